@@ -1,65 +1,33 @@
-"""The decorators that compile kernels: without the GIL, once for each signature, and cached on disk."""
+"""The decorators that compile kernels: without the GIL, and cached on disk."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from numba import types
-from numba.core.registry import CPUDispatcher
-from numba.core.targetconfig import ConfigStack
+import numba
 
-from cluster_gui.kernels.cache import KernelCache
+from cluster_gui.kernels.cache import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# `dispatcher.py` compiles and loads several times faster than `njit`, but through numba's private API.
+HAS_OWN_DISPATCHER = numba.__version__.startswith("0.68.")
+
 # Numba fills in an option that is left out from whichever caller happens to be compiled first.
-_OPTIONS = {
-    "nopython": True,
-    "nogil": True,
-    "error_model": "numpy",
-    "no_cfunc_wrapper": True,
-    "forceinline": False,
-    "fastmath": False,
-    "_nrt": True,
-}
+_OPTIONS = {"nogil": True, "error_model": "numpy", "forceinline": False, "fastmath": False}
 _LOOSE_ARITHMETIC = {"contract": True, "reassoc": True, "nsz": True}
 
 
-class Kernel(CPUDispatcher):  # type: ignore[misc]
-    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
-        super().__init__(function, targetoptions=options)
-        self._cache = KernelCache(function, dict(options))
-        self._copies: dict[str, Kernel] = {}
+def _compile(function: Function, *, allocates: bool = True, **options: Any) -> Function:
+    if HAS_OWN_DISPATCHER:
+        from cluster_gui.kernels.dispatcher import Kernel
 
-    @property
-    def _numba_type_(self) -> Any:
-        """Other kernels call a copy without the entry from Python, which is slow to compile.
-
-        The copy counts references only if its caller does, and an inlined one has its caller's arithmetic.
-        """
-        options = self.targetoptions | {"no_cpython_wrapper": True}
-        if (caller := ConfigStack.top_or_none()) is not None:
-            options["_nrt"] &= caller.nrt
-            if options["forceinline"]:
-                options["fastmath"] = (
-                    dict.fromkeys(sorted(caller.fastmath.flags), True) if caller.fastmath else False
-                )
-        key = repr(options)
-        if key not in self._copies:
-            self._copies[key] = Kernel(self.py_func, options)
-        return types.Dispatcher(self._copies[key])
-
-    def get_call_template(self, arguments: Any, keywords: dict[str, Any]) -> Any:
-        """Numba would compile anew for each constant that another kernel passes."""
-        plain = {name: types.unliteral(kind) for name, kind in keywords.items()}
-        return super().get_call_template(tuple(map(types.unliteral, arguments)), plain)
-
-
-def _compile(function: Function, **options: Any) -> Function:
-    return cast(Function, Kernel(function, _OPTIONS | options))
+        return cast(Function, Kernel.of(function, _OPTIONS | options, allocates=allocates))
+    numba.config.CACHE_DIR = str(cache_folder())
+    return cast(Function, numba.njit(function, cache=True, **_OPTIONS | options))
 
 
 def kernel(function: Function) -> Function:
-    """Strict IEEE arithmetic, so that equal distances are equal wherever they are computed."""
+    """Compiled with strict IEEE arithmetic, so that equal distances are equal wherever they are computed."""
     return _compile(function)
 
 
@@ -69,15 +37,15 @@ def inline_kernel(function: Function) -> Function:
 
 
 def borrowing_kernel(function: Function) -> Function:
-    """Creates no array, so it counts no references, which is costly where a loop passes tuples of arrays."""
-    return _compile(function, _nrt=False)
+    """A kernel that creates no array, and so need not count references to the many that it passes on."""
+    return _compile(function, allocates=False)
 
 
 def fusing_kernel(function: Function) -> Function:
-    """May fuse a product with a sum, which changes last digits: ties must be told by `is_nearer`."""
+    """A kernel that may fuse a product with a sum. Last digits change, so tell ties by `is_nearer`."""
     return _compile(function, fastmath={"contract": True})
 
 
 def summing_kernel(function: Function) -> Function:
-    """May reorder and fuse arithmetic, which lets sums use vector instructions. Not for deciding ties."""
+    """A kernel that may reorder arithmetic, so that sums use vector instructions. Not for deciding ties."""
     return _compile(function, fastmath=_LOOSE_ARITHMETIC)

@@ -3,19 +3,27 @@
 A thread would hold the GIL and numba's compiler lock, and so keep the window's own first calls waiting.
 """
 
+import hashlib
 import os
 import subprocess
 import sys
 import threading
+from functools import cache
 from pathlib import Path
 
-from cluster_gui.kernels.cache import PACKAGE, cache_folder, digest, remove_unused_folders, source_digest
+from cluster_gui.core.resources import PACKAGE
+from cluster_gui.kernels.cache import cache_folder, remove_unused_kernels
+from cluster_gui.kernels.jit import HAS_OWN_DISPATCHER
+
+_PACKAGES_WITH_KERNELS = ("core", "kernels", "data", "methods", "algorithms", "analysis")
 
 
 def start_warm_up() -> subprocess.Popen[bytes] | None:
-    """None if there is nothing to compile, or nowhere to keep it. The process ends when this one does."""
-    remove_unused_folders()
-    if is_warm() or not os.access(cache_folder(), os.W_OK):
+    """The process, which ends when this one does; None if there is nothing to compile or nowhere to keep it.
+
+    Numba's own cache is not safe for two processes, so with it each kernel is compiled at its first use.
+    """
+    if not HAS_OWN_DISPATCHER or is_warm() or not os.access(cache_folder(), os.W_OK):
         return None
     return subprocess.Popen(
         [sys.executable, "-m", "cluster_gui.workspace.warmup", str(os.getpid())],
@@ -33,16 +41,22 @@ def is_warm() -> bool:
 
 
 def warm_up() -> None:
-    """What an interrupted warm-up has compiled is only loaded."""
+    """Compile the kernels that are not in the cache, and load the others, which marks them as in use."""
     from cluster_gui.workspace.rehearsal import rehearse
 
     rehearse()
+    remove_unused_kernels()
     _finished_mark().touch()
 
 
 def _finished_mark() -> Path:
-    sources = [source_digest(PACKAGE / name) for name in ("algorithms", "analysis", "workspace")]
-    return cache_folder() / f"complete-{digest(sources)}"
+    return cache_folder() / f"complete-{_source_digest()}"
+
+
+@cache
+def _source_digest() -> str:
+    files = [path for name in _PACKAGES_WITH_KERNELS for path in sorted((PACKAGE / name).rglob("*.py"))]
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:16]
 
 
 def _serve(window_id: int) -> None:

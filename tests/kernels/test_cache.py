@@ -1,11 +1,14 @@
 import os
-import shutil
+import sys
+from types import ModuleType
 
 import numpy as np
 import pytest
 
 from cluster_gui.kernels import cache
-from cluster_gui.kernels.jit import inline_kernel, kernel, summing_kernel
+from cluster_gui.kernels.jit import HAS_OWN_DISPATCHER, inline_kernel, kernel, summing_kernel
+
+pytestmark = pytest.mark.skipif(not HAS_OWN_DISPATCHER, reason="this numba runs on plain njit")
 
 
 def doubled(values):
@@ -14,7 +17,6 @@ def doubled(values):
 
 def forget():
     cache.cache_folder.cache_clear()
-    cache.source_digest.cache_clear()
 
 
 def was_loaded():
@@ -51,31 +53,65 @@ def test_kernels_run_where_nothing_can_be_written(root):
     assert [was_loaded(), was_loaded()] == [False, False]
 
 
-@pytest.mark.parametrize("edited", ["core/arrays.py", "kernels/distances.py", "kernels/drawing/raster.py"])
-def test_an_edit_to_a_callee_or_a_constant_is_noticed(tmp_path, monkeypatch, edited):
-    for name in ("core", "kernels"):
-        shutil.copytree(cache.PACKAGE / name, tmp_path / name)
-    monkeypatch.setattr(cache, "PACKAGE", tmp_path)
+MODULE = """
+from typing import NamedTuple
+from cluster_gui.kernels.jit import kernel
+
+MESSAGE = "Too few rows."
+STEP = 1.0
+
+class Pair(NamedTuple):
+    low: float
+    high: float
+
+@kernel
+def callee(value):
+    return value + STEP
+
+@kernel
+def caller(pair):
+    'What it does.'
+    return 10 * callee(pair.low)
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "answer", "loaded"),
+    [
+        ("Too few rows.", "Add rows.", 20, True),
+        ("What it does.", "What it is.", 20, True),
+        ("STEP = 1.0", "\n\n# A comment.\nSTEP = 1.0", 20, True),
+        ("STEP = 1.0", "STEP = 2.0", 30, False),
+        ("value + STEP", "value - STEP", 0, False),
+        ("10 * ", "100 * ", 200, False),
+        ("low: float\n    high", "high: float\n    low", 60, False),
+    ],
+)
+def test_only_an_edit_that_reaches_a_kernel_compiles_it_again(monkeypatch, old, new, answer, loaded):
+    def call(source):
+        monkeypatch.setitem(sys.modules, "edited", module := ModuleType("edited"))
+        exec(source, vars(module))
+        return module.caller(module.Pair(1.0, 5.0)), bool(module.caller._cache_hits)
+
+    assert call(MODULE) == (20, False)
+    assert call(MODULE.replace(old, new)) == (answer, loaded)
+
+
+def test_only_our_own_long_unused_kernels_are_removed(root):
     was_loaded()
-    (tmp_path / edited).write_bytes(b"")
-    forget()
-    assert not was_loaded()
-
-
-def test_only_our_own_long_unused_folders_are_removed(root):
-    current = cache.cache_folder()
-    old, recent, foreign = (
-        root / f"compiled-{'a' * 16}",
-        root / f"compiled-{'b' * 16}",
-        root / "compiled-notes",
-    )
-    for folder in (old, recent, foreign):
-        folder.mkdir()
-    for folder in (old, foreign, current):
-        os.utime(folder, (1e9, 1e9))
-    forget()
-    cache.remove_unused_folders()
-    assert set(root.iterdir()) == {current, recent, foreign}
+    [used] = root.glob("*/doubled-*")
+    stale = cache.cache_folder() / "gone.kernel"
+    old, recent = (root / f"compiled-{letter * 16}" / "a.kernel" for letter in "ab")
+    foreign = root / "compiled-notes" / "a.kernel"
+    for file in (stale, old, recent, foreign):
+        file.parent.mkdir(exist_ok=True)
+        file.touch()
+    for file in (used, stale, old, foreign):
+        os.utime(file, (1e9, 1e9))
+    was_loaded()
+    cache.remove_unused_kernels()
+    assert set(root.glob("*/*")) == {used, recent, foreign}
+    assert not old.parent.exists()
 
 
 @inline_kernel

@@ -6,25 +6,29 @@ import sys
 
 import psutil
 import pytest
+from numba.core.dispatcher import Dispatcher
 
-from cluster_gui.kernels.cache import PACKAGE, cache_folder
-from cluster_gui.kernels.jit import Kernel
+from cluster_gui.core.resources import PACKAGE
+from cluster_gui.kernels.cache import cache_folder
+from cluster_gui.kernels.jit import HAS_OWN_DISPATCHER
 from cluster_gui.workspace import rehearsal, warmup
+
+pytestmark = pytest.mark.skipif(not HAS_OWN_DISPATCHER, reason="plain njit has no warm-up")
 
 
 def all_kernels():
     modules = [
         importlib.import_module(module.name)
-        for package in ("kernels", "algorithms", "analysis")
+        for package in warmup._PACKAGES_WITH_KERNELS
         for module in pkgutil.walk_packages([str(PACKAGE / package)], f"cluster_gui.{package}.")
     ]
-    return {value for module in modules for value in vars(module).values() if isinstance(value, Kernel)}
+    return {value for module in modules for value in vars(module).values() if isinstance(value, Dispatcher)}
 
 
 def with_callees(kernel):
     function = kernel.py_func
     named = [function.__globals__.get(name) for name in function.__code__.co_names]
-    callees = [each for each in named if isinstance(each, Kernel) and each is not kernel]
+    callees = [each for each in named if isinstance(each, Dispatcher) and each is not kernel]
     return {kernel}.union(*map(with_callees, callees))
 
 
