@@ -14,7 +14,7 @@ from benchmarks.measuring import Failed, Watch, duration, isolated, print_table
 from cluster_gui import UserError, score
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.scores import INDICES
-from cluster_gui.core.common_parameters import METRIC
+from cluster_gui.methods.common_parameters import METRIC
 
 # Shape, rows and columns.
 _DATA = [

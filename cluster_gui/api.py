@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from cluster_gui.algorithms import find_algorithm
-from cluster_gui.analysis.preparation import Preparation, encode_classes, prepare
 from cluster_gui.core.arrays import NOISE, Ints
-from cluster_gui.core.common_parameters import METRIC, POWER
-from cluster_gui.core.dataset import NO_CLASS, Dataset
-from cluster_gui.core.driver import run
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.result import Result
 from cluster_gui.core.text import tr
+from cluster_gui.data.dataset import NO_CLASS, Dataset
+from cluster_gui.data.preparation import Preparation, encode_classes, prepare
 from cluster_gui.files.memory import as_table, class_column, clean_points
+from cluster_gui.methods.common_parameters import METRIC, POWER
+from cluster_gui.methods.driver import run
+from cluster_gui.methods.result import Result
 
 
 def cluster(

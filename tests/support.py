@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from cluster_gui.algorithms import find_algorithm
-from cluster_gui.core.driver import run
+from cluster_gui.methods.driver import run
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 

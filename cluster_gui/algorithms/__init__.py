@@ -1,12 +1,12 @@
-"""One file for each algorithm; the file's name is its id."""
+"""One folder for each algorithm; the folder's name is its id."""
 
 import importlib
 import pkgutil
 from functools import cache
 
-from cluster_gui.core.algorithm import Algorithm, Family
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
+from cluster_gui.methods.algorithm import Algorithm, Family
 
 
 @cache
@@ -16,7 +16,7 @@ def algorithm_ids() -> tuple[str, ...]:
 
 @cache
 def find_algorithm(algorithm_id: str) -> type[Algorithm]:
-    """Imports that one file only, so that a small run starts quickly."""
+    """Imports that one folder only, so that a small run starts quickly."""
     if algorithm_id not in algorithm_ids():
         raise UserError(
             tr(

@@ -9,18 +9,19 @@ from itertools import pairwise
 import numpy as np
 
 from cluster_gui.analysis.scores import Scorer
-from cluster_gui.core.algorithm import Algorithm
 from cluster_gui.core.arrays import Floats, Ints, as_floats, sample_rows
 from cluster_gui.core.charts import Curve
-from cluster_gui.core.dataset import Dataset
-from cluster_gui.core.driver import in_scaled_units, run
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Number
 from cluster_gui.core.progress import checkpoint, portion
-from cluster_gui.core.result import Result
 from cluster_gui.core.text import Text
-from cluster_gui.kernels.distances import distance_table, measure, reach
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.normed import measure
+from cluster_gui.kernels.distances import distance_table, reach
 from cluster_gui.kernels.labels import number_by_first_row
+from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.methods.driver import in_scaled_units, run
+from cluster_gui.methods.result import Result
 
 # Samples are sized by the algorithms' cost estimates, never by a clock, so that curves can be repeated.
 _SECONDS = 1.5

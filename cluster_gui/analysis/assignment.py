@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from cluster_gui.analysis.preparation import check_magnitude
 from cluster_gui.core.arrays import UNREAD, Floats, Ints, as_floats
-from cluster_gui.core.dataset import Dataset
-from cluster_gui.core.driver import in_scaled_units
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.result import Result
 from cluster_gui.core.table import Table
 from cluster_gui.core.text import tr
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.preparation import check_magnitude
+from cluster_gui.methods.driver import in_scaled_units
+from cluster_gui.methods.result import Result
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, sample_rows
-from cluster_gui.core.result import Result
+from cluster_gui.methods.result import Result
 
 PALETTE_SIZE = 60  # Slots beyond it repeat the colors.
 NOISE_COLOR = 0x8E949C

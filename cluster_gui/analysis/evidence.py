@@ -11,8 +11,7 @@ import numpy as np
 
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats, sample_rows
-from cluster_gui.core.dataset import Dataset
-from cluster_gui.core.driver import run
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.all_pairs import group
 from cluster_gui.kernels.distances import EUCLIDEAN, distance_table
 from cluster_gui.kernels.drawing.tree_layout import lay_out
@@ -21,6 +20,7 @@ from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.kernels.search.kdtree import build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
 from cluster_gui.kernels.validity.indices import silhouette_widths
+from cluster_gui.methods.driver import run
 
 # Each kind of evidence counts for nothing up to its first figure, and in full from its second.
 _PATH_SILHOUETTE = (0.15, 0.45)

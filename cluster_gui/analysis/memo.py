@@ -5,7 +5,7 @@ from functools import wraps
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from cluster_gui.core.result import Result
+from cluster_gui.methods.result import Result
 
 Answer = TypeVar("Answer")
 

@@ -7,9 +7,9 @@ import numpy as np
 from cluster_gui.analysis.memo import once_per_result
 from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.result import Result
 from cluster_gui.core.text import Text, language
 from cluster_gui.kernels.labels import cluster_means
+from cluster_gui.methods.result import Result
 
 NOTABLE = 0.5  # Standard deviations between a cluster's mean and that of all other rows.
 MOST_TRAITS = 3

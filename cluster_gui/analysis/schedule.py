@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from cluster_gui.core.arrays import AnyArray, Floats, Ints, as_floats, as_ints
-from cluster_gui.core.result import Result
 from cluster_gui.core.text import Text
 from cluster_gui.kernels.jit import kernel
+from cluster_gui.methods.result import Result
 
 
 @dataclass(frozen=True, eq=False)

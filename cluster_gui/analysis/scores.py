@@ -10,15 +10,16 @@ import numpy as np
 
 from cluster_gui.analysis.memo import once_per_result
 from cluster_gui.core.arrays import NOISE, Floats, Ints, sample_rows
-from cluster_gui.core.dataset import NO_CLASS, Dataset
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.result import Result
 from cluster_gui.core.text import Text
+from cluster_gui.data.dataset import NO_CLASS, Dataset
+from cluster_gui.data.normed import measure
 from cluster_gui.kernels.all_pairs import pair_cost
-from cluster_gui.kernels.distances import EUCLIDEAN, Norm, measure
+from cluster_gui.kernels.distances import EUCLIDEAN, Norm
 from cluster_gui.kernels.validity import agreement, indices
 from cluster_gui.kernels.validity.agreement import Contingency
 from cluster_gui.kernels.validity.indices import Undefined
+from cluster_gui.methods.result import Result
 
 # Work for one quadratic index, in the units of `pair_cost`: 20,000 rows of two columns are exact.
 BUDGET = 8e8

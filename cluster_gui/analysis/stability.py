@@ -9,14 +9,14 @@ import numpy as np
 
 from cluster_gui.analysis.comparison import NO_PARTNER, agreement_of
 from cluster_gui.analysis.memo import once_per_result
-from cluster_gui.core.algorithm import Algorithm
 from cluster_gui.core.arrays import NOISE, Flags, Floats, Ints
-from cluster_gui.core.driver import run
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import portion
-from cluster_gui.core.result import Result
 from cluster_gui.core.text import Text, tr
 from cluster_gui.kernels.validity.agreement import Contingency
+from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.methods.driver import run
+from cluster_gui.methods.result import Result
 
 KEPT_SHARE = 0.8
 STABLE, DOUBTFUL = 0.85, 0.6  # Mean Jaccard similarities from which a cluster gets these verdicts.

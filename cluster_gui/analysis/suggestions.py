@@ -10,17 +10,17 @@ import numpy as np
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.comparison import agreement_of
 from cluster_gui.analysis.evidence import Evidence, Judge
-from cluster_gui.core.algorithm import Algorithm
-from cluster_gui.core.dataset import Dataset
-from cluster_gui.core.driver import run
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint, portion
-from cluster_gui.core.result import Result
 from cluster_gui.core.text import Text, tr
-from cluster_gui.kernels.centers.estimate_k import estimate_k
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.labels import number_by_first_row
 from cluster_gui.kernels.validity.agreement import Contingency
-from cluster_gui.teaching.captions import join
+from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.methods.captions import join
+from cluster_gui.methods.driver import run
+from cluster_gui.methods.estimate_k import estimate_k
+from cluster_gui.methods.result import Result
 
 MOST_SUGGESTIONS = 6
 _MOST_OF_A_METHOD = 3

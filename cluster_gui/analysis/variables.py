@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats, as_ints
-from cluster_gui.core.dataset import Dataset
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import tr
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.labels import number_by_first_row
 
 MOST_FEATURES = 2000  # The table of correlations grows with their square.

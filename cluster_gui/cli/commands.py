@@ -10,19 +10,19 @@ from typing import Any
 import numpy as np
 
 from cluster_gui.algorithms import all_algorithms, find_algorithm
-from cluster_gui.analysis.preparation import Preparation, spreads_differ
-from cluster_gui.analysis.projection import AxisKey, axis_choices
 from cluster_gui.analysis.scores import score_result
 from cluster_gui.cli.outputs import check_outputs, write_outputs
 from cluster_gui.cli.terminal import print_json, print_table, progress_bar
-from cluster_gui.core.algorithm import Algorithm
 from cluster_gui.core.arrays import UNREAD
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice
 from cluster_gui.core.table import ReadOptions, Table
 from cluster_gui.core.text import show, tr
+from cluster_gui.data.preparation import Preparation, spreads_differ
+from cluster_gui.data.projection import AxisKey, axis_choices
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import describe, read_table
+from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.workspace.clustering import Clustering, cluster_document, colored
 from cluster_gui.workspace.document import Document, View
 from cluster_gui.workspace.project import is_project, load_project

@@ -20,7 +20,7 @@ from cluster_gui.workspace.script import save_script
 from cluster_gui.workspace.tables import TABLE_SUFFIXES, save_labels
 
 if TYPE_CHECKING:
-    from cluster_gui.gui.export.paper import ImageSettings
+    from cluster_gui.charts.paper import ImageSettings
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def _start_qt(options: Namespace) -> None:
 
 
 def _image_settings(options: Namespace) -> "ImageSettings":
-    from cluster_gui.gui.export.paper import ImageSettings
+    from cluster_gui.charts.paper import ImageSettings
 
     return ImageSettings(
         size=options.size,
@@ -53,7 +53,7 @@ def _image_settings(options: Namespace) -> "ImageSettings":
 
 
 def _check_image(options: Namespace) -> None:
-    from cluster_gui.gui.plots.catalog import CHARTS
+    from cluster_gui.charts.catalog import CHARTS
 
     if options.chart not in CHARTS:
         raise UserError(
@@ -64,9 +64,9 @@ def _check_image(options: Namespace) -> None:
 
 
 def _write_image(path: Path, clustering: Clustering, view: View, options: Namespace) -> None:
-    from cluster_gui.gui.export.images import save_image
-    from cluster_gui.gui.export.paper import paper_for
-    from cluster_gui.gui.plots.catalog import CHARTS
+    from cluster_gui.charts.catalog import CHARTS
+    from cluster_gui.charts.images import save_image
+    from cluster_gui.charts.paper import paper_for
 
     figure = CHARTS[options.chart](clustering, view)
     if figure is None:
@@ -81,13 +81,13 @@ def _write_image(path: Path, clustering: Clustering, view: View, options: Namesp
 
 
 def _write_report(path: Path, clustering: Clustering, view: View, options: Namespace) -> None:
-    from cluster_gui.gui.export.report import save_report
+    from cluster_gui.charts.illustrations import save_report
 
     save_report(path, clustering, view, title=options.title)
 
 
 def _write_animation(path: Path, clustering: Clustering, view: View, options: Namespace) -> None:
-    from cluster_gui.gui.export.animation import save_animation
+    from cluster_gui.charts.animation import save_animation
 
     save_animation(path, clustering, view)
 

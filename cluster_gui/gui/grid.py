@@ -9,9 +9,9 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistent
 from PySide6.QtGui import QAction, QColor, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QSizePolicy, QTableView
 
+from cluster_gui.charts.drawing import color
 from cluster_gui.core.arrays import Flags, Ints
 from cluster_gui.core.text import tr
-from cluster_gui.gui.plots.drawing import color
 from cluster_gui.gui.theme import theme
 from cluster_gui.gui.widgets import dot, plain_tip
 from cluster_gui.gui.worker import Worker

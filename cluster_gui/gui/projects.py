@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QMessageBox
 
+from cluster_gui.charts.figure import Limits
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
 from cluster_gui.gui.controller import Tool
 from cluster_gui.gui.messages import report_error
-from cluster_gui.gui.plots.figure import Limits
 from cluster_gui.gui.recovery import Recovery, orphans
 from cluster_gui.gui.settings import remember_file
 from cluster_gui.gui.worker import Worker

@@ -9,12 +9,12 @@ import numpy as np
 
 from cluster_gui.analysis.colors import color_of, labels_by_row, match_slots
 from cluster_gui.core.arrays import NOISE, UNREAD, AnyArray, Ints, as_floats
-from cluster_gui.core.driver import run
 from cluster_gui.core.parameters import Parameter
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.result import Result
 from cluster_gui.core.table import Role, Table
 from cluster_gui.core.text import Text, tr
+from cluster_gui.methods.driver import run
+from cluster_gui.methods.result import Result
 from cluster_gui.workspace.document import Document, Members
 
 _TELLING_COLUMNS = 16

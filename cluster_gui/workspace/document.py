@@ -9,14 +9,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from cluster_gui.algorithms import find_algorithm
-from cluster_gui.analysis.preparation import Preparation, prepare, spreads_differ
-from cluster_gui.analysis.projection import AxisKey, Plane, choose_axes, project
-from cluster_gui.core.algorithm import Algorithm
 from cluster_gui.core.arrays import Ints
-from cluster_gui.core.dataset import Dataset
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Points
 from cluster_gui.core.table import Role, Table
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.preparation import Preparation, prepare, spreads_differ
+from cluster_gui.data.projection import AxisKey, Plane, choose_axes, project
+from cluster_gui.methods.algorithm import Algorithm
 
 DEFAULT_ALGORITHM = "kmeans"
 UNASKED_SECONDS = 20  # A run that is expected to take longer waits for the Run button.

@@ -5,10 +5,10 @@ import numpy as np
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Points
-from cluster_gui.core.result import Result
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import tr
 from cluster_gui.kernels.labels import cluster_means
+from cluster_gui.methods.result import Result
 from cluster_gui.workspace.document import Document
 
 MOST_POINTS = 1000

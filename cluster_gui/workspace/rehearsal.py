@@ -10,11 +10,11 @@ from cluster_gui.analysis.aids import parameter_curves
 from cluster_gui.analysis.schedule import schedule
 from cluster_gui.analysis.scores import Scorer, score_result
 from cluster_gui.analysis.suggestions import suggestions
-from cluster_gui.core.algorithm import Algorithm
-from cluster_gui.core.dataset import Dataset
-from cluster_gui.core.driver import run
 from cluster_gui.core.parameters import Choice
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.drawing import raster, tree_layout
+from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.methods.driver import run
 from cluster_gui.workspace.document import DEFAULT_ALGORITHM
 from cluster_gui.workspace.replay import record
 

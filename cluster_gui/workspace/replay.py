@@ -8,13 +8,13 @@ from functools import partial
 import numpy as np
 
 from cluster_gui.core.arrays import AnyArray
-from cluster_gui.core.dataset import DETAILED_ROWS
-from cluster_gui.core.driver import run
-from cluster_gui.core.result import Result
-from cluster_gui.core.steps import TABLE_ROWS, Scene, Step
 from cluster_gui.core.text import Text
-from cluster_gui.teaching.captions import join
-from cluster_gui.teaching.center_scenes import list_members
+from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS
+from cluster_gui.methods.captions import join
+from cluster_gui.methods.center_scenes import list_members
+from cluster_gui.methods.driver import run
+from cluster_gui.methods.result import Result
+from cluster_gui.methods.steps import Scene, Step
 
 BYTE_BUDGET = 2**28
 _LISTED_SIZES = 12

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from cluster_gui.analysis.preparation import Preparation, encode_classes
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Column, ReadOptions, Role, Table
 from cluster_gui.core.text import tr
+from cluster_gui.data.preparation import Preparation, encode_classes
 from cluster_gui.files.reading import read_table
 from cluster_gui.files.saving import replacing
 from cluster_gui.files.writing.delimited import write_csv

@@ -8,18 +8,18 @@ from pathlib import Path
 import numpy as np
 
 from cluster_gui.analysis.assignment import Assignment
-from cluster_gui.analysis.preparation import MISSING, ROW_ORDER, SCALE
 from cluster_gui.analysis.profiles import profile
 from cluster_gui.analysis.scores import score_result
 from cluster_gui.core.arrays import NOISE, UNREAD, Ints, as_floats
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice, Integer, Number, Parameter
 from cluster_gui.core.progress import checkpoint, portion
-from cluster_gui.core.result import Result
 from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import show, tr
+from cluster_gui.data.preparation import MISSING, ROW_ORDER, SCALE
 from cluster_gui.files.writing.delimited import write_csv
 from cluster_gui.files.writing.workbook import MOST_CHARACTERS, check_fits, write_workbook
+from cluster_gui.methods.result import Result
 from cluster_gui.workspace.clustering import Clustering
 
 TABLE_SUFFIXES = (".csv", ".xlsx")

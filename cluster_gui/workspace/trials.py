@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 from cluster_gui.algorithms import all_algorithms
 from cluster_gui.analysis.scores import Score, score_result
-from cluster_gui.core.algorithm import Algorithm
-from cluster_gui.core.driver import run
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.result import Result
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import Text
+from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.methods.driver import run
+from cluster_gui.methods.result import Result
 from cluster_gui.workspace.clustering import Clustering, colored
 from cluster_gui.workspace.document import Document
 

@@ -5,8 +5,8 @@ import json
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from cluster_gui.core.dataset import Dataset
 from cluster_gui.core.resources import RESOURCES
+from cluster_gui.data.dataset import Dataset
 from tests.support import watch
 
 

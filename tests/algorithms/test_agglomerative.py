@@ -10,12 +10,13 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score
 
 from cluster_gui import UserError, cluster
+from cluster_gui.algorithms.agglomerative import by_matrix
+from cluster_gui.algorithms.agglomerative import kernels as agglomeration
+from cluster_gui.algorithms.agglomerative.linkages import LINKAGES
 from cluster_gui.core.arrays import UNREAD
-from cluster_gui.core.common_parameters import METRIC
-from cluster_gui.core.dataset import Dataset
-from cluster_gui.core.driver import run
-from cluster_gui.kernels.hierarchy import agglomeration, linkage_matrix
-from cluster_gui.kernels.hierarchy.linkage_rules import LINKAGES
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.methods.common_parameters import METRIC
+from cluster_gui.methods.driver import run
 from tests.support import blobs, groups, shared_file, watch
 
 LINE = [[0], [1], [3], [7], [15]]
@@ -27,7 +28,7 @@ def method(request, monkeypatch):
     if request.param == "search":
         monkeypatch.setattr(agglomeration, "FEW_CLUSTERS", 8)
         monkeypatch.setattr(agglomeration, "MOST_IN_A_MATRIX", 8)
-        monkeypatch.setattr(linkage_matrix, "_WORK_IN_A_STRIPE", 5000)
+        monkeypatch.setattr(by_matrix, "_WORK_IN_A_STRIPE", 5000)
     return request.param
 
 

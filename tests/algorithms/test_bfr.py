@@ -6,8 +6,8 @@ from sklearn.metrics import adjusted_rand_score
 
 from cluster_gui import cluster
 from cluster_gui.core.arrays import NOISE, UNREAD
-from cluster_gui.core.dataset import Dataset
 from cluster_gui.core.marks import Ellipses, Symbols
+from cluster_gui.data.dataset import Dataset
 from tests.algorithms.center_cases import means_of
 from tests.support import benchmark, blobs, watch
 

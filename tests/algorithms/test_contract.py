@@ -8,13 +8,13 @@ import pytest
 from cluster_gui import UserError, cluster
 from cluster_gui.algorithms import algorithm_ids, find_algorithm
 from cluster_gui.core.arrays import UNREAD
-from cluster_gui.core.common_parameters import METRIC
-from cluster_gui.core.dataset import Dataset
-from cluster_gui.core.driver import run
 from cluster_gui.core.errors import Cancelled
 from cluster_gui.core.progress import Monitor, monitored
 from cluster_gui.core.text import LANGUAGES, speaking
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels import parallel
+from cluster_gui.methods.common_parameters import METRIC
+from cluster_gui.methods.driver import run
 from cluster_gui.workspace.replay import record
 from tests.support import blobs, watch
 

@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from cluster_gui import cluster
 from cluster_gui.core.arrays import NOISE
-from cluster_gui.core.dataset import Dataset
+from cluster_gui.data.dataset import Dataset
 from tests.support import blobs, groups, shared_file, watch
 
 

@@ -6,9 +6,9 @@ from sklearn.cluster import DBSCAN
 
 from cluster_gui import cluster
 from cluster_gui.core.arrays import UNREAD
-from cluster_gui.core.dataset import Dataset
 from cluster_gui.core.marks import Circles, Symbols
 from cluster_gui.core.resources import RESOURCES
+from cluster_gui.data.dataset import Dataset
 from tests.support import blobs, watch
 
 EXAMPLES = json.loads((RESOURCES / "samples" / "textbook.json").read_text("utf-8"))

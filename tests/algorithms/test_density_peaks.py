@@ -5,8 +5,8 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
 from cluster_gui import UserError, cluster
-from cluster_gui.core.dataset import Dataset
-from cluster_gui.core.driver import run
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.methods.driver import run
 from tests.support import benchmark, blobs, groups, shared_file, watch
 
 LINE = [0, 1, 2, 3, 10, 11, 12, 30]

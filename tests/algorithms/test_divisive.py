@@ -8,10 +8,10 @@ from scipy.cluster.hierarchy import is_valid_linkage
 from scipy.spatial.distance import pdist, squareform
 
 from cluster_gui import cluster
-from cluster_gui.core.common_parameters import METRIC
-from cluster_gui.core.dataset import Dataset
-from cluster_gui.core.driver import run
-from cluster_gui.kernels.hierarchy import splinter
+from cluster_gui.algorithms.divisive import kernels as splinter
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.methods.common_parameters import METRIC
+from cluster_gui.methods.driver import run
 from tests.support import blobs, groups, shared_file, watch
 
 

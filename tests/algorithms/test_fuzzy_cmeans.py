@@ -3,8 +3,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from cluster_gui import cluster
-from cluster_gui.core.dataset import Dataset
 from cluster_gui.core.text import format_number
+from cluster_gui.data.dataset import Dataset
 from tests.algorithms.center_cases import finds_every_cluster
 from tests.support import benchmark, blobs, watch
 

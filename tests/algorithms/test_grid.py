@@ -5,7 +5,7 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
 from cluster_gui import UserError, cluster
-from cluster_gui.core.dataset import Dataset
+from cluster_gui.data.dataset import Dataset
 from tests.support import blobs, groups, watch
 
 CORNERS = [[0, 0], [0.5, 0.5], [1, 0], [1.5, 0.5], [2, 1], [2.5, 1.5], [5, 5]]

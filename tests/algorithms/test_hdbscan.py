@@ -9,8 +9,8 @@ from sklearn.cluster import HDBSCAN
 from sklearn.metrics import adjusted_rand_score
 
 from cluster_gui import UserError, cluster
-from cluster_gui.core.common_parameters import METRIC
-from cluster_gui.core.dataset import Dataset
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.methods.common_parameters import METRIC
 from tests.support import benchmark, blobs, groups, watch
 
 

@@ -6,7 +6,7 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 from cluster_gui import cluster
-from cluster_gui.core.dataset import Dataset
+from cluster_gui.data.dataset import Dataset
 from tests.algorithms.center_cases import means_of, watch_example
 from tests.support import benchmark, blobs, watch
 

@@ -3,7 +3,7 @@ import pytest
 from sklearn.cluster import KMeans
 
 from cluster_gui import UserError, cluster
-from cluster_gui.core.dataset import Dataset
+from cluster_gui.data.dataset import Dataset
 from tests.algorithms.center_cases import finds_every_cluster, watch_example
 from tests.support import benchmark, blobs, watch
 

@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from cluster_gui import cluster
 from cluster_gui.algorithms.kmedoids import EXACT_ROWS
-from cluster_gui.core.dataset import Dataset
+from cluster_gui.data.dataset import Dataset
 from tests.support import blobs, shared_file, watch
 
 

@@ -8,8 +8,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from cluster_gui import UserError, cluster
-from cluster_gui.core.dataset import NO_CLASS, Dataset
 from cluster_gui.core.resources import RESOURCES
+from cluster_gui.data.dataset import NO_CLASS, Dataset
 from tests.support import benchmark, blobs, watch
 
 

@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from cluster_gui import cluster
-from cluster_gui.core.dataset import Dataset
+from cluster_gui.data.dataset import Dataset
 from tests.support import watch
 
 TEN = [[0, 0], [3, 8], [1, 1], [2, 2], [5, 3], [4, 8], [6, 3], [5, 4], [6, 4], [7, 5]]

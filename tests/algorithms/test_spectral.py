@@ -6,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import kneighbors_graph
 
 from cluster_gui import UserError, cluster
-from cluster_gui.core.dataset import Dataset
+from cluster_gui.data.dataset import Dataset
 from tests.support import benchmark, groups, watch
 
 TEN = [[0, 0], [3, 8], [1, 1], [2, 2], [5, 3], [4, 8], [6, 3], [5, 4], [6, 4], [7, 5]]

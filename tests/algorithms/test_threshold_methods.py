@@ -7,8 +7,8 @@ from sklearn.metrics import adjusted_rand_score
 
 from cluster_gui import cluster
 from cluster_gui.core.arrays import UNREAD
-from cluster_gui.core.dataset import Dataset
 from cluster_gui.core.marks import Circles, Links
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.search.center_index import FEW_CENTERS
 from tests.support import benchmark, blobs, shared_file, watch
 

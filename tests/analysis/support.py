@@ -3,10 +3,10 @@
 import numpy as np
 
 from cluster_gui.algorithms import find_algorithm
-from cluster_gui.analysis.preparation import Preparation, prepare
-from cluster_gui.core.result import Result
-from cluster_gui.core.steps import Outcome
+from cluster_gui.data.preparation import Preparation, prepare
 from cluster_gui.files.memory import as_table
+from cluster_gui.methods.result import Result
+from cluster_gui.methods.steps import Outcome
 
 
 def labeled(points, labels, *, classes=None, scale="none", tree=None):

@@ -8,9 +8,9 @@ from sklearn.mixture import GaussianMixture
 from cluster_gui import cluster
 from cluster_gui.algorithms import algorithm_ids
 from cluster_gui.analysis.aids import aid_key, parameter_curves
-from cluster_gui.core.driver import run
 from cluster_gui.core.errors import Cancelled
 from cluster_gui.core.progress import Monitor, monitored
+from cluster_gui.methods.driver import run
 from tests.support import blobs
 
 TEN = [[0, 0], [3, 8], [1, 1], [2, 2], [5, 3], [4, 8], [6, 3], [5, 4], [6, 4], [7, 5]]

@@ -4,8 +4,8 @@ from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
 
 from cluster_gui import UserError
-from cluster_gui.analysis.preparation import Preparation, encode_classes, prepare, spreads_differ
-from cluster_gui.core.dataset import NO_CLASS
+from cluster_gui.data.dataset import NO_CLASS
+from cluster_gui.data.preparation import Preparation, encode_classes, prepare, spreads_differ
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
 

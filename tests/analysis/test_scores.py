@@ -10,9 +10,9 @@ from sklearn import metrics
 
 from cluster_gui import UserError, score
 from cluster_gui.analysis.scores import INDICES, Scorer
-from cluster_gui.core.dataset import Dataset
 from cluster_gui.core.errors import Cancelled
 from cluster_gui.core.progress import Monitor, monitored
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels import all_pairs
 from tests.support import blobs
 

@@ -75,7 +75,7 @@ def test_one_blob_is_not_passed_off_as_groups(columns):
 
 
 def test_large_data_is_searched_on_a_sample_and_labeled_in_full(monkeypatch):
-    monkeypatch.setattr("cluster_gui.core.dataset._LARGEST_SAMPLE", 500)
+    monkeypatch.setattr("cluster_gui.data.dataset._LARGEST_SAMPLE", 500)
     points, classes = datasets.make_moons(4000, noise=0.06, random_state=1)
     first = suggest(points)[0]
     assert metrics.adjusted_rand_score(classes, first.labels) > 0.9

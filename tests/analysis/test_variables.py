@@ -5,7 +5,7 @@ from scipy.spatial.distance import pdist
 
 from cluster_gui import UserError
 from cluster_gui.analysis.variables import cluster_variables
-from cluster_gui.core.dataset import Dataset
+from cluster_gui.data.dataset import Dataset
 
 
 @pytest.fixture

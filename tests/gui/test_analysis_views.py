@@ -12,14 +12,14 @@ from scipy import stats
 from scipy.cluster.hierarchy import linkage, to_tree
 from sklearn import datasets, metrics
 
+from cluster_gui.charts.catalog import CHARTS
+from cluster_gui.charts.figure import Style
+from cluster_gui.charts.heat_map import shade
+from cluster_gui.charts.page import render
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.gui.assigning import AssignmentDialog
 from cluster_gui.gui.pages import quality
 from cluster_gui.gui.pages.analysis import PageGroup
-from cluster_gui.gui.plots.catalog import CHARTS
-from cluster_gui.gui.plots.figure import Style
-from cluster_gui.gui.plots.page import render
-from cluster_gui.gui.plots.profiles import shade
 from cluster_gui.workspace.document import View
 
 FEATURES = ["height", "weight", "age"]

@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
-from cluster_gui.analysis import preparation
+from cluster_gui.charts.coloring import by_column
 from cluster_gui.core.table import Column, Role
-from cluster_gui.gui.plots.coloring import by_column
+from cluster_gui.data import preparation
 
 COLUMNS = {
     "timestamps": [1.7e18 + 256 * row for row in range(12)],

@@ -13,8 +13,8 @@ from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from cluster_gui import UserError, read_table
+from cluster_gui.charts.figure import Limits
 from cluster_gui.cli import main
-from cluster_gui.gui.plots.figure import Limits
 from cluster_gui.gui.recovery import Recovery, _root, orphans
 from cluster_gui.gui.settings import recent_files
 from cluster_gui.workspace.project import load_project, save_project

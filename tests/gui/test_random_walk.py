@@ -28,8 +28,8 @@ from PySide6.QtWidgets import (
 )
 
 from cluster_gui import UserError
-from cluster_gui.core.driver import run
-from cluster_gui.gui.plots.view import PlotView
+from cluster_gui.gui.canvas.view import PlotView
+from cluster_gui.methods.driver import run
 
 ACTIONS, SEED = int(os.environ.get("WALK_ACTIONS", 250)), int(os.environ.get("WALK_SEED", 0))
 TABLES = [

@@ -3,11 +3,12 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from cluster_gui import UserError
-from cluster_gui.core.common_parameters import METRIC
-from cluster_gui.core.dataset import Dataset
-from cluster_gui.kernels.distances import distance_table, measure
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.normed import measure
+from cluster_gui.kernels.distances import distance_table
 from cluster_gui.kernels.search.kdtree import build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
+from cluster_gui.methods.common_parameters import METRIC
 
 
 def scipy_distances(points, metric):

@@ -5,8 +5,8 @@ from scipy.stats import f_oneway
 from sklearn.metrics import silhouette_score
 
 from cluster_gui.algorithms import algorithm_ids, find_algorithm
-from cluster_gui.analysis.preparation import Preparation
 from cluster_gui.core.text import speaking
+from cluster_gui.data.preparation import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
 from cluster_gui.files.report.content import Grid, Heading, Paragraph

@@ -11,11 +11,11 @@ import pytest
 import cluster_gui
 from cluster_gui import read_table
 from cluster_gui.algorithms import algorithm_ids, find_algorithm
-from cluster_gui.analysis.preparation import Preparation
 from cluster_gui.cli import main
 from cluster_gui.core.arrays import UNREAD
 from cluster_gui.core.parameters import Choice, Flag
 from cluster_gui.core.table import Role
+from cluster_gui.data.preparation import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
 from cluster_gui.workspace.clustering import cluster_document

@@ -8,10 +8,10 @@ from sklearn.metrics import silhouette_score
 
 from cluster_gui import read_table
 from cluster_gui.algorithms import find_algorithm
-from cluster_gui.analysis.preparation import Preparation
-from cluster_gui.core.common_parameters import K
 from cluster_gui.core.table import Role
+from cluster_gui.data.preparation import Preparation
 from cluster_gui.files.reading import read_text
+from cluster_gui.methods.common_parameters import K
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.tables import save_labels

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.result import Result
 from cluster_gui.core.table import Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.files.saving import replacing
+from cluster_gui.methods.result import Result
 
 NEWICK_SUFFIXES = (".nwk", ".newick", ".tre")
 _PLAIN = re.compile(r"[A-Za-z0-9.-]+")  # An underscore outside quotes would be read as a blank.

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QImage
 
+from cluster_gui.charts.figure import Figure
+from cluster_gui.charts.images import picture, save_image
+from cluster_gui.charts.paper import ImageSettings, Paper, paper_for
+from cluster_gui.charts.scatter import scatter_figure
 from cluster_gui.core.text import tr
 from cluster_gui.gui.export.image_dialog import KINDS, ImageDialog
-from cluster_gui.gui.export.images import picture, save_image
-from cluster_gui.gui.export.paper import ImageSettings, Paper, paper_for
 from cluster_gui.gui.pages.page import LazyWidget
-from cluster_gui.gui.plots.figure import Figure
-from cluster_gui.gui.plots.scatter import scatter_figure
 
 if TYPE_CHECKING:
     from cluster_gui.gui.window import MainWindow

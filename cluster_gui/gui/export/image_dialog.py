@@ -18,11 +18,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from cluster_gui.charts.figure import Figure
+from cluster_gui.charts.paper import DPIS, FONT_POINTS, SIDES, ImageSettings, hides_names, paper_for
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, tr
-from cluster_gui.gui.export.paper import DPIS, FONT_POINTS, SIDES, ImageSettings, hides_names, paper_for
 from cluster_gui.gui.export.preview import Preview
-from cluster_gui.gui.plots.figure import Figure
 from cluster_gui.gui.widgets import STRETCH, Picker, column, describe, label, row, show_text
 
 KINDS = {".png": Text("PNG image"), ".svg": Text("SVG vector drawing"), ".pdf": Text("PDF vector drawing")}

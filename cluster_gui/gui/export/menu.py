@@ -3,9 +3,9 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from cluster_gui.charts.animation import save_animation
 from cluster_gui.core.text import tr
 from cluster_gui.gui.actions import SEPARATOR, Command, Entry, Menu
-from cluster_gui.gui.export.animation import save_animation
 from cluster_gui.gui.export.exporter import Exporter
 from cluster_gui.gui.export.report_dialog import ReportDialog
 from cluster_gui.gui.export.tables import table_entries

@@ -4,12 +4,13 @@ from PySide6.QtCore import QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from cluster_gui.charts.drawing import color, pen
+from cluster_gui.charts.figure import Figure
+from cluster_gui.charts.images import picture
+from cluster_gui.charts.looks import LIGHT
+from cluster_gui.charts.paper import Paper
 from cluster_gui.core.text import tr
-from cluster_gui.gui.export.images import picture
-from cluster_gui.gui.export.paper import Paper
-from cluster_gui.gui.plots.drawing import color, pen
-from cluster_gui.gui.plots.figure import Figure
-from cluster_gui.gui.theme import LIGHT, theme
+from cluster_gui.gui.theme import theme
 from cluster_gui.gui.worker import Worker
 
 _MARGIN, _CHECK = 14, 8

@@ -5,10 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QPushButton
 
-from cluster_gui.core.steps import TABLE_ROWS
+from cluster_gui.charts.illustrations import save_report
 from cluster_gui.core.text import LANGUAGES, Text, language, speaking, tr
+from cluster_gui.data.dataset import TABLE_ROWS
 from cluster_gui.gui.export.exporter import Exporter
-from cluster_gui.gui.export.report import save_report
 from cluster_gui.gui.widgets import STRETCH, Picker, column, label, row
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.report.solution import has_worked_solution

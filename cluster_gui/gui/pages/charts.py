@@ -6,13 +6,13 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QStackedLayout, QTabBar
 
 from cluster_gui.analysis.aids import aid_key, parameter_curves
+from cluster_gui.charts.catalog import chart_figure
 from cluster_gui.core.charts import Chart, Curve, DecisionGraph, Dendrogram
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
+from cluster_gui.gui.canvas.tree_view import TreeView
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.pages.page import LiveWidget
-from cluster_gui.gui.plots.catalog import chart_figure
-from cluster_gui.gui.plots.tree_view import TreeView
 from cluster_gui.gui.widgets import STRETCH, column, label, row
 from cluster_gui.gui.worker import Worker
 

@@ -8,17 +8,17 @@ from PySide6.QtWidgets import QPushButton
 
 from cluster_gui.analysis.comparison import Confusion, Disagreement, confusion, disagreement
 from cluster_gui.analysis.scores import EXTERNAL, INDICES, score_result
+from cluster_gui.charts.figure import Figure
+from cluster_gui.charts.scatter import NO_ROWS
+from cluster_gui.charts.spotlight import spotlight
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import Text, show, tr
+from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.grid import Grid
 from cluster_gui.gui.pages.analysis import AnalysisPage
-from cluster_gui.gui.plots.figure import Figure
-from cluster_gui.gui.plots.scatter import NO_ROWS
-from cluster_gui.gui.plots.spotlight import spotlight
-from cluster_gui.gui.plots.view import PlotView
 from cluster_gui.gui.widgets import STRETCH, Picker, column, label, row
 from cluster_gui.workspace.clustering import Clustering, colored
 from cluster_gui.workspace.result_sheets import confusion_sheet, score_sheet

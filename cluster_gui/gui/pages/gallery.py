@@ -6,13 +6,13 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QSpinBox, QWidget
 
-from cluster_gui.core.common_parameters import K
 from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.core.text import show, tr
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.pages.analysis import AnalysisPage
 from cluster_gui.gui.pages.card import Card, Thumbnail, thumbnail
 from cluster_gui.gui.widgets import STRETCH, column, describe, label, row
+from cluster_gui.methods.common_parameters import K
 from cluster_gui.workspace.clustering import Clustering, colored
 from cluster_gui.workspace.document import Document, View
 from cluster_gui.workspace.trials import Trial, gallery_settings, gallery_trial, suggested_trials

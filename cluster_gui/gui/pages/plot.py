@@ -3,19 +3,19 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSplitter, QWidget
 
-from cluster_gui.analysis.preparation import encode_classes
-from cluster_gui.analysis.projection import STRIP, axis_choices, axis_name, choose_axes
+from cluster_gui.charts.regions import has_regions
+from cluster_gui.charts.scatter import Scatter, scatter_figure
 from cluster_gui.core.arrays import sample_rows
 from cluster_gui.core.table import Role, Table
 from cluster_gui.core.text import tr
+from cluster_gui.data.preparation import encode_classes
+from cluster_gui.data.projection import STRIP, axis_choices, axis_name, choose_axes
+from cluster_gui.gui.canvas.canvas import Canvas
 from cluster_gui.gui.controller import Controller, Tool
 from cluster_gui.gui.pages.charts import ChartPane
 from cluster_gui.gui.pages.page import LiveWidget, Page
 from cluster_gui.gui.pages.timeline import Timeline
 from cluster_gui.gui.player import Player
-from cluster_gui.gui.plots.canvas import Canvas
-from cluster_gui.gui.plots.regions import has_regions
-from cluster_gui.gui.plots.scatter import Scatter, scatter_figure
 from cluster_gui.gui.widgets import STRETCH, Item, Picker, column, label, row, show_text, tool_button
 
 _MOST_CLASSES = 30

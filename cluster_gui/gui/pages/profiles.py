@@ -8,18 +8,18 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton
 from cluster_gui.analysis.colors import NOISE_COLOR, color_of
 from cluster_gui.analysis.profiles import profile
 from cluster_gui.analysis.variables import VariableTree, cluster_variables
+from cluster_gui.charts.figure import Figure
+from cluster_gui.charts.heat_map import HeatMap, heat_map
+from cluster_gui.charts.scatter_matrix import MOST_FEATURES, ScatterMatrix, scatter_matrix
+from cluster_gui.charts.variable_tree import variable_figure
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.actions import literal
+from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.cluster_grid import ClusterGrid
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.grid import Grid
 from cluster_gui.gui.pages.analysis import AnalysisPage
-from cluster_gui.gui.plots.figure import Figure
-from cluster_gui.gui.plots.matrix import MOST_FEATURES, ScatterMatrix, scatter_matrix
-from cluster_gui.gui.plots.profiles import HeatMap, heat_map
-from cluster_gui.gui.plots.variables import variable_figure
-from cluster_gui.gui.plots.view import PlotView
 from cluster_gui.gui.widgets import Picker, column, describe, label, row
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.result_sheets import DESCRIPTIVE, anova_sheet, center_sheet, sentence_sheet

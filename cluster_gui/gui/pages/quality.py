@@ -5,19 +5,19 @@ from PySide6.QtWidgets import QPushButton
 
 from cluster_gui.analysis.scores import scorer
 from cluster_gui.analysis.stability import DOUBTFUL, KEPT_SHARE, STABLE, check_stability, planned_reruns
+from cluster_gui.charts.figure import Figure
+from cluster_gui.charts.scatter import NO_ROWS
+from cluster_gui.charts.silhouette import SilhouettePlot, silhouette_plot
+from cluster_gui.charts.spotlight import stability_figure
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.result import Result
 from cluster_gui.core.text import Text, tr
+from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.cluster_grid import ClusterGrid
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.pages.analysis import AnalysisPage
-from cluster_gui.gui.plots.figure import Figure
-from cluster_gui.gui.plots.scatter import NO_ROWS
-from cluster_gui.gui.plots.silhouette import SilhouettePlot, silhouette_plot
-from cluster_gui.gui.plots.spotlight import stability_figure
-from cluster_gui.gui.plots.view import PlotView
 from cluster_gui.gui.widgets import STRETCH, column, label, row
+from cluster_gui.methods.result import Result
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import UNASKED_SECONDS
 from cluster_gui.workspace.result_sheets import stability_sheet

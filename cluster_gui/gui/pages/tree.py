@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QCheckBox
 
+from cluster_gui.charts.catalog import chart_figure, own_chart
 from cluster_gui.core.charts import Dendrogram
 from cluster_gui.core.text import tr
+from cluster_gui.gui.canvas.tree_view import TreeView
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.pages.page import LiveWidget, Page
-from cluster_gui.gui.plots.catalog import chart_figure, own_chart
-from cluster_gui.gui.plots.tree_view import TreeView
 from cluster_gui.gui.widgets import STRETCH, column, label, row, tool_button
 
 

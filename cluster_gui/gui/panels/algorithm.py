@@ -10,13 +10,14 @@ from PySide6.QtGui import QColor, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QPushButton, QToolButton, QWidget
 
 from cluster_gui.algorithms import all_algorithms, find_algorithm
-from cluster_gui.core.algorithm import Algorithm
+from cluster_gui.charts.looks import font
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import tr
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.panels.fields import AnyField, PointsField, make_field
-from cluster_gui.gui.theme import font, icon, theme
+from cluster_gui.gui.theme import icon, theme
 from cluster_gui.gui.widgets import STRETCH, Picker, column, describe, label, plain_tip, row, show_text
+from cluster_gui.methods.algorithm import Algorithm
 
 
 class AlgorithmPanel(QWidget):

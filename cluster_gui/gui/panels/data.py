@@ -13,10 +13,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cluster_gui.analysis.preparation import MISSING, SCALE
 from cluster_gui.core.parameters import Choice
 from cluster_gui.core.table import Column, ReadOptions, Role, Table
 from cluster_gui.core.text import Text, tr
+from cluster_gui.data.preparation import MISSING, SCALE
 from cluster_gui.files.reading import encoding_name
 from cluster_gui.gui.actions import literal
 from cluster_gui.gui.controller import Controller

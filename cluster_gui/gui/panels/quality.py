@@ -5,13 +5,13 @@ import math
 from PySide6.QtWidgets import QToolButton
 
 from cluster_gui.analysis.scores import INDICES, Score, applicable, score_result
-from cluster_gui.core.result import Result
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import show, tr
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.grid import Grid
 from cluster_gui.gui.pages.page import PatientWidget
 from cluster_gui.gui.widgets import STRETCH, column, label, row, show_text
+from cluster_gui.methods.result import Result
 from cluster_gui.workspace.result_sheets import score_sheet
 from cluster_gui.workspace.sheets import percent
 

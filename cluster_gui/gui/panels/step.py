@@ -6,15 +6,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QHeaderView, QLabel, QTableWidget, QTableWidgetItem, QWidget
 
-from cluster_gui.core.algorithm import About
+from cluster_gui.charts.looks import font
 from cluster_gui.core.arrays import UNREAD
-from cluster_gui.core.driver import in_scaled_units
-from cluster_gui.core.steps import Scene, StepTable
 from cluster_gui.core.text import Text, tr
 from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.theme import font, theme
+from cluster_gui.gui.theme import theme
 from cluster_gui.gui.widgets import STRETCH, card, column, label, row, set_kind, show_text, tool_button
 from cluster_gui.gui.worker import Worker
+from cluster_gui.methods.algorithm import About
+from cluster_gui.methods.driver import in_scaled_units
+from cluster_gui.methods.steps import Scene, StepTable
 from cluster_gui.workspace.clustering import Clustering
 
 _ROW_HEIGHT = 20

@@ -14,9 +14,9 @@ from cluster_gui.kernels.centers.filtering import AXES, BoxFilter
 from cluster_gui.kernels.centers.hamerly import Bounds
 from cluster_gui.kernels.centers.seeding import POOL, RANDOM_INITS, starting_rows
 from cluster_gui.kernels.distances import TOLERANCE
-from cluster_gui.kernels.hierarchy.merges import snapped
 from cluster_gui.kernels.jit import kernel
 from cluster_gui.kernels.labels import cluster_means
+from cluster_gui.kernels.merges import snapped
 
 MAX_ROUNDS = 300
 N_INIT = 10

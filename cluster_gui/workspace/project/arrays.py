@@ -6,7 +6,7 @@ import numpy as np
 
 from cluster_gui.core.arrays import AnyArray, Floats, is_permutation
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.stored import Shape
+from cluster_gui.methods.stored import Shape
 from cluster_gui.workspace.project.archive import Reader
 from cluster_gui.workspace.project.nodes import Node
 

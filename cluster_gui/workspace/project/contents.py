@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from cluster_gui.analysis.preparation import Preparation, prepare
 from cluster_gui.core.arrays import Ints
-from cluster_gui.core.dataset import Dataset
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import portion
-from cluster_gui.core.stored import Shape
 from cluster_gui.core.table import Role, Table
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.preparation import Preparation, prepare
 from cluster_gui.files.saving import replacing
+from cluster_gui.methods.stored import Shape
 from cluster_gui.workspace.clustering import Clustering, rows_by_name
 from cluster_gui.workspace.document import Document, Members, View
 from cluster_gui.workspace.project import documents

@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 
 from cluster_gui.algorithms import algorithm_ids, find_algorithm
-from cluster_gui.analysis.preparation import Preparation
-from cluster_gui.analysis.projection import AxisKey
-from cluster_gui.core.algorithm import Algorithm
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.stored import Shape
 from cluster_gui.core.table import Column, ReadOptions, Role, Source, Table
+from cluster_gui.data.preparation import Preparation
+from cluster_gui.data.projection import AxisKey
+from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.methods.stored import Shape
 from cluster_gui.workspace.document import View
 from cluster_gui.workspace.project.archive import Reader, Writer, from_newer_version
 from cluster_gui.workspace.project.arrays import Arrays

@@ -6,7 +6,7 @@ from typing import Literal
 from cluster_gui.core.arrays import UNREAD, Floats, Ints
 from cluster_gui.core.charts import Chart, Curve, DecisionGraph, Dendrogram
 from cluster_gui.core.marks import Cells, Centers, Circles, Ellipses, Highlight, Links, Mark, Symbols
-from cluster_gui.core.stored import Shape
+from cluster_gui.methods.stored import Shape
 from cluster_gui.workspace.project.archive import Writer
 from cluster_gui.workspace.project.arrays import Arrays
 from cluster_gui.workspace.project.messages import dump_message, load_message

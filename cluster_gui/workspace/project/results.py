@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from cluster_gui.core.algorithm import Algorithm
 from cluster_gui.core.arrays import NOISE, UNREAD
-from cluster_gui.core.dataset import Dataset
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.result import Result
-from cluster_gui.core.steps import Outcome
-from cluster_gui.core.stored import Shape
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.methods.result import Result
+from cluster_gui.methods.steps import Outcome
+from cluster_gui.methods.stored import Shape
 from cluster_gui.workspace.project.archive import Reader, Writer
 from cluster_gui.workspace.project.arrays import Arrays
 from cluster_gui.workspace.project.drawings import dump_chart, dump_mark, load_chart, load_mark

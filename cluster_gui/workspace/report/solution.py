@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from cluster_gui.core.progress import checkpoint, portion
-from cluster_gui.core.steps import TABLE_ROWS, Scene, StepTable
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import show, tr
+from cluster_gui.data.dataset import TABLE_ROWS
 from cluster_gui.files.report.content import Block, Grid, Heading, Paragraph, Picture
+from cluster_gui.methods.steps import Scene, StepTable
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.replay import record
 from cluster_gui.workspace.report.methods import MOST_FEATURES, cut_short

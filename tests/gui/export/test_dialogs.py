@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from cluster_gui import read_table
 from cluster_gui.algorithms import find_algorithm
+from cluster_gui.charts.figure import Limits
 from cluster_gui.cli import main
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
@@ -17,7 +18,6 @@ from cluster_gui.files.saving import replacing
 from cluster_gui.gui.export.exporter import Progress
 from cluster_gui.gui.export.image_dialog import ImageDialog
 from cluster_gui.gui.export.report_dialog import ReportDialog
-from cluster_gui.gui.plots.figure import Limits
 from cluster_gui.workspace.document import Document
 from tests.support import blobs
 

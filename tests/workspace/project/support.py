@@ -9,12 +9,12 @@ from dataclasses import fields, is_dataclass
 import numpy as np
 
 from cluster_gui.algorithms import find_algorithm
-from cluster_gui.analysis.preparation import Preparation
 from cluster_gui.analysis.profiles import profile
 from cluster_gui.analysis.scores import score_result
-from cluster_gui.core.driver import in_scaled_units
 from cluster_gui.core.text import Text
+from cluster_gui.data.preparation import Preparation
 from cluster_gui.files.memory import as_table
+from cluster_gui.methods.driver import in_scaled_units
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.project import Project

@@ -5,11 +5,11 @@ import pytest
 
 from cluster_gui import read_table
 from cluster_gui.algorithms import algorithm_ids, find_algorithm
-from cluster_gui.analysis.preparation import Preparation
 from cluster_gui.core.charts import Curve
 from cluster_gui.core.marks import Cells, Highlight, Links
 from cluster_gui.core.parameters import Choice, Flag
 from cluster_gui.core.text import Text, speaking
+from cluster_gui.data.preparation import Preparation
 from cluster_gui.files.reading import read_text
 from cluster_gui.workspace.clustering import Clustering, cluster_document
 from cluster_gui.workspace.document import Document, View

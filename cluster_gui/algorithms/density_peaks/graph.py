@@ -1,0 +1,98 @@
+"""The decision graph of density-peak clustering, and the choice of centers on it."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from cluster_gui.algorithms.density_peaks.kernels import (
+    NO_PARENT,
+    border_densities,
+    densities,
+    follow_parents,
+    nearest_denser,
+)
+from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
+from cluster_gui.core.progress import portion
+from cluster_gui.kernels.distances import TOLERANCE, Norm, distance_table
+from cluster_gui.kernels.distinct import distinct_rows
+from cluster_gui.kernels.merges import snapped
+from cluster_gui.kernels.search.kdtree import build_tree
+
+_LEAF_SIZE = 64
+
+
+class Decision(NamedTuple):
+    peaks: Ints  # In falling order of density times delta.
+    labels: Ints
+
+
+class Graph(NamedTuple):
+    """By row. Of two equally dense points, the lower row counts as the denser."""
+
+    density: Floats
+    delta: Floats
+    parent: Ints  # The nearest denser point, or NO_PARENT.
+    by_density: Ints  # The rows, densest first.
+
+    @classmethod
+    def of(cls, points: Floats, norm: Norm, cutoff: float, gaussian: bool) -> Self:
+        firsts, groups, counts = distinct_rows(points)
+        tree = build_tree(points[firsts], _LEAF_SIZE)
+        rows = firsts[tree.order]
+        density, delta, parent = np.empty(len(points)), np.zeros(len(points)), firsts[groups]
+        with portion(0.0, 0.8):
+            density[rows] = densities(tree, counts[tree.order], norm, cutoff, gaussian)
+        density = density[parent]
+        by_density, ranks = np.argsort(-density, kind="stable"), np.empty(len(points), np.int64)
+        ranks[by_density] = np.arange(len(points))
+        with portion(0.8, 1.0):
+            delta[rows], denser = nearest_denser(tree, ranks[rows], norm)
+        parent[rows] = firsts[denser]
+        top = by_density[0]
+        delta[top], parent[top] = distance_table(points[top : top + 1], points, norm).max(), NO_PARENT
+        return cls(density, delta, parent, by_density)
+
+    def top(self, k: int) -> Decision:
+        """The `k` greatest products; a duplicate of a denser point is never among them."""
+        rows = np.flatnonzero((self.delta > 0) | (self.parent == NO_PARENT))
+        if k < len(rows):
+            products = self.density[rows] * self.delta[rows]
+            rows = rows[products >= np.partition(products, -k)[-k] * (1 - TOLERANCE)]
+        return self._decide(self._by_product(rows)[:k], np.empty(0, np.int64))
+
+    def boxed(self, min_density: float, min_delta: float) -> Decision:
+        apart = self.delta > min_delta * (1 + TOLERANCE)
+        dense = self.density >= min_density * (1 - TOLERANCE)
+        return self._decide(self._by_product(np.flatnonzero(apart & dense)), np.flatnonzero(apart & ~dense))
+
+    def corner_around(self, peaks: Ints) -> tuple[float, float]:
+        """The minimums of a box that holds these peaks with some room, but no more points than it must."""
+        density, delta = self.density[peaks].min(), self.delta[peaks].min()
+        next_delta = self.delta[self.delta < delta].max(initial=0.0)
+        min_delta = (delta + next_delta) / 2
+        next_density = self.density[(self.delta > min_delta) & (self.density < density)].max(initial=0.0)
+        return float((density + next_density) / 2), float(min_delta)
+
+    def without_halo(self, decision: Decision, points: Floats, norm: Norm, cutoff: float) -> Decision:
+        """A cluster that is all halo, its peak included, is no cluster."""
+        peaks, labels = decision
+        rows = np.flatnonzero((labels != NOISE) & ((self.delta > 0) | (self.parent == NO_PARENT)))
+        if not len(rows):
+            return decision
+        tree = build_tree(points[rows], _LEAF_SIZE)
+        rows, borders = rows[tree.order], np.zeros(len(peaks))
+        np.maximum.at(
+            borders, labels[rows], border_densities(tree, self.density[rows], labels[rows], norm, cutoff)
+        )
+        core = (labels != NOISE) & (self.density >= borders[labels])
+        kept = np.bincount(labels[core], minlength=len(peaks)) > 0
+        return Decision(peaks[kept], np.where(core, np.cumsum(kept)[labels] - 1, NOISE))
+
+    def _by_product(self, rows: Ints) -> Ints:
+        return rows[np.argsort(-snapped(self.density[rows] * self.delta[rows]), kind="stable")]
+
+    def _decide(self, peaks: Ints, outliers: Ints) -> Decision:
+        labels = np.full(len(self.delta), UNREAD)
+        labels[peaks], labels[outliers] = np.arange(len(peaks)), NOISE
+        follow_parents(self.by_density, self.parent, labels)
+        return Decision(peaks, labels)

@@ -1,0 +1,73 @@
+"""Every chart that can be drawn from a clustering alone, by the id that the command and reports use."""
+
+from collections.abc import Callable
+from functools import partial
+
+from cluster_gui.analysis.aids import parameter_curves
+from cluster_gui.charts.curves import curve_figure, decision_figure
+from cluster_gui.charts.dendrogram import dendrogram_figure
+from cluster_gui.charts.figure import Figure
+from cluster_gui.charts.heat_map import heat_map
+from cluster_gui.charts.scatter import NO_ROWS, scatter_figure
+from cluster_gui.charts.scatter_matrix import scatter_matrix
+from cluster_gui.charts.silhouette import silhouette_plot
+from cluster_gui.charts.variable_tree import variable_chart
+from cluster_gui.core.arrays import Ints
+from cluster_gui.core.charts import Chart, Curve, DecisionGraph, Dendrogram
+from cluster_gui.methods.steps import Scene
+from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.workspace.document import View
+
+# For workers. None means that this result has no such chart.
+Builder = Callable[[Clustering, View], Figure | None]
+
+
+def chart_figure(
+    clustering: Clustering,
+    chart: Chart,
+    scene: Scene | None = None,
+    selection: Ints = NO_ROWS,
+    *,
+    sideways: bool = False,
+) -> Figure:
+    match chart:
+        case Dendrogram():
+            return dendrogram_figure(clustering, chart, scene, selection, sideways=sideways)
+        case DecisionGraph():
+            return decision_figure(clustering, chart)
+        case Curve():
+            return curve_figure(chart, clustering.result)
+
+
+def own_chart(clustering: Clustering, kind: type[Chart]) -> Chart | None:
+    return next((chart for chart in clustering.result.outcome.charts if isinstance(chart, kind)), None)
+
+
+def _own(kind: type[Chart], *, sideways: bool = False) -> Builder:
+    def build(clustering: Clustering, view: View) -> Figure | None:
+        chart = own_chart(clustering, kind)
+        return chart_figure(clustering, chart, sideways=sideways) if chart else None
+
+    return build
+
+
+def _curve(clustering: Clustering, view: View, title: str | None = None) -> Figure | None:
+    """The parameter aid with this English title, or else the first."""
+    curves = (each for each in parameter_curves(clustering.result) if title in (None, each.title.template))
+    return next((curve_figure(curve, clustering.result) for curve in curves), None)
+
+
+CHARTS: dict[str, Builder] = {
+    "scatter": lambda clustering, view: scatter_figure(clustering.document, clustering, view),
+    "dendrogram": _own(Dendrogram),
+    "dendrogram-sideways": _own(Dendrogram, sideways=True),
+    "elbow": partial(_curve, title="Elbow"),
+    "silhouette-curve": partial(_curve, title="Silhouette"),
+    "bic": partial(_curve, title="BIC"),
+    "decision-graph": _own(DecisionGraph),
+    "curve": _curve,
+    "profiles": lambda clustering, view: heat_map(clustering),
+    "silhouette": lambda clustering, view: silhouette_plot(clustering),
+    "scatter-matrix": lambda clustering, view: scatter_matrix(clustering),
+    "variables": lambda clustering, view: variable_chart(clustering.result.data),
+}

@@ -1,0 +1,163 @@
+"""The dendrogram, colored like the scatter."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter
+
+from cluster_gui.analysis.colors import PALETTE_SIZE, palette
+from cluster_gui.charts.coloring import NOISE_CODE, UNREAD_CODE, Coloring
+from cluster_gui.charts.drawing import draw_lines, pen
+from cluster_gui.charts.figure import Axis, Figure, Frame, Handle, Limits, Style
+from cluster_gui.charts.scatter import NO_ROWS, scene_slots
+from cluster_gui.core.arrays import UNREAD, Ints, as_floats, as_ints
+from cluster_gui.core.charts import Dendrogram
+from cluster_gui.core.text import Text
+from cluster_gui.kernels.drawing.raster import BEHIND, Codes, Pixels, paint_rules
+from cluster_gui.kernels.drawing.tree_layout import MIXED, TreeLayout, lay_out, shared_labels
+from cluster_gui.methods.steps import Outcome, Scene
+from cluster_gui.workspace.clustering import Clustering
+
+_BOLD_LEAVES = 120  # A wider pen is far slower, and smears a crowded tree.
+# Moving the cut keeps the unfinished outcome, and so the layout.
+_layouts: WeakKeyDictionary[Outcome, TreeLayout] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TreeFigure(Figure):
+    """Each merge is a bar between its children, on a stem from each."""
+
+    layout: TreeLayout
+    coloring: Coloring  # A code for each merge.
+    sideways: bool = False
+    lit_merge: int | None = None
+
+    def needs_raster(self, style: Style) -> bool:
+        return len(self.layout.children) > style.most_vectors
+
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        style = frame.style
+        if not self.needs_raster(style):
+            colors, codes = self.coloring.color_table(style), self.coloring.codes
+            roomy = len(codes) < _BOLD_LEAVES
+            painter.save()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, roomy or not style.interactive)
+            for code in np.unique(codes)[::-1].tolist():
+                self._draw_merges(
+                    painter, frame, np.flatnonzero(codes == code), colors[code], 1.5 if roomy else 1.0
+                )
+            painter.restore()
+        if self.lit_merge is not None:
+            self._draw_merges(painter, frame, np.array([self.lit_merge]), style.theme.text, 3.0)
+
+    def _draw_merges(
+        self, painter: QPainter, frame: Frame, merges: Ints, ink: int | str, width: float
+    ) -> None:
+        places, heights = self.layout.places, self.layout.heights
+        (left, right), top = self.layout.children[merges].T, heights[len(self.layout.leaves) + merges]
+        starts = (
+            np.concatenate([places[left], places[right], places[left]]),
+            np.concatenate([heights[left], heights[right], top]),
+        )
+        ends = np.concatenate([places[left], places[right], places[right]]), np.tile(top, 3)
+        (x1, y1), (x2, y2) = (starts[::-1], ends[::-1]) if self.sideways else (starts, ends)
+        stroke = pen(ink, width * frame.style.scale)
+        stroke.setCapStyle(Qt.PenCapStyle.SquareCap)
+        painter.setPen(stroke)
+        draw_lines(painter, frame.x(x1), frame.y(y1), frame.x(x2), frame.y(y2))
+
+    def raster(self, frame: Frame) -> Pixels:
+        port, layout = frame.viewport(), self.layout
+        x, y = (layout.heights, layout.places) if self.sideways else (layout.places, layout.heights)
+        across, down = (x - port.left) * port.x_zoom, (y - port.top) * port.y_zoom
+        along, height = (down, across) if self.sideways else (across, down)
+        size = (port.width, port.height) if self.sideways else (port.height, port.width)
+        colors = self.coloring.color_table(frame.style)[self.coloring.codes]
+        weight = max(1, round(frame.style.pixel_ratio * frame.style.scale))
+        (left, right), top = layout.children.T, as_floats(height[len(layout.leaves) :])
+        stems = np.zeros(size[::-1], np.uint32)
+        for child in (left, right):
+            paint_rules(along[child], height[child], top, colors, weight, stems)
+        image = np.ascontiguousarray(stems.T)
+        paint_rules(top, along[left], along[right], colors, weight, image)
+        return np.ascontiguousarray(image.T) if self.sideways else image
+
+
+def tree_figure(
+    layout: TreeLayout,
+    codes: Codes,
+    name_of: Callable[[int], str],
+    *,
+    cut: Handle | None = None,
+    sideways: bool = False,
+    lit_merge: int | None = None,
+    subject: object = None,
+) -> TreeFigure:
+    """`name_of` takes a leaf's number; `cut` is given as for an upright tree."""
+    count = len(layout.leaves)
+    leaves = Axis(name_of=lambda place: name_of(int(layout.leaves[place])), count=count)
+    heights = Axis(Text("Height"), fixed=True)
+    margin = 0.6 + count * 0.01
+    along, up = (-margin, count - 1 + margin), (0.0, float(layout.heights.max()) * 1.1 or 1.0)
+    if sideways and cut:
+        cut = Handle(cut.label, x=cut.y, x_parameter=cut.y_parameter)
+    return TreeFigure(
+        name=Text("Dendrogram"),
+        bounds=Limits(*up, *along) if sideways else Limits(*along, *up),
+        x_axis=heights if sideways else leaves,
+        y_axis=leaves if sideways else heights,
+        handle=cut,
+        subject=(subject, sideways) if subject else None,
+        layout=layout,
+        coloring=Coloring(codes, palette()),
+        sideways=sideways,
+        lit_merge=lit_merge,
+    )
+
+
+def merge_codes(layout: TreeLayout, labels: Ints, slots: Ints) -> Codes:
+    """A merge takes the color of its cluster, and is gray if it joins two."""
+    shared = shared_labels(layout.children, as_ints(labels))[len(labels) :]
+    lookup = np.append(slots % PALETTE_SIZE, np.full(-MIXED, NOISE_CODE)).astype(np.uint8)
+    lookup[UNREAD] = UNREAD_CODE
+    return lookup[shared]
+
+
+def dendrogram_figure(
+    clustering: Clustering,
+    chart: Dendrogram,
+    scene: Scene | None = None,
+    selection: Ints = NO_ROWS,
+    *,
+    sideways: bool = False,
+) -> TreeFigure:
+    """For workers. With a `scene`, the merges that are not made yet are faint."""
+    result, table = clustering.result, clustering.document.table
+    layout = _layouts.get(result.unfinished) or _layouts.setdefault(result.unfinished, lay_out(chart.tree))
+    codes = merge_codes(layout, scene.labels if scene else result.labels, scene_slots(clustering, scene))
+    cut = None
+    if scene:
+        codes[codes == NOISE_CODE] = UNREAD_CODE
+    elif chart.height is not None:
+        label = Text(
+            "cut at {height}: {count} {count:cluster|clusters}",
+            height=chart.height,
+            count=result.cluster_count,
+        )
+        cut = Handle(label, y=chart.height, y_parameter=chart.parameter)
+    if len(selection):
+        chosen = np.zeros(len(table), np.int64)
+        chosen[selection] = 1
+        untouched = shared_labels(layout.children, chosen[result.rows])[len(result.rows) :] == 0
+        codes[untouched & (codes < BEHIND)] += BEHIND
+
+    def name_of(leaf: int) -> str:
+        return result.data.name(leaf) if scene else table.row_name(int(result.rows[leaf]))
+
+    lit = scene.tree_row if scene else None
+    return tree_figure(
+        layout, codes, name_of, cut=cut, sideways=sideways, lit_merge=lit, subject=result.unfinished
+    )

@@ -1,0 +1,70 @@
+"""Drawing a report's pictures, and saving it with them."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from cluster_gui.charts.catalog import CHARTS
+from cluster_gui.charts.figure import Figure
+from cluster_gui.charts.images import png
+from cluster_gui.charts.paper import ImageSettings, Paper, paper_for
+from cluster_gui.charts.scatter import scatter_figure
+from cluster_gui.core.progress import checkpoint, portion
+from cluster_gui.files.report import write_report
+from cluster_gui.files.report.content import Picture
+from cluster_gui.methods.steps import Scene
+from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.workspace.document import View
+from cluster_gui.workspace.report import compose
+
+# Each chart with its forms, of which the first that fits a page is used.
+_CHARTS = [
+    ["scatter"],
+    ["dendrogram", "dendrogram-sideways"],
+    ["decision-graph"],
+    ["profiles"],
+    ["silhouette"],
+    ["curve"],
+]
+_REDUCED = 0.9  # So that two figures share a page.
+_DPI = 240
+_OWN_SIZE = ImageSettings(dpi=_DPI)
+_PAGE_WIDE = ImageSettings(size=(1510, 990), dpi=_DPI, font_points=9)
+_STEP = ImageSettings(size=(1080, 640), dpi=_DPI, font_points=7)
+
+
+def save_report(
+    path: Path, clustering: Clustering, view: View, *, title: str = "", worked: bool = True
+) -> None:
+    """For workers, in the present language."""
+    # The report is about the clusters, so they give the colors.
+    view = View(view.x, view.y, regions=view.regions)
+    with portion(0, 0.4):
+        pictures = list(_charts(clustering, view))
+    with portion(0.4, 0.8):
+        report = compose(clustering, pictures, partial(_step, clustering, view), title=title, worked=worked)
+    with portion(0.8, 1):
+        write_report(path, report)
+
+
+def _charts(clustering: Clustering, view: View) -> Iterator[Picture]:
+    for place, forms in enumerate(_CHARTS):
+        with portion(place / len(_CHARTS), (place + 1) / len(_CHARTS)):
+            if figures := [figure for form in forms if (figure := CHARTS[form](clustering, view))]:
+                figure, paper = _fitted(figures)
+                yield Picture(str(figure.name), png(figure, paper), paper.inches[0] * _REDUCED)
+            checkpoint(1)
+
+
+def _fitted(forms: list[Figure]) -> tuple[Figure, Paper]:
+    """The first form that fits a page with its names; failing that, the first without them."""
+    for figure in forms:
+        if (paper := paper_for(figure, _OWN_SIZE)).fits_a_page:
+            return figure, paper
+    return forms[0], paper_for(forms[0], _PAGE_WIDE)
+
+
+def _step(clustering: Clustering, view: View, scene: Scene) -> Picture:
+    figure = scatter_figure(clustering.document, clustering, view, scene)
+    paper = paper_for(figure, _STEP)
+    return Picture(str(scene.title), png(figure, paper), paper.inches[0])

@@ -1,0 +1,177 @@
+"""Drawing an algorithm's marks on a plane, each only in views where it is true."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from cluster_gui.charts.drawing import (
+    color,
+    draw_lines,
+    draw_markers,
+    draw_text,
+    metrics,
+    pen,
+    polygon,
+    text_box,
+)
+from cluster_gui.charts.figure import Frame
+from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.marks import Cells, Centers, Circles, Ellipses, Highlight, Links, Mark, Symbols
+from cluster_gui.core.text import format_number
+from cluster_gui.data.projection import STRIP, Plane
+
+_TURN = np.linspace(0, 2 * np.pi, 96, endpoint=False)
+_UNIT_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+_UNIT_SQUARE = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
+_MOST_OUTLINES = 60
+_MOST_NUMBERED = 40
+_MOST_LENGTHS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class MarkPainter:
+    painter: QPainter
+    frame: Frame
+    plane: Plane
+    color_of: Callable[[int], int]
+    point_diameter: float
+    names_points: bool  # The points are labeled, so centers must not cover them.
+    labels: list[QRectF] = field(default_factory=list)  # Where `draw` has named centers.
+
+    def draw_under(self, marks: Sequence[Mark]) -> None:
+        for mark in marks:
+            match mark:
+                case Circles() if self.plane.shows_everything and len(mark.positions) <= _MOST_OUTLINES:
+                    ball = _UNIT_CIRCLE / np.linalg.norm(_UNIT_CIRCLE, mark.p, axis=1, keepdims=True)
+                    self._outlines(mark, ball * mark.radius, 0.07, dashed=True)
+                case Cells() if self.plane.shows_everything:
+                    self._outlines(mark, _UNIT_SQUARE * mark.size, 0.16, dashed=None)
+                case Ellipses() if len(mark.positions) <= _MOST_OUTLINES:
+                    self._ellipses(mark)
+
+    def draw(self, marks: Sequence[Mark]) -> None:
+        for mark in sorted(marks, key=lambda mark: not isinstance(mark, Links)):
+            match mark:
+                case Links():
+                    self._links(mark)
+                case Symbols():
+                    self._symbols(mark)
+                case Centers():
+                    self._centers(mark)
+                case Highlight():
+                    _, x, y = self._visible(mark.positions)
+                    self.painter.setPen(pen(self.frame.style.theme.text, 1.4 * self.frame.style.scale))
+                    self.painter.setBrush(Qt.BrushStyle.NoBrush)
+                    draw_markers(
+                        self.painter, x, y, "circle", self.point_diameter + 7 * self.frame.style.scale
+                    )
+
+    def _on_page(self, positions: Floats) -> tuple[Floats, Floats]:
+        x, y = self.plane.place(positions).T
+        return self.frame.x(x), self.frame.y(y)
+
+    def _visible(self, positions: Floats) -> tuple[Ints, Floats, Floats]:
+        """Which positions are in the plot, and where; none if they are too many to draw or to read."""
+        (x, y), area = self._on_page(positions), self.frame.area
+        inside = np.flatnonzero(
+            (x >= area.left()) & (x <= area.right()) & (y >= area.top()) & (y <= area.bottom())
+        )
+        inside = inside if len(inside) <= self.frame.style.most_vectors else inside[:0]
+        return inside, x[inside], y[inside]
+
+    def _outlines(self, mark: Circles | Cells, shape: Floats, opacity: float, *, dashed: bool | None) -> None:
+        if len(mark.positions) > 2 * self.frame.style.most_vectors:
+            return
+        for position, cluster in zip(mark.positions, mark.clusters.tolist(), strict=True):
+            self._region(self.plane.place(position + shape[:, : len(position)]), cluster, opacity, dashed)
+
+    def _ellipses(self, mark: Ellipses) -> None:
+        """A Gaussian seen along two linear axes is again a Gaussian, so these are true in any view."""
+        weights = self.plane.weights
+        assert weights is not None
+        for center, spread, cluster in zip(
+            self.plane.place(mark.positions), mark.covariances, mark.clusters.tolist(), strict=True
+        ):
+            seen = weights.T @ (spread @ weights if spread.ndim == 2 else spread[:, None] * weights)
+            variances, directions = np.linalg.eigh(seen)
+            radii = mark.deviations * np.sqrt(variances.clip(0))
+            self._region(center + (_UNIT_CIRCLE * radii) @ directions.T, cluster, 0.07, False)
+
+    def _region(self, outline: Floats, cluster: int, opacity: float, dashed: bool | None) -> None:
+        x, y = outline.T
+        if self.plane.y.key == STRIP:  # On one axis, a region is an interval.
+            x, y = x.min() + np.ptp(x) * _UNIT_SQUARE[:, 0], 1.3 * (_UNIT_SQUARE[:, 1] - 0.5)
+        ink = self.color_of(cluster)
+        self.painter.setPen(
+            Qt.PenStyle.NoPen if dashed is None else pen(ink, self.frame.style.scale, dashed=dashed)
+        )
+        self.painter.setBrush(color(ink, opacity))
+        self.painter.drawPolygon(polygon(self.frame.x(x), self.frame.y(y)))
+
+    def _links(self, mark: Links) -> None:
+        style = self.frame.style
+        if len(mark.starts) > 2 * style.most_vectors:
+            return
+        (x1, y1), (x2, y2) = self._on_page(mark.starts), self._on_page(mark.ends)
+        width = style.scale * (1.4 if len(x1) <= 100 else 1.0)
+        for cluster in np.unique(mark.clusters).tolist():
+            alike = mark.clusters == cluster
+            self.painter.setPen(
+                pen(self.color_of(cluster) if cluster >= 0 else style.theme.muted, width, dashed=mark.dashed)
+            )
+            draw_lines(self.painter, x1[alike], y1[alike], x2[alike], y2[alike])
+        if mark.lengths is not None and len(mark.lengths) <= _MOST_LENGTHS:
+            for link in np.flatnonzero(np.hypot(x2 - x1, y2 - y1) > 4.5 * style.font_pixels):
+                middle = QPointF((x1[link] + x2[link]) / 2, (y1[link] + y2[link]) / 2)
+                draw_text(
+                    self.painter,
+                    style,
+                    format_number(mark.lengths[link]),
+                    middle,
+                    ink=style.theme.text,
+                    backed=True,
+                )
+
+    def _symbols(self, mark: Symbols) -> None:
+        style = self.frame.style
+        inside, x, y = self._visible(mark.positions)
+        hollow = mark.shape == "hollow"
+        diameter = self.point_diameter if hollow else max(self.point_diameter, 7 * style.scale)
+        for cluster in np.unique(mark.clusters[inside]).tolist():
+            alike, ink = mark.clusters[inside] == cluster, self.color_of(cluster)
+            self.painter.setPen(
+                pen(
+                    ink if hollow else style.theme.text,
+                    min(1.3 * style.scale, diameter / 4) if hollow else style.scale,
+                )
+            )
+            self.painter.setBrush(color(style.theme.surface if hollow else ink))
+            draw_markers(self.painter, x[alike], y[alike], mark.shape, diameter - hollow * style.scale)
+
+    def _centers(self, mark: Centers) -> None:
+        style = self.frame.style
+        inside, x, y = self._visible(mark.positions)
+        numbered = len(inside) <= _MOST_NUMBERED
+        for index, across, down in zip(inside.tolist(), x, y, strict=True):
+            cluster, at = int(mark.clusters[index]), QPointF(across, down)
+            ink = self.color_of(cluster)
+            if not numbered:
+                self.painter.setPen(pen(style.theme.text, style.scale))
+                self.painter.setBrush(color(ink))
+                self.painter.drawEllipse(at, 3 * style.scale, 3 * style.scale)
+                continue
+            label = mark.names[index] if mark.names else str(cluster + 1)
+            inside_ring = not self.names_points and metrics(style).horizontalAdvance(label) < 17 * style.scale
+            self.painter.setPen(pen(ink, 2 * style.scale))
+            self.painter.setBrush(color(style.theme.surface, 0.92) if inside_ring else Qt.BrushStyle.NoBrush)
+            self.painter.drawEllipse(at, 11 * style.scale, 11 * style.scale)
+            if inside_ring:
+                draw_text(self.painter, style, label, at, ink=style.theme.text)
+            else:
+                label = mark.names[index] if mark.names else f"Z{label}"
+                beside = at + QPointF(-11, 7) * style.scale
+                draw_text(self.painter, style, label, beside, (1, 0), ink=ink)
+                self.labels.append(text_box(style, label, beside, (1, 0)).adjusted(0, 2, 0, -2))

@@ -1,0 +1,65 @@
+"""A cloud of colored points: markers while they are few, pixels when they are many."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter
+
+from cluster_gui.charts.coloring import Coloring
+from cluster_gui.charts.drawing import color, draw_markers, pen
+from cluster_gui.charts.figure import Figure, Frame, Style
+from cluster_gui.core.arrays import Floats, Ints, as_floats
+from cluster_gui.kernels.drawing.raster import BEHIND, Pixels, count_points, paint_points
+
+_OUTLINED = 600
+_SHADED = 30_000
+
+
+def marker_diameter(count: int, frame: Frame) -> float:
+    """Smaller as the plot gets more crowded, but never too small to see."""
+    style = frame.style
+    crowding = max(count, 1) * 300_000 * style.scale**2 / (frame.area.width() * frame.area.height())
+    return (
+        float(np.interp(np.log10(crowding), [1.3, 2.3, 3.3, 4.3, 5.3], [10.5, 8.5, 5.5, 3.0, 1.7]))
+        * style.scale
+    )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PointCloud(Figure):
+    x: Floats
+    y: Floats
+    coloring: Coloring
+
+    def is_crowded(self, style: Style) -> bool:
+        return len(self.x) > style.most_vectors
+
+    def needs_raster(self, style: Style) -> bool:
+        return self.is_crowded(style)
+
+    def raster(self, frame: Frame) -> Pixels:
+        cells = count_points(as_floats(self.x), as_floats(self.y), self.coloring.codes, frame.viewport())
+        visible = int((cells >> 8).sum())
+        diameter = marker_diameter(visible, frame) * frame.style.pixel_ratio
+        return paint_points(cells, self.coloring.color_table(frame.style), diameter, visible > _SHADED)
+
+    def visible_rows(self, frame: Frame) -> Ints:
+        left, right, bottom, top = frame.limits
+        return np.flatnonzero((self.x >= left) & (self.x <= right) & (self.y >= bottom) & (self.y <= top))
+
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        style = frame.style
+        if self.is_crowded(style):
+            return
+        rows = self.visible_rows(frame)
+        codes, colors = self.coloring.codes[rows], self.coloring.color_table(style)
+        diameter = marker_diameter(len(rows), frame)
+        painter.setPen(
+            pen(style.theme.surface, 0.8 * style.scale) if len(rows) <= _OUTLINED else Qt.PenStyle.NoPen
+        )
+        for code in sorted(np.unique(codes).tolist(), key=lambda code: code < BEHIND):
+            alike = rows[codes == code]
+            painter.setBrush(color(colors[code]))
+            across, down = frame.x(self.x[alike]).tolist(), frame.y(self.y[alike]).tolist()
+            draw_markers(painter, across, down, self.coloring.shape(code, style), diameter)

@@ -1,0 +1,221 @@
+"""The scatter plot of a document, a result or one step of its replay."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from cluster_gui.analysis.colors import NOISE_COLOR, color_of, fill_slots
+from cluster_gui.charts.coloring import Coloring, by_column, by_labels, uncolored
+from cluster_gui.charts.drawing import draw_text, elided, text_box
+from cluster_gui.charts.figure import Axis, Frame, LegendEntry, Limits, Style, padded
+from cluster_gui.charts.mark_painting import MarkPainter
+from cluster_gui.charts.points import PointCloud, marker_diameter
+from cluster_gui.charts.regions import Rule, laid_over, region_rule, shade_regions
+from cluster_gui.core.arrays import NOISE, UNREAD, Ints
+from cluster_gui.core.marks import Centers, Ellipses, Mark, Symbols
+from cluster_gui.core.text import Text
+from cluster_gui.data.dataset import TABLE_ROWS
+from cluster_gui.data.projection import STRIP, Plane
+from cluster_gui.kernels.drawing.raster import Pixels
+from cluster_gui.kernels.labels import cluster_means
+from cluster_gui.methods.steps import Scene
+from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.workspace.document import Document, View
+
+NO_ROWS = np.empty(0, np.int64)
+NAMED_ROWS = 35
+_MOST_MEANS = 20
+_MOST_GRAY_SYMBOLS = 100
+# The offset and anchor of a label: at a corner of its point, or else at a side.
+_PLACES = [
+    (5, -3, 0, 1),
+    (5, 3, 0, 0),
+    (-5, -3, 1, 1),
+    (-5, 3, 1, 0),
+    (5, 0, 0, 0.5),
+    (-5, 0, 1, 0.5),
+    (0, -6, 0.5, 1),
+    (0, 6, 0.5, 0),
+]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Scatter(PointCloud):
+    document: Document
+    plane: Plane
+    slots: Ints
+    marks: Sequence[Mark] = ()
+    point_names: Sequence[str] = ()
+    regions: Rule | None = None
+
+    def needs_raster(self, style: Style) -> bool:
+        return self.regions is not None or self.is_crowded(style)
+
+    def raster(self, frame: Frame) -> Pixels:
+        if self.regions is None:
+            return super().raster(frame)
+        shading = shade_regions(self.regions, self.plane, self.slots, frame.viewport())
+        return laid_over(super().raster(frame), shading) if self.is_crowded(frame.style) else shading
+
+    def draw_under(self, painter: QPainter, frame: Frame) -> None:
+        self._mark_painter(painter, frame).draw_under(self.marks)
+
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        super().draw(painter, frame)
+        marker = self._mark_painter(painter, frame)
+        marker.draw(self.marks)
+        if self.point_names:
+            self._name_points(painter, frame, marker.labels)
+
+    def _mark_painter(self, painter: QPainter, frame: Frame) -> MarkPainter:
+        count = len(self.x) if self.is_crowded(frame.style) else len(self.visible_rows(frame))
+        return MarkPainter(
+            painter, frame, self.plane, self._color, marker_diameter(count, frame), bool(self.point_names)
+        )
+
+    def _color(self, cluster: int) -> int:
+        return color_of(int(self.slots[cluster]) if 0 <= cluster < len(self.slots) else cluster)
+
+    def _name_points(self, painter: QPainter, frame: Frame, labels: list[QRectF]) -> None:
+        """Each name takes the first place by its point that is free; one with none waits for a zoom."""
+        style, rows = frame.style, self.visible_rows(frame).tolist()
+        points = [frame.point(self.x[row], self.y[row]) for row in rows]
+        taken = labels + [QRectF(point.x() - 4, point.y() - 4, 8, 8) for point in points]
+        for row, point in zip(rows, points, strict=True):
+            name = elided(style, self.point_names[row], 9 * style.font_pixels)
+            for across, down, *anchor in _PLACES:
+                at = point + QPointF(across * 1.5, down) * style.scale
+                box = text_box(style, name, at, (anchor[0], anchor[1])).adjusted(0, 2, 0, -2)
+                if frame.area.contains(box) and not any(box.intersects(other) for other in taken):
+                    taken.append(box)
+                    draw_text(painter, style, name, at, (anchor[0], anchor[1]))
+                    break
+
+
+def scatter_figure(
+    document: Document,
+    clustering: Clustering | None,
+    view: View,
+    scene: Scene | None = None,
+    selection: Ints = NO_ROWS,
+) -> Scatter:
+    """For workers. Without a clustering the points are gray; a `scene` shows them at that step."""
+    table, plane = document.table, document.plane(view)
+    marks: Sequence[Mark] = ()
+    slots, coloring = NO_ROWS, uncolored(len(table))
+    if clustering:
+        if plane.weights is not None:
+            marks = scene.marks if scene else _result_marks(clustering)
+        slots, coloring = _cluster_coloring(clustering, scene, marks, plane)
+    by_cluster = scene is not None or not any(column.name == view.color for column in table.columns)
+    if view.color is not None and not by_cluster:
+        coloring, marks = by_column(table.find(view.color)), ()
+    names = [table.row_name(row) for row in range(len(table))] if len(table) <= NAMED_ROWS else []
+    if scene and len(table) <= TABLE_ROWS:
+        names = [f"x{row + 1}" for row in range(len(table))]  # As the captions call them.
+    return Scatter(
+        name=Text("Scatter plot"),
+        bounds=_bounds(plane),
+        x_axis=Axis(plane.x.title),
+        y_axis=Axis(plane.y.title, hidden=plane.y.key == STRIP, fixed=plane.y.key == STRIP),
+        legend=coloring.legend
+        if clustering or coloring.legend
+        else [LegendEntry(Text("Not clustered"), NOISE_COLOR)],
+        keeps_legend_room=scene is not None,
+        equal_units=_has_equal_units(document, plane),
+        subject=_subject(document, plane),
+        x=plane.x.values,
+        y=plane.y.values,
+        coloring=coloring.with_selection(selection),
+        document=document,
+        plane=plane,
+        slots=slots,
+        marks=marks,
+        point_names=names,
+        regions=region_rule(clustering.result, scene)
+        if clustering and view.regions and by_cluster and plane.shows_everything
+        else None,
+    )
+
+
+def _result_marks(clustering: Clustering) -> Sequence[Mark]:
+    """A tree has no centers, so its clusters are numbered at their means."""
+    result = clustering.result
+    if (
+        result.tree is None
+        or result.outcome.marks
+        or result.noise_count
+        or not len(result.labels) > NAMED_ROWS
+        or result.cluster_count > _MOST_MEANS
+    ):
+        return [mark for mark in result.outcome.marks if not _hides_colors(mark)]
+    means, _ = cluster_means(result.data.points, result.labels, result.cluster_count)
+    return [Centers(means, np.arange(result.cluster_count))]
+
+
+def _hides_colors(mark: Mark) -> bool:
+    """A crowd of gray symbols belongs in the replay, not on top of the result."""
+    return isinstance(mark, Symbols | Ellipses) and int((mark.clusters < 0).sum()) > _MOST_GRAY_SYMBOLS
+
+
+def scene_slots(clustering: Clustering, scene: Scene | None) -> Ints:
+    """The result's colors, and further ones for clusters that exist only on the way to it."""
+    extra = 0 if scene is None else max(0, int(scene.labels.max()) + 1 - len(clustering.slots))
+    return fill_slots(np.append(clustering.slots, np.full(extra, -1))) if extra else clustering.slots
+
+
+def _cluster_coloring(
+    clustering: Clustering, scene: Scene | None, marks: Sequence[Mark], plane: Plane
+) -> tuple[Ints, Coloring]:
+    slots = scene_slots(clustering, scene)
+    symbols = [
+        LegendEntry(mark.meaning, NOISE_COLOR, mark.shape)
+        for mark in marks
+        if isinstance(mark, Symbols) and len(mark.positions)
+    ]
+    listed = np.isfinite(plane.x.values) & np.isfinite(plane.y.values)
+    if scene is None:
+        return slots, by_labels(clustering.row_labels, slots, clustering.name, symbols, listed)
+    labels = np.full(len(clustering.document.table), UNREAD)
+    labels[clustering.result.rows] = scene.labels
+    grays = {NOISE: Text("Noise"), UNREAD: Text("Unassigned")}
+    if scene.tree_row is not None:  # The captions have names of their own for a growing tree's groups.
+        listed &= labels < 0
+    return slots, by_labels(
+        labels,
+        slots,
+        lambda label: grays.get(label) or Text("Cluster {number}", number=label + 1),
+        symbols,
+        listed,
+    )
+
+
+def _bounds(plane: Plane) -> Limits:
+    x, y = plane.x.extent or (0.0, 10.0), plane.y.extent or (0.0, 10.0)
+    return Limits(*padded(*x, 0.06), *((-1.0, 1.0) if plane.y.key == STRIP else padded(*y, 0.08)))
+
+
+def _has_equal_units(document: Document, plane: Plane) -> bool:
+    """Circles look round and maps look right, unless the two ranges are too unlike for that."""
+    if not (isinstance(plane.x.key, str) and isinstance(plane.y.key, str)):
+        return False
+    if plane.weights is not None and document.preparation.scale != "none":
+        return False
+    left, right, bottom, top = _bounds(plane)
+    return 0.5 <= (right - left) / (top - bottom) <= 4
+
+
+def _subject(document: Document, plane: Plane) -> tuple[object, ...]:
+    """A column keeps its meaning through any edit, but a component changes with the features and scaling."""
+    keys = plane.x.key, plane.y.key
+    if all(isinstance(key, str) or key == STRIP for key in keys):
+        return document.lineage, *keys
+    return (
+        document.lineage,
+        *keys,
+        document.preparation.scale,
+        tuple(column.role for column in document.table.columns),
+    )

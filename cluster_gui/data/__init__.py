@@ -1,0 +1,1 @@
+"""From a table to the points that are clustered, and the distances between them."""

@@ -1,0 +1,1 @@
+"""Figures on screen, and what the mouse does to them."""

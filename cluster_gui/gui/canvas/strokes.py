@@ -1,0 +1,263 @@
+"""What each tool does from press to release. A stroke changes the document once, so it is one undo."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPen
+
+from cluster_gui.charts.drawing import color, draw_markers, pen
+from cluster_gui.charts.figure import SCREEN_VECTORS
+from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.table import Role, Table
+from cluster_gui.core.text import tr
+from cluster_gui.data.projection import STRIP
+from cluster_gui.gui.canvas.picking import PICK_RADIUS, Sheet
+from cluster_gui.gui.canvas.view import to_pixel
+from cluster_gui.gui.controller import Controller, Tool
+from cluster_gui.workspace.document import Document, View
+from cluster_gui.workspace.edits import add_rows, move_rows, remove_rows
+from cluster_gui.workspace.placing import given_points, points_of_rows, with_points
+
+BRUSH_RADIUS = 22
+_DROPS = 2  # Sprayed at each tick, and at each move of the mouse.
+_MOST_DRAGGED = 1_000_000
+
+
+@dataclass(eq=False)
+class Stroke:
+    controller: Controller
+    sheet: Sheet
+    path: list[QPointF] = field(default_factory=list, kw_only=True)
+    moves_given_points = False
+
+    def extend(self, position: QPointF) -> None:
+        self.path.append(position)
+
+    def hold(self) -> None:
+        """Called steadily while the button is down."""
+
+    def preview(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        raise NotImplementedError
+
+    @property
+    def is_click(self) -> bool:
+        return all((position - self.path[0]).manhattanLength() < 4 for position in self.path)
+
+    def _values(self, position: QPointF) -> dict[str, float]:
+        """The plotted columns' values there."""
+        plane, frame = self.sheet.plane, self.sheet.frame
+        axes = zip(
+            (plane.x.key, plane.y.key), frame.data_at(position), (frame.x_zoom, frame.y_zoom), strict=True
+        )
+        return {key: to_pixel(value, zoom) for key, value, zoom in axes if isinstance(key, str)}
+
+    def _mask(self) -> QImage:
+        mask = QImage(self.sheet.frame.page.size().toSize(), QImage.Format.Format_Alpha8)
+        mask.fill(0)
+        with QPainter(mask) as painter:
+            self.preview(painter)
+        return mask
+
+    def _draw_dots(
+        self, painter: QPainter, x: Floats | list[float], y: Floats | list[float], diameter: float
+    ) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(color(self.sheet.frame.style.theme.accent, 0.7))
+        draw_markers(painter, x, y, "circle", diameter)
+
+
+@dataclass(eq=False)
+class Adding(Stroke):
+    known_class: str | None
+    sprays: bool
+    dots: list[QPointF] = field(default_factory=list)
+
+    def extend(self, position: QPointF) -> None:
+        super().extend(position)
+        if self.sprays:
+            self.hold()
+        else:
+            self.dots = [self.path[0]]
+
+    def hold(self) -> None:
+        if self.sprays:
+            offsets = np.random.default_rng().normal(0, BRUSH_RADIUS / 2, (_DROPS, 2))
+            self.dots += [self.path[-1] + QPointF(*offset) for offset in offsets]
+
+    def preview(self, painter: QPainter) -> None:
+        self._draw_dots(
+            painter, [dot.x() for dot in self.dots], [dot.y() for dot in self.dots], 5 if self.sprays else 9
+        )
+
+    def finish(self) -> None:
+        rows = [self._values(dot) for dot in self.dots]
+        values, known_class = (
+            {name: np.array([row[name] for row in rows]) for name in rows[0]},
+            self.known_class,
+        )
+        self.controller.edit_table(lambda document: add_rows(document.table, values, known_class))
+
+
+class Erasing(Stroke):
+    def preview(self, painter: QPainter) -> None:
+        ink = color(self.sheet.frame.style.theme.surface, 0.85)
+        painter.setPen(QPen(ink, 2 * BRUSH_RADIUS, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
+        painter.drawPolyline([self.path[0] + QPointF(0.01, 0), *self.path])
+
+    def finish(self) -> None:
+        mask, sheet = self._mask(), self.sheet
+        view = View(sheet.plane.x.key, sheet.plane.y.key)
+
+        def erase(document: Document) -> Table:
+            # An earlier stroke may have renumbered the rows since this one began.
+            return remove_rows(document.table, replace(sheet, plane=document.plane(view)).rows_under(mask))
+
+        self.controller.edit_table(erase)
+
+
+@dataclass(eq=False)
+class Selecting(Stroke):
+    adds: bool
+
+    def preview(self, painter: QPainter) -> None:
+        accent = self.sheet.frame.style.theme.accent
+        painter.setPen(pen(accent, dashed=True))
+        painter.setBrush(color(accent, 0.1))
+        painter.drawPolygon(self.path, Qt.FillRule.WindingFill)
+
+    def finish(self) -> None:
+        sheet, start, mask = self.sheet, self.path[0], None if self.is_click else self._mask()
+        kept = self.controller.selection if self.adds else self.controller.selection[:0]
+
+        def find() -> Ints:
+            found = sheet.nearest_row(start) if mask is None else sheet.rows_under(mask)
+            return np.union1d(kept, found) if len(kept) else found
+
+        if sheet.is_current(self.controller.document):
+            self.controller.select_found(find)
+
+
+@dataclass(eq=False)
+class Moving(Stroke):
+    rows: Ints
+    grabbed: Ints
+
+    def preview(self, painter: QPainter) -> None:
+        x, y = self.sheet.on_page(self.rows[:: 1 + len(self.rows) // SCREEN_VECTORS])
+        shift = self.path[-1] - self.path[0]
+        self._draw_dots(painter, x + shift.x(), y + shift.y() * (self.sheet.plane.y.key != STRIP), 8)
+
+    def finish(self) -> None:
+        if self.is_click:
+            self.controller.select(self.grabbed)
+        elif self.sheet.is_current(self.controller.document):
+            start, end, rows = self._values(self.path[0]), self._values(self.path[-1]), self.rows
+            shifts = {name: end[name] - start[name] for name in start}
+            self.controller.edit_table(lambda document: move_rows(document.table, rows, shifts))
+
+
+@dataclass(eq=False)
+class Placing(Stroke):
+    """Adds a point to a parameter, or moves the one at `index`. Near a row, it takes that row's values."""
+
+    name: str
+    index: int | None
+    moves_given_points = True
+
+    def preview(self, painter: QPainter) -> None:
+        others = self.sheet.given_places(self.controller.document).get(self.name, np.empty((0, 2)))
+        others = others[np.arange(len(others)) != self.index]
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(color(self.sheet.frame.style.theme.text))
+        draw_markers(
+            painter, [*others[:, 0], self.path[-1].x()], [*others[:, 1], self.path[-1].y()], "star", 11
+        )
+
+    def finish(self) -> None:
+        document, data = self.controller.document, self.sheet.plane.data
+        if (
+            data is None
+            or not self.sheet.is_current(document)
+            or self.name not in document.algorithm.parameters()
+        ):
+            return
+        points = given_points(document).get(self.name, np.empty((0, len(data.features))))
+        if self.index is None:
+            points = np.vstack(
+                [points, self._point(data.to_scaled(points[0]) if len(points) else data.points[0])]
+            )
+        elif not self.is_click:
+            points[self.index] = self._point(data.to_scaled(points[self.index]))
+        elif self.controller.tool is Tool.CENTERS:
+            points = np.delete(points, self.index, axis=0)
+        else:
+            self.controller.select(self.sheet.nearest_row(self.path[0]))
+            return
+        self.controller.change(with_points(document, self.name, points))
+
+    def _point(self, scaled_start: Floats) -> Floats:
+        """What the plane hides stays as it is in `scaled_start`."""
+        plane, sheet, end = self.sheet.plane, self.sheet, self.path[-1]
+        assert plane.data is not None
+        if len(sheet.document.table) <= SCREEN_VECTORS or not plane.shows_everything:
+            if len(row := sheet.nearest_row(end)):
+                return np.asarray(points_of_rows(sheet.document, row)[0])
+            if self.index is None and not plane.shows_everything:
+                raise UserError(
+                    tr("This plot does not show every feature, so click a point to use it as a center.")
+                )
+        if plane.shows_everything and all(name in self._values(end) for name in plane.data.features):
+            return np.array([self._values(end)[name] for name in plane.data.features])
+        moved = plane.locate(np.array(sheet.frame.data_at(end))) - plane.locate(plane.place(scaled_start))
+        return plane.data.to_original(scaled_start + moved)
+
+
+def begin_stroke(
+    controller: Controller, sheet: Sheet, press: QMouseEvent, known_class: str | None
+) -> Stroke | None:
+    """None if the tool has nothing to do there."""
+    plane, position = sheet.plane, press.position()
+    columns = {key for key in (plane.x.key, plane.y.key) if key != STRIP}
+    plots_columns = all(isinstance(key, str) for key in columns) and plane.x.key != plane.y.key
+    match controller.tool:
+        case Tool.POINT | Tool.SPRAY:
+            if (
+                plots_columns
+                and {column.name for column in sheet.document.table.having(Role.FEATURE)} <= columns
+            ):
+                return Adding(controller, sheet, known_class, controller.tool is Tool.SPRAY)
+            controller.said.emit(
+                tr("To add points, plot the columns that you cluster on; there can be two at most.")
+            )
+            return None
+        case Tool.ERASE:
+            return Erasing(controller, sheet)
+        case Tool.SELECT:
+            return Selecting(controller, sheet, adds=press.modifiers() != Qt.KeyboardModifier.NoModifier)
+    for name, places in sheet.given_places(controller.document).items():
+        distances = np.hypot(places[:, 0] - position.x(), places[:, 1] - position.y())
+        if distances.min() <= PICK_RADIUS:
+            return Placing(controller, sheet, name, int(distances.argmin()))
+    if controller.tool is Tool.CENTERS:
+        if plane.weights is None:
+            controller.said.emit(tr("To place centers, plot features or principal components."))
+            return None
+        return Placing(controller, sheet, controller.placing, None)
+    return _grab_rows(controller, sheet, position) if plots_columns and not controller.editing else None
+
+
+def _grab_rows(controller: Controller, sheet: Sheet, position: QPointF) -> Stroke | None:
+    """In a crowd only selected points can be dragged, or there would be nowhere left to pan from."""
+    selection = controller.selection
+    if not sheet.is_current(controller.document):
+        return None
+    if len(selection) <= _MOST_DRAGGED and len(grabbed := sheet.nearest_row(position, selection)):
+        return Moving(controller, sheet, selection, grabbed)
+    if len(sheet.document.table) <= SCREEN_VECTORS and len(grabbed := sheet.nearest_row(position)):
+        return Moving(controller, sheet, grabbed, grabbed)
+    return None

@@ -1,1 +1,0 @@
-"""Figures, which paint to any QPainter at any size, and the view that shows one on screen."""

@@ -1,1 +1,0 @@
-"""Building trees of merges or splits, and cutting them."""

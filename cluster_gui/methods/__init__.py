@@ -1,0 +1,1 @@
+"""What algorithms share: their contract and driver, base classes, narration and estimates."""

@@ -1,0 +1,29 @@
+"""Sentences and enumerations for any method's captions. Long ones are cut short."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from cluster_gui.core.arrays import AnyArray, Ints
+from cluster_gui.core.text import Text
+from cluster_gui.data.dataset import TABLE_ROWS, Dataset
+
+LISTED_ITEMS = 30
+OUTPUT = Text("Output the clusters")  # A last line of pseudocode, which the result lights.
+
+
+def listing(items: AnyArray, describe: Callable[[Any], object]) -> list[object]:
+    """Such as `listing(points, data.name)`, to be given as a value of a `Text`."""
+    listed = [describe(item) for item in items[:LISTED_ITEMS]]
+    if len(items) > LISTED_ITEMS:
+        listed.append(Text("… ({count} in all)", count=len(items)))
+    return listed or [Text("none")]
+
+
+def join(sentences: Sequence[Text]) -> Text:
+    return Text("{sentences}", sentences=tuple(sentences))
+
+
+def name_members(data: Dataset, members: Ints) -> str:
+    """A cluster as a textbook writes it: {x1, x4, x5}."""
+    names = [*map(data.name, members[:TABLE_ROWS])] + ["…"] * (len(members) > TABLE_ROWS)
+    return f"{{{', '.join(names)}}}"

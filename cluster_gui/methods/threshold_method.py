@@ -1,0 +1,135 @@
+"""What the methods share that read the rows once, and start a cluster at each row beyond a threshold."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.marks import MOST_MARKS, Highlight, Links
+from cluster_gui.core.parameters import Number
+from cluster_gui.core.text import Text
+from cluster_gui.data.dataset import TABLE_ROWS, Dataset
+from cluster_gui.data.normed import Space, measure
+from cluster_gui.methods.algorithm import Algorithm, Cost
+from cluster_gui.methods.center_scenes import center_name, center_names
+from cluster_gui.methods.measuring import measuring_marks, place_new_rows, quote_distances, threshold_marks
+from cluster_gui.methods.steps import Outcome, Scene, StepTable
+
+_START, _MEASURE, _JOIN, _FOUND = range(4)  # The first lines of such a method's pseudocode.
+
+THRESHOLD = Number(
+    Text("Threshold T"),
+    Text("A row farther than this from every center starts a new cluster."),
+    data_units=True,
+    sweep=True,
+)
+
+
+class ThresholdMethod(Algorithm):
+    # Each method declares these fields itself, in the order of its form.
+    threshold: float | None
+    metric: str
+    p: float
+
+    def predict(self, data: Dataset, outcome: Outcome, points: Floats) -> Ints:
+        assert self.threshold is not None and outcome.centers is not None
+        return place_new_rows(measure(data, self.metric, self.p)[0], points, outcome.centers, self.threshold)
+
+    def cost(self, rows: int, columns: int) -> Cost:
+        """For a threshold that gives up to some hundreds of clusters, or any number in a few columns."""
+        return Cost(seconds=rows * (columns + 4) * 1e-7, memory=rows * (5 * columns + 10) * 8)
+
+
+@dataclass(frozen=True, eq=False)
+class Arrivals:
+    """Tells a sequential pass, row by row or in batches."""
+
+    data: Dataset
+    space: Space
+    threshold: float
+    labels: Ints
+    centers_before: Callable[[int], Floats]  # The centers as they stood when a row was read.
+    first: int = 0
+    moving: bool = False
+
+    def opening_scene(self) -> Scene:
+        point, name = self.data.points[[self.first]], self.data.name(self.first)
+        return Scene(
+            Text("Start from {point} = {position}", point=name, position=point[0]),
+            self.reason(self.first),
+            self.labels,
+            _START,
+            [*threshold_marks(self.space, point, self.threshold), Highlight(point)],
+        )
+
+    def scene(self, start: int, stop: int) -> Scene:
+        before, after = self.centers_before(start), self.centers_before(stop)
+        marks, table = threshold_marks(self.space, after, self.threshold), self._table(stop)
+        if self.moving and len(before) <= MOST_MARKS:
+            moved = np.flatnonzero((before != after[: len(before)]).any(axis=1))
+            marks.append(Links(before[moved], after[moved], moved, dashed=False))
+        if stop - start > 1:
+            title = Text("Read a batch of {count} rows", count=stop - start)
+            caption = Text(
+                "{read} of {rows} rows are read. In this batch, {new} {new:was|were} farther than "
+                "T = {threshold} from every center, which makes {count} {count:cluster|clusters} so far.",
+                read=stop,
+                rows=len(self.data),
+                new=len(after) - len(before),
+                threshold=self.threshold,
+                count=len(after),
+            )
+        else:
+            point = self.data.points[start]
+            title = Text("Read {point} = {position}", point=self.data.name(start), position=point)
+            caption = self.reason(start)
+            marks += measuring_marks(point, before, self._distances(start))
+        return Scene(title, caption, self.labels, _FOUND if len(after) > len(before) else _JOIN, marks, table)
+
+    def reason(self, row: int) -> Text:
+        """What happened to the row when it was read."""
+        name, threshold = self.data.name(row), self.threshold
+        if row == self.first:
+            return Text("{point} is the first center, Z1. T = {threshold}.", point=name, threshold=threshold)
+        distances, center = self._distances(row), int(self.labels[row])
+        facts = {
+            "measured": quote_distances(name, distances),
+            "nearest": np.nan_to_num(distances, nan=np.inf).min(),
+            "threshold": threshold,
+            "point": name,
+            "center": center_name(center),
+        }
+        if center == len(distances):
+            return Text(
+                "{measured} {nearest} > T = {threshold}, so {point} becomes center {center}.", **facts
+            )
+        joins = Text("{measured} {nearest} ≤ T = {threshold}, so {point} joins {center}.", **facts)
+        if not self.moving:
+            return joins
+        return Text(
+            "{joins} {center} moves to the mean of its {size} rows, {position}.",
+            joins=joins,
+            center=center_name(center),
+            size=np.count_nonzero(self.labels[: row + 1] == center),
+            position=self.centers_before(row + 1)[center],
+        )
+
+    def _distances(self, row: int) -> Floats:
+        return self.space.distances(self.data.points[[row]], self.centers_before(row)).ravel()
+
+    def _table(self, stop: int) -> StepTable | None:
+        if len(self.data) > TABLE_ROWS:
+            return None
+        values = np.full((stop, len(self.centers_before(stop))), np.nan)
+        for row in range(stop):
+            values[row, self.labels[row]] = 0.0  # Stays only where the row became that center.
+            distances = self._distances(row)
+            values[row, : len(distances)] = distances
+        return StepTable(
+            Text("Distances to the centers on arrival"),
+            [self.data.name(row) for row in range(stop)],
+            center_names(values.shape[1]),
+            values,
+            list(enumerate(self.labels[:stop].tolist())),
+        )
