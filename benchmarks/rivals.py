@@ -87,7 +87,7 @@ def fast_hdbscan(points):
 
 def our_peaks(points, cutoff):
     def densities(result):
-        return result.outcome.charts[0].density
+        return result.charts[0].density
 
     return ours("density_peaks", points, answer=densities, cutoff=cutoff, k=16)
 

@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 
 from cluster_gui.algorithms import find_algorithm
+from cluster_gui.analysis.scores import INDICES, Scorer
 from cluster_gui.core.arrays import NOISE, Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
 from cluster_gui.data.dataset import NO_CLASS, Dataset
-from cluster_gui.data.preparation import Preparation, encode_classes, prepare
+from cluster_gui.data.distances import find_distance
+from cluster_gui.data.preparation import encode_classes, prepare
+from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table, class_column, clean_points
 from cluster_gui.methods.common_parameters import METRIC, POWER
 from cluster_gui.methods.driver import run
@@ -49,28 +52,33 @@ def score(
     columns: Sequence[str | int] | None = None,
     scale: str = "none",
     missing: str = "drop",
+    row_order: int = 0,
 ) -> float:
     """One validity index, exactly; NaN where it is undefined.
 
     `labels` has a cluster for each row used, or for each row of the table; -1 is noise, and None leaves a row
     out. `metric` applies to the silhouette and to Dunn's index.
     """
-    # Loads numba, which `import cluster_gui` does not.
-    from cluster_gui.analysis.scores import INDICES, Scorer
-
     if str(index) not in INDICES:
         raise UserError(
             tr("There is no index “{name}”. Choose from: {names}.", name=index, names=list(INDICES))
         )
-    data = _dataset(points, columns, classes, Preparation(scale, missing))
+    data = _dataset(points, columns, classes, Preparation(scale, missing, row_order))
     if INDICES[index].against_classes and data.classes is None:
         raise UserError(tr("{name} compares clusters with known classes. Pass them as classes.", name=index))
-    data, numbered = _labeled(data, labels, len(points))
-    return Scorer(data, numbered, METRIC.coerce("metric", metric), POWER.coerce("p", p)).score(index).value
+    data, numbered = _labeled(data, labels)
+    distance = find_distance(METRIC.coerce("metric", metric), POWER.coerce("p", p))
+    return Scorer(data.under(distance), numbered).score(index).value
 
 
 def suggest(
-    points: Any, *, columns: Sequence[str | int] | None = None, scale: str = "none", missing: str = "drop"
+    points: Any,
+    *,
+    columns: Sequence[str | int] | None = None,
+    classes: Any = None,
+    scale: str = "none",
+    missing: str = "drop",
+    row_order: int = 0,
 ) -> list[Result]:
     """A few clusterings, the most convincing first. The last of each result's `notes` gives the reason.
 
@@ -78,26 +86,26 @@ def suggest(
     """
     from cluster_gui.analysis.suggestions import suggestions
 
-    data = _dataset(points, columns, None, Preparation(scale, missing))
+    data = _dataset(points, columns, classes, Preparation(scale, missing, row_order))
     return [suggestion.on_all_rows(data) for suggestion in suggestions(data)]
 
 
 def _dataset(
     points: Any, columns: Sequence[str | int] | None, classes: Any, preparation: Preparation
 ) -> Dataset:
-    plain = columns is None and classes is None and replace(preparation, missing="drop") == Preparation()
+    plain = columns is None and classes is None and preparation.scale == "none"
     if plain and (clean := clean_points(points)) is not None:
-        return Dataset.of(clean)
+        return replace(Dataset.of(clean), preparation=preparation)
     return prepare(as_table(points, columns, classes), preparation)
 
 
-def _labeled(data: Dataset, labels: Any, table_rows: int) -> tuple[Dataset, Ints]:
+def _labeled(data: Dataset, labels: Any) -> tuple[Dataset, Ints]:
     """The points that have a label, and labels of any kind as consecutive numbers."""
     try:
         shape = np.shape(labels)
     except ValueError:  # Ragged lists.
         shape = ()
-    if shape not in ((len(data),), (table_rows,)):
+    if shape not in ((len(data),), (len(data.table),)):
         raise UserError(tr("There must be one label for each of the {rows} rows.", rows=len(data)))
     codes, names = encode_classes(class_column(labels, len(labels)))
     if len(codes) != len(data):

@@ -44,4 +44,4 @@ def watch(algorithm_id, data, **parameters):
     scenes = []
     algorithm = find_algorithm(algorithm_id)(**parameters)
     result = run(algorithm, data, watch=lambda step: scenes.append(copy.deepcopy(step.scene())))
-    return result, scenes + [scene() for scene in result.settled.closing_scenes(data, result.outcome)]
+    return result, scenes + [scene() for scene in result.closing_scenes()]

@@ -11,4 +11,4 @@ def test_translations_keep_their_placeholders():
     def names(template):
         return {name for name, singular, plural in PLACEHOLDER.findall(template) if not singular + plural}
 
-    assert [message for message, text in read_catalog().items() if names(message) != names(text)] == []
+    assert [message for message, text in read_catalog().items() if names(message[0]) != names(text)] == []

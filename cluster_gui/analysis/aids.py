@@ -10,17 +10,15 @@ import numpy as np
 
 from cluster_gui.analysis.scores import Scorer
 from cluster_gui.core.arrays import Floats, Ints, as_floats, sample_rows
-from cluster_gui.core.charts import Curve
+from cluster_gui.core.charts import Aid, Curve
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.parameters import Number
+from cluster_gui.core.parameters import Number, Purpose
 from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.data.normed import measure
-from cluster_gui.kernels.distances import distance_table, reach
 from cluster_gui.kernels.labels import number_by_first_row
 from cluster_gui.methods.algorithm import Algorithm
-from cluster_gui.methods.driver import in_scaled_units, run
+from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
 
 # Samples are sized by the algorithms' cost estimates, never by a clock, so that curves can be repeated.
@@ -41,11 +39,11 @@ _SILHOUETTE_BUDGET = 6e7
 def parameter_curves(result: Result) -> list[Curve]:
     """The algorithm's own curves, the cluster count against each swept number, and indices against k."""
     algorithm, data = result.algorithm, result.data
-    curves = list(in_scaled_units(result.settled, data).curves(data, result.outcome))
+    curves = list(result.curves())
     for name, parameter in _swept(algorithm).items():
         curves += _count_curves(algorithm, data, name, parameter)
-    if "k" in algorithm.parameters():
-        curves += _k_curves(result)
+    if count := algorithm.name_for(Purpose.CLUSTER_COUNT):
+        curves += _k_curves(result, count)
     return curves
 
 
@@ -60,14 +58,15 @@ def aid_key(result: Result) -> Hashable:
     if type(algorithm).curves is not Algorithm.curves:
         distances = [name for name, each in declared.items() if isinstance(each, Number) and each.data_units]
         parts.append(_settings_besides(result.settled, *distances))
-    if "k" in declared:
-        parts.append((_top_k(result), _settings_besides(algorithm, "k", "centers")))
+    if count := algorithm.name_for(Purpose.CLUSTER_COUNT):
+        unstarted = algorithm.with_value_for(Purpose.STARTING_CENTERS, None)
+        parts.append((_top_k(result), _settings_besides(unstarted, count)))
     return algorithm.id(), *parts
 
 
 def _settings_besides(algorithm: Algorithm, *names: str) -> Hashable:
     declared = algorithm.parameters()
-    ignored = {each for name in names if name in declared for each in (name, *declared[name].clears)}
+    ignored = {each for name in names for each in (name, *declared[name].clears)}
     return tuple(item for item in algorithm.values().items() if item[0] not in ignored)
 
 
@@ -95,7 +94,7 @@ def _count_curves(algorithm: Algorithm, data: Dataset, name: str, parameter: Num
     def at(value: float) -> Algorithm:
         return algorithm.with_values(**{name: value})
 
-    values = _values_to_try(algorithm, data, parameter).tolist()
+    values = _values_to_try(data, parameter).tolist()
     if not values:
         return []
     typical = at(values[len(values) // 8])
@@ -129,14 +128,13 @@ def _count_curves(algorithm: Algorithm, data: Dataset, name: str, parameter: Num
     ]
 
 
-def _values_to_try(algorithm: Algorithm, data: Dataset, parameter: Number) -> Floats:
+def _values_to_try(data: Dataset, parameter: Number) -> Floats:
     """Downward through the parameter's range, or else through the distances between rows."""
     if math.isfinite(parameter.maximum):
         return np.linspace(parameter.maximum, parameter.minimum, _COARSE_VALUES, endpoint=False)
-    space, points = measure(data, *algorithm.distance())
-    points = points[sample_rows(len(points), _LEAST_ROWS)]
-    table = distance_table(points, points, space.norm)
-    apart = table[table > reach(0.0, space.norm)]
+    sample = sample_rows(len(data), _LEAST_ROWS)
+    table = data.geometry.between(sample, sample)
+    apart = table[table > data.geometry.limit(0.0)]
     if not apart.size:
         return np.empty(0)
     # A far outlier must not squeeze every other distance into a corner of the chart.
@@ -166,20 +164,21 @@ def _midpoints_of_steps(counts: dict[float, int], limit: int) -> Iterator[float]
 
 def _top_k(result: Result) -> int:
     """It grows by doubling, so that taking another k from the curve seldom changes the curve."""
-    k = result.parameters["k"] or 1  # A cut by height must not change the curve as it moves.
+    k = (
+        result.settled.value_for(Purpose.CLUSTER_COUNT) or 1
+    )  # A cut by height must not change the curve as it moves.
     doublings = max(0, math.ceil(math.log2(k / _USUAL_TOP_K)))
     return min(_USUAL_TOP_K << doublings, len(result.data) - 1)
 
 
-def _k_curves(result: Result) -> list[Curve]:
+def _k_curves(result: Result, parameter: str) -> list[Curve]:
     algorithm, data, top = result.algorithm, result.data, _top_k(result)
     if top < 2:
         return []
-    if "centers" in algorithm.parameters():
-        algorithm = algorithm.with_values(centers=None)
+    algorithm = algorithm.with_value_for(Purpose.STARTING_CENTERS, None)
     stride = math.ceil(top / _MOST_KS)
-    trials = {k: algorithm.with_values(k=k) for k in range(stride, top + 1, stride)}
-    late, least = algorithm.parameters()["k"].late, max(_LEAST_ROWS, 3 * top)
+    trials = {k: algorithm.with_values(**{parameter: k}) for k in range(stride, top + 1, stride)}
+    late, least = algorithm.parameters()[parameter].late, max(_LEAST_ROWS, 3 * top)
     if late and len(data) <= _RECUT_ROWS:
         clustered = data
     else:
@@ -201,17 +200,27 @@ def _k_curves(result: Result) -> list[Curve]:
         silhouette = scorer.score("silhouette")
         silhouette_rows = silhouette.sampled_rows or silhouette_rows
         sse = scorer.score("sse").value * len(data) / len(sample)
-        figures[k] = sse, silhouette.value, previous.outcome.figures.get("bic", math.nan)
+        criterion = next((each.value for each in previous.model.figures() if each.chooses_k), math.nan)
+        figures[k] = sse, silhouette.value, criterion
     kinds = [
-        (Text("Elbow"), Text("SSE"), sampled_rows),
-        (Text("Silhouette"), Text("Silhouette"), silhouette_rows),
-        (Text("BIC"), Text("BIC"), _size_if_sampled(clustered, data)),
+        (Aid.ELBOW, Text("Elbow"), Text("SSE"), sampled_rows),
+        (Aid.SILHOUETTE, Text("Silhouette"), Text("Silhouette"), silhouette_rows),
+        (Aid.CRITERION, Text("BIC"), Text("BIC"), _size_if_sampled(clustered, data)),
     ]
     ks, curves = as_floats(list(figures)), []
-    for values, (title, label, rows) in zip(as_floats(list(figures.values())).T, kinds, strict=False):
+    for values, (aid, title, label, rows) in zip(as_floats(list(figures.values())).T, kinds, strict=False):
         if (defined := np.isfinite(values)).sum() >= 2:
             curves.append(
-                Curve(title, ks[defined], values[defined], Text("Clusters k"), label, "k", sampled_rows=rows)
+                Curve(
+                    title,
+                    ks[defined],
+                    values[defined],
+                    Text("Clusters k"),
+                    label,
+                    parameter,
+                    sampled_rows=rows,
+                    aid=aid,
+                )
             )
     return curves
 

@@ -5,8 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from cluster_gui.core.arrays import Floats, Ints, sample_rows
-from cluster_gui.methods.result import Result
+from cluster_gui.core.arrays import Floats, Ints
 
 PALETTE_SIZE = 60  # Slots beyond it repeat the colors.
 NOISE_COLOR = 0x8E949C
@@ -25,7 +24,6 @@ _VISIONS = np.array(
 _TO_CONES = np.array([[0.412, 0.536, 0.051], [0.212, 0.681, 0.107], [0.088, 0.282, 0.630]])
 _TO_OKLAB = np.array([[0.210, 0.794, -0.004], [1.978, -2.429, 0.451], [0.026, 0.783, -0.809]])
 _VIRIDIS = (0x440154, 0x414487, 0x2A788E, 0x22A884, 0x7AD151, 0xFDE725)
-_MATCHED_ROWS = 50_000
 
 
 def color_of(slot: int) -> int:
@@ -75,33 +73,6 @@ def gradient(steps: int = PALETTE_SIZE) -> Ints:
 
 def _channels(colors: Ints) -> Ints:
     return np.asarray(colors[:, None] >> np.array([16, 8, 0]) & 0xFF)
-
-
-def labels_by_row(result: Result, row_count: int, absent: int) -> Ints:
-    """A label for each table row, and `absent` for the rows that were left out."""
-    labels = np.full(row_count, absent)
-    labels[result.rows] = result.labels
-    return labels
-
-
-def match_slots(result: Result, earlier_slots: Ints, named: Sequence[int] = ()) -> Ints:
-    """A distinct slot for each cluster: the one that most of its points had, where that is still free.
-
-    `earlier_slots` has the former slot of each of the result's points, negative if it had none.
-    A `named` slot goes to no cluster but one with some of its points.
-    """
-    sample = sample_rows(len(result.labels), _MATCHED_ROWS)
-    now, before = result.labels[sample], earlier_slots[sample]
-    both = (now >= 0) & (before >= 0) & ((before < PALETTE_SIZE) | np.isin(before, named))
-    width = max([PALETTE_SIZE, *named]) + 1
-    pairs, overlaps = np.unique(now[both].astype(np.int64) * width + before[both], return_counts=True)
-    slots, taken = np.full(result.cluster_count, -1), set()
-    for pair in pairs[np.argsort(-overlaps, kind="stable")].tolist():
-        cluster, slot = divmod(pair, width)
-        if slot not in taken and slots[cluster] < 0:
-            slots[cluster] = slot
-            taken.add(slot)
-    return fill_slots(slots, named)
 
 
 def fill_slots(slots: Ints, reserved: Sequence[int] = ()) -> Ints:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cluster_gui.algorithms import find_algorithm
+from cluster_gui.analysis.indices import silhouette_widths
 from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats, sample_rows
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.all_pairs import group
@@ -19,7 +20,6 @@ from cluster_gui.kernels.jit import kernel
 from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.kernels.search.kdtree import build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
-from cluster_gui.kernels.validity.indices import silhouette_widths
 from cluster_gui.methods.driver import run
 
 # Each kind of evidence counts for nothing up to its first figure, and in full from its second.

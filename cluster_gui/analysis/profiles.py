@@ -79,21 +79,26 @@ def profile(result: Result) -> Profiles:
     clustered = result.labels != NOISE
     labels, columns = result.labels[clustered], len(data.features)
     means, standardized = np.zeros((2, count, columns))
-    overall, between, within = np.zeros((3, columns))
+    origin, overall, between, within = np.zeros((4, columns))
     for axis in range(columns):
         checkpoint(axis / columns)
-        values = data.points[:, axis] - data.points[0, axis]  # So that a large offset costs no digits.
+        values = data.values_of(data.features[axis])
+        origin[axis] = values[0]  # So that a large offset costs no digits.
+        values -= origin[axis]
         means[:, axis] = cluster_means(as_floats(values[:, None]), result.labels, count)[0][:, 0]
         overall[axis] = values.mean()
-        standardized[:, axis] = (means[:, axis] - overall[axis]) / (values.std() or 1.0)
+        span = np.abs(values).max() or 1.0  # The squares of tiny values would vanish.
+        values /= span
+        offsets = means[:, axis] / span
+        standardized[:, axis] = (offsets - values.mean()) / (values.std() or 1.0)
         if count:
-            between[axis] = sizes @ (means[:, axis] - np.average(means[:, axis], weights=sizes)) ** 2
-            within[axis] = ((values[clustered] - means[labels, axis]) ** 2).sum()
+            between[axis] = sizes @ (offsets - np.average(offsets, weights=sizes)) ** 2
+            within[axis] = ((values[clustered] - offsets[labels]) ** 2).sum()
     degrees = count - 1, len(labels) - count
     with np.errstate(divide="ignore", invalid="ignore"):
         f = (between / degrees[0]) / (within / degrees[1]) if min(degrees) > 0 else np.full(columns, np.nan)
         explained = between / (between + within)
-    means, overall = data.to_original(means + data.points[0]), data.to_original(overall + data.points[0])
+    means, overall = means + origin, overall + origin
     centers = means if result.centers is None else result.centers
     return Profiles(
         data.features, sizes, sizes / len(data), centers, means, overall, standardized, f, degrees, explained

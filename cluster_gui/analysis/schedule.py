@@ -38,17 +38,10 @@ class Schedule:
 
 
 def schedule(result: Result) -> Schedule:
-    """For a result that has a tree. SPSS squares the distances of the three Euclidean linkages."""
+    """The stages of a result that has a tree."""
     assert result.tree is not None
-    heights, linkage = as_floats(result.tree[:, 2]), result.parameters.get("linkage")
-    if linkage == "ward":
-        coefficients = np.cumsum(heights**2 / 2)
-        meaning = Text("The coefficient is the total within-cluster sum of squares.")
-    elif linkage in ("centroid", "median"):
-        coefficients = heights**2
-        meaning = Text("The coefficient is the squared distance between the two centers.")
-    else:
-        coefficients, meaning = heights, Text("The coefficient is the height of the merge in the tree.")
+    heights = as_floats(result.tree[:, 2])
+    coefficients, meaning = result.algorithm.merge_coefficients(heights)
     return Schedule(
         *_stages(as_ints(result.tree[:, :2]), as_ints(result.rows + 1)), heights, coefficients, meaning
     )

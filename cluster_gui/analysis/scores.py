@@ -8,17 +8,17 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from cluster_gui.analysis import agreement, indices
+from cluster_gui.analysis.agreement import Contingency
+from cluster_gui.analysis.indices import Undefined
 from cluster_gui.analysis.memo import once_per_result
 from cluster_gui.core.arrays import NOISE, Floats, Ints, sample_rows
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import NO_CLASS, Dataset
-from cluster_gui.data.normed import measure
+from cluster_gui.data.geometry import Geometry
 from cluster_gui.kernels.all_pairs import pair_cost
-from cluster_gui.kernels.distances import EUCLIDEAN, Norm
-from cluster_gui.kernels.validity import agreement, indices
-from cluster_gui.kernels.validity.agreement import Contingency
-from cluster_gui.kernels.validity.indices import Undefined
+from cluster_gui.kernels.distances import EUCLIDEAN
 from cluster_gui.methods.result import Result
 
 # Work for one quadratic index, in the units of `pair_cost`: 20,000 rows of two columns are exact.
@@ -122,18 +122,18 @@ class Silhouettes:
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
-    """Scores one labeling, whose clusters are consecutive. Without a budget, everything is exact."""
+    """Scores one labeling, whose clusters are consecutive. Without a budget, everything is exact.
+
+    The silhouette and Dunn's index use the data's distance.
+    """
 
     data: Dataset
     labels: Ints
-    metric: str = "euclidean"
-    p: float = 2.0
     budget: float = math.inf
 
     @classmethod
     def of(cls, result: Result, budget: float = BUDGET) -> Self:
-        """Silhouette and Dunn use the result's own distance."""
-        return cls(result.data, result.labels, *result.algorithm.distance(), budget)
+        return cls(result.data, result.labels, budget)
 
     def score(self, index: str) -> Score:
         checkpoint()
@@ -146,12 +146,12 @@ class Scorer:
     @cached_property
     def silhouettes(self) -> Silhouettes:
         """Raises Undefined. A sample takes its share of each cluster, so that small ones are scored too."""
-        norm, points = self._mapped()
+        geometry = self._geometry()
         labels, clustered = self.labels[self._clustered], self._clustered
-        sizes, pairs = np.bincount(labels), self._affordable_pairs(norm)
+        sizes, pairs = np.bincount(labels), self._affordable_pairs
         pairs /= 1 + min(8, len(sizes) / 500)  # Tiny clusters leave vector instructions idle.
         if len(labels) ** 2 / 2 <= pairs:
-            values = indices.silhouettes(points, labels, norm)
+            values = indices.silhouettes(geometry, labels)
             return Silhouettes(
                 clustered, values, np.bincount(labels, values) / sizes, float(values.mean()), None
             )
@@ -160,7 +160,7 @@ class Scorer:
         wanted = (
             references if covers_all else sample_rows(len(labels), max(100, int(pairs / len(references))))
         )
-        values = indices.estimated_silhouettes(points, labels, norm, wanted, references)
+        values = indices.estimated_silhouettes(geometry, labels, wanted, references)
         scored = labels[wanted]
         with np.errstate(invalid="ignore"):
             by_cluster = np.bincount(scored, values, len(sizes)) / np.bincount(scored, None, len(sizes))
@@ -171,15 +171,11 @@ class Scorer:
         """One for each point, NaN for noise; estimates if `silhouettes` is sampled. Raises Undefined."""
         values = np.full(len(self.labels), math.nan)
         if self.silhouettes.sampled_rows:
-            norm, points = self._mapped()
+            geometry = self._geometry()
             labels = self.labels[self._clustered]
-            references = _stratified_sample(
-                labels, max(500, int(10 * self._affordable_pairs(norm) / len(labels)))
-            )
+            references = _stratified_sample(labels, max(500, int(10 * self._affordable_pairs / len(labels))))
             everyone = np.arange(len(labels))
-            values[self._clustered] = indices.estimated_silhouettes(
-                points, labels, norm, everyone, references
-            )
+            values[self._clustered] = indices.estimated_silhouettes(geometry, labels, everyone, references)
         values[self.silhouettes.points] = self.silhouettes.values
         return values
 
@@ -191,16 +187,16 @@ class Scorer:
         labels = self.labels[self._clustered]
         if index == "dunn":
             indices.comparable_clusters(labels)
-            norm, points = self._mapped()
-            sample = sample_rows(
-                len(labels), int(min(len(labels), math.sqrt(2 * self._affordable_pairs(norm))))
-            )
-            value = indices.dunn(points[sample], np.unique(labels[sample], return_inverse=True)[1], norm)
+            geometry = self._geometry()
+            sample = sample_rows(len(labels), int(min(len(labels), math.sqrt(2 * self._affordable_pairs))))
+            value = indices.dunn(geometry.take(sample), np.unique(labels[sample], return_inverse=True)[1])
             return value, len(sample) if len(sample) < len(labels) else None
         points = self._without_noise.points
         if index == "davies_bouldin":
             count = indices.comparable_clusters(labels)
-            sample = sample_rows(count, int(min(count, 100 + self._affordable_pairs(EUCLIDEAN) / count / 4)))
+            sample = sample_rows(
+                count, int(min(count, 100 + self.budget / pair_cost(points.shape[1], EUCLIDEAN) / count / 4))
+            )
             sampled_rows = int(np.bincount(labels)[sample].sum()) if len(sample) < count else None
             return indices.davies_bouldin(points, labels, sample), sampled_rows
         return (indices.sse if index == "sse" else indices.calinski_harabasz)(points, labels), None
@@ -214,14 +210,14 @@ class Scorer:
         clustered = self._clustered
         return self.data if len(clustered) == len(self.data) else self.data.take(clustered)
 
-    def _mapped(self) -> tuple[Norm, Floats]:
-        """Noise counts toward the Mahalanobis covariance, as it did when the points were clustered."""
-        space, points = measure(self.data, self.metric, self.p)
+    def _geometry(self) -> Geometry:
+        """Without the noise, which still counts toward a Mahalanobis covariance as it did in the run."""
         clustered = self._clustered
-        return space.norm, points if len(clustered) == len(points) else points[clustered]
+        return self.data.geometry if len(clustered) == len(self.data) else self.data.geometry.take(clustered)
 
-    def _affordable_pairs(self, norm: Norm) -> float:
-        return self.budget / pair_cost(len(self.data.features), norm)
+    @property
+    def _affordable_pairs(self) -> float:
+        return self.budget / self.data.geometry.pair_cost
 
     @cached_property
     def _contingency(self) -> Contingency:

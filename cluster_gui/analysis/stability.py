@@ -7,13 +7,14 @@ from enum import Enum
 
 import numpy as np
 
+from cluster_gui.analysis.agreement import Contingency
 from cluster_gui.analysis.comparison import NO_PARTNER, agreement_of
 from cluster_gui.analysis.memo import once_per_result
 from cluster_gui.core.arrays import NOISE, Flags, Floats, Ints
 from cluster_gui.core.errors import UserError
+from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.progress import portion
 from cluster_gui.core.text import Text, tr
-from cluster_gui.kernels.validity.agreement import Contingency
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
@@ -70,7 +71,7 @@ def planned_reruns(result: Result) -> dict[Change, int]:
     algorithm = result.settled
     each = 2 if algorithm.cost(*result.data.points.shape).seconds > _SLOW_SECONDS else 5
     reruns = {Change.ROWS: 4 * each, Change.ORDER: each}
-    if "seed" in algorithm.parameters() and algorithm.applies("seed"):
+    if (seed := algorithm.name_for(Purpose.SEED)) and algorithm.applies(seed):
         reruns[Change.SEED] = each
     return reruns
 
@@ -122,4 +123,8 @@ def _trials(result: Result, reruns: dict[Change, int]) -> Iterator[tuple[Change,
     for _ in range(reruns[Change.ORDER]):
         yield Change.ORDER, algorithm, random.permutation(count)
     for _ in range(reruns.get(Change.SEED, 0)):
-        yield Change.SEED, algorithm.with_values(seed=random.integers(1, 2**31 - 1)), np.arange(count)
+        yield (
+            Change.SEED,
+            algorithm.with_value_for(Purpose.SEED, random.integers(1, 2**31 - 1)),
+            np.arange(count),
+        )

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from cluster_gui.algorithms import find_algorithm
+from cluster_gui.algorithms.hdbscan import HdbscanModel
+from cluster_gui.analysis.agreement import Contingency
 from cluster_gui.analysis.comparison import agreement_of
 from cluster_gui.analysis.evidence import Evidence, Judge
 from cluster_gui.core.errors import UserError
@@ -15,7 +17,6 @@ from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.labels import number_by_first_row
-from cluster_gui.kernels.validity.agreement import Contingency
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.captions import join
 from cluster_gui.methods.driver import run
@@ -49,7 +50,7 @@ class Suggestion:
             )
         elif self.sampled_rows:
             notes.insert(0, Text("Only a sample of {rows} rows was clustered.", rows=self.sampled_rows))
-        return replace(result, outcome=replace(result.outcome, notes=[*result.outcome.notes, *notes]))
+        return replace(result, remarks=tuple(notes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,8 +121,8 @@ class _Search:
             sizes = sorted({max(neighbors, round(share * rows)) for share in shares})
             settings = [{"min_samples": neighbors, "min_cluster_size": size} for size in sizes]
             yield from self._try("hdbscan", settings, start, start + 0.08)
-            assert self._latest
-            radii = np.quantile(self._latest.outcome.details["core_distance"], [0.7, 0.8, 0.87, 0.93, 0.98])
+            assert self._latest and isinstance(self._latest.model, HdbscanModel)
+            radii = np.quantile(self._latest.model.core_distance, [0.7, 0.8, 0.87, 0.93, 0.98])
             short = sorted({float(f"{radius:.3g}") for radius in radii if radius > 0})
             yield from self._try(
                 "dbscan",

@@ -13,7 +13,7 @@ from cluster_gui.charts.scatter_matrix import scatter_matrix
 from cluster_gui.charts.silhouette import silhouette_plot
 from cluster_gui.charts.variable_tree import variable_chart
 from cluster_gui.core.arrays import Ints
-from cluster_gui.core.charts import Chart, Curve, DecisionGraph, Dendrogram
+from cluster_gui.core.charts import Aid, Chart, Curve, DecisionGraph, Dendrogram
 from cluster_gui.methods.steps import Scene
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import View
@@ -40,7 +40,7 @@ def chart_figure(
 
 
 def own_chart(clustering: Clustering, kind: type[Chart]) -> Chart | None:
-    return next((chart for chart in clustering.result.outcome.charts if isinstance(chart, kind)), None)
+    return next((chart for chart in clustering.result.charts if isinstance(chart, kind)), None)
 
 
 def _own(kind: type[Chart], *, sideways: bool = False) -> Builder:
@@ -51,9 +51,9 @@ def _own(kind: type[Chart], *, sideways: bool = False) -> Builder:
     return build
 
 
-def _curve(clustering: Clustering, view: View, title: str | None = None) -> Figure | None:
-    """The parameter aid with this English title, or else the first."""
-    curves = (each for each in parameter_curves(clustering.result) if title in (None, each.title.template))
+def _curve(clustering: Clustering, view: View, aid: Aid | None = None) -> Figure | None:
+    """The parameter aid of this kind, or else the first."""
+    curves = (each for each in parameter_curves(clustering.result) if aid in (None, each.aid))
     return next((curve_figure(curve, clustering.result) for curve in curves), None)
 
 
@@ -61,9 +61,9 @@ CHARTS: dict[str, Builder] = {
     "scatter": lambda clustering, view: scatter_figure(clustering.document, clustering, view),
     "dendrogram": _own(Dendrogram),
     "dendrogram-sideways": _own(Dendrogram, sideways=True),
-    "elbow": partial(_curve, title="Elbow"),
-    "silhouette-curve": partial(_curve, title="Silhouette"),
-    "bic": partial(_curve, title="BIC"),
+    "elbow": partial(_curve, aid=Aid.ELBOW),
+    "silhouette-curve": partial(_curve, aid=Aid.SILHOUETTE),
+    "bic": partial(_curve, aid=Aid.CRITERION),
     "decision-graph": _own(DecisionGraph),
     "curve": _curve,
     "profiles": lambda clustering, view: heat_map(clustering),

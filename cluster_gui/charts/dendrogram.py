@@ -18,12 +18,13 @@ from cluster_gui.core.charts import Dendrogram
 from cluster_gui.core.text import Text
 from cluster_gui.kernels.drawing.raster import BEHIND, Codes, Pixels, paint_rules
 from cluster_gui.kernels.drawing.tree_layout import MIXED, TreeLayout, lay_out, shared_labels
-from cluster_gui.methods.steps import Outcome, Scene
+from cluster_gui.methods.model import Model
+from cluster_gui.methods.steps import Scene
 from cluster_gui.workspace.clustering import Clustering
 
 _BOLD_LEAVES = 120  # A wider pen is far slower, and smears a crowded tree.
 # Moving the cut keeps the unfinished outcome, and so the layout.
-_layouts: WeakKeyDictionary[Outcome, TreeLayout] = WeakKeyDictionary()
+_layouts: WeakKeyDictionary[Model, TreeLayout] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

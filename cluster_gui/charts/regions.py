@@ -1,19 +1,16 @@
 """Shading the part of the plane that belongs to each center."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
 from cluster_gui.analysis.colors import PALETTE_SIZE, palette
 from cluster_gui.charts.coloring import mixed
-from cluster_gui.core.arrays import Floats, Ints, as_floats
+from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats
 from cluster_gui.core.marks import Centers
-from cluster_gui.data.normed import measure
 from cluster_gui.data.projection import Plane
-from cluster_gui.kernels.centers.assignment import nearest_centers
 from cluster_gui.kernels.drawing.raster import Pixels, Viewport
-from cluster_gui.methods.driver import in_scaled_units
+from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import Scene
 
@@ -23,7 +20,8 @@ _OPACITY = 36  # Out of 255.
 
 
 def has_regions(result: Result) -> bool:
-    return result.algorithm.can_predict() and result.outcome.centers is not None
+    """Whether the method has centers, and a rule of its own for new points."""
+    return result.centers is not None and type(result.algorithm).predict is not Algorithm.predict
 
 
 def region_rule(result: Result, scene: Scene | None) -> Rule | None:
@@ -31,13 +29,12 @@ def region_rule(result: Result, scene: Scene | None) -> Rule | None:
     if not has_regions(result):
         return None
     if scene is None:
-        return partial(in_scaled_units(result.settled, result.data).predict, result.data, result.outcome)
+        return result.place
     centers = next((mark for mark in scene.marks if isinstance(mark, Centers) and len(mark.positions)), None)
     if centers is None:
         return None
-    space, _ = measure(result.data, *result.algorithm.distance())
-    mapped = space.map(as_floats(centers.positions))
-    return lambda points: centers.clusters[nearest_centers(space.map(points), mapped, space.norm)[0]]
+    clusters = np.append(centers.clusters, NOISE)
+    return lambda points: clusters[result.data.normed.place(points, centers.positions)]
 
 
 def shade_regions(rule: Rule, plane: Plane, slots: Ints, port: Viewport) -> Pixels:

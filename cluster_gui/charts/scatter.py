@@ -146,12 +146,12 @@ def _result_marks(clustering: Clustering) -> Sequence[Mark]:
     result = clustering.result
     if (
         result.tree is None
-        or result.outcome.marks
+        or result.marks
         or result.noise_count
         or not len(result.labels) > NAMED_ROWS
         or result.cluster_count > _MOST_MEANS
     ):
-        return [mark for mark in result.outcome.marks if not _hides_colors(mark)]
+        return [mark for mark in result.marks if not _hides_colors(mark)]
     means, _ = cluster_means(result.data.points, result.labels, result.cluster_count)
     return [Centers(means, np.arange(result.cluster_count))]
 

@@ -67,7 +67,7 @@ def scatter_matrix(
     if (count := len(features)) < 2:
         return None
     sample = sample_rows(len(data), min(_MOST_ROWS, 5_000_000 // len(data.features)))
-    values = data.to_original(data.points[sample])[:, [data.features.index(name) for name in features]]
+    values = data.encoding.decode(data.points[sample])[:, [data.features.index(name) for name in features]]
     low, high, labels = values.min(axis=0), values.max(axis=0), result.labels[sample]
     shares = np.divide(values - low, high - low, out=np.full(values.shape, 0.5), where=high > low)
     offsets = (shares - 0.5) * _FILLED

@@ -102,7 +102,7 @@ def silhouette_plot(clustering: Clustering, selection: Ints = NO_ROWS) -> Silhou
         ),
         legend=coloring.legend,
         note=Text("sample of {rows} rows", rows=found.sampled_rows) if found.sampled_rows else note,
-        subject=result.outcome,
+        subject=result.model,
         levels=levels,
         widths=found.values[bars],
         rows=rows,

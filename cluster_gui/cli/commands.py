@@ -18,8 +18,9 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice
 from cluster_gui.core.table import ReadOptions, Table
 from cluster_gui.core.text import show, tr
-from cluster_gui.data.preparation import Preparation, spreads_differ
+from cluster_gui.data.preparation import spreads_differ
 from cluster_gui.data.projection import AxisKey, axis_choices
+from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import describe, read_table
 from cluster_gui.methods.algorithm import Algorithm
@@ -198,10 +199,8 @@ def _declaration(algorithm: Algorithm) -> dict[str, Any]:
 
 
 def _remarks(clustering: Clustering) -> list[str]:
-    table, result = clustering.document.table, clustering.result
-    remarks = [*table.notes, *result.outcome.notes]
-    if clustering.left_out_note:
-        remarks.append(clustering.left_out_note)
+    result = clustering.result
+    remarks = result.messages
     remarks += [score.sample_note for score in score_result(result) if score.sample_note]
     return [str(remark) for remark in remarks]
 
@@ -210,7 +209,9 @@ def _result_object(clustering: Clustering) -> dict[str, Any]:
     result = clustering.result
     labels = clustering.row_labels.astype(object)
     labels[clustering.row_labels == UNREAD] = None
-    scores = {score.id: score.value for score in score_result(result)} | dict(result.outcome.figures)
+    scores = {score.id: score.value for score in score_result(result)} | {
+        each.key: each.value for each in result.model.figures()
+    }
     return {
         "algorithm": result.algorithm.id(),
         "parameters": result.parameters,

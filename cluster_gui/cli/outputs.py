@@ -12,12 +12,12 @@ from cluster_gui.cli.terminal import progress_bar
 from cluster_gui.core.errors import Cancelled, UserError
 from cluster_gui.core.text import tr
 from cluster_gui.files.saving import replacing, same_file
-from cluster_gui.files.writing.newick import NEWICK_SUFFIXES, write_newick
+from cluster_gui.files.writing.newick import NEWICK_SUFFIXES
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import View
 from cluster_gui.workspace.project import PROJECT_SUFFIX, Project, save_project
 from cluster_gui.workspace.script import save_script
-from cluster_gui.workspace.tables import TABLE_SUFFIXES, save_labels
+from cluster_gui.workspace.tables import TABLE_SUFFIXES, save_labels, save_newick
 
 if TYPE_CHECKING:
     from cluster_gui.charts.paper import ImageSettings
@@ -106,7 +106,7 @@ OUTPUTS = [
         "newick",
         NEWICK_SUFFIXES,
         "the tree of a hierarchical method",
-        lambda path, clustering, *_: write_newick(clustering.result, clustering.document.table, path),
+        lambda path, clustering, *_: save_newick(clustering.result, path),
     ),
     Output(
         "script",

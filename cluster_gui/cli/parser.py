@@ -11,7 +11,7 @@ from cluster_gui.cli.outputs import add_outputs
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice, Flag
 from cluster_gui.core.text import LANGUAGES, set_language
-from cluster_gui.data.preparation import MISSING, ROW_ORDER, SCALE
+from cluster_gui.data.settings import MISSING, ROW_ORDER, SCALE
 from cluster_gui.methods.algorithm import Algorithm
 
 _DESCRIPTION = """Cluster Workbench: open or draw points, cluster them, and watch each algorithm think.

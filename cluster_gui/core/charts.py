@@ -1,6 +1,7 @@
 """Charts under the scatter. Each names the parameters that its handle sets."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.text import Text
@@ -26,6 +27,14 @@ class DecisionGraph:
     parameters: tuple[str, str] = ("min_density", "min_delta")
 
 
+class Aid(Enum):
+    """The curves against k that can be asked for by name."""
+
+    ELBOW = auto()
+    SILHOUETTE = auto()
+    CRITERION = auto()  # The method's own, such as BIC.
+
+
 @dataclass(frozen=True, eq=False)
 class Curve:
     """A line with a handle that sets `parameter`, which runs along x unless `handle_on_y`."""
@@ -39,6 +48,7 @@ class Curve:
     handle_on_y: bool = False
     stepped: bool = False
     sampled_rows: int | None = None
+    aid: Aid | None = None
 
 
 Chart = Dendrogram | DecisionGraph | Curve

@@ -5,6 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from enum import Enum, auto
 from typing import Any, NoReturn
 
 import numpy as np
@@ -16,13 +17,26 @@ Point = tuple[float, ...]
 PointList = tuple[Point, ...]
 
 
+class Purpose(Enum):
+    """What a parameter is for, where code outside its algorithm needs to find it."""
+
+    CLUSTER_COUNT = auto()
+    SEED = auto()
+    START = auto()  # How the starting centers are chosen.
+    STARTING_CENTERS = auto()
+    DISTANCE = auto()
+    POWER = auto()
+    VARIANT = auto()  # A choice that makes it a method with a name of its own, as a linkage does.
+
+
 @dataclass(frozen=True, eq=False)
 class Parameter(ABC):
-    """A default of None means that the value may be left out: "Auto" in the window."""
+    """A setting of an algorithm. A default of None means that the value may be left out: "Auto" in the window."""
 
     label: Text
     help: Text
     _: KW_ONLY
+    purpose: Purpose | None = None
     late: bool = False  # Only `finish` reads it, so changing it reuses the costly part.
     advanced: bool = False  # Folded away in the form.
     clears: tuple[str, ...] = ()  # Parameters that cannot be set together with this one.
@@ -104,7 +118,7 @@ class Flag(Parameter):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Points(Parameter):
-    """Given in the original units; the driver scales them before the algorithm sees them."""
+    """Positions in the original units, which the driver encodes before the algorithm sees them."""
 
     single: bool = False  # A Point rather than a PointList.
     counted_by: str | None = None  # A parameter that must be their number, or be left out.

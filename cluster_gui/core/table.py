@@ -1,9 +1,10 @@
 """A table as the user has it: named columns with roles, and where it came from."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -12,6 +13,9 @@ import numpy as np
 from cluster_gui.core.arrays import Flags, Floats, Ints, Texts
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, tr
+
+ABSENT = -1  # In place of a row.
+LARGEST_VALUE = 1e100  # Of a feature. Squares and their sums stay finite below it.
 
 
 class Role(StrEnum):
@@ -89,17 +93,76 @@ class Source:
 
 
 @dataclass(frozen=True, eq=False)
+class Edits:
+    """How a table's rows differ from those that it was opened with. Ids are in rising order."""
+
+    ids: Ints  # Of the present rows.
+    opened: int  # The rows that it was opened with have the ids below this.
+    issued: int  # The next id. That of an erased row is never given again.
+    changed: Ints  # The rows whose values were edited.
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     """Columns of equal length with distinct names. Edits make a new table that shares what is unchanged."""
 
     columns: tuple[Column, ...] = ()
     title: str = ""
-    source: Source | None = None  # None once the rows differ from the file's.
+    source: Source | None = None
     notes: tuple[Text, ...] = ()
     feature_order: tuple[str, ...] = ()  # Names that come first among the features; given centers follow it.
+    edits: Edits | None = None
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
+
+    @property
+    def ids(self) -> Ints:
+        """Each row's identity, which it keeps through every edit."""
+        return self.edits.ids if self.edits else np.arange(len(self))
+
+    def ids_of(self, rows: Ints) -> Ints:
+        return self.edits.ids[rows] if self.edits else rows
+
+    def rows_of(self, ids: Ints) -> Ints:
+        """The rows with these ids, of those that are still there."""
+        rows = self.locate(ids)
+        return np.compress(rows != ABSENT, rows)
+
+    def locate(self, ids: Ints) -> Ints:
+        """The row with each id, or ABSENT."""
+        if not (self.edits and len(self)):
+            return np.where(ids < len(self), ids, ABSENT)
+        rows = np.minimum(np.searchsorted(self.edits.ids, ids), len(self) - 1)
+        return np.where(self.edits.ids[rows] == ids, rows, ABSENT)
+
+    @property
+    def next_id(self) -> int:
+        return self.edits.issued if self.edits else len(self)
+
+    @property
+    def unedited_source(self) -> Source | None:
+        """The source, as long as reading it again would give these rows."""
+        return None if self.edits else self.source
+
+    @property
+    def edit_note(self) -> Text | None:
+        """How the rows differ from those of the file or example; None for a drawing."""
+        if not (self.edits and self.edits.opened):
+            return None
+        kept = int(np.searchsorted(self.edits.ids, self.edits.opened))
+        edited = len(self.rows_of(self.edits.changed[self.edits.changed < self.edits.opened]))
+        changes = [
+            Text("{count} {count:row|rows} edited", count=edited),
+            Text("{count} {count:row|rows} deleted", count=self.edits.opened - kept),
+            Text("{count} {count:row|rows} added", count=len(self) - kept),
+        ]
+        made = [change for change in changes if change.values["count"]]
+        return Text("The data was changed after it was opened: {changes}.", changes=made) if made else None
+
+    @cached_property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
 
     def having(self, role: Role) -> list[Column]:
         rank = {name: place for place, name in enumerate(self.feature_order)}
@@ -108,9 +171,8 @@ class Table:
 
     def find(self, key: str | int) -> Column:
         """The column of this name, else of this number counted from 1."""
-        for column in self.columns:
-            if column.name == str(key):
-                return column
+        if str(key) in self.by_name:
+            return self.by_name[str(key)]
         if str(key).isdecimal() and 1 <= int(key) <= len(self.columns):
             return self.columns[int(key) - 1]
         names = [column.name for column in self.columns[:30]]
@@ -123,9 +185,10 @@ class Table:
                 raise UserError(
                     tr("Column “{name}” holds text, so it cannot be a feature.", name=column.name)
                 )
+        recipients = set(chosen)
 
         def recast(column: Column) -> Column:
-            if column in chosen:
+            if column in recipients:
                 return replace(column, role=role)
             if column.role is role and (only or role is Role.CLASS):
                 return replace(column, role=Role.IGNORED)
@@ -139,13 +202,6 @@ class Table:
             self.with_role(chosen, Role.FEATURE, only=True),
             feature_order=tuple(column.name for column in chosen),
         )
-
-    def take(self, rows: Ints | Flags) -> Self:
-        return self.with_columns(column.take(rows) for column in self.columns)
-
-    def with_columns(self, columns: Iterable[Column]) -> Self:
-        """The table after an edit of its values, which parts it from its file."""
-        return replace(self, columns=tuple(columns), source=None, notes=())
 
     def row_name(self, row: int) -> str:
         """The row's cell in the first name column, else x1, x2, ..."""

@@ -1,6 +1,7 @@
 """Messages in the user's language, and numbers as people read them.
 
-A template names its values in braces. `{n:row|rows}` picks a word by the value of `n`.
+A template names its values in braces. `{n:row|rows}` picks a word by the value of `n`. A `context` tells
+apart two messages that are equal in English alone.
 """
 
 import math
@@ -42,25 +43,30 @@ def speaking(code: str) -> Iterator[None]:
 
 
 @cache
-def _catalog(code: str) -> dict[str, str]:
+def _catalog(code: str) -> dict[tuple[str, str], str]:
     if code == "en":
         return {}
     import polib
 
-    return {entry.msgid: entry.msgstr for entry in polib.pofile(str(RESOURCES / f"{code}.po"))}
+    return {
+        (entry.msgid, entry.msgctxt or ""): entry.msgstr
+        for entry in polib.pofile(str(RESOURCES / f"{code}.po"))
+    }
 
 
 class Text:
     """A message that is translated when shown, so that it follows a change of language."""
 
-    __slots__ = ("template", "values")
+    __slots__ = ("context", "template", "values")
 
-    def __init__(self, template: str, /, **values: object) -> None:
+    def __init__(self, template: str, /, *, context: object = "", **values: object) -> None:
+        self.context = str(context)
         self.template = template
         self.values = values
 
     def __str__(self) -> str:
-        return PLACEHOLDER.sub(self._fill, _catalog(language()).get(self.template) or self.template)
+        translated = _catalog(language()).get((self.template, self.context))
+        return PLACEHOLDER.sub(self._fill, translated or self.template)
 
     def __repr__(self) -> str:
         return f"Text({str(self)!r})"

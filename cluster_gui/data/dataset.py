@@ -1,13 +1,23 @@
 """The prepared points that an algorithm sees."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Self
+from functools import cached_property
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats, sample_rows
+from cluster_gui.core.table import Column, Role, Table
+from cluster_gui.core.text import Text
+from cluster_gui.data.encoding import Encoding
+from cluster_gui.data.geometry import Geometry, Need
+from cluster_gui.data.normed import Normed
+from cluster_gui.data.settings import Preparation
+from cluster_gui.kernels.all_pairs import pair_cost
+from cluster_gui.kernels.distances import Norm
 
 DETAILED_ROWS = 300  # Up to here, a step is one point or one merge.
 TABLE_ROWS = 50  # A step shows its table only on data of at most this many rows.
@@ -16,31 +26,81 @@ NO_CLASS = -1
 _LEAST_SAMPLE, _LARGEST_SAMPLE = 1500, 10_000
 
 
-@dataclass(frozen=True, eq=False)
-class Scaling:
-    """scaled = (original - shift) / spread, column by column."""
+@dataclass(frozen=True)
+class Distance(ABC):
+    """A way to measure between points. Those that users can choose are in `distances.py`."""
 
-    shift: Floats
-    spread: Floats
+    name: ClassVar[Text]
+    offers: ClassVar[Need] = Need.NORM
+    in_data_units: ClassVar[bool] = True
+
+    p: float = 2.0  # The power of its norm.
+
+    @abstractmethod
+    def fit(self, data: "Dataset") -> Geometry:
+        """Its geometry on this data, or a UserError that names a row for which it is undefined."""
+
+    def pair_cost(self, columns: int) -> int:
+        return pair_cost(columns, Norm(self.p))
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """At least one row of finite, scaled points. They may be the caller's own array: never write to them."""
+    """At least one row of finite, encoded points. They may be the caller's own array: never write to them."""
 
     points: Floats
     rows: Ints  # The table row of each point.
-    features: tuple[str, ...]
-    scaling: Scaling | None = None
+    table: Table
+    encoding: Encoding
+    preparation: Preparation = Preparation()
+    gaps: int = 0  # Table rows that are left out for missing values.
     classes: Ints | None = None  # An index into `class_names` for each point, or NO_CLASS.
     class_names: tuple[str, ...] = ()
+    distance: Distance | None = None  # The driver sets the algorithm's. Until then it is Euclidean.
     batch: int | None = None  # Items in a step, if not the usual number. No result depends on it.
 
     @classmethod
     def of(cls, points: ArrayLike) -> Self:
-        """Points that are already clean, two-dimensional and scaled."""
+        """Points that are already clean and two-dimensional."""
         matrix = as_floats(points)
-        return cls(matrix, np.arange(len(matrix)), tuple(str(axis + 1) for axis in range(matrix.shape[1])))
+        table = Table(
+            tuple(Column(f"V{axis}", Role.FEATURE, values) for axis, values in enumerate(matrix.T, 1))
+        )
+        return cls(matrix, np.arange(len(matrix)), table, Encoding(tuple(table.by_name)))
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self.encoding.features
+
+    @property
+    def notes(self) -> list[Text]:
+        """What there is to say of the rows, beyond what the reader said of the file."""
+        notes = [edit_note] if (edit_note := self.table.edit_note) else []
+        if self.gaps:
+            notes.append(
+                Text("{count} {count:row is|rows are} left out for missing values.", count=self.gaps)
+            )
+        return notes
+
+    @cached_property
+    def geometry(self) -> Geometry:
+        return self.distance.fit(self) if self.distance else Normed(self.points)
+
+    @property
+    def normed(self) -> Normed:
+        """The geometry, for a method that needs a norm."""
+        assert isinstance(self.geometry, Normed)
+        return self.geometry
+
+    def under(self, distance: Distance) -> Self:
+        return self if distance == self.distance else replace(self, distance=distance)
+
+    def values_of(self, feature: str) -> Floats:
+        """The table's own value for each point, and what was clustered where it has none."""
+        values = as_floats(self.table.by_name[feature].values[self.rows])
+        if (gaps := np.isnan(values)).any():
+            values[gaps] = self.encoding.decode(self.points[gaps])[:, self.features.index(feature)]
+        return values
 
     def __len__(self) -> int:
         return len(self.points)
@@ -51,13 +111,6 @@ class Dataset:
 
     def names(self) -> list[str]:
         return [self.name(point) for point in range(len(self))]
-
-    def to_scaled(self, original: ArrayLike) -> Floats:
-        points = as_floats(original)
-        return points if self.scaling is None else (points - self.scaling.shift) / self.scaling.spread
-
-    def to_original(self, scaled: Floats) -> Floats:
-        return scaled if self.scaling is None else scaled * self.scaling.spread + self.scaling.shift
 
     def take(self, points: Ints) -> Self:
         classes = None if self.classes is None else self.classes[points]

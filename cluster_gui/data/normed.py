@@ -1,117 +1,123 @@
-"""Distances as one Minkowski norm over suitably mapped points."""
+"""The geometry of a Minkowski norm on mapped points, in which trees and bounds work."""
 
-import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from cluster_gui.core.arrays import Floats, as_floats
-from cluster_gui.core.errors import UserError
-from cluster_gui.core.text import tr
-from cluster_gui.data.dataset import Dataset
+from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats
+from cluster_gui.core.marks import Circles, Mark
+from cluster_gui.data.geometry import Geometry, Search
+from cluster_gui.kernels import all_pairs
+from cluster_gui.kernels.centers.assignment import nearest_centers
 from cluster_gui.kernels.distances import EUCLIDEAN, Norm, distance_table, reach, to_distance
+from cluster_gui.kernels.distinct import Distinct, distinct_rows
+from cluster_gui.kernels.search.expansion import Expansion
+from cluster_gui.kernels.search.kdtree import build_tree
+from cluster_gui.kernels.search.neighbors import nearest_neighbors
+from cluster_gui.kernels.search.spanning_tree import SpanningTree
 
-_SAFE_GAPS = (1e-37, 1e37)  # Their eighth powers neither vanish nor overflow.
+_LEAF_SIZE = 64
+_ONE_LEAF = 300  # So few points stay in order, and a queue of them is the one that a student would write.
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
-    """How one dataset's points are mapped so that `norm` measures the chosen distance between them."""
+class Normed(Geometry):
+    points: Floats  # Mapped.
+    norm: Norm = EUCLIDEAN
+    linear_map: Callable[[Floats], Floats] | None = None
 
-    metric: str
-    norm: Norm
-    origin: Floats | None = None
-    whitening: Floats | None = None
+    @classmethod
+    def over(
+        cls, positions: Floats, norm: Norm, linear_map: Callable[[Floats], Floats] | None = None
+    ) -> Self:
+        unmapped = cls(positions, norm, linear_map)
+        return replace(unmapped, points=unmapped.map(positions))
 
-    def straighten(self, points: Floats) -> Floats:
-        """The linear part of the map: means taken after it are the means of the points."""
-        if self.whitening is not None and self.origin is not None:
-            return as_floats((points - self.origin) @ self.whitening)
-        if self.metric == "correlation":
-            shifted = points - points[:, :1]  # Makes a constant row exactly zero.
-            return as_floats(shifted - shifted.mean(axis=1, keepdims=True))
-        return points
+    def straighten(self, positions: Floats) -> Floats:
+        """The linear part of the map: means taken after it are the means of the positions."""
+        return as_floats(self.linear_map(positions) if self.linear_map else positions)
 
-    def map(self, points: Floats) -> Floats:
-        """A point without a direction becomes NaN under cosine and correlation."""
-        straight = self.straighten(points)
+    def map(self, positions: Floats) -> Floats:
+        """Where the norm measures encoded positions. One without a direction is NaN under an angular norm."""
+        straight = self.straighten(positions)
         if not self.norm.angular:
             return straight
         with np.errstate(invalid="ignore"):
             return as_floats(straight / np.linalg.norm(straight, axis=1, keepdims=True))
 
     def distances(self, these: Floats, those: Floats) -> Floats:
-        """The table of distances between two sets of unmapped points."""
-        return distance_table(self.map(as_floats(these)), self.map(as_floats(those)), self.norm)
+        """The table of distances between two sets of encoded positions."""
+        return distance_table(self.map(these), self.map(those), self.norm)
+
+    def place(self, new: Floats, centers: Floats, threshold: float = np.inf) -> Ints:
+        """Each position's nearest center; NOISE beyond the threshold, or where the distance is undefined."""
+        labels, distances = replace(self, points=np.nan_to_num(self.map(centers))).nearest_to_new(new)
+        return np.where(distances <= self.limit(threshold), labels, NOISE)
+
+    def take(self, points: Ints) -> Self:
+        return replace(self, points=self.points[points])
+
+    def between(self, these: Ints | list[int], those: Ints | None = None) -> Floats:
+        others = self.points if those is None else self.points[those]
+        return distance_table(self.points[these], others, self.norm)
+
+    def table(self) -> Floats:
+        return all_pairs.full_table(self.points, self.norm)
 
     def limit(self, threshold: float) -> float:
-        """The greatest true distance that counts as within `threshold`."""
         return to_distance(reach(threshold, self.norm), self.norm)
 
+    def distinct(self) -> Distinct:
+        return distinct_rows(self.points)
+
+    def nearest(self, centers: Ints) -> tuple[Ints, Floats]:
+        return nearest_centers(self.points, self.points[centers], self.norm)
+
+    def nearest_to_new(self, new: Floats) -> tuple[Ints, Floats]:
+        mapped = self.map(new)
+        undefined = np.isnan(mapped[:, 0])
+        nearest, distances = nearest_centers(
+            np.nan_to_num(mapped) if undefined.any() else mapped, self.points, self.norm
+        )
+        distances[undefined] = np.nan
+        return nearest, distances
+
+    def search(self) -> Search:
+        return _TreeSearch(self)
+
+    def spanning_tree(self, distinct: Distinct, min_samples: int) -> SpanningTree:
+        return SpanningTree(self.points, distinct, min_samples, self.norm)
+
+    def distance_sums(self, labels: Ints) -> tuple[Floats, Floats]:
+        return all_pairs.distance_sums(all_pairs.group(self.points, labels), self.norm)
+
+    def distance_sums_to(self, labels: Ints, wanted: Ints, references: Ints) -> tuple[Floats, Floats]:
+        grouped = all_pairs.group(self.points[references], labels[references])
+        return all_pairs.distance_sums_to(grouped, self.points[wanted], labels[wanted], self.norm)
+
+    def separation_and_diameter(self, labels: Ints) -> tuple[float, float]:
+        return all_pairs.separation_and_diameter(all_pairs.group(self.points, labels), self.norm)
+
     @property
-    def has_round_balls(self) -> bool:
-        """Whether a `Circles` mark of power `norm.p` shows a threshold truly."""
-        return self.whitening is None and not self.norm.angular
+    def pair_cost(self) -> int:
+        return all_pairs.pair_cost(self.points.shape[1], self.norm)
+
+    def balls(self, positions: Floats, clusters: Ints, radius: float) -> list[Mark]:
+        if self.linear_map or self.norm.angular:
+            return []
+        return [Circles(positions, clusters, radius, self.norm.p)]
 
 
-def measure(data: Dataset, metric: str = "euclidean", p: float = 2.0) -> tuple[Space, Floats]:
-    """The space of this distance, and the data's points mapped into it."""
-    if metric == "mahalanobis":
-        space = _whitened_space(data.points)
-    elif metric in ("cosine", "correlation"):
-        space = Space(metric, Norm(2.0, angular=True))
-    else:
-        powers = {
-            "euclidean": 2.0,
-            "manhattan": 1.0,
-            "chebyshev": math.inf,
-        }
-        space = Space(metric, Norm(powers.get(metric) or _safe_power(data.points, float(p))))
-    mapped = space.map(data.points)
-    if space.norm.angular and (undefined := np.flatnonzero(np.isnan(mapped[:, 0]))).size:
-        row = data.rows[undefined[0]] + 1
-        if metric == "cosine":
-            raise UserError(
-                tr(
-                    "Row {row} is all zeros, so its cosine distance is undefined. "
-                    "Remove it or choose another distance.",
-                    row=row,
-                )
-            )
-        raise UserError(
-            tr(
-                "Row {row} has the same value in every feature, so its correlation is undefined. "
-                "Remove it or choose another distance.",
-                row=row,
-            )
-        )
-    return space, mapped
+class _TreeSearch(Search):
+    def __init__(self, geometry: Normed) -> None:
+        self._points, self._norm = geometry.points, geometry.norm
+        self._tree = build_tree(geometry.points, _ONE_LEAF if len(geometry) <= _ONE_LEAF else _LEAF_SIZE)
+        self.order = self._tree.order
 
+    def neighbors(self, count: int, points: Ints) -> tuple[Floats, Ints]:
+        return nearest_neighbors(self._tree, self._points[points], count, self._norm)
 
-def _safe_power(points: Floats, p: float) -> float:
-    """On data of extreme size, the float after a whole power takes the slow path that cannot overflow."""
-    if p <= 2:
-        return p
-    sizes = np.abs(points[points != 0])
-    is_safe = not sizes.size or (_SAFE_GAPS[0] < sizes.min() * 1e-16 and sizes.max() < _SAFE_GAPS[1])
-    return p if is_safe else math.nextafter(p, math.inf)
-
-
-def _whitened_space(points: Floats) -> Space:
-    """Directions without variance, such as a constant column, are left out, as a pseudo-inverse does."""
-    rows, columns = points.shape
-    if rows <= columns:
-        raise UserError(
-            tr(
-                "The Mahalanobis distance needs more rows than features. "
-                "Choose fewer features or another distance."
-            )
-        )
-    shifted = points - points[0]
-    centered = shifted - shifted.mean(axis=0)
-    spread = centered.std(axis=0, ddof=1)
-    spread[spread == 0] = 1.0
-    standard = centered / spread  # So that no column is lost for its small units.
-    variances, directions = np.linalg.eigh(standard.T @ standard / (rows - 1))
-    variances[variances <= variances[-1] * 1e-12] = math.inf
-    return Space("mahalanobis", EUCLIDEAN, points[0], directions / np.sqrt(variances) / spread[:, None])
+    def expansion(self, radius: float, min_samples: int, *, one_by_one: bool = False) -> Expansion:
+        return Expansion(self._tree, self._norm.p, reach(radius, self._norm), min_samples, one_by_one)

@@ -136,15 +136,9 @@ def _column_coordinate(table: Table, data: Dataset | None, name: str) -> Coordin
     assert values is not None
     if data is None or name not in data.features:
         return Coordinate(name, name, values)
-    axis = data.features.index(name)
-    shift, spread = (data.scaling.shift[axis], data.scaling.spread[axis]) if data.scaling else (0.0, 1.0)
     if len(data) == len(table) and np.isnan(values).any():  # The gaps were filled: plot what was clustered.
-        filled = np.empty(len(table))
-        filled[data.rows] = data.points[:, axis] * spread + shift
-        values = np.where(np.isnan(values), filled, values)
-    return Coordinate(
-        name, name, values, (np.arange(len(data.features)) == axis) * float(spread), float(shift)
-    )
+        values = data.values_of(name)
+    return Coordinate(name, name, values, *data.encoding.line(name))
 
 
 @dataclass(frozen=True, eq=False)

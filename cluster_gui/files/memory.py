@@ -12,9 +12,8 @@ import numpy as np
 
 from cluster_gui.core.arrays import AnyArray, Floats, as_floats
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.table import Column, Role, Table
+from cluster_gui.core.table import LARGEST_VALUE, Column, Role, Table
 from cluster_gui.core.text import tr
-from cluster_gui.data.preparation import LARGEST_VALUE
 from cluster_gui.files.reading.assembly import distinct_names, finish
 from cluster_gui.files.reading.columns import EXACT_INTEGERS, join
 from cluster_gui.files.reading.problems import check_shape, refuse_complex

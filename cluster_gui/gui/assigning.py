@@ -25,19 +25,9 @@ from cluster_gui.workspace.tables import assigned_table, save_table
 def assign_file(exporter: Exporter) -> None:
     if not (clustering := exporter.controller.clustering):
         return
-    algorithm = clustering.result.algorithm
-    if not algorithm.can_predict():
-        raise UserError(
-            tr(
-                "{name} has no rule for placing new rows. Choose a method with centers, such as k-means.",
-                name=algorithm.about.name,
-            )
-        )
     if path := ask_table_path(exporter.window, tr("Assign another file")):
         exporter.controller.loader.start(
-            lambda: assign_table(
-                clustering.result, read_table(path), clustering.document.preparation.missing
-            ),
+            lambda: assign_table(clustering.result, read_table(path)),
             lambda found: AssignmentDialog(exporter, clustering, found, path).open(),
         )
 

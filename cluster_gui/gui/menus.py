@@ -78,7 +78,7 @@ def _file(window: "MainWindow") -> list[Entry]:
             "read_again",
             tr("Import options…"),
             opener.read_again,
-            enabled=lambda: window.controller.document.table.source,
+            enabled=lambda: window.controller.document.table.unedited_source,
         ),
         Menu("recent", tr("Open recent"), recent),
         Menu(

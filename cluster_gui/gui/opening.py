@@ -55,7 +55,7 @@ class Opener(QObject):
             self._read(path, ReadOptions())
 
     def read_again(self) -> None:
-        if source := self._controller.document.table.source:
+        if source := self._controller.document.table.unedited_source:
             self._ask_options(source.path or source.text, source.asked)
 
     def paste(self) -> None:

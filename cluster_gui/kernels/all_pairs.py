@@ -11,7 +11,7 @@ import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.kernels.distances import Norm, reduced_to_block, slowness, to_distance, to_distances
+from cluster_gui.kernels.distances import Norm, reach, reduced_to_block, to_distance, to_distances
 from cluster_gui.kernels.jit import kernel, summing_kernel
 from cluster_gui.kernels.parallel import in_parts
 from cluster_gui.kernels.scratch import block_rows
@@ -36,9 +36,28 @@ def group(points: Floats, labels: Ints) -> Grouped:
 
 
 def pair_cost(columns: int, norm: Norm) -> int:
-    """The work of one distance, in units of about a tenth of a nanosecond."""
-    per_axis = {2.0: 1, 1.0: 2, math.inf: 4}.get(norm.p, 10 * slowness(norm.p))
+    """The work of one distance, in units of about a tenth of a nanosecond. It calls no kernel."""
+    per_axis = {2.0: 1, 1.0: 2, math.inf: 4}.get(norm.p, 40 if norm.p in range(3, 9) else 300)
     return 2 + columns * per_axis
+
+
+def full_table(points: Floats, norm: Norm) -> Floats:
+    """Every true distance, with 0 for those that are only rounding."""
+    count, columns = points.shape
+    table = np.empty((count, count))
+    fill = partial(_fill_rows, points, points.T.copy(), norm, table)
+    in_parts(fill, count, max(1, _WORK_IN_A_PART // (count * 3 * pair_cost(columns + 6, norm))))
+    return table
+
+
+@kernel
+def _fill_rows(points: Floats, axes: Floats, norm: Norm, table: Floats, first: int, last: int) -> None:
+    rounding = reach(0.0, norm)
+    for row in range(first, last):
+        distances = table[row]
+        reduced_to_block(points, row, axes, 0, len(points), norm.p, distances)
+        for other in range(len(points)):
+            distances[other] = to_distance(distances[other], norm) if distances[other] > rounding else 0.0
 
 
 def distance_sums(grouped: Grouped, norm: Norm) -> tuple[Floats, Floats]:

@@ -1,7 +1,4 @@
-"""All seven distances, as one Minkowski norm over suitably mapped points.
-
-Mahalanobis is Euclidean on whitened points. Cosine is half the squared Euclidean distance between unit
-vectors, and correlation is cosine on centered rows. So every tree and bound serves every distance.
+"""Minkowski norms, written once for every inner loop.
 
 Inner loops compare *reduced* distances, which order pairs as true ones do but skip the root.
 """

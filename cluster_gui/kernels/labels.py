@@ -1,5 +1,7 @@
 """Bookkeeping on labels: numbering, disjoint sets and means."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from cluster_gui.core.arrays import Flags, Floats, Ints
@@ -19,6 +21,16 @@ def number_by_first_row(groups: Ints) -> Ints:
             count += 1
         labels[row] = numbers[group] if group >= 0 else group
     return labels
+
+
+def size_order(sizes: Ints, labels: Callable[[], Ints]) -> Ints:
+    """The clusters, largest first. Equal ones go by their first rows, and only they need the labels."""
+    firsts = np.zeros(len(sizes), np.int64)
+    if len(np.unique(sizes)) < len(sizes):
+        by_row = labels()
+        firsts += len(by_row)
+        np.minimum.at(firsts, by_row, np.arange(len(by_row)))
+    return np.lexsort((firsts, -sizes))
 
 
 def without_empty(labels: Ints, count: int) -> tuple[Ints, Flags]:

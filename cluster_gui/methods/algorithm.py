@@ -1,20 +1,26 @@
 """The contract of an algorithm: a frozen dataclass of parameters with one generator method."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
 from enum import Enum
 from functools import cache
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Generic, NamedTuple, Self, get_args
 
-from cluster_gui.core.arrays import Floats, Ints
-from cluster_gui.core.charts import Curve
+import numpy as np
+
+from cluster_gui.core.arrays import NOISE, Floats, Ints
+from cluster_gui.core.charts import Chart, Curve
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.parameters import Parameter
+from cluster_gui.core.marks import Mark
+from cluster_gui.core.parameters import Number, Parameter, Purpose
 from cluster_gui.core.text import Text, tr
-from cluster_gui.data.dataset import Dataset
-from cluster_gui.methods.steps import Outcome, Scene, Steps
-from cluster_gui.methods.stored import Stored
+from cluster_gui.data.dataset import Dataset, Distance
+from cluster_gui.data.distances import find_distance
+from cluster_gui.data.geometry import Need
+from cluster_gui.kernels.centers.seeding import RANDOM_INITS
+from cluster_gui.methods.model import Model
+from cluster_gui.methods.steps import Fitted, Scene, Steps
 
 
 class Family(Enum):
@@ -32,8 +38,8 @@ class About:
     summary: Text  # One or two short sentences under the algorithm list.
     source: str  # The citation that reports quote.
     pseudocode: tuple[Text, ...]
+    needs: Need = Need.MEANS  # Of the distance.
     needs_classes: bool = False
-    figures: Mapping[str, Text | str] = field(default_factory=dict)  # What to call `Outcome.figures`.
 
 
 class Cost(NamedTuple):
@@ -44,36 +50,63 @@ class Cost(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Algorithm(ABC):
+class Algorithm(ABC, Generic[Fitted]):
+    """A method with its settings. Its type's argument is its model. Positions in its methods are encoded."""
+
     about: ClassVar[About]
-    stored: ClassVar[Stored] = Stored()
 
     @abstractmethod
-    def steps(self, data: Dataset) -> Steps:
+    def steps(self, data: Dataset) -> Steps[Fitted]:
         """The textbook's outer loop. Neither it nor its scenes may read late parameters."""
 
-    def finish(self, data: Dataset, outcome: Outcome) -> Outcome:
-        """Apply the late parameters, cheaply, to what `steps` returned, which stays as it is."""
-        return outcome
+    def finish(self, data: Dataset, model: Fitted) -> Fitted:
+        """The model with the late parameters applied, cheaply. It may have had others applied before."""
+        return model
 
     @abstractmethod
-    def explain(self, data: Dataset, outcome: Outcome, point: int) -> Text:
+    def explain(self, data: Dataset, model: Fitted, point: int) -> Text:
         """Why the point is in its cluster. Here and below, `self` has its estimates filled in."""
 
-    def closing_scenes(self, data: Dataset, outcome: Outcome) -> Sequence[Callable[[], Scene]]:
-        """How a replay shows what `finish` did. The window asks on its own thread, so this must be quick."""
+    def marks(self, data: Dataset, model: Fitted) -> Sequence[Mark]:
+        """What to draw over the result's points."""
         return ()
 
-    def predict(self, data: Dataset, outcome: Outcome, points: Floats) -> Ints:
-        """The clusters of new, scaled points, for a method that has a rule for them."""
-        raise UserError(tr("{name} has no rule for placing new rows.", name=self.about.name))
+    def charts(self, data: Dataset, model: Fitted) -> Sequence[Chart]:
+        """The result's own charts, such as a dendrogram."""
+        return ()
 
-    def curves(self, data: Dataset, outcome: Outcome) -> Sequence[Curve]:
+    def curves(self, data: Dataset, model: Fitted) -> Sequence[Curve]:
         """Parameter aids of the algorithm's own. They are computed after the result is shown."""
         return ()
 
+    def closing_scenes(self, data: Dataset, model: Fitted) -> Sequence[Callable[[], Scene]]:
+        """How a replay shows what `finish` did. The window makes each scene on its own thread: no kernels."""
+        return ()
+
+    def predict(self, data: Dataset, model: Fitted, points: Floats) -> Ints:
+        """The clusters of new points: those of their nearest points, unless the method has its own rule."""
+        nearest, distances = data.geometry.nearest_to_new(points)
+        return np.where(np.isnan(distances), NOISE, model.labels[nearest])
+
+    def merge_coefficients(self, heights: Floats) -> tuple[Floats, Text]:
+        """For a method with a tree, the figures that SPSS prints for its merges, and what they mean."""
+        return heights, Text("The coefficient is the height of the merge in the tree.")
+
+    def refusal(self) -> Text | None:
+        """Why it cannot run under its distance, if it cannot."""
+        distance = self.distance()
+        if self.about.needs <= distance.offers:
+            return None
+        return Text(
+            "{name} cannot use the {distance} distance.", name=self.about.name, distance=distance.name
+        )
+
+    def starts_at_random(self, data: Dataset) -> bool:
+        """Whether its clusters come in no meaningful order, so that the driver numbers them by size."""
+        return self.value_for(Purpose.START) in RANDOM_INITS and not self.value_for(Purpose.STARTING_CENTERS)
+
     def cost(self, rows: int, columns: int) -> Cost:
-        """Override this where time or memory is more than a small multiple of the data's size."""
+        """Its time and memory; the default suits a linear method. The window asks, so it calls no kernel."""
         return Cost(seconds=rows * columns * 5e-7, memory=rows * (columns + 4) * 32)
 
     def __post_init__(self) -> None:
@@ -97,19 +130,40 @@ class Algorithm(ABC):
         return {declared.name: declared.metadata["parameter"] for declared in fields(cls)}
 
     @classmethod
-    def can_predict(cls) -> bool:
-        return cls.predict is not Algorithm.predict
+    def model_type(cls) -> type[Model]:
+        bases = [base for kind in cls.__mro__ for base in vars(kind).get("__orig_bases__", ())]
+        return next(argument for base in bases for argument in get_args(base) if isinstance(argument, type))
+
+    @classmethod
+    def name_for(cls, purpose: Purpose) -> str | None:
+        """Its parameter for this purpose, if it has one."""
+        return next((name for name, each in cls.parameters().items() if each.purpose is purpose), None)
+
+    def value_for(self, purpose: Purpose) -> Any:
+        return getattr(self, name) if (name := self.name_for(purpose)) else None
+
+    def with_value_for(self, purpose: Purpose, value: object) -> Self:
+        """A copy with that parameter set, or itself if it has none."""
+        return self.with_values(**{name: value}) if (name := self.name_for(purpose)) else self
 
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.parameters()}
 
-    def distance(self) -> tuple[str, float]:
-        """Its metric and Minkowski power: Euclidean for a method that offers no choice."""
-        return getattr(self, "metric", "euclidean"), getattr(self, "p", 2.0)
+    def distance(self) -> Distance:
+        """The chosen distance; Euclidean for a method that offers no choice."""
+        return find_distance(self.value_for(Purpose.DISTANCE) or "euclidean", self.value_for(Purpose.POWER))
 
     def estimated(self, **used: float) -> dict[str, float]:
-        """For `Outcome.estimates`: of the values that a run used, those that were left out."""
-        return {name: value for name, value in used.items() if getattr(self, name) is None}
+        """For `Model.estimates`: of the values that a run used, those that nothing given had settled."""
+        implied = self.implied()
+        return {
+            name: value for name, value in used.items() if getattr(self, name) is None and name not in implied
+        }
+
+    def implied(self) -> dict[str, int]:
+        """The values that are left out but follow from others, as k does from given centers."""
+        count, centers = self.name_for(Purpose.CLUSTER_COUNT), self.value_for(Purpose.STARTING_CENTERS)
+        return {count: len(centers)} if count and centers and getattr(self, count) is None else {}
 
     def applies(self, name: str) -> bool:
         """Whether the parameter has any effect beside the others' present values."""
@@ -131,6 +185,13 @@ class Algorithm(ABC):
         given = [name for name, value in changes.items() if value is not None]
         cleared = {rival: None for name in given for rival in declared[name].clears}
         return replace(self, **(cleared | changes))
+
+    def without_data_units(self) -> Self:
+        """A copy in which the values that are measured in the data's units are left to be estimated."""
+        measured = [
+            name for name, each in self.parameters().items() if isinstance(each, Number) and each.data_units
+        ]
+        return replace(self, **dict.fromkeys(measured))
 
     def shares_work_with(self, other: "Algorithm") -> bool:
         """Whether the two differ in late parameters at most."""

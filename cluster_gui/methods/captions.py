@@ -1,11 +1,13 @@
 """Sentences and enumerations for any method's captions. Long ones are cut short."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from cluster_gui.core.arrays import AnyArray, Ints
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
+
+Item = TypeVar("Item")
 
 LISTED_ITEMS = 30
 OUTPUT = Text("Output the clusters")  # A last line of pseudocode, which the result lights.
@@ -19,11 +21,16 @@ def listing(items: AnyArray, describe: Callable[[Any], object]) -> list[object]:
     return listed or [Text("none")]
 
 
+def cut_off(shown: list[Item], count: int) -> list[Item | str]:
+    """The first of `count` items, and an ellipsis if there are more."""
+    return [*shown, "…"] if count > len(shown) else [*shown]
+
+
 def join(sentences: Sequence[Text]) -> Text:
     return Text("{sentences}", sentences=tuple(sentences))
 
 
 def name_members(data: Dataset, members: Ints) -> str:
     """A cluster as a textbook writes it: {x1, x4, x5}."""
-    names = [*map(data.name, members[:TABLE_ROWS])] + ["…"] * (len(members) > TABLE_ROWS)
+    names = cut_off([*map(data.name, members[:TABLE_ROWS])], len(members))
     return f"{{{', '.join(names)}}}"

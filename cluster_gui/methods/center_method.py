@@ -1,22 +1,31 @@
 """What methods share whose clusters are the regions around their centers."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
 from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.marks import Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.kernels.centers.assignment import nearest_centers
 from cluster_gui.methods.algorithm import Algorithm
-from cluster_gui.methods.center_scenes import explain_nearest
-from cluster_gui.methods.steps import Outcome
-from cluster_gui.methods.stored import Stored
+from cluster_gui.methods.center_scenes import center_marks, explain_nearest
+from cluster_gui.methods.model import CenterModel, reported
+
+Centered = TypeVar("Centered", bound=CenterModel)
 
 
-class CenterMethod(Algorithm):
-    stored = Stored(parts=("centers",))
+@dataclass(frozen=True, eq=False, kw_only=True)
+class IteratedModel(CenterModel):
+    rounds: int = reported(Text("Rounds"))
 
-    def explain(self, data: Dataset, outcome: Outcome, point: int) -> Text:
-        assert outcome.centers is not None
-        return explain_nearest(data, outcome.centers, point, outcome.labels[point])
 
-    def predict(self, data: Dataset, outcome: Outcome, points: Floats) -> Ints:
-        assert outcome.centers is not None
-        return nearest_centers(points, outcome.centers)[0]
+class CenterMethod(Algorithm[Centered]):
+    def explain(self, data: Dataset, model: Centered, point: int) -> Text:
+        return explain_nearest(data, model.centers, point, model.labels[point])
+
+    def marks(self, data: Dataset, model: Centered) -> Sequence[Mark]:
+        return center_marks(model.centers)
+
+    def predict(self, data: Dataset, model: Centered, points: Floats) -> Ints:
+        return data.normed.place(points, model.centers)

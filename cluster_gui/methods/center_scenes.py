@@ -8,7 +8,7 @@ from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.marks import MOST_MARKS, Centers, Links, Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
-from cluster_gui.methods.captions import name_members
+from cluster_gui.methods.captions import cut_off, name_members
 from cluster_gui.methods.steps import Scene, StepTable, unread
 
 LISTED_CENTERS = 8  # A caption spells out this many centers at most.
@@ -24,7 +24,7 @@ def center_names(count: int, letter: str = "Z") -> list[str]:
 
 def center_marks(centers: Floats, path: Sequence[Floats] = (), names: Sequence[str] = ()) -> list[Mark]:
     """The centers, each with a trail through its earlier positions in `path`."""
-    if len(centers) > MOST_MARKS:
+    if not 0 < len(centers) <= MOST_MARKS:
         return []
     clusters = np.arange(len(centers))
     recent = path[-(MOST_MARKS // len(centers)) :]
@@ -46,7 +46,7 @@ def list_centers(centers: Floats, letter: str = "Z") -> list[object]:
     """For a caption: Z1 = (0, 0), Z2 = (1, 0)."""
     named = zip(center_names(LISTED_CENTERS, letter), centers, strict=False)
     listed: list[object] = [Text("{name} = {value}", name=name, value=center) for name, center in named]
-    return listed + ["…"] * (len(centers) > LISTED_CENTERS)
+    return cut_off(listed, len(centers))
 
 
 def list_members(data: Dataset, labels: Ints, count: int) -> list[object]:
@@ -58,7 +58,7 @@ def list_members(data: Dataset, labels: Ints, count: int) -> list[object]:
             listed.append(f"{name} = {name_members(data, np.flatnonzero(members))}")
         else:
             listed.append(Text("{name} has {count} {count:point|points}", name=name, count=members.sum()))
-    return listed + ["…"] * (count > LISTED_CENTERS)
+    return cut_off(listed, count)
 
 
 def point_table(title: Text, data: Dataset, values: Floats, labels: Ints, letter: str = "Z") -> StepTable:

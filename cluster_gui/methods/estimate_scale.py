@@ -7,17 +7,13 @@ although twice the scale would span them. Those are the mark of one group that h
 
 import math
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
 from cluster_gui.core.arrays import Flags, Floats, Ints, sample_rows
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.kernels.distances import Norm, reach
-from cluster_gui.kernels.distinct import FEW_PILES, distinct_rows
-from cluster_gui.kernels.search.expansion import Expansion
-from cluster_gui.kernels.search.kdtree import KDTree, build_tree
-from cluster_gui.kernels.search.neighbors import nearest_neighbors
+from cluster_gui.data.geometry import Geometry, Search
+from cluster_gui.kernels.distinct import FEW_PILES
 
 _CURVE_POINTS = 2000
 _MOST_NEIGHBORS = 64
@@ -30,28 +26,21 @@ _AS_GOOD = 0.002
 _LONGEST_PLATEAU = 12
 
 
-def k_distances(tree: KDTree, norm: Norm, min_samples: int) -> Floats:
+def k_distances(geometry: Geometry, min_samples: int, search: Search | None = None) -> Floats:
     """For a sample of the points, in rising order, the least radius that makes each a core point."""
-    rows = len(tree.order)
-    count, queries = min(max(min_samples, 2), rows), tree.points[sample_rows(rows, _CURVE_POINTS)]
+    rows = len(geometry)
+    count = min(max(min_samples, 2), rows)
     if count > _MOST_NEIGHBORS:  # Fewer neighbors among as many times fewer points lie as far away.
-        tree = build_tree(tree.points[sample_rows(rows, rows * _MOST_NEIGHBORS // count)])
-    return np.sort(nearest_neighbors(tree, queries, min(count, _MOST_NEIGHBORS), norm)[0][:, -1])
+        search = geometry.take(sample_rows(rows, rows * _MOST_NEIGHBORS // count)).search()
+    search = search or geometry.search()
+    queries = search.order[sample_rows(len(search.order), _CURVE_POINTS)]
+    return np.sort(search.neighbors(min(count, _MOST_NEIGHBORS), queries)[0][:, -1])
 
 
 def trial_rows(points: Floats) -> Ints:
     """As many rows as can be clustered a few dozen times in an instant."""
     rows, columns = points.shape
     return sample_rows(rows, 8000 if columns <= 3 else max(400, int(8000 / math.sqrt(columns))))
-
-
-def estimate_eps(points: Floats, tree: KDTree, norm: Norm, min_samples: int) -> float:
-    sample = points[trial_rows(points)]
-    sample_tree, needed = build_tree(sample), thinned(min_samples, len(sample) / len(points))
-    eps = best_scale(sample, norm, needed, partial(_dbscan_labels, sample_tree, norm, needed))
-    if len(sample) == len(points):
-        return eps
-    return carry_over(eps, k_distances(sample_tree, norm, needed), k_distances(tree, norm, min_samples))
 
 
 def thinned(min_samples: int, share: float) -> int:
@@ -67,13 +56,11 @@ def carry_over(scale: float, sample_radii: Floats, radii: Floats) -> float:
     return float(scale * np.median(after / before)) if before.all() and after.all() else scale
 
 
-def best_scale(sample: Floats, norm: Norm, min_samples: int, labels_at: Callable[[float], Ints]) -> float:
+def best_scale(sample: Geometry, min_samples: int, labels_at: Callable[[float], Ints]) -> float:
     """Of equally good scales, the middle one, which leaves a margin both ways."""
-    firsts, _, counts = distinct_rows(sample)
-    places = sample[firsts]
-    gaps, neighbors = nearest_neighbors(
-        build_tree(places), places, min(_JUDGED_NEIGHBORS + 1, len(places)), norm
-    )
+    firsts, _, counts = sample.distinct()
+    places = np.arange(len(firsts))
+    gaps, neighbors = sample.take(firsts).search().neighbors(min(_JUDGED_NEIGHBORS + 1, len(places)), places)
     gaps, neighbors = gaps[:, 1:], neighbors[:, 1:]
     if not gaps.any():
         return 1.0
@@ -84,7 +71,7 @@ def best_scale(sample: Floats, norm: Norm, min_samples: int, labels_at: Callable
     least = float(np.quantile(radii[radii > 0] if radii.any() else gaps[gaps > 0], 0.1))
     if min_samples > len(sample):
         return least
-    ratio = 2 ** (1 / 8 if sample.shape[1] <= 4 else 1 / 16)  # Distances bunch up in many columns.
+    ratio = 2 ** (1 / 8 if sample.points.shape[1] <= 4 else 1 / 16)  # Distances bunch up in many columns.
     judged = max(2, len(places) // _PLACES_PER_NEIGHBOR)  # Among few points, the 15th nearest is no neighbor.
     scales, scores = [least], []
     for _ in range(_MOST_SCALES):
@@ -112,9 +99,3 @@ def _near_misses(labels: Ints, neighbors: Ints, near: Flags) -> float:
     own, theirs = labels[:, None], labels[neighbors]
     clustered = near & (own >= 0) & (theirs >= 0)
     return float(np.count_nonzero(clustered & (own != theirs)) / max(1, int(np.count_nonzero(clustered))))
-
-
-def _dbscan_labels(tree: KDTree, norm: Norm, min_samples: int, eps: float) -> Ints:
-    growth = Expansion(tree, norm.p, reach(eps, norm), min_samples, one_by_one=False)
-    growth.advance(growth.core_count)
-    return growth.labels()

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, sample_rows
+from cluster_gui.data.normed import Normed
 from cluster_gui.kernels.centers.sequential import SequentialPass
-from cluster_gui.kernels.distances import Norm, distance_table, reach
 from cluster_gui.methods.estimate_k import estimate_k
 
 _TRIAL_ROWS = 4000
@@ -17,24 +17,24 @@ _MOST_STRAYS = 0.25  # The share of the rows that may be in tiny clusters.
 _LEAST_VARIANCE = 1e-4  # So that clusters of equal rows have a finite merit.
 
 
-def estimate_threshold(points: Floats, norm: Norm, first: int = 0, straight: Floats | None = None) -> float:
+def estimate_threshold(geometry: Normed, first: int = 0, straight: Floats | None = None) -> float:
     """Of thresholds that span the usual distances between rows, the one whose clusters have most merit."""
     # The opening rows found most of the centers, so a trial on a sample must begin as the real pass does.
-    opening = np.append(np.arange(min(len(points), _OPENING_ROWS)), first)
-    rows = np.union1d(sample_rows(len(points), _TRIAL_ROWS), opening)
-    points, first = points[rows], int(np.searchsorted(rows, first))
+    opening = np.append(np.arange(min(len(geometry), _OPENING_ROWS)), first)
+    rows = np.union1d(sample_rows(len(geometry), _TRIAL_ROWS), opening)
+    sample, first = geometry.take(rows), int(np.searchsorted(rows, first))
     straight = None if straight is None else straight[rows]
-    judged = sample_rows(len(points), _JUDGED_ROWS)
-    table = distance_table(points[judged], points[judged], norm)
-    apart = table[table > reach(0.0, norm)]
+    judged = sample_rows(len(sample), _JUDGED_ROWS)
+    table = sample.between(judged, judged)
+    apart = table[table > sample.limit(0.0)]
     if not apart.size:
         # Nearly all rows are equal, and whichever differ should stand apart from them.
-        return float(distance_table(points, points[judged[:1]], norm).max()) / 2 or 1.0
+        return float(sample.between(judged[:1]).max()) / 2 or 1.0
     low, high = np.quantile(apart, [0.01, 0.95])
     candidates = np.geomspace(high, low / 2, _CANDIDATES)
-    scores, expected = np.zeros(_CANDIDATES), estimate_k(points)
+    scores, expected = np.zeros(_CANDIDATES), estimate_k(sample.points)
     for trial, threshold in enumerate(candidates):
-        reader = SequentialPass(points, norm, threshold, first, straight)
+        reader = SequentialPass(sample.points, sample.norm, threshold, first, straight)
         if not reader.read_while_few():
             break
         scores[trial] = _merit(table, reader.labels[judged], expected)

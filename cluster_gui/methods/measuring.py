@@ -4,13 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats
-from cluster_gui.core.marks import Circles, Highlight, Links, Mark
+from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.marks import Highlight, Links, Mark
 from cluster_gui.core.parameters import Points
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
-from cluster_gui.data.normed import Space
-from cluster_gui.kernels.centers.assignment import nearest_centers
 from cluster_gui.kernels.distances import TIE
 from cluster_gui.methods.center_scenes import center_marks, center_name, point_table
 from cluster_gui.methods.steps import StepTable
@@ -24,20 +22,20 @@ _MOST_CIRCLES = 300
 _MOST_QUOTED = 6
 
 
-def first_center(data: Dataset, space: Space, first: Sequence[float] | None) -> int:
+def first_center(data: Dataset, first: Sequence[float] | None) -> int:
     """The row nearest to the point `first`, by plain distance if that point has no direction."""
     if first is None:
         return 0
-    distances = space.distances(data.points, np.array([first]))[:, 0]
+    distances = data.normed.distances(data.points, np.array([first]))[:, 0]
     if np.isnan(distances[0]):
         distances = np.linalg.norm(data.points - first, axis=1)
     return int((distances <= distances.min() * (1.0 + TIE)).argmax())
 
 
-def threshold_marks(space: Space, centers: Floats, threshold: float = 0.0) -> list[Mark]:
+def threshold_marks(data: Dataset, centers: Floats, threshold: float = 0.0) -> list[Mark]:
     """The centers, each with its circle where that shows the threshold truly."""
-    if threshold and space.has_round_balls and len(centers) <= _MOST_CIRCLES:
-        return [Circles(centers, np.arange(len(centers)), threshold, space.norm.p), *center_marks(centers)]
+    if threshold and len(centers) <= _MOST_CIRCLES:
+        return data.geometry.balls(centers, np.arange(len(centers)), threshold) + center_marks(centers)
     return center_marks(centers)
 
 
@@ -62,24 +60,18 @@ def _quoted(distances: Floats) -> Ints:
     return np.sort(np.argsort(distances, kind="stable")[:_MOST_QUOTED])
 
 
-def nearest_center_reason(data: Dataset, space: Space, centers: Floats, point: int, label: int) -> Text:
+def nearest_center_reason(data: Dataset, centers: Floats, point: int, label: int) -> Text:
     return Text(
         "{measured} The nearest is {center}, so it is in cluster {cluster}.",
-        measured=quote_distances(data.name(point), space.distances(data.points[[point]], centers)[0]),
+        measured=quote_distances(data.name(point), data.normed.distances(data.points[[point]], centers)[0]),
         center=center_name(label),
         cluster=label + 1,
     )
 
 
-def distances_table(data: Dataset, space: Space, centers: Floats, labels: Ints) -> StepTable | None:
+def distances_table(data: Dataset, centers: Floats, labels: Ints) -> StepTable | None:
     if len(data) > TABLE_ROWS:
         return None
-    return point_table(Text("Distances to the centers"), data, space.distances(data.points, centers), labels)
-
-
-def place_new_rows(space: Space, points: Floats, centers: Floats, threshold: float = np.inf) -> Ints:
-    """Each row's nearest center; NOISE beyond the threshold, or where the distance is undefined."""
-    mapped = space.map(as_floats(points))
-    labels, distances = nearest_centers(np.nan_to_num(mapped), np.nan_to_num(space.map(centers)), space.norm)
-    within = distances <= space.limit(threshold)
-    return np.where(within & ~np.isnan(mapped[:, 0]), labels, NOISE)
+    return point_table(
+        Text("Distances to the centers"), data, data.normed.distances(data.points, centers), labels
+    )

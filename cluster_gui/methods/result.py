@@ -1,54 +1,66 @@
 """A finished clustering, tied to the data and settings that made it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from cluster_gui.core.arrays import NOISE, Floats, Ints
-from cluster_gui.core.text import Text
+from cluster_gui.core.charts import Chart, Curve
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.marks import Mark
+from cluster_gui.core.parameters import Points
+from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.new_rows import encode_new_rows
 from cluster_gui.methods.algorithm import Algorithm
-from cluster_gui.methods.steps import Outcome
+from cluster_gui.methods.model import CenterModel, Model, SoftModel, TreeModel
+from cluster_gui.methods.reading import Reading
+from cluster_gui.methods.steps import Scene
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
+    """A clustering. All that it gives by point is in the order of `data`, however the algorithm read them."""
+
     algorithm: Algorithm  # As asked for: what was left out is None.
     data: Dataset
-    outcome: Outcome
-    unfinished: Outcome  # Before the late parameters were applied.
+    reading: Reading
+    model: Model  # In the order of `reading`.
+    unfinished: Model  # Results that differ in late parameters only share it.
     seconds: float = 0.0
+    remarks: tuple[Text, ...] = ()  # From whoever asked for the run, such as Suggest's reason.
 
-    @property
+    @cached_property
     def labels(self) -> Ints:
         """The cluster of each of `rows`, from 0; -1 is noise."""
-        return self.outcome.labels
+        return self.reading.values(self.model.labels)
 
     @property
     def rows(self) -> Ints:
-        """The table rows used. Labels, memberships and the tree's leaves follow them."""
+        """The table rows used, in order. Labels, memberships and the tree's leaves follow them."""
         return self.data.rows
 
     @property
     def centers(self) -> Floats | None:
-        """In the original units."""
-        return None if self.outcome.centers is None else self.data.to_original(self.outcome.centers)
+        """The method's own centers, in the original units."""
+        return self.data.encoding.decode(self.model.centers) if isinstance(self.model, CenterModel) else None
 
-    @property
+    @cached_property
     def tree(self) -> Floats | None:
         """SciPy's linkage matrix, for the hierarchical methods."""
-        return self.outcome.tree
+        return self.reading.tree(self.model.tree) if isinstance(self.model, TreeModel) else None
 
-    @property
+    @cached_property
     def memberships(self) -> Floats | None:
-        return self.outcome.memberships
+        return self.reading.values(self.model.memberships) if isinstance(self.model, SoftModel) else None
 
     @cached_property
     def settled(self) -> Algorithm:
         """The algorithm with its estimates filled in."""
-        return self.algorithm.with_values(**self.outcome.estimates)
+        return self.algorithm.with_values(**self.algorithm.implied(), **self.model.estimates)
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -56,13 +68,13 @@ class Result:
         return self.settled.values()
 
     @property
-    def notes(self) -> list[str]:
-        return [str(note) for note in self.outcome.notes]
+    def messages(self) -> list[Text]:
+        """Every remark on the file, its rows and the run."""
+        return [*self.data.table.notes, *self.data.notes, *self.model.notes, *self.remarks]
 
     @property
-    def named_figures(self) -> list[tuple[Text | str, float]]:
-        names = self.algorithm.about.figures
-        return [(names.get(key, key), value) for key, value in self.outcome.figures.items()]
+    def notes(self) -> list[str]:
+        return list(map(str, self.messages))
 
     @cached_property
     def sizes(self) -> Ints:
@@ -77,5 +89,63 @@ class Result:
     def noise_count(self) -> int:
         return len(self.labels) - int(self.sizes.sum())
 
+    def predict(self, rows: Any) -> Ints:
+        """The cluster of each row of an array, a DataFrame or a table, in the original units.
+
+        It is -1 for a row that is noise, or that lacks a value where such rows are left out.
+        """
+        points, complete = encode_new_rows(self.data, rows)
+        labels = np.full(len(complete), NOISE)
+        if len(points):
+            labels[complete] = self.place(points)
+        return labels
+
+    def place(self, points: Floats) -> Ints:
+        """The clusters of encoded points."""
+        return self._method.predict(self.reading.data, self.model, points)
+
+    def explain(self, point: int) -> Text:
+        """Why the row `rows[point]` is in its cluster."""
+        return self._method.explain(self.reading.data, self.model, self.reading.place_of(point))
+
+    @cached_property
+    def marks(self) -> Sequence[Mark]:
+        return self._method.marks(self.reading.data, self.model)
+
+    @cached_property
+    def charts(self) -> Sequence[Chart]:
+        return list(map(self.reading.chart, self._method.charts(self.reading.data, self.model)))
+
+    def curves(self) -> Sequence[Curve]:
+        return self._method.curves(self.reading.data, self.model)
+
+    def closing_scenes(self) -> list[Callable[[], Scene]]:
+        scenes = self._method.closing_scenes(self.reading.data, self.model)
+        return [partial(self.reading.scene, scene) for scene in scenes]
+
+    @cached_property
+    def _method(self) -> Algorithm:
+        return with_points_encoded(self.settled, self.data)
+
     def __repr__(self) -> str:
         return f"<Result of {self.algorithm.id()}: {len(self.labels)} rows, {self.cluster_count} clusters>"
+
+
+def with_points_encoded(algorithm: Algorithm, data: Dataset) -> Algorithm:
+    """The algorithm as its own methods need it, with any points among its parameters encoded like the data."""
+    encoded = {}
+    for name, parameter in algorithm.parameters().items():
+        if isinstance(parameter, Points) and (points := getattr(algorithm, name)) is not None:
+            given, needed = np.shape(points)[-1], len(data.features)
+            if given != needed:
+                raise UserError(
+                    tr(
+                        "Each point of {name} needs {needed} {needed:coordinate|coordinates}, one for each "
+                        "feature, but has {given}.",
+                        name=name,
+                        needed=needed,
+                        given=given,
+                    )
+                )
+            encoded[name] = data.encoding.encode(points)
+    return algorithm.with_values(**encoded) if encoded else algorithm

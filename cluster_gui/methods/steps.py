@@ -1,17 +1,18 @@
-"""What an algorithm yields on its way, and what it returns."""
+"""What an algorithm yields on its way."""
 
 import math
-from collections.abc import Callable, Generator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
+from typing_extensions import TypeVar
 
-from cluster_gui.core.arrays import UNREAD, AnyArray, Floats, Ints
-from cluster_gui.core.charts import Chart
+from cluster_gui.core.arrays import UNREAD, Floats, Ints
 from cluster_gui.core.marks import Mark
 from cluster_gui.core.text import Text, format_number
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.methods.model import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,29 +46,14 @@ class Scene:
 
 
 class Step(NamedTuple):
-    """`scene` is called only when someone watches, and only before the generator advances."""
+    """A pause in an algorithm. `scene` is called only if someone watches, before the algorithm goes on."""
 
     progress: float
     scene: Callable[[], Scene]
 
 
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """An algorithm's answer, in scaled units. It holds plain values only, so a project file can store it."""
-
-    labels: Ints
-    centers: Floats | None = None
-    tree: Floats | None = None
-    memberships: Floats | None = None
-    estimates: Mapping[str, float] = field(default_factory=dict)  # Values found for parameters left out.
-    figures: Mapping[str, float] = field(default_factory=dict)  # Reported beside the indices, such as "bic".
-    details: Mapping[str, AnyArray] = field(default_factory=dict)  # Such as DBSCAN's "core" flags.
-    notes: Sequence[Text] = ()
-    marks: Sequence[Mark] = ()
-    charts: Sequence[Chart] = ()
-
-
-Steps = Generator[Step, None, Outcome]
+Fitted = TypeVar("Fitted", bound=Model, default=Any)
+Steps = Generator[Step, None, Fitted]
 
 
 def unread(data: Dataset) -> Ints:

@@ -1,20 +1,21 @@
 """What the methods share that read the rows once, and start a cluster at each row beyond a threshold."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints
-from cluster_gui.core.marks import MOST_MARKS, Highlight, Links
+from cluster_gui.core.marks import MOST_MARKS, Highlight, Links, Mark
 from cluster_gui.core.parameters import Number
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
-from cluster_gui.data.normed import Space, measure
 from cluster_gui.methods.algorithm import Algorithm, Cost
 from cluster_gui.methods.center_scenes import center_name, center_names
-from cluster_gui.methods.measuring import measuring_marks, place_new_rows, quote_distances, threshold_marks
-from cluster_gui.methods.steps import Outcome, Scene, StepTable
+from cluster_gui.methods.measuring import measuring_marks, quote_distances, threshold_marks
+from cluster_gui.methods.model import CenterModel
+from cluster_gui.methods.steps import Scene, StepTable
 
 _START, _MEASURE, _JOIN, _FOUND = range(4)  # The first lines of such a method's pseudocode.
 
@@ -26,15 +27,20 @@ THRESHOLD = Number(
 )
 
 
-class ThresholdMethod(Algorithm):
-    # Each method declares these fields itself, in the order of its form.
-    threshold: float | None
-    metric: str
-    p: float
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ThresholdModel(CenterModel):
+    threshold: float
 
-    def predict(self, data: Dataset, outcome: Outcome, points: Floats) -> Ints:
-        assert self.threshold is not None and outcome.centers is not None
-        return place_new_rows(measure(data, self.metric, self.p)[0], points, outcome.centers, self.threshold)
+
+Thresholded = TypeVar("Thresholded", bound=ThresholdModel)
+
+
+class ThresholdMethod(Algorithm[Thresholded]):
+    def marks(self, data: Dataset, model: Thresholded) -> Sequence[Mark]:
+        return threshold_marks(data, model.centers, model.threshold)
+
+    def predict(self, data: Dataset, model: Thresholded, points: Floats) -> Ints:
+        return data.normed.place(points, model.centers, model.threshold)
 
     def cost(self, rows: int, columns: int) -> Cost:
         """For a threshold that gives up to some hundreds of clusters, or any number in a few columns."""
@@ -46,7 +52,6 @@ class Arrivals:
     """Tells a sequential pass, row by row or in batches."""
 
     data: Dataset
-    space: Space
     threshold: float
     labels: Ints
     centers_before: Callable[[int], Floats]  # The centers as they stood when a row was read.
@@ -60,12 +65,12 @@ class Arrivals:
             self.reason(self.first),
             self.labels,
             _START,
-            [*threshold_marks(self.space, point, self.threshold), Highlight(point)],
+            [*threshold_marks(self.data, point, self.threshold), Highlight(point)],
         )
 
     def scene(self, start: int, stop: int) -> Scene:
         before, after = self.centers_before(start), self.centers_before(stop)
-        marks, table = threshold_marks(self.space, after, self.threshold), self._table(stop)
+        marks, table = threshold_marks(self.data, after, self.threshold), self._table(stop)
         if self.moving and len(before) <= MOST_MARKS:
             moved = np.flatnonzero((before != after[: len(before)]).any(axis=1))
             marks.append(Links(before[moved], after[moved], moved, dashed=False))
@@ -116,7 +121,7 @@ class Arrivals:
         )
 
     def _distances(self, row: int) -> Floats:
-        return self.space.distances(self.data.points[[row]], self.centers_before(row)).ravel()
+        return self.data.normed.distances(self.data.points[[row]], self.centers_before(row)).ravel()
 
     def _table(self, stop: int) -> StepTable | None:
         if len(self.data) > TABLE_ROWS:

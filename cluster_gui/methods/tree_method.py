@@ -1,23 +1,24 @@
 """Cutting a finished tree into clusters: what the agglomerative and the divisive method share."""
 
-from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cluster_gui.core.arrays import Floats
-from cluster_gui.core.charts import Dendrogram
+from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.charts import Chart, Dendrogram
 from cluster_gui.core.parameters import Number
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.kernels.distances import ANGLE_ROUNDING, TOLERANCE, Norm
+from cluster_gui.kernels.distances import TOLERANCE
+from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.kernels.merges import HEIGHT, LEFT, RIGHT, SIZE, branch_tops, cut_tree
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.captions import join
 from cluster_gui.methods.common_parameters import K
+from cluster_gui.methods.estimate_k import estimate_k
+from cluster_gui.methods.model import TreeModel
 from cluster_gui.methods.notes import too_few_distinct
-from cluster_gui.methods.steps import Outcome
-from cluster_gui.methods.stored import Shape, Stored
 
 SINGLE_STEPS = 40  # Even on large data, a replay shows this many at the top of the tree one by one.
 
@@ -31,39 +32,43 @@ _CUT_HEIGHT = Number(
 
 
 @dataclass(frozen=True, kw_only=True)
-class Hierarchy(Algorithm):
-    """A method whose `steps` return `uncut(tree, norm)`."""
-
-    stored = Stored(parts=("tree",), details={"distinct": Shape("i", "1", below="N", least=1)})
+class Hierarchy(Algorithm[TreeModel]):
+    """A method whose `steps` return `uncut(tree)`."""
 
     k: int | None = replace(K, late=True, clears=("height",)).default(None)
     height: float | None = _CUT_HEIGHT.default(None)
 
-    def finish(self, data: Dataset, outcome: Outcome) -> Outcome:
-        assert outcome.tree is not None
-        tree, heights, distinct = outcome.tree, outcome.tree[:, HEIGHT], int(outcome.details["distinct"][0])
-        estimates, notes = {}, []
+    def finish(self, data: Dataset, model: TreeModel) -> TreeModel:
+        heights, estimates, notes = model.tree[:, HEIGHT], {}, []
+        distinct = len(data) - _merges_within(heights, data.geometry.limit(0.0))
         if self.height is not None:
-            line, kept = self.height, max(_merges_within(heights, self.height), len(data) - distinct)
+            kept = max(_merges_within(heights, self.height), len(data) - distinct)
         else:
             k = self.k
             if k is None:
-                k = estimates["k"] = min(distinct, self._estimate_k(data, tree))
+                k = estimates["k"] = min(distinct, self._estimate_k(data, model.tree))
             if k > distinct:
                 notes.append(too_few_distinct(distinct, k))
             kept = len(data) - min(k, distinct)
-            line = _line_after(heights, kept)
-        charts = [Dendrogram(tree, line)] if len(tree) else []
-        return replace(outcome, labels=cut_tree(tree, kept), estimates=estimates, notes=notes, charts=charts)
+        return replace(model, labels=cut_tree(model.tree, kept), estimates=estimates, notes=notes)
 
-    @abstractmethod
+    def charts(self, data: Dataset, model: TreeModel) -> Sequence[Chart]:
+        if not len(model.tree):
+            return ()
+        line = _line_after(model.tree[:, HEIGHT], _kept_merges(model)) if self.height is None else self.height
+        return [Dendrogram(model.tree, line)]
+
+    def predict(self, data: Dataset, model: TreeModel, points: Floats) -> Ints:
+        """A new row goes to the nearest cluster mean."""
+        means, _ = cluster_means(data.points, model.labels, int(model.labels.max()) + 1)
+        return data.normed.place(points, means)
+
     def _estimate_k(self, data: Dataset, tree: Floats) -> int:
-        """Called only when neither `k` nor `height` is given."""
+        return estimate_k(data.geometry.points)
 
-    def explain(self, data: Dataset, outcome: Outcome, point: int) -> Text:
-        assert outcome.tree is not None
-        tree, label = outcome.tree, outcome.labels[point]
-        kept = len(data) - int(outcome.labels.max()) - 1
+    def explain(self, data: Dataset, model: TreeModel, point: int) -> Text:
+        tree, label = model.tree, model.labels[point]
+        kept = _kept_merges(model)
         node = branch_tops(tree, kept)[point]
         name, cluster = data.name(point), label + 1
         if node == point:
@@ -87,10 +92,12 @@ class Hierarchy(Algorithm):
         return join([inside, outside])
 
 
-def uncut(tree: Floats, norm: Norm) -> Outcome:
-    count = len(tree) + 1
-    distinct = count - _merges_within(tree[:, HEIGHT], ANGLE_ROUNDING if norm.angular else 0.0)
-    return Outcome(np.zeros(count, np.int64), tree=tree, details={"distinct": np.array([distinct])})
+def uncut(tree: Floats) -> TreeModel:
+    return TreeModel(labels=np.zeros(len(tree) + 1, np.int64), tree=tree)
+
+
+def _kept_merges(model: TreeModel) -> int:
+    return len(model.tree) - int(model.labels.max())
 
 
 def _merges_within(heights: Floats, height: float) -> int:

@@ -1,21 +1,22 @@
 """What the user is working on, as immutable values."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
 from cluster_gui.algorithms import find_algorithm
-from cluster_gui.core.arrays import Ints
+from cluster_gui.analysis.naming import Name
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Points
 from cluster_gui.core.table import Role, Table
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.data.preparation import Preparation, prepare, spreads_differ
+from cluster_gui.data.preparation import prepare, spreads_differ
 from cluster_gui.data.projection import AxisKey, Plane, choose_axes, project
+from cluster_gui.data.settings import Preparation
 from cluster_gui.methods.algorithm import Algorithm
 
 DEFAULT_ALGORITHM = "kmeans"
@@ -32,21 +33,13 @@ class View:
     regions: bool = False
 
 
-class Members(NamedTuple):
-    """The rows that a cluster had when it was named."""
-
-    table: Table
-    rows: Ints
-
-
 @dataclass(frozen=True, eq=False)
 class Document:
     table: Table = field(default_factory=Table)
     preparation: Preparation = field(default_factory=Preparation)
     algorithm: Algorithm = field(default_factory=lambda: find_algorithm(DEFAULT_ALGORITHM)())
-    names: Mapping[int, str] = field(default_factory=dict)  # By color slot, so a name follows its cluster.
+    names: Mapping[int, Name] = field(default_factory=dict)  # By color slot, the latest naming last.
     lineage: object = field(default_factory=object)  # Shared by everything edited from one opened table.
-    named_rows: Mapping[int, Members] = field(default_factory=dict)  # By slot, the latest naming last.
 
     def opening(self, table: Table) -> "Document":
         """A document for a new table, with the same method if that will give a result unasked."""
@@ -60,7 +53,7 @@ class Document:
         same = _feature_names(table) == _feature_names(self.table)
         declared = self.algorithm.parameters()
         dropped = {name: None for name in declared if isinstance(declared[name], Points) and not same}
-        return replace(self, table=table, algorithm=self.algorithm.with_values(**dropped))
+        return self._changed(table=table, algorithm=self.algorithm.with_values(**dropped))
 
     def with_values(self, **values: Any) -> Self:
         """Points and the parameter that counts them never contradict: the one just set wins."""
@@ -69,10 +62,27 @@ class Document:
             counter = parameter.counted_by if isinstance(parameter, Points) else None
             if counter and merged[name] is not None and merged.get(counter) not in (None, len(merged[name])):
                 values[counter if name in values else name] = None
-        return replace(self, algorithm=self.algorithm.with_values(**values))
+        changed = self._changed(algorithm=self.algorithm.with_values(**values))
+        return replace(changed, algorithm=changed.algorithm.with_values(**values))
 
     def with_preparation(self, **values: Any) -> Self:
-        return replace(self, preparation=replace(self.preparation, **values))
+        return self._changed(preparation=replace(self.preparation, **values))
+
+    @property
+    def units(self) -> Hashable:
+        """What distances are measured in. A threshold or a radius holds only while this stays the same."""
+        distance = self.algorithm.distance()
+        return (
+            frozenset(_feature_names(self.table)),
+            self.preparation.scale,
+            distance.in_data_units or distance,
+        )
+
+    def _changed(self, **changes: Any) -> Self:
+        changed = replace(self, **changes)
+        if changed.units == self.units:
+            return changed
+        return replace(changed, algorithm=changed.algorithm.without_data_units())
 
     def clusters_like(self, other: "Document") -> bool:
         return self.prepares_like(other) and self.algorithm == other.algorithm

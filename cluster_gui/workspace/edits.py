@@ -1,12 +1,13 @@
 """Edits of a table's rows. Each returns a new table."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats
-from cluster_gui.core.table import Column, Role, Table
+from cluster_gui.core.table import Column, Edits, Role, Table
 from cluster_gui.core.text import tr
 
 
@@ -21,19 +22,37 @@ def add_rows(table: Table, values: Mapping[str, Floats], known_class: str | None
         table = _with_class_column(table)
 
     def extended(column: Column) -> Column:
-        numbers, texts = values.get(column.name, np.full(count, np.nan)), np.full(count, None, object)
         if column.role is Role.CLASS and known_class is not None:
-            if column.numbers is None:
-                texts[:] = known_class
-            else:
-                numbers = np.full(count, float(known_class))
-        return replace(
-            column,
-            numbers=None if column.numbers is None else np.concatenate([column.numbers, numbers]),
-            texts=None if column.texts is None else np.concatenate([column.texts, texts]),
-        )
+            return _joined(column, _class_cells(column, known_class, count))
+        return _joined(column, Column("", column.role, values.get(column.name, np.full(count, np.nan))))
 
-    return table.with_columns(map(extended, table.columns))
+    edits = _edits(table)
+    ids = np.append(edits.ids, np.arange(edits.issued, edits.issued + count))
+    edits = replace(edits, ids=ids, issued=edits.issued + count)
+    return replace(table, columns=tuple(map(extended, table.columns)), edits=edits)
+
+
+def _class_cells(column: Column, name: str, count: int) -> Column:
+    """A class is a number in a column of numbers, unless only a text can spell it, as `noise` or `01`."""
+    number = np.nan
+    with suppress(ValueError):
+        number = float(name)
+    cells = replace(column, numbers=np.full(count, number if np.isfinite(number) else np.nan), texts=None)
+    if column.numbers is None or cells.cell(0) != name:
+        return replace(cells, texts=np.full(count, name, object))
+    return cells
+
+
+def _joined(column: Column, more: Column) -> Column:
+    numbers = None if column.numbers is None else np.append(column.numbers, as_floats(more.values))
+    if column.texts is None and more.texts is None:
+        return replace(column, numbers=numbers)
+    texts = [np.full(len(each.values), None) if each.texts is None else each.texts for each in (column, more)]
+    return replace(column, numbers=numbers, texts=np.concatenate(texts))
+
+
+def _edits(table: Table) -> Edits:
+    return table.edits or Edits(table.ids, len(table), len(table), np.empty(0, np.int64))
 
 
 def remove_rows(table: Table, rows: Ints) -> Table:
@@ -41,7 +60,8 @@ def remove_rows(table: Table, rows: Ints) -> Table:
         return table
     kept = np.ones(len(table), np.bool_)
     kept[rows] = False
-    return table.take(kept)
+    columns, edits = tuple(column.take(kept) for column in table.columns), _edits(table)
+    return replace(table, columns=columns, edits=replace(edits, ids=edits.ids[kept]))
 
 
 def move_rows(table: Table, rows: Ints, shifts: Mapping[str, float]) -> Table:
@@ -54,14 +74,16 @@ def move_rows(table: Table, rows: Ints, shifts: Mapping[str, float]) -> Table:
             texts[rows] = None  # The old spelling would no longer be the value.
         return replace(column, numbers=numbers, texts=texts)
 
-    return table.with_columns(map(moved, table.columns))
+    edits = _edits(table)
+    edits = replace(edits, changed=np.union1d(edits.changed, edits.ids[rows]))
+    return replace(table, columns=tuple(map(moved, table.columns)), edits=edits)
 
 
 def _with_class_column(table: Table) -> Table:
     name = "class"
-    while any(column.name == name for column in table.columns):
+    while name in table.by_name:
         name += "_"
-    return table.with_columns([*table.columns, Column(name, Role.CLASS, np.full(len(table), np.nan))])
+    return replace(table, columns=(*table.columns, Column(name, Role.CLASS, np.full(len(table), np.nan))))
 
 
 def add_shape(table: Table, shape: Table, names: Sequence[str]) -> Table:

@@ -9,7 +9,7 @@ from cluster_gui.algorithms import find_algorithm
 from cluster_gui.core.parameters import Choice
 from cluster_gui.core.resources import RESOURCES
 from cluster_gui.core.text import Text
-from cluster_gui.data.preparation import Preparation
+from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_table
 from cluster_gui.workspace.document import Document

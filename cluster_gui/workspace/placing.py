@@ -44,7 +44,7 @@ def centers_of(result: Result) -> Floats:
     """Its centers, or else its clusters' means, without the digits that are only rounding."""
     centers = result.centers
     if centers is None:
-        centers = result.data.to_original(
+        centers = result.data.encoding.decode(
             cluster_means(result.data.points, result.labels, result.cluster_count)[0]
         )
     return as_floats([[float(f"{value:.12g}") for value in center] for center in centers[: MOST_POINTS + 1]])

@@ -10,7 +10,7 @@ from cluster_gui.analysis.aids import parameter_curves
 from cluster_gui.analysis.schedule import schedule
 from cluster_gui.analysis.scores import Scorer, score_result
 from cluster_gui.analysis.suggestions import suggestions
-from cluster_gui.core.parameters import Choice
+from cluster_gui.core.parameters import Choice, Purpose
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.drawing import raster, tree_layout
 from cluster_gui.methods.algorithm import Algorithm
@@ -45,10 +45,9 @@ def rehearse() -> None:
     for kind in all_algorithms():
         result = run(kind(), small)
         record(result)
-        result.settled.explain(small, result.outcome, 0)
-        result.settled.curves(small, result.outcome)
-        if kind.can_predict():
-            result.settled.predict(small, result.outcome, small.points)
+        result.explain(0)
+        result.curves()
+        result.place(small.points)
         if result.tree is not None:
             tree_layout.shared_labels(tree_layout.lay_out(result.tree).children, result.labels)
             schedule(result)
@@ -64,7 +63,7 @@ def _variants() -> Iterator[Algorithm]:
     """Every choice but the distance, which is a number to the kernels."""
     for kind in all_algorithms():
         for name, parameter in kind.parameters().items():
-            if isinstance(parameter, Choice) and name != "metric":
+            if isinstance(parameter, Choice) and parameter.purpose is not Purpose.DISTANCE:
                 yield from (kind().with_values(**{name: option}) for option in parameter.options)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from cluster_gui.core.arrays import AnyArray
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS
-from cluster_gui.methods.captions import join
+from cluster_gui.methods.captions import cut_off, join
 from cluster_gui.methods.center_scenes import list_members
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
@@ -38,7 +38,7 @@ class Replay:
 
     def ending_in(self, result: Result) -> "Replay":
         """For a result that differs in late parameters only. It may take a while."""
-        closing = result.settled.closing_scenes(result.data, result.outcome)
+        closing = result.closing_scenes()
         return replace(self, result=result, closing=[*closing, partial(final_scene, result)])
 
     @property
@@ -60,12 +60,12 @@ def record(result: Result, byte_budget: int = BYTE_BUDGET) -> Replay:
                 stride, held = stride * 2, sum(size for _, size in kept)
         seen += 1
 
-    run(result.algorithm, result.data, watch=watch)
+    run(result.algorithm, result.data, watch=watch, order=result.reading.order)
     return Replay(result, tuple(scene for scene, _ in kept), (), stride).ending_in(result)
 
 
 def final_scene(result: Result) -> Scene:
-    sizes = result.sizes[:_LISTED_SIZES].tolist() + ["…"] * (result.cluster_count > _LISTED_SIZES)
+    sizes = cut_off(result.sizes[:_LISTED_SIZES].tolist(), result.cluster_count)
     sentences = [
         Text("{count} {count:cluster|clusters}, of size {sizes}.", count=result.cluster_count, sizes=sizes)
     ]
@@ -76,9 +76,9 @@ def final_scene(result: Result) -> Scene:
         sentences.append(Text("Clusters: {members}.", members=members))
     if result.noise_count:
         sentences.append(Text("{count} {count:point is|points are} noise.", count=result.noise_count))
-    caption = join([*sentences, *result.outcome.notes])
+    caption = join([*sentences, *result.model.notes])
     line = len(result.algorithm.about.pseudocode) - 1
-    return Scene(Text("Result"), caption, result.labels, line, result.outcome.marks)
+    return Scene(Text("Result"), caption, result.labels, line, result.marks)
 
 
 def _copied(scene: Scene) -> tuple[Scene, int]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cluster_gui.core.parameters import Choice, Flag, Points
 from cluster_gui.core.text import show, tr
-from cluster_gui.data.preparation import MISSING, SCALE
+from cluster_gui.data.settings import MISSING, SCALE
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import Document

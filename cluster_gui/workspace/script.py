@@ -14,7 +14,8 @@ import numpy as np
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Column, ReadOptions, Role, Table
 from cluster_gui.core.text import tr
-from cluster_gui.data.preparation import Preparation, encode_classes
+from cluster_gui.data.preparation import encode_classes
+from cluster_gui.data.settings import Preparation
 from cluster_gui.files.reading import read_table
 from cluster_gui.files.saving import replacing
 from cluster_gui.files.writing.delimited import write_csv
@@ -38,7 +39,7 @@ class DataFile:
 
 def find_data(table: Table) -> DataFile | None:
     """The table's own file, read again to be sure that it is still there and unchanged."""
-    if not (table.source and table.source.path and table.source.path.is_file()):
+    if table.edits or not (table.source and table.source.path and table.source.path.is_file()):
         return None
     try:
         return _verified(table, table.source.path, table.source.asked)
@@ -91,13 +92,12 @@ def python_script(document: Document, data: DataFile | None) -> str:
         if features := _features_to_name(table, data):
             given.append(f"columns={_literal([column.name for column in features])}")
         given += [f"classes={_literal(column.name)}" for column in _needed_classes(document)]
-    order = "[result.rows.argsort()]" if document.preparation.row_order else ""
     lines += [
         _call("result = cluster", given + _keywords(arguments)),
         "",
         "# "
         + tr("The cluster of each row used, counted from 0; -1 is noise. result.rows lists the rows used."),
-        f"labels = result.labels{order}",
+        "labels = result.labels",
         "print(labels.tolist())" if len(table) <= _PRINTED_LABELS else "print(labels)",
     ]
     return "\n".join(lines) + "\n"

@@ -1,9 +1,10 @@
 """The tables that are exported: the rows with their clusters, and the sheets that describe the result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +17,9 @@ from cluster_gui.core.parameters import Choice, Integer, Number, Parameter
 from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import show, tr
-from cluster_gui.data.preparation import MISSING, ROW_ORDER, SCALE
+from cluster_gui.data.settings import MISSING, ROW_ORDER, SCALE
 from cluster_gui.files.writing.delimited import write_csv
+from cluster_gui.files.writing.newick import write_newick
 from cluster_gui.files.writing.workbook import MOST_CHARACTERS, check_fits, write_workbook
 from cluster_gui.methods.result import Result
 from cluster_gui.workspace.clustering import Clustering
@@ -108,7 +110,16 @@ def _centers(clustering: Clustering) -> Table:
 
 def _indices(result: Result) -> Table:
     scores = [(score.name, score.value, score.reason or score.sample_note) for score in score_result(result)]
-    return _listing(tr("Indices"), [*scores, *((name, value, None) for name, value in result.named_figures)])
+    return _listing(
+        tr("Indices"),
+        [
+            *scores,
+            *(
+                (name, value, None)
+                for name, value in [(each.name, each.value) for each in result.model.figures()]
+            ),
+        ],
+    )
 
 
 def _settings(clustering: Clustering) -> Table:
@@ -123,7 +134,7 @@ def _settings(clustering: Clustering) -> Table:
         (ROW_ORDER.label, preparation.row_order, None),
         (tr("Algorithm"), about.name, about.source),
     ]
-    for parameter, value, estimated in clustering.settings():
+    for parameter, value, estimated in settings_of(result):
         note = tr("Estimated from the data") if estimated else None
         lines.append((parameter.label, _shown(parameter, value), note))
     lines += [(tr("Note"), None, note) for note in result.notes]
@@ -150,3 +161,24 @@ def _listing(title: str, lines: Sequence[tuple[object, object, object]]) -> Tabl
         return Column(name, Role.IGNORED, numbers, texts)
 
     return Table(tuple(map(column, [tr("Name"), tr("Value"), tr("Note")], zip(*lines, strict=True))), title)
+
+
+class Setting(NamedTuple):
+    parameter: Parameter
+    value: object
+    estimated: bool
+
+
+def settings_of(result: Result) -> Iterator[Setting]:
+    for name, parameter in result.algorithm.parameters().items():
+        if (value := result.parameters[name]) is not None and result.settled.applies(name):
+            yield Setting(parameter, value, name in result.model.estimates)
+
+
+def save_newick(result: Result, path: Path) -> None:
+    if result.tree is None:
+        raise UserError(
+            tr("{name} makes no tree. Choose a hierarchical method.", name=result.algorithm.about.name)
+        )
+    names = Table(tuple(result.data.table.having(Role.NAME)[:1]))
+    write_newick(result.tree, lambda leaf: names.row_name(int(result.rows[leaf])), path)

@@ -19,7 +19,7 @@ class Baseline:
         document = project.document
         state: tuple[object, ...] = (
             [_Same(column.values) for column in document.table.columns],
-            {slot: name for slot, name in document.names.items() if name},
+            {slot: name.text for slot, name in document.names.items()},
             [
                 (_Same(run.document.table), run.document.preparation, run.document.algorithm)
                 for run in project.pinned

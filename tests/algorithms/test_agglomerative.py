@@ -158,12 +158,12 @@ def test_cuts_equal_scipys():
     for k in (1, 2, 17, 200):
         result = cluster(points, "agglomerative", k=k)
         assert adjusted_rand_score(result.labels, hierarchy.cut_tree(result.tree, k)[:, 0]) == 1
-        line = result.outcome.charts[0].height
+        line = result.charts[0].height
         np.testing.assert_array_equal(cluster(points, "agglomerative", height=line).labels, result.labels)
 
 
 def test_the_line_lies_midway_between_two_merges():
-    assert cluster(LINE, "agglomerative", linkage="single", k=3).outcome.charts[0].height == 3
+    assert cluster(LINE, "agglomerative", linkage="single", k=3).charts[0].height == 3
 
 
 def test_a_merge_at_the_typed_height_is_kept():
@@ -205,7 +205,7 @@ def test_the_replay_shows_the_shrinking_matrix():
 
 def test_a_point_is_explained_by_its_branch():
     result = cluster(LINE, "agglomerative", linkage="single", k=3)
-    assert str(result.settled.explain(result.data, result.outcome, 0)) == (
+    assert str(result.explain(0)) == (
         "x1 joins the tree at height 1, in a branch that has 3 points at height 2. That branch is cluster 1. "
         "It meets the next branch only at height 4, beyond the cut."
     )

@@ -21,7 +21,7 @@ def test_the_summaries_are_those_of_the_labeled_points(columns, chunk_size, radi
     points -= offset
     np.testing.assert_allclose(result.centers - offset, means_of(points, result.labels), atol=1e-5)
     variances = [points[result.labels == label].var(axis=0) for label in range(5)]
-    np.testing.assert_allclose(result.outcome.details["variances"], variances, rtol=1e-5)
+    np.testing.assert_allclose(result.model.variances, variances, rtol=1e-5)
 
 
 def test_all_three_sets_act_and_are_drawn():
@@ -29,11 +29,11 @@ def test_all_three_sets_act_and_are_drawn():
     points = np.vstack([blobs(2000, seed=3)[0], random.uniform(-10, 50, (60, 2))])
     result, scenes = watch("bfr", Dataset.of(random.permutation(points)), k=3)
     before_the_end = scenes[-2]
-    symbols = {str(mark.meaning) for mark in result.outcome.marks if isinstance(mark, Symbols)}
+    symbols = {str(mark.meaning) for mark in result.marks if isinstance(mark, Symbols)}
     assert symbols == {"Compressed set", "Retained set"}
-    assert any(isinstance(mark, Ellipses) and len(mark.positions) == 3 for mark in result.outcome.marks)
+    assert any(isinstance(mark, Ellipses) and len(mark.positions) == 3 for mark in result.marks)
     assert (scenes[0].labels == UNREAD).any()
-    np.testing.assert_array_less(before_the_end.labels == NOISE, result.outcome.details["waited"] + 1)
+    np.testing.assert_array_less(before_the_end.labels == NOISE, result.model.waited + 1)
     assert 0 < (before_the_end.labels == NOISE).sum() < 200
     np.testing.assert_array_equal(scenes[-1].labels, result.labels)
 

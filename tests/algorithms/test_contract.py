@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.cluster.hierarchy import cophenet
+from scipy.spatial.distance import squareform
 
 from cluster_gui import UserError, cluster
 from cluster_gui.algorithms import algorithm_ids, find_algorithm
@@ -55,13 +57,39 @@ def test_the_first_click_finds_plain_blobs(name):
     assert adjusted_rand_score(classes, result.labels) > 0.8
 
 
-def test_the_outcome_is_as_declared(name):
-    result = solve(name)
-    outcome, stored = result.outcome, result.algorithm.stored
-    assert outcome.details.keys() == stored.details.keys()
-    assert outcome.figures.keys() == result.algorithm.about.figures.keys()
-    assert all(getattr(outcome, part) is not None for part in stored.parts)
-    assert stored.check(outcome)
+def test_the_model_is_as_declared(name):
+    model = solve(name).model
+    assert type(model) is find_algorithm(name).model_type()
+    assert model.is_sound()
+
+
+def test_a_shuffled_reading_is_reported_in_the_tables_order(name):
+    order = np.random.default_rng(1).permutation(len(POINTS))
+    result, moved = solve(name, row_order=1), cluster(POINTS[order], name, classes=CLASSES[order])
+    np.testing.assert_array_equal(result.rows, np.arange(len(POINTS)))
+    np.testing.assert_array_equal(result.labels[order], moved.labels)
+    np.testing.assert_array_equal(record(result)[-2].labels[order], record(moved)[-2].labels)
+    assert "x8" in str(result.explain(7))
+    if result.memberships is not None:
+        np.testing.assert_allclose(result.memberships[order], moved.memberships)
+    if result.tree is not None:
+        np.testing.assert_allclose(
+            squareform(cophenet(result.tree))[np.ix_(order, order)], squareform(cophenet(moved.tree))
+        )
+
+
+def test_the_clusters_of_a_random_start_are_numbered_by_size(name):
+    points = (
+        np.repeat([[0, 0], [30, 0], [0, 30], [30, 30]], [20, 50, 30, 40], axis=0) + blobs(140, count=1)[0]
+    )
+    if not find_algorithm(name)().starts_at_random(Dataset.of(points)):
+        pytest.skip("has no random start")
+    single = {"n_init": 1} if "n_init" in find_algorithm(name).parameters() else {}
+    for seed in range(4):
+        result = cluster(points, name, k=4, seed=seed, **single)
+        assert result.sizes.tolist() == [50, 40, 30, 20]
+        np.testing.assert_array_equal(result.predict(points), result.labels)
+        np.testing.assert_array_equal(record(result)[-2].labels, result.labels)
 
 
 def test_reported_parameters_repeat_the_result(name):
@@ -157,14 +185,12 @@ def test_every_step_can_be_shown_in_each_language(name, rows):
 def test_every_point_can_be_explained(name):
     result = solve(name)
     for point in range(len(POINTS)):
-        assert f"x{point + 1}" in str(result.settled.explain(result.data, result.outcome, point))
+        assert f"x{point + 1}" in str(result.explain(point))
 
 
 def test_new_rows_beside_old_ones_join_their_clusters(name):
     result = solve(name)
-    if not result.algorithm.can_predict():
-        pytest.skip("has no rule for new rows")
-    assigned = result.settled.predict(result.data, result.outcome, POINTS + 1e-7)
+    assigned = result.predict(POINTS + 1e-7)
     assert (assigned == result.labels).mean() > 0.9
 
 

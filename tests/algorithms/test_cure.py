@@ -63,12 +63,12 @@ def test_outliers_are_dropped_rather_than_made_clusters():
     result, scenes = watch("cure", Dataset.of(points), k=3)
     assert adjusted_rand_score(classes, result.labels[:200]) > 0.95
     assert (scenes[-2].labels[200:] == NOISE).all()
-    assert "dropped as an outlier" in str(result.settled.explain(result.data, result.outcome, 200))
+    assert "dropped as an outlier" in str(result.explain(200))
 
 
 def test_rows_outside_the_sample_go_to_the_nearest_representative():
     result = cluster(points := blobs(3000, spread=4)[0], "cure", k=4, sample=200)
-    [symbols], placed = result.outcome.marks, ~result.outcome.details["merged"]
+    [symbols], placed = result.marks, ~result.model.merged
     assert placed.sum() >= 2800
     expected = symbols.clusters[cdist(points, symbols.positions).argmin(axis=1)]
     np.testing.assert_array_equal(result.labels[placed], expected[placed])

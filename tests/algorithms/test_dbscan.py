@@ -19,9 +19,7 @@ def assert_as_scikit_learn(points, eps, min_samples, **metric):
     result = cluster(points, "dbscan", eps=eps, min_samples=min_samples, **metric)
     expected = DBSCAN(eps=eps * (1 + 1e-9), min_samples=min_samples, **metric).fit(points)
     np.testing.assert_array_equal(result.labels, expected.labels_)
-    np.testing.assert_array_equal(
-        np.flatnonzero(result.outcome.details["core"]), expected.core_sample_indices_
-    )
+    np.testing.assert_array_equal(np.flatnonzero(result.model.core), expected.core_sample_indices_)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -71,10 +69,10 @@ def test_the_watermelon_replay_is_the_worked_solution():
     assert scenes[1].marks[0].radius == 0.11
     assert isinstance(scenes[1].marks[0], Circles)
     assert "Noise: x11, x15." in str(scenes[-1].caption)
-    [border] = result.outcome.marks
+    [border] = result.marks
     assert len(border.positions) == 30 - 13 - 2
-    assert "border point of cluster 1" in str(result.settled.explain(data, result.outcome, 6))
-    assert "noise" in str(result.settled.explain(data, result.outcome, 10))
+    assert "border point of cluster 1" in str(result.explain(6))
+    assert "noise" in str(result.explain(10))
 
 
 def test_the_frontier_moves_along_a_line_on_large_data():
@@ -91,17 +89,14 @@ def test_the_frontier_moves_along_a_line_on_large_data():
 def test_the_curve_gives_the_radius_at_which_each_point_turns_core():
     points, _ = blobs(200)
     result = cluster(points, "dbscan")
-    [curve] = result.settled.curves(result.data, result.outcome)
+    [curve] = result.curves()
     assert curve.handle_on_y
-    assert (
-        cluster(points, "dbscan", eps=curve.y[119]).outcome.details["core"].sum()
-        == (curve.y <= curve.y[119]).sum()
-    )
+    assert cluster(points, "dbscan", eps=curve.y[119]).model.core.sum() == (curve.y <= curve.y[119]).sum()
 
 
 def test_a_new_row_out_of_reach_is_noise():
     result = cluster([0, 1, 2, 10, 11, 12], "dbscan", eps=1, min_samples=2)
-    assert result.settled.predict(result.data, result.outcome, np.array([[3.0], [6], [9.5]])).tolist() == [
+    assert result.predict(np.array([[3.0], [6], [9.5]])).tolist() == [
         0,
         -1,
         1,

@@ -46,8 +46,8 @@ def test_agrees_with_a_transcription_of_the_paper(seed, kernel):
     settings = {"cutoff": 1.0 + columns, "kernel": kernel, "k": 4, "metric": metric}
     density, delta, labels, halo = transcription(points, **settings)
     result = cluster(points, "density_peaks", **settings)
-    np.testing.assert_allclose(result.outcome.details["density"], density, rtol=1e-8, atol=1e-30)
-    np.testing.assert_allclose(result.outcome.details["delta"], delta)
+    np.testing.assert_allclose(result.model.density, density, rtol=1e-8, atol=1e-30)
+    np.testing.assert_allclose(result.model.delta, delta)
     np.testing.assert_array_equal(result.labels, labels)
     np.testing.assert_array_equal(cluster(points, "density_peaks", halo=True, **settings).labels < 0, halo)
 
@@ -79,21 +79,21 @@ def test_a_few_repeated_values_are_the_clusters():
 
 def test_mirrored_points_tie_and_the_lower_row_is_the_denser():
     result = cluster([0.1, 0.2, 0.3, 0.4], "density_peaks", cutoff=0.15, k=1)
-    assert result.outcome.details["parent"].tolist() == [1, -1, 1, 2]
+    assert result.model.parent.tolist() == [1, -1, 1, 2]
 
 
 def test_the_box_picks_centers_and_far_sparse_points_are_noise():
     result = cluster(LINE, "density_peaks", min_density=1, min_delta=5, **ON_LINE)
     assert result.labels.tolist() == [0, 0, 0, 0, 1, 1, 1, -1]
     assert result.centers.tolist() == [[1], [11]]
-    assert result.outcome.charts[0].corner == (1, 5)
+    assert result.charts[0].corner == (1, 5)
     empty = cluster(LINE, "density_peaks", min_density=9, halo=True, **ON_LINE)
     assert (empty.noise_count, len(empty.notes)) == (8, 1)
 
 
 def test_k_and_the_box_replace_each_other_and_reuse_the_graph():
     by_k = cluster(blobs(400, seed=3)[0], "density_peaks", k=3)
-    [chart] = by_k.outcome.charts
+    [chart] = by_k.charts
     boxed = by_k.algorithm.with_values(**dict(zip(chart.parameters, chart.corner, strict=True)))
     assert boxed.k is None
     assert boxed.with_values(k=2).min_delta is None
@@ -124,5 +124,5 @@ def test_the_replay_shows_every_figure():
 
 def test_a_wide_cutoff_counts_whole_leaves_rightly():
     points = np.round(blobs(2000, spread=4)[0], 1)
-    density = cluster(points, "density_peaks", kernel="cutoff", cutoff=12.345, k=2).outcome.details["density"]
+    density = cluster(points, "density_peaks", kernel="cutoff", cutoff=12.345, k=2).model.density
     np.testing.assert_array_equal(density, (cdist(points, points) <= 12.345).sum(axis=1) - 1)

@@ -42,7 +42,7 @@ def test_equal_starts_give_scikit_learns_answer(kind, rows, columns, tol):
         "bic": theirs.bic(points),
         "aic": theirs.aic(points),
     }
-    assert ours.outcome.figures == pytest.approx(expected, rel=1e-6)
+    assert ours.model.figures() == pytest.approx(expected, rel=1e-6)
 
 
 def test_the_watermelon_replay_prints_the_books_figures():
@@ -65,7 +65,7 @@ def test_a_far_outlier_does_not_raise_the_floor_under_the_others(kind):
     points, classes = blobs(300, seed=3)
     result = cluster(np.vstack([points, [1e12, -1e12]]), "gaussian_mixture", k=4, covariance=kind)
     assert adjusted_rand_score([*classes, 3], result.labels) > 0.97
-    assert result.outcome.details["covariances"].max() < 2
+    assert result.model.covariances.max() < 2
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -54,6 +54,6 @@ def test_the_replay_names_cells_and_a_shared_corner_does_not_join():
     assert str(scenes[1].caption).endswith("(1, 1), (2, 1), (3, 2).")
     assert str(scenes[2].caption).endswith("(1, 1), (2, 1). Their points form cluster 1: x1, x2, x3, x4.")
     assert scenes[-1].labels.tolist() == result.labels.tolist() == [0, 0, 0, 0, 1, 1, -1]
-    assert result.outcome.marks[0].positions.tolist() == [[0, 0], [1, 0], [2, 1]]
+    assert result.marks[0].positions.tolist() == [[0, 0], [1, 0], [2, 1]]
     new = np.array([[2.9, 1.9], [5, 5], [-3, 0]])
-    assert result.settled.predict(result.data, result.outcome, new).tolist() == [1, -1, -1]
+    assert result.predict(new).tolist() == [1, -1, -1]

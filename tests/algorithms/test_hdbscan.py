@@ -47,7 +47,7 @@ def assert_follows_the_paper(result, reach, size):
         labels[rows] = result.labels[rows]
     assert sorted(groups(labels)) == sorted(expected)
     for row in np.flatnonzero(labels != result.labels):
-        linked = connected_components(reach <= result.outcome.details["exit_height"][row] * (1 + 1e-9))[1]
+        linked = connected_components(reach <= result.model.exit_height[row] * (1 + 1e-9))[1]
         assert len(set(result.labels[linked == linked[row]]) - {-1}) > 1
 
 
@@ -171,7 +171,7 @@ def test_the_first_click_on_one_column_and_on_rounded_values(columns, decimals):
 @pytest.mark.parametrize("samples", [2, 40, 300])
 def test_core_distances_count_every_duplicate(samples):
     points = blobs(300, spread=3)[0].round()
-    cores = cluster(points, "hdbscan", min_samples=samples).outcome.details["core_distance"]
+    cores = cluster(points, "hdbscan", min_samples=samples).model.core_distance
     np.testing.assert_allclose(cores, np.sort(squareform(pdist(points)))[:, samples - 1])
 
 

@@ -19,7 +19,7 @@ def test_equal_starts_give_scikit_learns_answer(rows, columns, max_iter, empties
     theirs = KMeans(6, init=start, tol=0, max_iter=max_iter).fit(points)
     np.testing.assert_array_equal(ours.labels, theirs.labels_)
     np.testing.assert_allclose(ours.centers, theirs.cluster_centers_)
-    assert ours.outcome.figures["rounds"] == theirs.n_iter_
+    assert ours.model.rounds == theirs.n_iter_
 
 
 def test_the_watermelon_replay_prints_the_books_figures():
@@ -29,7 +29,7 @@ def test_the_watermelon_replay_prints_the_books_figures():
     np.testing.assert_allclose(
         moved.table.values[:, :2], [[0.493, 0.207], [0.394, 0.066], [0.602, 0.396]], atol=5e-4
     )
-    assert result.outcome.figures["rounds"] == 5
+    assert result.model.rounds == 5
     assert "Round 5" in str(last.title)
     assert "converged" in str(last.caption)
 

@@ -45,7 +45,7 @@ def test_it_follows_the_rules(metric, k, columns):
     medoids, result = by_the_rules(table, k), cluster(points, "kmedoids", k=k, metric=metric)
     np.testing.assert_array_equal(result.centers, points[medoids])
     np.testing.assert_array_equal(result.labels, table[medoids].argmin(axis=0))
-    assert result.outcome.figures["total_distance"] == pytest.approx(table[medoids].min(axis=0).sum())
+    assert result.model.total_distance == pytest.approx(table[medoids].min(axis=0).sum())
 
 
 def test_a_far_outlier_does_not_blur_the_other_medoids():
@@ -58,7 +58,7 @@ def test_a_far_outlier_does_not_blur_the_other_medoids():
 
 def test_ruspini_falls_into_its_four_groups():
     points = np.loadtxt(shared_file("oracles/ruspini.tab"), skiprows=1, usecols=(1, 2))
-    assert sorted(cluster(points, "kmedoids", k=4).outcome.details["center_rows"] + 1) == [10, 32, 52, 70]
+    assert sorted(cluster(points, "kmedoids", k=4).model.center_rows + 1) == [10, 32, 52, 70]
 
 
 def test_the_replay_is_the_worked_solution():

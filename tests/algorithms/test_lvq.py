@@ -30,7 +30,7 @@ def by_the_rules(points, classes, start, rate, epochs):
 
 
 def accuracy(result, classes):
-    return (result.outcome.details["prototype_classes"][result.labels] == classes - classes.min()).mean()
+    return (result.model.prototype_classes[result.labels] == classes - classes.min()).mean()
 
 
 @pytest.mark.parametrize("columns", [1, 2, 9])

@@ -105,7 +105,7 @@ def test_a_typed_decimal_threshold_is_inside(name):
 @both
 def test_a_new_row_beyond_the_threshold_joins_no_cluster(name):
     result = cluster([0, 10], name, threshold=2)
-    placed = result.settled.predict(result.data, result.outcome, np.array([[2.0], [5], [9]]))
+    placed = result.predict(np.array([[2.0], [5], [9]]))
     assert placed.tolist() == [0, -1, 1]
 
 
@@ -136,7 +136,7 @@ def test_one_pass_tells_of_the_centroids_as_they_stood():
         "x4 is 1.5 from Z1, 8 from Z2. 1.5 ≤ T = 3, so x4 joins Z1. Z1 moves to the mean of its 3 rows, (1)."
     )
     assert str(scenes[-1].caption) == told
-    assert told in str(result.settled.explain(result.data, result.outcome, 3))
+    assert told in str(result.explain(3))
 
 
 def test_the_final_assignment_names_the_rows_that_move():

@@ -19,16 +19,16 @@ def test_columns_are_found_by_name_and_scaled_as_the_clustered_rows_were():
     new = np.random.default_rng(1).uniform(10, 25, (40, 2)) * [1, 1000]
     found = assign_table(result, table(other=range(40), b=new[:, 1], a=new[:, 0]))
     gaps = (new[:, None] - result.centers) / points.std(axis=0)
-    assert found.labels.tolist() == (gaps**2).sum(axis=2).argmin(axis=1).tolist()
+    assert found.row_labels.tolist() == (gaps**2).sum(axis=2).argmin(axis=1).tolist()
 
 
-@pytest.mark.parametrize(
-    ("missing", "rows", "labels"), [("drop", [1], [2]), ("mean", [0, 1], [1, 2]), ("median", [0, 1], [0, 2])]
-)
-def test_gaps_are_filled_from_the_clustered_rows(missing, rows, labels):
-    result = cluster(table(a=[0, 0, 0, 20, 80]), "kmeans", centers=[0, 20, 80], scale="minmax")
-    found = assign_table(result, table(a=[np.nan, 90]), missing)
-    assert (found.rows.tolist(), found.labels.tolist()) == (rows, labels)
+@pytest.mark.parametrize(("missing", "labels"), [("drop", [-2, 2]), ("mean", [1, 2]), ("median", [0, 2])])
+def test_gaps_are_filled_from_the_clustered_rows(missing, labels):
+    result = cluster(
+        table(a=[0, 0, 0, 20, 80]), "kmeans", centers=[0, 20, 80], scale="minmax", missing=missing
+    )
+    found = assign_table(result, table(a=[np.nan, 90]))
+    assert found.row_labels.tolist() == labels
 
 
 @pytest.mark.parametrize(

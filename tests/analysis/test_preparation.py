@@ -5,7 +5,8 @@ from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
 
 from cluster_gui import UserError
 from cluster_gui.data.dataset import NO_CLASS
-from cluster_gui.data.preparation import Preparation, encode_classes, prepare, spreads_differ
+from cluster_gui.data.preparation import encode_classes, prepare, spreads_differ
+from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
 
@@ -29,7 +30,8 @@ def test_agrees_with_scikit_learn(scale, missing):
         filled = points[rows] if missing == "drop" else SimpleImputer(strategy=missing).fit_transform(points)
         assert np.array_equal(data.rows, rows)
         np.testing.assert_allclose(data.points, SCALERS[scale]().fit_transform(filled), atol=1e-9)
-        np.testing.assert_allclose(data.points * data.scaling.spread + data.scaling.shift, filled)
+        np.testing.assert_allclose(data.encoding.decode(data.points), filled)
+        np.testing.assert_array_equal(data.encoding.encode(points[rows]), data.points)
         np.testing.assert_array_equal([column.numbers for column in table.columns], points.T)
 
 

@@ -6,8 +6,9 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
 from cluster_gui.analysis.colors import PALETTE_SIZE, appearances, palette
-from cluster_gui.data.preparation import Preparation, prepare
+from cluster_gui.data.preparation import prepare
 from cluster_gui.data.projection import STRIP, choose_axes, project
+from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from tests.support import blobs
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from cluster_gui import UserError, cluster
+from cluster_gui.analysis.agreement import Contingency
 from cluster_gui.analysis.stability import Change, best_matches, check_stability
-from cluster_gui.kernels.validity.agreement import Contingency
 from tests.support import blobs
 
 

@@ -7,7 +7,8 @@ import pytest
 import scipy.sparse
 
 from cluster_gui import UserError
-from cluster_gui.data.preparation import Preparation, prepare
+from cluster_gui.data.preparation import prepare
+from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table, clean_points
 from tests.files.reading.helpers import cells, names, notes, roles
 

@@ -117,7 +117,7 @@ def test_names_are_redone_on_the_same_clusters(user):
 def test_a_card_made_before_the_naming_keeps_names_in_place(user):
     five_groups(user)
     document = user.controller.document
-    unnamed = replace(document, names={}, named_rows={})
+    unnamed = replace(document, names={})
     trial = gallery_trial(replace(unnamed, algorithm=find_algorithm("agglomerative")(k=5)), None)
     trial = replace(trial, clustering=replace(trial.clustering, slots=np.roll(trial.clustering.slots, 1)))
     user.bench.views.suggestions.adopt(trial)

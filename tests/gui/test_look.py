@@ -43,7 +43,7 @@ def test_gray_symbols_do_not_bury_a_large_result(user):
     user.window.opener.load(lambda: user.controller.document.opening(generate("blobs", 20_000)))
     user.wait()
     user.use("bfr", k=4, radius=1, chunk_size=5000)
-    assert max(len(mark.positions) for mark in user.result.outcome.marks) > 100
+    assert max(len(mark.positions) for mark in user.result.marks) > 100
     assert max(len(mark.positions) for mark in user.canvas.figure.marks) <= 100
 
 

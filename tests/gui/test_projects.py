@@ -17,6 +17,7 @@ from cluster_gui.charts.figure import Limits
 from cluster_gui.cli import main
 from cluster_gui.gui.recovery import Recovery, _root, orphans
 from cluster_gui.gui.settings import recent_files
+from cluster_gui.workspace.edits import remove_rows
 from cluster_gui.workspace.project import load_project, save_project
 from tests.workspace.project.support import plain, project_of
 
@@ -206,7 +207,9 @@ def test_tables_and_trees_are_exported_but_never_over_the_source(user, name_file
     source = name_file("in.csv")
     source.write_text("x,y\n0,0.5\n1,0\n9,9\n", "utf-8")
     user.open(source)
-    user.controller.edit_table(lambda document: document.table.take(np.arange(3)))
+    user.controller.edit_table(
+        lambda document: remove_rows(document.table, np.arange(3, len(document.table)))
+    )
     user.wait()
     assert not user.window.commands.by_id["export_newick"].isEnabled()
     with user.qtbot.capture_exceptions() as raised:

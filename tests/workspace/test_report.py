@@ -6,7 +6,7 @@ from sklearn.metrics import silhouette_score
 
 from cluster_gui.algorithms import algorithm_ids, find_algorithm
 from cluster_gui.core.text import speaking
-from cluster_gui.data.preparation import Preparation
+from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
 from cluster_gui.files.report.content import Grid, Heading, Paragraph
@@ -20,9 +20,8 @@ TOWNS = "town,x,y,class\nAsh,0,0,a\nBay,1,0.5,a\nCove,,3,a\nDale,9,9,b\nElm,10,8
 
 def clustered(data, algorithm, names=None, scale="none", **parameters):
     table = read_text(data) if isinstance(data, str) else as_table(data)
-    return cluster_document(
-        Document(table, Preparation(scale), find_algorithm(algorithm)(**parameters), names or {})
-    )
+    found = cluster_document(Document(table, Preparation(scale), find_algorithm(algorithm)(**parameters)))
+    return found.renamed(found.naming(names or {}))
 
 
 def grid(report, caption):

@@ -6,6 +6,7 @@ from cluster_gui.files.memory import as_table
 from cluster_gui.workspace import runs as module
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document
+from cluster_gui.workspace.edits import remove_rows
 from cluster_gui.workspace.runs import Runs, run_name
 from tests.support import blobs
 
@@ -25,7 +26,7 @@ def test_a_drag_a_repeat_and_an_edit_of_the_points_add_no_run():
         "k-means, k = 4"
     ]
     assert names_after(DOCUMENT, DOCUMENT.with_values(k=3)) == ["k-means, k = 3"]
-    assert names_after(DOCUMENT, DOCUMENT.with_table(DOCUMENT.table.take(np.arange(39)))) == [
+    assert names_after(DOCUMENT, DOCUMENT.with_table(remove_rows(DOCUMENT.table, np.array([39])))) == [
         "k-means, k = 3"
     ]
 

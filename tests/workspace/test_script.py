@@ -15,7 +15,7 @@ from cluster_gui.cli import main
 from cluster_gui.core.arrays import UNREAD
 from cluster_gui.core.parameters import Choice, Flag
 from cluster_gui.core.table import Role
-from cluster_gui.data.preparation import Preparation
+from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
 from cluster_gui.workspace.clustering import cluster_document

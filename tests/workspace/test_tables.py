@@ -9,7 +9,7 @@ from sklearn.metrics import silhouette_score
 from cluster_gui import read_table
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.core.table import Role
-from cluster_gui.data.preparation import Preparation
+from cluster_gui.data.settings import Preparation
 from cluster_gui.files.reading import read_text
 from cluster_gui.methods.common_parameters import K
 from cluster_gui.workspace.clustering import cluster_document

@@ -15,7 +15,7 @@ from cluster_gui.algorithms.agglomerative.linkages import (
     END,
     WARD,
     Clusters,
-    Members,
+    MemberLists,
     distance_to_union,
     uses_centers,
     ward_factor,
@@ -44,7 +44,7 @@ class _Lineup(NamedTuple):
 
 
 class MatrixMerger:
-    def __init__(self, clusters: Clusters, members: Members, linkage: int, norm: Norm) -> None:
+    def __init__(self, clusters: Clusters, members: MemberLists, linkage: int, norm: Norm) -> None:
         order = np.argsort(clusters.firsts)
         self.clusters = Clusters(clusters.firsts[order], clusters.sizes[order], clusters.centers[order])
         self.linkage = linkage
@@ -72,7 +72,7 @@ class MatrixMerger:
         remaining = np.flatnonzero(self.clusters.sizes)
         return table[np.ix_(remaining, remaining)]
 
-    def _line_up(self, members: Members) -> _Lineup:
+    def _line_up(self, members: MemberLists) -> _Lineup:
         firsts, _, points = self.clusters
         shares, starts = np.ones(len(firsts)), np.arange(len(firsts) + 1)
         if not uses_centers(self.linkage):

@@ -18,7 +18,7 @@ from cluster_gui.algorithms.agglomerative.linkages import (
     END,
     WARD,
     Clusters,
-    Members,
+    MemberLists,
     share,
     uses_centers,
     ward_factor,
@@ -55,7 +55,7 @@ class _Index(NamedTuple):
     smallest: Floats  # For each node, the least size in it.
 
 
-class _Scratch(NamedTuple):
+class _SearchScratch(NamedTuple):
     stack: Ints
     bounds: Floats  # For the slots of one leaf.
     axes: Floats  # The members of the cluster that is looking, with a row for each axis.
@@ -69,7 +69,7 @@ def compared(count: int, columns: int) -> float:
 
 
 class SearchMerger:
-    def __init__(self, clusters: Clusters, members: Members, linkage: int, norm: Norm) -> None:
+    def __init__(self, clusters: Clusters, members: MemberLists, linkage: int, norm: Norm) -> None:
         count, columns = clusters.centers.shape
         self.tree = tree = build_tree(clusters.centers, 32 if columns <= 4 else 128)
         leaves = np.arange(tree.first_leaf, len(tree.start))
@@ -106,21 +106,23 @@ class SearchMerger:
     def _look(self, first: int, last: int) -> None:
         _look(self.tree, self.index, self.members, self.linkage, self.norm, self._scratch(), first, last)
 
-    def _scratch(self) -> _Scratch:
+    def _scratch(self) -> _SearchScratch:
         rows, columns = self.members.points.shape
         leaf = len(self.tree.order) // self.tree.first_leaf + 1
         stack = np.empty(MAX_DEPTH, np.int64)
-        return _Scratch(stack, np.empty(leaf), np.empty((columns, rows)), np.empty(rows), np.empty(rows))
+        return _SearchScratch(
+            stack, np.empty(leaf), np.empty((columns, rows)), np.empty(rows), np.empty(rows)
+        )
 
 
 @kernel
 def _merge(
     tree: KDTree,
     index: _Index,
-    members: Members,
+    members: MemberLists,
     linkage: int,
     norm: Norm,
-    scratch: _Scratch,
+    scratch: _SearchScratch,
     queue: Tournament,
     merges: Merges,
     done: int,
@@ -157,7 +159,7 @@ def _merge(
 
 
 @inline_kernel
-def _weigh_members(members: Members, row: int, weight: float, then: int) -> None:
+def _weigh_members(members: MemberLists, row: int, weight: float, then: int) -> None:
     """Scale the shares in the chain from `row`, and let the chain go on with row `then`."""
     while members.following[row] != END:
         members.shares[row] *= weight
@@ -197,10 +199,10 @@ def _refit(tree: KDTree, index: _Index, first: int, last: int) -> None:
 def _look(
     tree: KDTree,
     index: _Index,
-    members: Members,
+    members: MemberLists,
     linkage: int,
     norm: Norm,
-    scratch: _Scratch,
+    scratch: _SearchScratch,
     first: int,
     last: int,
 ) -> int:
@@ -252,7 +254,7 @@ def _look(
 
 
 @inline_kernel
-def _gather(members: Members, row: int, scratch: _Scratch) -> int:
+def _gather(members: MemberLists, row: int, scratch: _SearchScratch) -> int:
     count = 0
     while row != END:
         for axis in range(len(scratch.axes)):
@@ -264,7 +266,13 @@ def _gather(members: Members, row: int, scratch: _Scratch) -> int:
 
 @summing_kernel
 def _over_members(
-    members: Members, row: int, scratch: _Scratch, count: int, linkage: int, norm: Norm, limit: float
+    members: MemberLists,
+    row: int,
+    scratch: _SearchScratch,
+    count: int,
+    linkage: int,
+    norm: Norm,
+    limit: float,
 ) -> float:
     """From the `count` gathered points to the chain from `row`. It may stop early once beyond `limit`."""
     block, shares, greatest, mean = scratch.block, scratch.shares, 0.0, 0.0

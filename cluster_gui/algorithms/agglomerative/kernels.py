@@ -10,8 +10,7 @@ from cluster_gui.algorithms.agglomerative.linkages import (
     MEDIAN,
     SINGLE,
     Clusters,
-    Members,
-    uses_centers,
+    MemberLists,
 )
 from cluster_gui.core.arrays import Floats, sample_rows
 from cluster_gui.core.progress import checkpoint
@@ -25,8 +24,8 @@ MOST_IN_A_MATRIX = 12_000  # 576 MB.
 
 
 def matrix_size(linkage: int, columns: int) -> int:
-    """The number of clusters from which on a distance matrix is faster than searching."""
-    if linkage == SINGLE or columns <= (64 if uses_centers(linkage) else 4):
+    """The number of clusters from which on a distance matrix is faster than searching. It calls no kernel."""
+    if linkage == SINGLE or columns <= (64 if linkage <= MEDIAN else 4):
         return FEW_CLUSTERS
     return MOST_IN_A_MATRIX // 3 if columns <= 24 else MOST_IN_A_MATRIX
 
@@ -47,7 +46,7 @@ class Agglomeration:
             points = points - np.quantile(points[sample_rows(count, 101)], 0.5, axis=0, method="lower")
             firsts, groups, counts = distinct_rows(points)
             self.done, sizes = merge_duplicates(firsts[groups], self.merges), counts.astype(np.float64)
-        self._members = Members(points, np.full(count, END), np.ones(count))
+        self._members = MemberLists(points, np.full(count, END), np.ones(count))
         self._begin_stage(Clusters(firsts, sizes, points[firsts]))
 
     def advance(self, stop: int) -> None:

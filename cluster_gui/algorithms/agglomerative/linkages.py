@@ -17,7 +17,7 @@ class Clusters(NamedTuple):
     centers: Floats
 
 
-class Members(NamedTuple):
+class MemberLists(NamedTuple):
     """The distinct points of each cluster, chained from its first row until END."""
 
     points: Floats

@@ -1,37 +1,56 @@
 """BFR: k-means in one pass over the data, with one chunk of it in memory."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Annotated
 
 import numpy as np
 
 from cluster_gui.algorithms.bfr.kernels import Sets, Summaries
-from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Floats, Ints, as_floats, sample_rows
-from cluster_gui.core.marks import MOST_MARKS, MOST_SYMBOLS, Ellipses, Highlight, Links, Mark, Symbols
+from cluster_gui.algorithms.bfr.story import (
+    compress_scene,
+    finish_scene,
+    promote_scene,
+    read_scene,
+    sample_scene,
+    set_marks,
+)
+from cluster_gui.core.arrays import UNREAD, Floats, sample_rows
+from cluster_gui.core.marks import Mark
 from cluster_gui.core.parameters import Integer, Number
 from cluster_gui.core.text import Text
-from cluster_gui.data.dataset import TABLE_ROWS, Dataset
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.lloyd import kmeans_labels, kmeans_seconds
 from cluster_gui.methods.algorithm import About, Cost, Family
-from cluster_gui.methods.captions import join, listing
+from cluster_gui.methods.captions import join
 from cluster_gui.methods.center_method import CenterMethod
-from cluster_gui.methods.center_scenes import center_marks, center_names, list_centers, list_members
 from cluster_gui.methods.common_parameters import SEED, K
 from cluster_gui.methods.estimate_k import estimate_k
+from cluster_gui.methods.model import CenterModel, Extent, FlagPerPoint, PositionPerCluster, Positions, Size
 from cluster_gui.methods.notes import shortfall_notes
-from cluster_gui.methods.steps import Outcome, Scene, Step, Steps, StepTable
-from cluster_gui.methods.stored import FLAG_PER_POINT, Shape, Stored
+from cluster_gui.methods.steps import Step, Steps
 
-SAMPLE, DISCARD, COMPRESS, PROMOTE, FINISH = range(5)
 _CHUNKS = 10
 _ROWS_PER_CLUSTER = 50  # That the first load should have, to learn each cluster's spread.
 _MOST_CHUNK_ROWS = 20_000
 _MOST_CHUNK_VALUES = 500_000
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BfrModel(CenterModel):
+    radius: float
+    variances: PositionPerCluster
+    waited: FlagPerPoint  # In the retained or the compressed set.
+    # Those two sets, as they were before they joined the clusters at the end.
+    retained: Annotated[Floats, Extent(Size.OTHER_ITEMS, Size.FEATURES)]
+    compressed: Positions
+    compressed_variances: Positions
+
+
 @dataclass(frozen=True, kw_only=True)
-class Bfr(CenterMethod):
+class Bfr(CenterMethod[BfrModel]):
     about = About(
         name=Text("BFR"),
         family=Family.PROTOTYPE,
@@ -49,7 +68,6 @@ class Bfr(CenterMethod):
             Text("Add the compressed and retained sets to their nearest clusters"),
         ),
     )
-    stored = Stored(parts=("centers",), details={"variances": Shape("f", "kd"), "waited": FLAG_PER_POINT})
 
     k: int | None = K.default(None)
     chunk_size: int | None = Integer(
@@ -62,7 +80,7 @@ class Bfr(CenterMethod):
     ).default(None)
     seed: int = SEED.default(0)
 
-    def steps(self, data: Dataset) -> Steps:
+    def steps(self, data: Dataset) -> Steps[BfrModel]:
         points, (rows, columns) = data.points, data.points.shape
         k = self.k or estimate_k(points, self.seed)
         chunk_size, radius = self._chunk_size(rows, columns, k), self.radius or 2 * math.sqrt(columns)
@@ -72,7 +90,7 @@ class Bfr(CenterMethod):
             rows, Summaries.of_points(sample, points[sample]), kmeans_labels(points[sample], k, self.seed)[0]
         )
         waited = np.zeros(rows, np.bool_)
-        yield Step(0.0, partial(_sample_scene, data, sets, radius, sample))
+        yield Step(0.0, partial(sample_scene, data, sets, radius, sample))
         for start in range(0, rows, chunk_size):
             stop = min(start + chunk_size, rows)
             fresh = start + np.flatnonzero(sets.parents[start:stop] == UNREAD)
@@ -83,35 +101,45 @@ class Bfr(CenterMethod):
             waited[fresh] = ~close
             yield Step(
                 stop / rows,
-                partial(_read_scene, data, sets, radius, number, fresh, nearest, distances, close),
+                partial(read_scene, data, sets, radius, number, fresh, nearest, distances, close),
             )
             if not close.all():
                 sets.compress(self.seed)
                 if full := sets.waiting.size > capacity:
                     sets.release(keep=capacity // 2)
-                yield Step(stop / rows, partial(_compress_scene, data, sets, radius, number, full))
+                yield Step(stop / rows, partial(compress_scene, data, sets, radius, number, full))
         while (cluster := sets.promote(k)) is not None:
-            yield Step(1.0, partial(_promote_scene, data, sets, radius, cluster))
+            yield Step(1.0, partial(promote_scene, data, sets, radius, cluster))
         compressed, retained = sets.compressed, sets.retained
         sets.release(keep=0)
-        yield Step(1.0, partial(_finish_scene, data, sets, radius, compressed, retained))
-        return Outcome(
-            sets.labels(out=sets.parents),
-            sets.discard.means,
+        yield Step(1.0, partial(finish_scene, data, sets, radius, compressed, retained))
+        return BfrModel(
+            labels=sets.labels(out=sets.parents),
+            centers=sets.discard.means,
+            radius=radius,
+            variances=sets.discard.variances,
+            waited=waited,
+            retained=retained.means,
+            compressed=compressed.means,
+            compressed_variances=compressed.variances,
             estimates=self.estimated(k=k, chunk_size=chunk_size, radius=radius),
-            details={"variances": sets.discard.variances, "waited": waited},
             notes=shortfall_notes(data, sets.discard.means, k),
-            marks=_marks(sets.discard, compressed, retained, radius),
         )
+
+    def starts_at_random(self, data: Dataset) -> bool:
+        return True
+
+    def marks(self, data: Dataset, model: BfrModel) -> Sequence[Mark]:
+        compressed = model.compressed, model.compressed_variances
+        return set_marks((model.centers, model.variances), compressed, model.retained, model.radius)
 
     def _chunk_size(self, rows: int, columns: int, k: int) -> int:
         wanted = max(-(-rows // _CHUNKS), min(_ROWS_PER_CLUSTER * k, -(-rows // 2)))
         return self.chunk_size or max(1, min(wanted, _MOST_CHUNK_ROWS, _MOST_CHUNK_VALUES // columns))
 
-    def explain(self, data: Dataset, outcome: Outcome, point: int) -> Text:
-        assert outcome.centers is not None
-        cluster, name = int(outcome.labels[point]), data.name(point)
-        if outcome.details["waited"][point]:
+    def explain(self, data: Dataset, model: BfrModel, point: int) -> Text:
+        cluster, name = int(model.labels[point]), data.name(point)
+        if model.waited[point]:
             how = Text(
                 "{point} was outside the radius of its nearest cluster when read, so it waited in the "
                 "retained or compressed set before it joined Z{cluster}.",
@@ -125,7 +153,7 @@ class Bfr(CenterMethod):
                 point=name,
                 cluster=cluster + 1,
             )
-        distance = np.linalg.norm(data.points[point] - outcome.centers[cluster])
+        distance = np.linalg.norm(data.points[point] - model.centers[cluster])
         return join([how, Text("It is now {distance} from that center.", distance=distance)])
 
     def cost(self, rows: int, columns: int) -> Cost:
@@ -142,154 +170,3 @@ class Bfr(CenterMethod):
 def _capacity(rows: int, k: int, chunk_size: int) -> int:
     """Rows in the first load, and the most groups that may wait. A tiny chunk could not hold k clusters."""
     return min(rows, max(chunk_size, k, min(_ROWS_PER_CLUSTER * k, rows // _CHUNKS)))
-
-
-def _marks(discard: Summaries, compressed: Summaries, retained: Summaries, radius: float) -> list[Mark]:
-    marks = center_marks(discard.means)
-    if marks:
-        marks.insert(0, Ellipses(discard.means, np.arange(discard.size), discard.variances, radius))
-    if 0 < compressed.size <= MOST_MARKS:
-        neutral = np.full(compressed.size, NOISE)
-        marks.insert(0, Ellipses(compressed.means, neutral, compressed.variances))
-        marks.append(Symbols(compressed.means, neutral, "square", Text("Compressed set")))
-    if 0 < retained.size <= MOST_SYMBOLS:
-        marks.append(Symbols(retained.means, np.full(retained.size, NOISE), "cross", Text("Retained set")))
-    return marks
-
-
-def _summary_table(data: Dataset, sets: Sets) -> StepTable | None:
-    discard, compressed, retained = sets.discard, sets.compressed, sets.retained
-    if max(discard.size + sets.waiting.size, len(data.features)) > TABLE_ROWS:
-        return None
-    groups = discard.joined(compressed).joined(retained)
-    names = [*center_names(discard.size, "DS"), *center_names(compressed.size, "CS")]
-    names += [f"RS {data.name(int(row))}" for row in retained.roots]
-    sums = groups.counts[:, None] * groups.means
-    values = np.column_stack([groups.counts, sums, groups.squares + sums * groups.means])
-    headers = ["N", *(f"{total}({name})" for total in ("SUM", "SUMSQ") for name in data.features)]
-    return StepTable(Text("Summaries"), names, headers, as_floats(values))
-
-
-def _scene(
-    data: Dataset,
-    sets: Sets,
-    radius: float,
-    line: int,
-    title: Text,
-    sentences: list[Text],
-    *extra: Mark,
-    table: StepTable | None = None,
-) -> Scene:
-    """Every scene ends by taking stock of the three sets."""
-    compressed, retained = sets.compressed, sets.retained
-    stock = Text(
-        "Points discarded: {discarded}; compressed: {compressed}, in {groups} {groups:group|groups}; "
-        "retained: {retained}.",
-        discarded=sets.discard.counts.sum(),
-        compressed=compressed.counts.sum(),
-        groups=compressed.size,
-        retained=retained.size,
-    )
-    marks = [*extra, *_marks(sets.discard, compressed, retained, radius)]
-    return Scene(
-        title, join([*sentences, stock]), sets.labels(), line, marks, table or _summary_table(data, sets)
-    )
-
-
-def _sample_scene(data: Dataset, sets: Sets, radius: float, sample: Ints) -> Scene:
-    caption = Text(
-        "k-means on {count} random {count:row|rows} gives {members}, with the centers {centers}. "
-        "Only each cluster's N, SUM and SUMSQ are kept.",
-        count=len(sample),
-        members=list_members(data, sets.labels(), sets.discard.size),
-        centers=list_centers(sets.discard.means),
-    )
-    return _scene(data, sets, radius, SAMPLE, Text("Cluster a sample"), [caption])
-
-
-def _read_scene(
-    data: Dataset,
-    sets: Sets,
-    radius: float,
-    number: int,
-    rows: Ints,
-    nearest: Ints,
-    distances: Floats,
-    close: Flags,
-) -> Scene:
-    title = Text("Read chunk {number}", number=number)
-    if len(data) > TABLE_ROWS:
-        caption = Text(
-            "Of {count} new {count:point|points}, those within a Mahalanobis distance of {radius} from "
-            "their nearest cluster join it: {close}.",
-            count=len(rows),
-            radius=radius,
-            close=close.sum(),
-        )
-        return _scene(data, sets, radius, DISCARD, title, [caption])
-    sentences = [
-        Text(
-            "Within a Mahalanobis distance of {radius} from their nearest cluster, and so discarded into "
-            "it: {points}.",
-            radius=radius,
-            points=listing(rows[close], data.name),
-        ),
-        Text("Farther, and so retained: {points}.", points=listing(rows[~close], data.name)),
-    ]
-    values = np.full((len(rows), sets.discard.size), np.nan)
-    values[np.arange(len(rows)), nearest] = distances
-    lit = [(int(row), int(nearest[row])) for row in np.flatnonzero(close)]
-    names = [data.name(int(row)) for row in rows]
-    table = StepTable(
-        Text("Mahalanobis distance to the nearest cluster"),
-        names,
-        center_names(sets.discard.size),
-        values,
-        lit,
-    )
-    links = Links(data.points[rows], sets.discard.means[nearest], nearest, distances)
-    return _scene(
-        data, sets, radius, DISCARD, title, sentences, Highlight(data.points[rows]), links, table=table
-    )
-
-
-def _compress_scene(data: Dataset, sets: Sets, radius: float, number: int, full: bool) -> Scene:
-    sentences = [
-        Text(
-            "Retained points, and then neighboring groups, are joined where their total variance stays "
-            "within {limit}, the mean of the clusters'.",
-            limit=sets.tightness(),
-        )
-    ]
-    if full:
-        sentences.append(Text("Memory is full, so the groups that fit best join their nearest clusters now."))
-    return _scene(
-        data, sets, radius, COMPRESS, Text("Compress after chunk {number}", number=number), sentences
-    )
-
-
-def _promote_scene(data: Dataset, sets: Sets, radius: float, cluster: int) -> Scene:
-    center = sets.discard.means[cluster : cluster + 1]
-    caption = Text(
-        "The group at {center} is far from every cluster, so it becomes Z{cluster}. "
-        "If there were k already, the two that cost least to merge have made room.",
-        center=center[0],
-        cluster=cluster + 1,
-    )
-    return _scene(data, sets, radius, PROMOTE, Text("A new cluster"), [caption], Highlight(center))
-
-
-def _finish_scene(
-    data: Dataset, sets: Sets, radius: float, compressed: Summaries, retained: Summaries
-) -> Scene:
-    caption = Text(
-        "{groups} compressed {groups:group|groups} and {points} retained {points:point|points} join their "
-        "nearest clusters. The centers are {centers}.",
-        groups=compressed.size,
-        points=retained.size,
-        centers=list_centers(sets.discard.means),
-    )
-    marks = _marks(sets.discard, compressed, retained, radius)
-    return Scene(
-        Text("Place what is left"), caption, sets.labels(), FINISH, marks, _summary_table(data, sets)
-    )

@@ -3,25 +3,29 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Annotated
 
 import numpy as np
 
 from cluster_gui.algorithms.density_peaks.estimates import estimate_cutoff, estimate_peak_count
 from cluster_gui.algorithms.density_peaks.graph import Decision, Graph
-from cluster_gui.algorithms.density_peaks.story import DecisionScenes, GraphScenes, peak_marks, reason
-from cluster_gui.core.arrays import NOISE, is_permutation
-from cluster_gui.core.charts import DecisionGraph
+from cluster_gui.algorithms.density_peaks.kernels import NO_PARENT
+from cluster_gui.algorithms.density_peaks.story import DecisionScenes, GraphScenes, reason
+from cluster_gui.core.arrays import NOISE, Ints, is_permutation
+from cluster_gui.core.charts import Chart, DecisionGraph
+from cluster_gui.core.marks import Mark
 from cluster_gui.core.parameters import Choice, Flag, Number
 from cluster_gui.core.progress import portion
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
-from cluster_gui.data.normed import measure
+from cluster_gui.data.geometry import Need
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
 from cluster_gui.methods.captions import OUTPUT, join
+from cluster_gui.methods.center_scenes import center_marks
 from cluster_gui.methods.common_parameters import METRIC, POWER, K
+from cluster_gui.methods.model import CenterModel, Extent, NumberPerPoint, Size
 from cluster_gui.methods.notes import too_few_distinct
-from cluster_gui.methods.steps import Outcome, Scene, Step, Steps, unread
-from cluster_gui.methods.stored import NUMBER_PER_POINT, Shape, Stored
+from cluster_gui.methods.steps import Scene, Step, Steps, unread
 
 CUTOFF = Number(
     Text("Cutoff dc"),
@@ -49,16 +53,28 @@ WITH_HALO = Flag(
 )
 
 
-def _parents_come_first(outcome: Outcome) -> bool:
-    """Labels are handed down from parents in the order of density."""
-    graph = Graph(**outcome.details)
-    ranks = np.full(len(graph.parent) + 1, -1)  # The last stands for "no parent".
-    ranks[graph.by_density] = np.arange(len(graph.parent))
-    return is_permutation(graph.by_density) and bool((ranks[graph.parent] < ranks[:-1]).all())
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PeakModel(CenterModel):
+    cutoff: float
+    density: NumberPerPoint
+    delta: NumberPerPoint
+    parent: Annotated[Ints, Extent(Size.POINTS, indexes=Size.POINTS, least=NO_PARENT)]
+    by_density: Annotated[Ints, Extent(Size.POINTS, indexes=Size.POINTS)]
+    peaks: Annotated[Ints, Extent(Size.ITEMS, indexes=Size.POINTS)]  # Those that are all halo too.
+
+    @property
+    def graph(self) -> Graph:
+        return Graph(self.density, self.delta, self.parent, self.by_density)
+
+    def is_sound(self) -> bool:
+        """Labels are handed down from parents in the order of density."""
+        ranks = np.full(len(self.parent) + 1, -1)  # The last stands for "no parent".
+        ranks[self.by_density] = np.arange(len(self.parent))
+        return is_permutation(self.by_density) and bool((ranks[self.parent] < ranks[:-1]).all())
 
 
 @dataclass(frozen=True, kw_only=True)
-class DensityPeaks(Algorithm):
+class DensityPeaks(Algorithm[PeakModel]):
     about = About(
         Text("Density peaks"),
         Family.DENSITY,
@@ -73,16 +89,7 @@ class DensityPeaks(Algorithm):
             Text("If asked, make each cluster's halo noise"),
             OUTPUT,
         ),
-    )
-    stored = Stored(
-        settled=("cutoff",),
-        details={
-            "density": NUMBER_PER_POINT,
-            "delta": NUMBER_PER_POINT,
-            "parent": Shape("i", "n", below="n", least=-1),
-            "by_density": Shape("i", "n", below="n"),
-        },
-        check=_parents_come_first,
+        needs=Need.NORM,
     )
 
     cutoff: float | None = CUTOFF.default(None)
@@ -94,87 +101,86 @@ class DensityPeaks(Algorithm):
     metric: str = METRIC.default("euclidean")
     p: float = POWER.default(2.0)
 
-    def steps(self, data: Dataset) -> Steps:
-        space, points = measure(data, self.metric, self.p)
-        cutoff = self.cutoff or estimate_cutoff(points, space.norm)
+    def steps(self, data: Dataset) -> Steps[PeakModel]:
+        cutoff = self.cutoff or estimate_cutoff(data.geometry)
         with portion(0.0, 0.95):
-            graph = Graph.of(points, space.norm, cutoff, self.kernel == "gaussian")
-        replay = GraphScenes(data, graph)
-        measured = space, cutoff, self.kernel == "gaussian"
+            graph = Graph.of(data.normed, cutoff, self.kernel == "gaussian")
+        story = GraphScenes(data, graph)
+        measured = cutoff, self.kernel == "gaussian"
         if len(data) <= TABLE_ROWS:
-            yield from (
-                Step(0.95, partial(replay.density_of, point, *measured)) for point in range(len(data))
-            )
-            yield from (Step(0.95, partial(replay.delta_of, rank)) for rank in range(len(data)))
+            yield from (Step(0.95, partial(story.density_of, point, *measured)) for point in range(len(data)))
+            yield from (Step(0.95, partial(story.delta_of, rank)) for rank in range(len(data)))
         else:
-            yield Step(0.95, partial(replay.densities, cutoff))
-            yield Step(0.95, replay.deltas)
-        return Outcome(unread(data), estimates=self.estimated(cutoff=cutoff), details=graph._asdict())
+            yield Step(0.95, partial(story.densities, cutoff))
+            yield Step(0.95, story.deltas)
+        peaks = np.empty(0, np.int64)
+        return PeakModel(
+            labels=unread(data), centers=data.points[peaks], peaks=peaks, cutoff=cutoff, **graph._asdict()
+        )
 
-    def finish(self, data: Dataset, outcome: Outcome) -> Outcome:
-        graph, cutoff = Graph(**outcome.details), self.cutoff or outcome.estimates["cutoff"]
+    def finish(self, data: Dataset, model: PeakModel) -> PeakModel:
+        graph, cutoff = model.graph, model.cutoff
         decision, chosen = self._decide(data, graph, cutoff)
         notes = []
         if not len(decision.peaks):
             notes.append(Text("No point is above both minimums, so all are noise. Lower one of them."))
         elif len(decision.peaks) < chosen.get("k", 0):
             notes.append(too_few_distinct(len(decision.peaks), int(chosen["k"])))
-        corner = (
-            graph.corner_around(decision.peaks)
-            if "k" in chosen
-            else (chosen["min_density"], chosen["min_delta"])
-        )
-        chart = DecisionGraph(graph.density, graph.delta, decision.peaks, corner)
+        peaks = decision.peaks
         if self.halo:
-            space, points = measure(data, self.metric, self.p)
-            decision = graph.without_halo(decision, points, space.norm, cutoff)
-            if len(decision.peaks) < len(chart.peaks):
+            decision = graph.without_halo(decision, data.normed, cutoff)
+            if len(decision.peaks) < len(peaks):
                 notes.append(
                     Text(
                         "Clusters left out because they are all halo: {count}.",
-                        count=len(chart.peaks) - len(decision.peaks),
+                        count=len(peaks) - len(decision.peaks),
                     )
                 )
         return replace(
-            outcome,
+            model,
             labels=decision.labels,
             centers=data.points[decision.peaks],
-            estimates={**outcome.estimates, **self.estimated(**chosen)},
+            peaks=peaks,
+            estimates=self.estimated(cutoff=cutoff, **chosen),
             notes=notes,
-            marks=peak_marks(data, decision),
-            charts=(chart,),
         )
 
-    def closing_scenes(self, data: Dataset, outcome: Outcome) -> Sequence[Callable[[], Scene]]:
-        assert self.cutoff is not None
-        graph = Graph(**outcome.details)
-        decision, chosen = self._decide(data, graph, self.cutoff)
-        replay = DecisionScenes(data, graph, decision)
+    def marks(self, data: Dataset, model: PeakModel) -> Sequence[Mark]:
+        return center_marks(model.centers)
+
+    def charts(self, data: Dataset, model: PeakModel) -> Sequence[Chart]:
+        if self.min_delta is None:
+            corner = model.graph.corner_around(model.peaks)
+        else:
+            corner = self.min_density or 0.0, self.min_delta
+        return [DecisionGraph(model.density, model.delta, model.peaks, corner)]
+
+    def closing_scenes(self, data: Dataset, model: PeakModel) -> Sequence[Callable[[], Scene]]:
+        graph = model.graph
+        decision, chosen = self._decide(data, graph, model.cutoff)
+        story = DecisionScenes(data, graph, decision)
         box = None if "k" in chosen else (chosen["min_density"], chosen["min_delta"])
-        scenes = [partial(replay.centers, box)]
-        scenes += [partial(replay.following, *span) for span in data.spans(len(data))]
-        return scenes + [partial(replay.halo, outcome)] * self.halo
+        scenes = [partial(story.centers, box)]
+        scenes += [partial(story.following, *span) for span in data.spans(len(data))]
+        return [*scenes, partial(story.halo, model.labels, model.centers)] if self.halo else scenes
 
     def _decide(self, data: Dataset, graph: Graph, cutoff: float) -> tuple[Decision, dict[str, float]]:
         """The clusters before any halo is removed, and the values that chose their centers."""
         if self.min_density is None and self.min_delta is None:
-            k = self.k or self._estimate_k(data, graph, cutoff)
+            k = self.k or estimate_peak_count(graph, data.geometry, cutoff)
             return graph.top(k), {"k": k}
         min_density, min_delta = self.min_density or 0.0, self.min_delta
         if min_delta is None:
-            min_delta = graph.corner_around(graph.top(self._estimate_k(data, graph, cutoff)).peaks)[1]
+            min_delta = graph.corner_around(
+                graph.top(estimate_peak_count(graph, data.geometry, cutoff)).peaks
+            )[1]
         return graph.boxed(min_density, min_delta), {"min_density": min_density, "min_delta": min_delta}
 
-    def _estimate_k(self, data: Dataset, graph: Graph, cutoff: float) -> int:
-        space, points = measure(data, self.metric, self.p)
-        return estimate_peak_count(graph, points, space.norm, cutoff)
-
-    def explain(self, data: Dataset, outcome: Outcome, point: int) -> Text:
-        assert self.cutoff is not None
-        graph = Graph(**outcome.details)
-        decision = self._decide(data, graph, self.cutoff)[0]
+    def explain(self, data: Dataset, model: PeakModel, point: int) -> Text:
+        graph = model.graph
+        decision = self._decide(data, graph, model.cutoff)[0]
         sentences = [reason(data, graph, decision, point)]
-        if outcome.labels[point] == NOISE != decision.labels[point]:
+        if model.labels[point] == NOISE != decision.labels[point]:
             sentences.append(
                 Text("But it is less dense than that cluster's border, so it is in the halo: noise.")
             )

@@ -13,7 +13,8 @@ from cluster_gui.algorithms.density_peaks.kernels import (
 )
 from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
 from cluster_gui.core.progress import portion
-from cluster_gui.kernels.distances import TOLERANCE, Norm, distance_table
+from cluster_gui.data.normed import Normed
+from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.distinct import distinct_rows
 from cluster_gui.kernels.merges import snapped
 from cluster_gui.kernels.search.kdtree import build_tree
@@ -35,7 +36,8 @@ class Graph(NamedTuple):
     by_density: Ints  # The rows, densest first.
 
     @classmethod
-    def of(cls, points: Floats, norm: Norm, cutoff: float, gaussian: bool) -> Self:
+    def of(cls, geometry: Normed, cutoff: float, gaussian: bool) -> Self:
+        points, norm = geometry.points, geometry.norm
         firsts, groups, counts = distinct_rows(points)
         tree = build_tree(points[firsts], _LEAF_SIZE)
         rows = firsts[tree.order]
@@ -49,7 +51,7 @@ class Graph(NamedTuple):
             delta[rows], denser = nearest_denser(tree, ranks[rows], norm)
         parent[rows] = firsts[denser]
         top = by_density[0]
-        delta[top], parent[top] = distance_table(points[top : top + 1], points, norm).max(), NO_PARENT
+        delta[top], parent[top] = geometry.between([top]).max(), NO_PARENT
         return cls(density, delta, parent, by_density)
 
     def top(self, k: int) -> Decision:
@@ -73,16 +75,18 @@ class Graph(NamedTuple):
         next_density = self.density[(self.delta > min_delta) & (self.density < density)].max(initial=0.0)
         return float((density + next_density) / 2), float(min_delta)
 
-    def without_halo(self, decision: Decision, points: Floats, norm: Norm, cutoff: float) -> Decision:
+    def without_halo(self, decision: Decision, geometry: Normed, cutoff: float) -> Decision:
         """A cluster that is all halo, its peak included, is no cluster."""
         peaks, labels = decision
         rows = np.flatnonzero((labels != NOISE) & ((self.delta > 0) | (self.parent == NO_PARENT)))
         if not len(rows):
             return decision
-        tree = build_tree(points[rows], _LEAF_SIZE)
+        tree = build_tree(geometry.points[rows], _LEAF_SIZE)
         rows, borders = rows[tree.order], np.zeros(len(peaks))
         np.maximum.at(
-            borders, labels[rows], border_densities(tree, self.density[rows], labels[rows], norm, cutoff)
+            borders,
+            labels[rows],
+            border_densities(tree, self.density[rows], labels[rows], geometry.norm, cutoff),
         )
         core = (labels != NOISE) & (self.density >= borders[labels])
         kept = np.bincount(labels[core], minlength=len(peaks)) > 0

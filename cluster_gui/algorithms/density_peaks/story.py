@@ -6,20 +6,19 @@ import numpy as np
 
 from cluster_gui.algorithms.density_peaks.graph import Decision, Graph
 from cluster_gui.algorithms.density_peaks.kernels import NO_PARENT
-from cluster_gui.core.arrays import NOISE, UNREAD, Ints
-from cluster_gui.core.marks import MOST_MARKS, Circles, Highlight, Links, Mark
+from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
+from cluster_gui.core.marks import MOST_MARKS, Highlight, Links, Mark
 from cluster_gui.core.text import Text, show
 from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
-from cluster_gui.data.normed import Space
-from cluster_gui.methods.captions import join, listing
+from cluster_gui.methods.captions import cut_off, join, listing
 from cluster_gui.methods.center_scenes import center_marks
-from cluster_gui.methods.steps import Outcome, Scene, StepTable, unread
+from cluster_gui.methods.steps import Scene, StepTable, unread
 
 DENSITY, DELTA, CHOOSE, FOLLOW, HALO = range(5)  # Lines of the pseudocode.
 
 
 def peak_marks(data: Dataset, decision: Decision) -> list[Mark]:
-    return center_marks(data.points[decision.peaks]) if len(decision.peaks) else []
+    return center_marks(data.points[decision.peaks])
 
 
 def reason(data: Dataset, graph: Graph, decision: Decision, point: int) -> Text:
@@ -54,9 +53,9 @@ class GraphScenes:
     data: Dataset
     graph: Graph
 
-    def density_of(self, point: int, space: Space, cutoff: float, gaussian: bool) -> Scene:
+    def density_of(self, point: int, cutoff: float, gaussian: bool) -> Scene:
         here, density, name = self.data.points[[point]], self.graph.density[point], self.data.name(point)
-        distances = space.distances(here, self.data.points)[0]
+        [distances] = self.data.geometry.between([point])
         others = np.argsort(distances, kind="stable")
         others = others[others != point]
         if gaussian:
@@ -64,7 +63,7 @@ class GraphScenes:
             caption = Text(
                 "Summed over the other points, nearest first: ρ({name}) = {terms} = {density}.",
                 name=name,
-                terms=" + ".join(terms + ["…"] * (len(others) > 3)) or "0",
+                terms=" + ".join(cut_off(terms, len(others))) or "0",
                 density=density,
             )
         else:
@@ -75,7 +74,7 @@ class GraphScenes:
                 name=name,
                 density=density,
             )
-        circle = [Circles(here, np.array([NOISE]), cutoff, space.norm.p)] * space.has_round_balls
+        circle = self.data.geometry.balls(here, np.array([NOISE]), cutoff)
         table = self._table(np.arange(point + 1), np.arange(0), [(point, 0)])
         return Scene(
             Text("Density of {name}", name=name),
@@ -208,13 +207,13 @@ class DecisionScenes(GraphScenes):
             self._table(order, order, [(point, 0), (point, 1)]),
         )
 
-    def halo(self, outcome: Outcome) -> Scene:
-        halo = np.flatnonzero((outcome.labels == NOISE) & (self.decision.labels != NOISE))
+    def halo(self, labels: Ints, centers: Floats) -> Scene:
+        halo = np.flatnonzero((labels == NOISE) & (self.decision.labels != NOISE))
         caption = Text(
             "Less dense than their cluster's border, and so noise: {names}.",
             names=listing(halo, self.data.name),
         )
-        return Scene(Text("Halo"), caption, outcome.labels, HALO, outcome.marks)
+        return Scene(Text("Halo"), caption, labels, HALO, center_marks(centers))
 
     def _product(self, peak: int) -> str:
         density, delta = self.graph.density[peak], self.graph.delta[peak]

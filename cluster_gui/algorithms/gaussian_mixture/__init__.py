@@ -1,8 +1,10 @@
 """A mixture of Gaussians, fitted by expectation and maximization."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Annotated
 
 import numpy as np
 
@@ -13,49 +15,57 @@ from cluster_gui.algorithms.gaussian_mixture.kernels import (
     maximize,
     variance_floor,
 )
+from cluster_gui.algorithms.gaussian_mixture.story import (
+    expect_scene,
+    first_mixture_scene,
+    maximize_scene,
+    mixture_marks,
+)
 from cluster_gui.core.arrays import Floats, Ints, as_floats
-from cluster_gui.core.marks import Ellipses, Mark
+from cluster_gui.core.marks import Mark
 from cluster_gui.core.parameters import Choice, Number, PointList
 from cluster_gui.core.text import Text
-from cluster_gui.data.dataset import TABLE_ROWS, Dataset
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.assignment import nearest_centers
 from cluster_gui.kernels.centers.lloyd import Lloyd, best_start, kmeans_seconds
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
-from cluster_gui.methods.captions import OUTPUT, join
+from cluster_gui.methods.captions import OUTPUT
 from cluster_gui.methods.center_scenes import (
-    LISTED_CENTERS,
-    center_marks,
-    center_names,
-    center_table,
     explain_memberships,
-    list_centers,
-    list_memberships,
-    membership_sheet,
 )
 from cluster_gui.methods.common_parameters import CENTERS, INIT, MAX_ITER, SEED, K
 from cluster_gui.methods.estimate_k import settle_k
+from cluster_gui.methods.model import Extent, Size, SoftModel, reported
 from cluster_gui.methods.notes import closing_notes
-from cluster_gui.methods.steps import Outcome, Scene, Step, Steps, StepTable, unread
-from cluster_gui.methods.stored import Shape, Stored
-
-START, EXPECT, MAXIMIZE, STOP = range(4)
-_MOST_ELLIPSE_VALUES = 1_000_000
-_TABLE_COVARIANCE_COLUMNS = 4  # On more, the table lists the variances alone.
+from cluster_gui.methods.steps import Step, Steps
 
 
-def _is_a_density(outcome: Outcome) -> bool:
-    weights, covariances = outcome.details["weights"], outcome.details["covariances"]
-    if covariances.ndim == 2:
-        return bool((weights > 0).all() and (covariances > 0).all())
-    try:
-        np.linalg.cholesky(covariances)
-    except np.linalg.LinAlgError:
-        return False
-    return bool((weights > 0).all())
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MixtureModel(SoftModel):
+    weights: Annotated[Floats, Extent(Size.CLUSTERS)]
+    covariances: Annotated[
+        Floats, Extent(Size.CLUSTERS, Size.FEATURES, Size.FEATURES), Extent(Size.CLUSTERS, Size.FEATURES)
+    ]
+    log_likelihood: float = reported(Text("Log-likelihood"))
+    bic: float = reported("BIC ↓", chooses_k=True)
+    aic: float = reported("AIC ↓")
+
+    @property
+    def mixture(self) -> Mixture:
+        return Mixture(self.weights, self.centers, self.covariances)
+
+    def is_sound(self) -> bool:
+        variances = self.covariances if self.covariances.ndim == 2 else 1.0
+        try:
+            if self.covariances.ndim == 3:
+                np.linalg.cholesky(self.covariances)
+        except np.linalg.LinAlgError:
+            return False
+        return super().is_sound() and bool((self.weights > 0).all() and np.all(variances > 0))
 
 
 @dataclass(frozen=True, kw_only=True)
-class GaussianMixture(Algorithm):
+class GaussianMixture(Algorithm[MixtureModel]):
     about = About(
         name=Text("Gaussian mixture"),
         family=Family.PROTOTYPE,
@@ -72,12 +82,6 @@ class GaussianMixture(Algorithm):
             Text("Repeat until the log-likelihood stops rising"),
             OUTPUT,
         ),
-        figures={"log_likelihood": Text("Log-likelihood"), "bic": "BIC ↓", "aic": "AIC ↓"},
-    )
-    stored = Stored(
-        parts=("centers", "memberships"),
-        details={"weights": Shape("f", "k"), "covariances": Shape("f", "kdd kd")},
-        check=_is_a_density,
     )
 
     k: int | None = K.default(None)
@@ -110,16 +114,16 @@ class GaussianMixture(Algorithm):
     ).default(1e-4)
     seed: int = SEED.default(0)
 
-    def steps(self, data: Dataset) -> Steps:
+    def steps(self, data: Dataset) -> Steps[MixtureModel]:
         k = settle_k(data.points, self.k, self.centers, self.seed)
         mixture, floor = self._start(data.points, k)
-        yield Step(0.0, partial(_start_scene, data, mixture, self.start_variance))
+        yield Step(0.0, partial(first_mixture_scene, data, mixture, self.start_variance))
         path: list[Floats] = []
         previous, converged = -math.inf, False
         while not converged and len(path) < self.max_iter:
             moments, likelihood = expect(data.points, mixture)
             progress = len(path) / (len(path) + 20)
-            yield Step(progress, partial(_expect_scene, data, mixture, path, likelihood))
+            yield Step(progress, partial(expect_scene, data, mixture, path, likelihood))
             path.append(mixture.means)
             earlier, mixture = mixture, maximize(mixture, moments, self.covariance, floor)
             change, previous = abs(likelihood - previous) / len(data), likelihood
@@ -130,24 +134,26 @@ class GaussianMixture(Algorithm):
                 tol=self.tol,
             )
             yield Step(
-                progress, partial(_maximize_scene, data, earlier, mixture, path, stop if converged else None)
+                progress, partial(maximize_scene, data, earlier, mixture, path, stop if converged else None)
             )
         labels, memberships, likelihood = classify(data.points, mixture)
-        figures = self._figures(likelihood, len(data), mixture)
+        free = self._free_values(*mixture.means.shape)
         winning = np.bincount(labels, minlength=len(mixture.means)) > 0
         if not winning.all():
             weights, means, covariances = (values[winning] for values in mixture)
             mixture = Mixture(weights / weights.sum(), means, covariances)
             labels, memberships, _ = classify(data.points, mixture)
-        return Outcome(
-            labels,
-            mixture.means,
+        return MixtureModel(
+            labels=labels,
+            centers=mixture.means,
             memberships=memberships,
+            weights=mixture.weights,
+            covariances=mixture.covariances,
+            log_likelihood=likelihood,
+            bic=free * math.log(len(data)) - 2 * likelihood,
+            aic=2 * free - 2 * likelihood,
             estimates=self.estimated(k=k),
-            figures=figures,
-            details={"weights": mixture.weights, "covariances": mixture.covariances},
             notes=closing_notes(converged, self.max_iter, data, mixture.means, k),
-            marks=_marks(mixture),
         )
 
     def _start(self, points: Floats, k: int) -> tuple[Mixture, Floats]:
@@ -169,25 +175,19 @@ class GaussianMixture(Algorithm):
             mixture = maximize(mixture, expect(points, mixture, labels)[0], self.covariance, floor)
         return mixture, floor
 
-    def _figures(self, likelihood: float, rows: int, mixture: Mixture) -> dict[str, float]:
-        k, columns = mixture.means.shape
+    def _free_values(self, k: int, columns: int) -> int:
         triangle = columns * (columns + 1) // 2
         shapes = {"full": k * triangle, "tied": triangle, "diag": k * columns, "spherical": k}
-        free = shapes[self.covariance] + k * columns + k - 1
-        return {
-            "log_likelihood": likelihood,
-            "bic": free * math.log(rows) - 2 * likelihood,
-            "aic": 2 * free - 2 * likelihood,
-        }
+        return shapes[self.covariance] + k * columns + k - 1
 
-    def explain(self, data: Dataset, outcome: Outcome, point: int) -> Text:
-        assert outcome.memberships is not None
-        return explain_memberships(data, outcome.memberships, point, outcome.labels[point])
+    def marks(self, data: Dataset, model: MixtureModel) -> Sequence[Mark]:
+        return mixture_marks(model.mixture)
 
-    def predict(self, data: Dataset, outcome: Outcome, points: Floats) -> Ints:
-        assert outcome.centers is not None
-        mixture = Mixture(outcome.details["weights"], outcome.centers, outcome.details["covariances"])
-        return classify(as_floats(points), mixture, keep=False)[0]
+    def explain(self, data: Dataset, model: MixtureModel, point: int) -> Text:
+        return explain_memberships(data, model.memberships, point, model.labels[point])
+
+    def predict(self, data: Dataset, model: MixtureModel, points: Floats) -> Ints:
+        return classify(as_floats(points), model.mixture, keep=False)[0]
 
     def cost(self, rows: int, columns: int) -> Cost:
         k = len(self.centers) if self.centers else min(self.k or 16, rows)
@@ -195,68 +195,3 @@ class GaussianMixture(Algorithm):
         round_seconds = k * (rows * (columns * width + 4 * columns + 12) + width**3) * 1e-10
         seconds = kmeans_seconds(rows, columns, k) + min(self.max_iter, 50) * round_seconds
         return Cost(seconds, memory=8 * (rows * (k + columns + 10) + 16 * k * columns * width))
-
-
-def _marks(mixture: Mixture, path: list[Floats] | None = None) -> list[Mark]:
-    marks = center_marks(mixture.means, path or (), center_names(len(mixture.means), "μ"))
-    if marks and mixture.covariances.size <= _MOST_ELLIPSE_VALUES:
-        marks.insert(0, Ellipses(mixture.means, np.arange(len(mixture.means)), mixture.covariances))
-    return marks
-
-
-def _parameter_table(data: Dataset, mixture: Mixture) -> StepTable | None:
-    covariances, columns = mixture.covariances, len(data.features)
-    extra: list[tuple[Text | str, Floats | Ints]] = [("α", mixture.weights)]
-    for axis in range(columns):
-        whole = covariances.ndim == 3 and columns <= _TABLE_COVARIANCE_COLUMNS
-        for other in range(axis, columns if whole else axis + 1):
-            values = covariances[:, axis, other] if covariances.ndim == 3 else covariances[:, axis]
-            extra.append((f"Σ({axis + 1},{other + 1})", values))
-    return center_table(data, mixture.means, extra, "μ")
-
-
-def _describe(mixture: Mixture) -> Text:
-    weights: list[object] = [*mixture.weights[:LISTED_CENTERS]]
-    return Text(
-        "The means are {means}, with weights α = {weights}.",
-        means=list_centers(mixture.means, "μ"),
-        weights=weights + ["…"] * (len(mixture.weights) > len(weights)),
-    )
-
-
-def _start_scene(data: Dataset, mixture: Mixture, variance: float | None) -> Scene:
-    if variance is None:
-        caption = Text(
-            "Each component starts as one cluster of a k-means result. {rest}", rest=_describe(mixture)
-        )
-    else:
-        caption = Text(
-            "Every covariance starts as {variance} × I. {rest}", variance=variance, rest=_describe(mixture)
-        )
-    table = _parameter_table(data, mixture)
-    return Scene(Text("Starting mixture"), caption, unread(data), START, _marks(mixture), table)
-
-
-def _expect_scene(data: Dataset, mixture: Mixture, path: list[Floats], likelihood: float) -> Scene:
-    small = len(data) <= TABLE_ROWS
-    labels = classify(data.points, mixture, keep=False)[0]
-    memberships = classify(data.points if small else data.points[:1], mixture)[1]
-    caption = Text(
-        "Each point is shared out in proportion to α × density: {point} has posterior probabilities of "
-        "{shares}. The log-likelihood is {likelihood}.",
-        point=data.name(0),
-        shares=list_memberships(memberships[0]),
-        likelihood=likelihood,
-    )
-    title = Text("Round {round}: E step", round=len(path) + 1)
-    table = membership_sheet(Text("Posterior probabilities"), data, memberships, "γ") if small else None
-    return Scene(title, caption, labels, EXPECT, _marks(mixture, path), table)
-
-
-def _maximize_scene(
-    data: Dataset, earlier: Mixture, mixture: Mixture, path: list[Floats], stop: Text | None
-) -> Scene:
-    caption = _describe(mixture) if stop is None else join([_describe(mixture), stop])
-    labels = classify(data.points, earlier, keep=False)[0]
-    title, line = Text("Round {round}: M step", round=len(path)), MAXIMIZE if stop is None else STOP
-    return Scene(title, caption, labels, line, _marks(mixture, path), _parameter_table(data, mixture))

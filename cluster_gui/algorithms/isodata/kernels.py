@@ -17,7 +17,7 @@ from cluster_gui.kernels.parallel import in_parts
 _VALUES_IN_A_PART = 500_000
 
 
-class Clusters(NamedTuple):
+class Spreads(NamedTuple):
     centers: Floats
     sizes: Ints
     deviations: Floats  # The standard deviation on each axis.
@@ -45,12 +45,12 @@ def exceeds(values: Floats, limit: Floats | float) -> Flags:
     return values > limit * (1.0 + TOLERANCE)
 
 
-def describe(points: Floats, labels: Ints, count: int) -> Clusters:
+def describe(points: Floats, labels: Ints, count: int) -> Spreads:
     centers, sizes = cluster_means(points, labels, count)
     deviations = np.sqrt(squared_deviations(points, labels, centers) / sizes[:, None])
     size = max(count, _VALUES_IN_A_PART // points.shape[1])
     totals = np.sum(in_parts(partial(_total_distances, points, labels, centers), len(points), size), axis=0)
-    return Clusters(centers, sizes, deviations, totals / sizes, totals.sum() / len(points))
+    return Spreads(centers, sizes, deviations, totals / sizes, totals.sum() / len(points))
 
 
 @kernel
@@ -61,14 +61,14 @@ def _total_distances(points: Floats, labels: Ints, centers: Floats, start: int, 
     return totals
 
 
-def split(clusters: Clusters, chosen: Ints, factor: float) -> Floats:
+def split(clusters: Spreads, chosen: Ints, factor: float) -> Floats:
     """The centers afterwards. Each upper half keeps its cluster's number, and the lower halves come last."""
     offsets = np.zeros_like(clusters.centers)
     offsets[chosen, clusters.widest_axes[chosen]] = factor * clusters.widest[chosen]
     return np.vstack([clusters.centers + offsets, (clusters.centers - offsets)[chosen]])
 
 
-def closest_pairs(clusters: Clusters, within: float, most: int) -> list[Pair]:
+def closest_pairs(clusters: Spreads, within: float, most: int) -> list[Pair]:
     """Closest first, with each center in one pair at most."""
     centers, sizes = clusters.centers, clusters.sizes
     gaps, used = center_gaps(centers), np.zeros(len(centers), np.bool_)  # Too low once a partner is used.

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,15 +11,9 @@ from cluster_gui.core.progress import checkpoint
 from cluster_gui.kernels.distances import (
     TIE,
     TOLERANCE,
-    Norm,
     is_nearer,
-    reach,
-    reduced_to_block,
-    slowness,
-    to_distance,
 )
 from cluster_gui.kernels.jit import inline_kernel, kernel, summing_kernel
-from cluster_gui.kernels.parallel import in_parts
 
 _CELLS_IN_A_CALL = 5_000_000
 _NO_SWAP = -1
@@ -42,13 +35,9 @@ class _Ranking(NamedTuple):
 
 
 class Pam:
-    def __init__(self, points: Floats, norm: Norm) -> None:
-        count = len(points)
-        self.table = np.empty((count, count))
-        fill = partial(_fill_rows, points, points.T.copy(), norm, self.table)
-        in_parts(
-            fill, count, max(1, 4 * _CELLS_IN_A_CALL // (count * slowness(norm.p) * (points.shape[1] + 8)))
-        )
+    def __init__(self, table: Floats) -> None:
+        count = len(table)
+        self.table = table
         self.medoids = np.empty(0, np.int64)
         self._ranking = _Ranking(
             np.zeros(count, np.int64), np.full(count, math.inf), np.full(count, math.inf)
@@ -104,16 +93,6 @@ def swap_changes(table: Floats, medoids: Ints) -> Floats:
     for row in range(count):
         _first_swap(table, ranking, changes[row], row, row + 1, 0.0)
     return changes
-
-
-@kernel
-def _fill_rows(points: Floats, axes: Floats, norm: Norm, table: Floats, first: int, last: int) -> None:
-    rounding = reach(0.0, norm)
-    for row in range(first, last):
-        distances = table[row]
-        reduced_to_block(points, row, axes, 0, len(points), norm.p, distances)
-        for other in range(len(points)):
-            distances[other] = to_distance(distances[other], norm) if distances[other] > rounding else 0.0
 
 
 @kernel

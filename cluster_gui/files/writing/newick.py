@@ -1,28 +1,21 @@
 """Trees in the Newick notation that phylogenetics programs read."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
-from cluster_gui.core.errors import UserError
+from cluster_gui.core.arrays import Floats
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.table import Role, Table
-from cluster_gui.core.text import tr
 from cluster_gui.files.saving import replacing
-from cluster_gui.methods.result import Result
 
 NEWICK_SUFFIXES = (".nwk", ".newick", ".tre")
 _PLAIN = re.compile(r"[A-Za-z0-9.-]+")  # An underscore outside quotes would be read as a blank.
 _CHECKED_LEAVES = 5000
 
 
-def write_newick(result: Result, table: Table, path: Path) -> None:
+def write_newick(tree: Floats, leaf_name: Callable[[int], str], path: Path) -> None:
     """A branch is as long as its two ends differ in height, so the root is at its height above every leaf."""
-    if result.tree is None:
-        raise UserError(
-            tr("{name} makes no tree. Choose a hierarchical method.", name=result.algorithm.about.name)
-        )
-    tree, count, written = result.tree, len(result.rows), 0
-    names = Table(tuple(table.having(Role.NAME)[:1]))
+    count, written = len(tree) + 1, 0
     # Nodes, and the text between them. A chain of a million merges is too deep for recursion.
     pending: list[int | str] = [";\n", 2 * count - 2]
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8", errors="replace") as file:
@@ -31,7 +24,7 @@ def write_newick(result: Result, table: Table, path: Path) -> None:
             if isinstance(node, str):
                 file.write(node)
             elif node < count:
-                file.write(_label(names.row_name(int(result.rows[node]))))
+                file.write(_label(leaf_name(node)))
                 written += 1
                 if written % _CHECKED_LEAVES == 0:
                     checkpoint(written / count)

@@ -57,7 +57,7 @@ class Sheet:
         if self.plane.data is None or self.plane.weights is None or not self.is_current(document):
             return {}
         placed = {
-            name: self.plane.place(self.plane.data.to_scaled(points))
+            name: self.plane.place(self.plane.data.encoding.encode(points))
             for name, points in given_points(document).items()
         }
         return {

@@ -189,10 +189,10 @@ class Placing(Stroke):
         points = given_points(document).get(self.name, np.empty((0, len(data.features))))
         if self.index is None:
             points = np.vstack(
-                [points, self._point(data.to_scaled(points[0]) if len(points) else data.points[0])]
+                [points, self._point(data.encoding.encode(points[0]) if len(points) else data.points[0])]
             )
         elif not self.is_click:
-            points[self.index] = self._point(data.to_scaled(points[self.index]))
+            points[self.index] = self._point(data.encoding.encode(points[self.index]))
         elif self.controller.tool is Tool.CENTERS:
             points = np.delete(points, self.index, axis=0)
         else:
@@ -214,7 +214,7 @@ class Placing(Stroke):
         if plane.shows_everything and all(name in self._values(end) for name in plane.data.features):
             return np.array([self._values(end)[name] for name in plane.data.features])
         moved = plane.locate(np.array(sheet.frame.data_at(end))) - plane.locate(plane.place(scaled_start))
-        return plane.data.to_original(scaled_start + moved)
+        return plane.data.encoding.decode(scaled_start + moved)
 
 
 def begin_stroke(

@@ -54,7 +54,7 @@ class ChartPane(LiveWidget):
         if (key := (result.data, aid_key(result))) != self._curves_key and not controller.dragging:
             self._curves_key, self._curves = key, ()
             self._curve_worker.start(lambda: parameter_curves(result), self._take_curves, self._fail)
-        charts = [*result.outcome.charts, *self._curves]
+        charts = [*result.charts, *self._curves]
         self._offer([_title(chart) for chart in charts])
         if not charts:
             self.worker.cancel()

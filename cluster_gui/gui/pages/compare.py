@@ -73,7 +73,7 @@ class TwoRunsPage(AnalysisPage):
 
         def work() -> tuple[Disagreement, list[Figure]]:
             found = disagreement(one.result, other.result)
-            matched = colored(replace(other.document, names={}, named_rows={}), other.result, one)
+            matched = colored(replace(other.document, names={}), other.result, one)
             rows, name = found.rows[found.differs], Text("Disagreement between runs")
             return found, [
                 replace(spotlight(document, each, view, rows, name), legend=()) for each in (one, matched)

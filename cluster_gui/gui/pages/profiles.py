@@ -71,7 +71,7 @@ class CentersPage(AnalysisPage):
     def analyze(self, clustering: Clustering) -> None:
         self._hint.setText(
             tr("This method has no centers, so these are the clusters' means, in the original units.")
-            if clustering.result.outcome.centers is None
+            if clustering.result.centers is None
             else tr("The centers that the method found, in the original units.")
         )
         self.compute(lambda: center_sheet(clustering, profile(clustering.result)), self.grid.show_sheet)

@@ -95,7 +95,7 @@ class AlgorithmPanel(QWidget):
 
     def _show_values(self) -> None:
         clustering = self._controller.clustering
-        estimates = clustering.result.outcome.estimates if clustering else {}
+        estimates = clustering.result.model.estimates if clustering else {}
         for name, value in self._controller.document.algorithm.values().items():
             self.fields[name].show_value(value, estimates.get(name))
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from cluster_gui.core.parameters import Choice
 from cluster_gui.core.table import Column, ReadOptions, Role, Table
 from cluster_gui.core.text import Text, tr
-from cluster_gui.data.preparation import MISSING, SCALE
+from cluster_gui.data.settings import MISSING, SCALE
 from cluster_gui.files.reading import encoding_name
 from cluster_gui.gui.actions import literal
 from cluster_gui.gui.controller import Controller
@@ -92,7 +92,7 @@ class DataPanel(QWidget):
         self.missing.offer(MISSING.options.items(), document.preparation.missing)
         self.title.setText(table.title or tr("No data yet"))
         self.title.setToolTip(plain_tip(table.title))
-        self.import_link.setVisible(table.source is not None)
+        self.import_link.setVisible(table.unedited_source is not None)
         self.import_link.setText(literal(_how_read(table.source.used)) if table.source else "")
         features = len(table.having(Role.FEATURE))
         size = tr(
@@ -109,8 +109,8 @@ class DataPanel(QWidget):
     def _show_notes(self) -> None:
         document, clustering = self._controller.document, self._controller.clustering
         notes = list(document.table.notes)
-        if clustering and clustering.left_out_note:
-            notes.insert(0, clustering.left_out_note)
+        if clustering:
+            notes[:0] = clustering.result.data.notes
         if document.preparation.row_order:
             notes.insert(0, Text("The rows are read in shuffled order."))
         is_credit = document.table.source is None and notes == list(document.table.notes)

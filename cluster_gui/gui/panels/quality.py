@@ -51,7 +51,12 @@ class QualityPanel(PatientWidget):
         return applicable(INDICES if self.more.isChecked() else _MAIN_INDICES, has_classes)
 
     def _show(self, result: Result, scores: list[Score]) -> None:
-        self.grid.show_sheet(score_sheet(scores, result.named_figures if self.more.isChecked() else ()))
+        self.grid.show_sheet(
+            score_sheet(
+                scores,
+                [(each.name, each.value) for each in result.model.figures()] if self.more.isChecked() else (),
+            )
+        )
         remarks = list(dict.fromkeys(str(score.reason) for score in scores if score.reason))
         if sampled := [score.sampled_rows for score in scores if score.sampled_rows]:
             remarks.append(tr("≈ is estimated on a sample of {rows} rows.", rows=sampled[0]))

@@ -14,7 +14,6 @@ from cluster_gui.gui.theme import theme
 from cluster_gui.gui.widgets import STRETCH, card, column, label, row, set_kind, show_text, tool_button
 from cluster_gui.gui.worker import Worker
 from cluster_gui.methods.algorithm import About
-from cluster_gui.methods.driver import in_scaled_units
 from cluster_gui.methods.steps import Scene, StepTable
 from cluster_gui.workspace.clustering import Clustering
 
@@ -170,4 +169,4 @@ def _explain(clustering: Clustering, table_row: int) -> Text:
     if clustering.row_labels[table_row] == UNREAD:
         return Text("This row lacks a feature's value, so it was left out.")
     point = int((result.rows == table_row).argmax())
-    return in_scaled_units(result.settled, result.data).explain(result.data, result.outcome, point)
+    return result.explain(point)

@@ -15,7 +15,7 @@ from cluster_gui.kernels.centers.hamerly import Bounds
 from cluster_gui.kernels.centers.seeding import POOL, RANDOM_INITS, starting_rows
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.jit import kernel
-from cluster_gui.kernels.labels import cluster_means
+from cluster_gui.kernels.labels import cluster_means, size_order
 from cluster_gui.kernels.merges import snapped
 
 MAX_ROUNDS = 300
@@ -138,23 +138,24 @@ def _transfer(
             sums[target, axis] += points[row, axis] - anchors[target, axis]
 
 
-class Trial(NamedTuple):
+class Start(NamedTuple):
     rows: Ints  # Where the centers started.
     sse: float
+    rows_by_size: Ints  # In the order that spares the clusters a new numbering.
 
 
-def trials(lloyd: Lloyd, k: int, init: str, n_init: int, max_iter: int, seed: int) -> Iterator[Trial]:
-    """Try starts one by one, leaving `lloyd` at the end of each. A lone start wins without a run."""
+def tried_starts(lloyd: Lloyd, k: int, init: str, n_init: int, max_iter: int, seed: int) -> Iterator[Start]:
+    """The starts, tried one by one, with `lloyd` at the end of each. A lone one wins without a run."""
     starts = starting_rows(lloyd.points, k, init, seed)
     if n_init == 1 or k == 1 or init not in RANDOM_INITS:
-        yield Trial(next(starts), np.nan)
+        yield Start(rows := next(starts), np.nan, rows)
         return
     for rows in islice(starts, n_init):
         lloyd.run(lloyd.points[rows], max_iter, len(lloyd.points) // _TRIAL_ROWS_PER_CHANGE)
-        yield Trial(rows, lloyd.sse())
+        yield Start(rows, lloyd.sse(), rows[size_order(lloyd.sizes, lambda: lloyd.labels)])
 
 
-def best_trial(tried: Iterable[Trial]) -> Trial:
+def least_error(tried: Iterable[Start]) -> Start:
     """The first of those with the least error; rounding does not decide."""
     tried = list(tried)
     least = min(trial.sse for trial in tried)
@@ -163,7 +164,7 @@ def best_trial(tried: Iterable[Trial]) -> Trial:
 
 def best_start(lloyd: Lloyd, k: int, init: str, seed: int, n_init: int = N_INIT) -> Floats:
     """The starting centers from which k-means does best."""
-    return lloyd.points[best_trial(trials(lloyd, k, init, n_init, MAX_ROUNDS, seed)).rows]
+    return lloyd.points[least_error(tried_starts(lloyd, k, init, n_init, MAX_ROUNDS, seed)).rows_by_size]
 
 
 def kmeans_seconds(rows: int, columns: int, k: int, runs: int = N_INIT + 1) -> float:

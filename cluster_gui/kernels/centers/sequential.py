@@ -38,7 +38,7 @@ class _Means(NamedTuple):
 class SequentialPass:
     """One pass over mapped `points`, whose first center is row `first`.
 
-    With `straight`, the same rows after `Space.straighten`, each center follows its cluster's mean.
+    With `straight`, the same rows after `Normed.straighten`, each center follows its cluster's mean.
     """
 
     def __init__(

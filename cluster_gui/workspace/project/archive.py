@@ -18,10 +18,10 @@ from cluster_gui.core.arrays import AnyArray, Texts
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import tr
-from cluster_gui.workspace.project.nodes import Damaged, Json, Node
+from cluster_gui.workspace.project.nodes import Damaged, Json, Node, from_newer_version
 
 PROJECT_SUFFIX = ".cgproj"
-FORMAT, VERSION = "cluster-workbench-project", 1
+FORMAT, VERSION = "cluster-workbench-project", 2
 MANIFEST, CONTENTS = "project.json", "contents.json"
 
 _DTYPES = {"f": "<f8", "i": "<i8", "u": "<i8", "b": "|b1"}
@@ -90,8 +90,9 @@ class Reader:
         self._members: dict[str, AnyArray] = {}
         self._done, self._total = 0, sum(member.file_size for member in archive.infolist()) + 1
         self.manifest = self._json(MANIFEST)
-        self.manifest["format"].one_of([FORMAT])
-        if self.manifest["version"].integer(1) > VERSION:
+        self.manifest["format"].require(self.manifest["format"].text() == FORMAT)
+        self.version = self.manifest["version"].integer(1)
+        if self.version > VERSION:
             raise from_newer_version()
         checksums = self.manifest["checksums"]
         listed = [name for name, _ in checksums.entries()]
@@ -107,6 +108,11 @@ class Reader:
     def member(self, node: Node) -> AnyArray:
         node.require(node.text() in self._members)
         return self._members[node.text()]
+
+    def keep(self, values: AnyArray) -> str:
+        """A name under which these values are a member too, for a migration."""
+        self._members[name := f"migrated/{len(self._members)}"] = values
+        return name
 
     @contextmanager
     def _opened(self, name: str, swelling: int) -> Iterator[IO[bytes]]:
@@ -188,12 +194,6 @@ def reading(path: Path) -> Iterator[Reader]:
         raise UserError(
             tr("The project does not fit in the free memory. Close other programs, and try again.")
         ) from error
-
-
-def from_newer_version() -> UserError:
-    return UserError(
-        tr("This project was saved by a newer version of Cluster Workbench. Update the program to open it.")
-    )
 
 
 def check_memory(size: int) -> None:

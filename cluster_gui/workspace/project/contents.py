@@ -1,23 +1,25 @@
 """What a project holds, and saving and loading it as a whole."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from cluster_gui.analysis.naming import Name
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import portion
 from cluster_gui.core.table import Role, Table
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.data.preparation import Preparation, prepare
+from cluster_gui.data.preparation import prepare
+from cluster_gui.data.settings import Preparation
 from cluster_gui.files.saving import replacing
-from cluster_gui.methods.stored import Shape
-from cluster_gui.workspace.clustering import Clustering, rows_by_name
-from cluster_gui.workspace.document import Document, Members, View
-from cluster_gui.workspace.project import documents
+from cluster_gui.methods.model import Extent, Size
+from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.workspace.document import Document, View
+from cluster_gui.workspace.project import documents, version1
 from cluster_gui.workspace.project.archive import Reader, Writer, check_memory, reading
 from cluster_gui.workspace.project.arrays import Arrays
 from cluster_gui.workspace.project.nodes import Damaged, Json, Node
@@ -38,18 +40,18 @@ class Project:
     lost_results: int = 0  # Stored results that this version cannot use.
 
 
-def save_project(project: Project, path: Path) -> None:
+def save_project(project: Project, path: Path, *, portable: bool = True) -> None:
+    """Write the file. A `portable` one does not tell where its source lies, and so who saved it."""
     writer = Writer()
     tables: dict[Table, int] = {}
 
     def dump_run(document: Document, clustering: Clustering | None) -> Json:
-        rows = {} if clustering else {slot: writer.add(each) for slot, each in rows_by_name(document).items()}
         return {
             "table": tables.setdefault(document.table, len(tables)),
-            "preparation": documents.dump_preparation(document.preparation),
+            "preparation": asdict(document.preparation),
             "algorithm": documents.dump_algorithm(document.algorithm),
             "names": [
-                {"slot": int(slot), "name": name, "rows": rows.get(slot)}
+                {"slot": int(slot), "name": name.text, "ids": writer.add(name.ids), "next_id": name.next_id}
                 for slot, name in document.names.items()
             ],
             "slots": clustering and writer.add(clustering.slots),
@@ -59,7 +61,9 @@ def save_project(project: Project, path: Path) -> None:
     contents = {
         "current": dump_run(project.document, project.clustering),
         "pinned": [dump_run(clustering.document, clustering) for clustering in project.pinned],
-        "tables": [documents.dump_table(table, writer) for table in tables],
+        "tables": [
+            documents.dump_table(table, writer, path.parent if portable else None) for table in tables
+        ],
     }
     view = documents.dump_view(project.view) | {"zoom": project.zoom}
     with replacing(path) as temporary:
@@ -69,7 +73,9 @@ def save_project(project: Project, path: Path) -> None:
 def load_project(path: Path) -> Project:
     with portion(0, 0.8), reading(path) as reader:
         view, pinned = reader.manifest["view"], reader.contents["pinned"].each()
-        runs = _Runs(reader)
+        if reader.version == 1:
+            version1.upgrade(reader)
+        runs = _Runs(reader, path.absolute().parent)
         document, clustering = runs.load(reader.contents["current"])
         kept = [clustering for _, clustering in map(runs.load, pinned) if clustering]
         return Project(
@@ -80,10 +86,12 @@ def load_project(path: Path) -> Project:
 class _Runs:
     """Runs that shared a table, or its prepared points, do so again."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, folder: Path) -> None:
         self.lost = 0
         self._reader = reader
-        self._tables = [documents.load_table(table, reader) for table in reader.contents["tables"].each()]
+        self._tables = [
+            documents.load_table(table, reader, folder) for table in reader.contents["tables"].each()
+        ]
         self._lineage = object()
         self._prepared = cache(_prepared)
 
@@ -93,40 +101,29 @@ class _Runs:
             self._tables[node["table"].integer(0, len(self._tables) - 1)],
             documents.load_preparation(node["preparation"]),
             documents.load_algorithm(node["algorithm"]),
-            {each["slot"].integer(0, 2 * _SPARE_SLOTS): each["name"].text() for each in node["names"].each()},
+            {each["slot"].integer(0, 2 * _SPARE_SLOTS): self._name(each) for each in node["names"].each()},
             self._lineage,
         )
         if node["result"].value is None:
-            return replace(document, named_rows=self._named_rows(node["names"], document.table)), None
+            return document, None
         slots = self._slots(node["slots"], len(document.table))
-        names = {
-            cluster: document.names[slot]
-            for cluster, slot in enumerate(slots.tolist())
-            if slot in document.names
-        }
         try:
             data = self._prepared(document.table, document.preparation)
             result = load_result(node["result"], self._reader, document.algorithm, data)
             node["slots"].require(len(slots) == result.cluster_count)
+            return document, Clustering.of(document, result, slots)
         except (Damaged, UserError):
             self.lost += 1
-            # A fresh run gives each cluster the slot of its own number.
-            return replace(document, names=names), None
-        clustering = Clustering.of(document, result, slots)
-        document = clustering.naming(names)
-        return document, clustering.renamed(document)
+            return document, None
 
-    def _named_rows(self, names: Node, table: Table) -> dict[int, Members]:
-        return {
-            each["slot"].integer(): Members(
-                table, Arrays(self._reader, {"n": len(table)}).get(each["rows"], Shape("i", "m", below="n"))
-            )
-            for each in names.each()
-            if each["rows"].value is not None
-        }
+    def _name(self, node: Node) -> Name:
+        next_id = node["next_id"].integer()
+        return Name(node["name"].text(), Arrays(self._reader).ids(node["ids"], next_id), next_id)
 
     def _slots(self, node: Node, rows: int) -> Ints:
-        slots = Arrays(self._reader, {"s": rows + _SPARE_SLOTS}).get(node, Shape("i", "k", below="s"))
+        slots = Arrays(self._reader, {Size.ITEMS: rows + _SPARE_SLOTS}).get(
+            node, Ints, Extent(Size.CLUSTERS, indexes=Size.ITEMS)
+        )
         node.require(len(np.unique(slots)) == len(slots))
         return slots
 

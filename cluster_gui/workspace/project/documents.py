@@ -1,21 +1,25 @@
 """Tables, settings and the view in a project file."""
 
-from pathlib import Path
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
 from cluster_gui.algorithms import algorithm_ids, find_algorithm
+from cluster_gui.core.arrays import Floats, Texts
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.table import Column, ReadOptions, Role, Source, Table
-from cluster_gui.data.preparation import Preparation
+from cluster_gui.core.parameters import Choice, Parameter
+from cluster_gui.core.table import Column, Edits, ReadOptions, Role, Source, Table
 from cluster_gui.data.projection import AxisKey
+from cluster_gui.data.settings import PREPARATION, Preparation
 from cluster_gui.methods.algorithm import Algorithm
-from cluster_gui.methods.stored import Shape
+from cluster_gui.methods.model import Extent, Size
 from cluster_gui.workspace.document import View
-from cluster_gui.workspace.project.archive import Reader, Writer, from_newer_version
+from cluster_gui.workspace.project.archive import Reader, Writer
 from cluster_gui.workspace.project.arrays import Arrays
 from cluster_gui.workspace.project.messages import dump_message, load_message
-from cluster_gui.workspace.project.nodes import Damaged, Json, Node
+from cluster_gui.workspace.project.nodes import Damaged, Json, Node, Value
 
 _READ_OPTIONS = {
     "encoding": Node.text,
@@ -27,7 +31,8 @@ _READ_OPTIONS = {
 }
 
 
-def dump_table(table: Table, writer: Writer) -> Json:
+def dump_table(table: Table, writer: Writer, folder: Path | None) -> Json:
+    """With the project's `folder`, the path of the source tells nothing of what lies outside it."""
     columns = [
         {
             "name": each.name,
@@ -42,11 +47,12 @@ def dump_table(table: Table, writer: Writer) -> Json:
         "columns": columns,
         "feature_order": table.feature_order,
         "notes": list(map(dump_message, table.notes)),
-        "source": table.source and _dump_source(table.source, writer),
+        "source": table.source and _dump_source(table.source, writer, folder),
+        "edits": table.edits and _dump_edits(table.edits, writer),
     }
 
 
-def load_table(node: Node, reader: Reader) -> Table:
+def load_table(node: Node, reader: Reader, folder: Path) -> Table:
     arrays = Arrays(reader)
     columns = tuple(_load_column(column, arrays) for column in node["columns"].each())
     node["columns"].require(0 < len(columns) == len({column.name for column in columns}))
@@ -54,21 +60,15 @@ def load_table(node: Node, reader: Reader) -> Table:
     return Table(
         columns,
         node["title"].text(),
-        node["source"].optional(lambda source: _load_source(source, reader)),
+        node["source"].optional(lambda source: _load_source(source, reader, folder)),
         tuple(map(load_message, node["notes"].each())),
         node["feature_order"].texts(),
+        node["edits"].optional(lambda edits: _load_edits(edits, arrays)),
     )
 
 
-def dump_preparation(preparation: Preparation) -> Json:
-    return {"scale": preparation.scale, "missing": preparation.missing, "row_order": preparation.row_order}
-
-
 def load_preparation(node: Node) -> Preparation:
-    try:
-        return Preparation(node["scale"].text(), node["missing"].text(), node["row_order"].integer())
-    except UserError as error:
-        raise Damaged(node.place) from error
+    return _settings(Preparation, node, PREPARATION)
 
 
 def dump_algorithm(algorithm: Algorithm) -> Json:
@@ -76,15 +76,20 @@ def dump_algorithm(algorithm: Algorithm) -> Json:
 
 
 def load_algorithm(node: Node) -> Algorithm:
-    """A parameter that the file lacks has its default, and one that this version lacks is passed over."""
-    if node["id"].text() not in algorithm_ids():
-        raise from_newer_version()
-    kind = find_algorithm(node["id"].text())
-    given = dict(node["parameters"].entries())
+    kind = find_algorithm(node["id"].one_of(algorithm_ids()))
+    return _settings(kind, node["parameters"], kind.parameters())
+
+
+def _settings(kind: Callable[..., Value], node: Node, declared: Mapping[str, Parameter]) -> Value:
+    """A setting that the file lacks has its default."""
+    given = node.only(declared)
+    for name, parameter in declared.items():
+        if isinstance(parameter, Choice) and isinstance(given.get(name), str):
+            node[name].one_of(list(parameter.options))
     try:
-        return kind(**{name: given[name].value for name in kind.parameters() if name in given})
+        return kind(**given)
     except (UserError, OverflowError) as error:
-        raise Damaged(node["parameters"].place) from error
+        raise Damaged(node.place) from error
 
 
 def dump_view(view: View) -> Json:
@@ -105,15 +110,40 @@ def load_view(node: Node) -> View:
 
 def _load_column(node: Node, arrays: Arrays) -> Column:
     role = node["role"].one_of(list(Role))
-    numbers = arrays.optional(node["numbers"], Shape("f", "n", gaps=True))
-    texts = arrays.optional(node["texts"], Shape("O", "n"))
+    numbers = arrays.optional(node["numbers"], Floats, Extent(Size.POINTS, finite=False))
+    texts = arrays.optional(node["texts"], Texts, Extent(Size.POINTS))
     node.require(numbers is not None or (texts is not None and role is not Role.FEATURE))
     return Column(node["name"].text(), role, numbers, texts)
 
 
-def _dump_source(source: Source, writer: Writer) -> Json:
+def _dump_edits(edits: Edits, writer: Writer) -> Json:
+    ids, changed = writer.add(edits.ids), writer.add(edits.changed)
+    return {"ids": ids, "opened": edits.opened, "issued": edits.issued, "changed": changed}
+
+
+def _load_edits(node: Node, arrays: Arrays) -> Edits:
+    issued = node["issued"].integer()
+    ids = arrays.ids(node["ids"], issued)
+    node["ids"].require(len(ids) == arrays.sizes[Size.POINTS])
+    return Edits(ids, node["opened"].integer(0, issued), issued, arrays.ids(node["changed"], issued))
+
+
+def _stored_path(path: Path, folder: Path | None) -> str:
+    if folder is None:
+        return str(path.absolute())
+    path, folder = Path(os.path.realpath(path)), Path(os.path.realpath(folder))
+    return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name
+
+
+def _found_path(stored: str, folder: Path) -> Path:
+    """Of a full path from another kind of system, the name alone."""
+    is_foreign = PureWindowsPath(stored).anchor and not Path(stored).is_absolute()
+    return folder / (PureWindowsPath(stored).name if is_foreign else stored)
+
+
+def _dump_source(source: Source, writer: Writer, folder: Path | None) -> Json:
     return {
-        "path": source.path and str(source.path.absolute()),
+        "path": source.path and _stored_path(source.path, folder),
         "asked": {name: getattr(source.asked, name) for name in _READ_OPTIONS},
         "used": {name: getattr(source.used, name) for name in _READ_OPTIONS},
         "sheets": source.sheets,
@@ -123,15 +153,18 @@ def _dump_source(source: Source, writer: Writer) -> Json:
     }
 
 
-def _load_source(node: Node, reader: Reader) -> Source:
+def _load_source(node: Node, reader: Reader, folder: Path) -> Source:
     def options(given: Node) -> ReadOptions:
         values: Json = {name: given[name].optional(read) for name, read in _READ_OPTIONS.items()}
         return ReadOptions(**values)
 
-    path, pasted = node["path"].optional(Node.text), Arrays(reader).optional(node["pasted"], Shape("O", "m"))
+    path, pasted = (
+        node["path"].optional(Node.text),
+        Arrays(reader).optional(node["pasted"], Texts, Extent(Size.ITEMS)),
+    )
     node["path"].require("\0" not in (path or ""))
     return Source(
-        Path(path) if path else None,
+        _found_path(path, folder) if path else None,
         options(node["asked"]),
         options(node["used"]),
         node["sheets"].texts(),

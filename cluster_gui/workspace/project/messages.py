@@ -13,7 +13,7 @@ _MOST_USES = 5
 
 def dump_message(message: Text) -> Json:
     values = {name: _dump_value(value) for name, value in message.values.items()}
-    return {"template": message.template, "values": values}
+    return {"template": message.template, "context": message.context or None, "values": values}
 
 
 def load_message(node: Node, depth: int = 0) -> Text:
@@ -24,7 +24,9 @@ def load_message(node: Node, depth: int = 0) -> Text:
     for name, count in Counter(used).items():
         nests = isinstance(values[name].value, dict) and values[name]["number"].value is None
         node.require(count <= (2 if nests else _MOST_USES))
-    return Text(template, **{name: _load_value(value, depth + 1) for name, value in values.items()})
+    message = Text(template, context=node["context"].optional(Node.text) or "")
+    message.values = {name: _load_value(value, depth + 1) for name, value in values.items()}
+    return message
 
 
 def _dump_value(value: object) -> object:

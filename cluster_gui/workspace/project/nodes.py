@@ -1,11 +1,13 @@
 """Reading JSON that cannot be trusted: each value is asked for by its type."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.text import tr
 
 Json = dict[str, Any]
 Value = TypeVar("Value")
@@ -31,6 +33,9 @@ class Node:
         """A key that is absent counts as null."""
         return Node(self._typed(dict).get(key), f"{self.place}/{key}")
 
+    def set(self, key: str, value: object) -> None:
+        self._typed(dict)[key] = value
+
     def entries(self) -> list[tuple[str, "Node"]]:
         return [] if self.value is None else [(key, self[key]) for key in self._typed(dict)]
 
@@ -50,8 +55,17 @@ class Node:
         return tuple(node.text() for node in self.each())
 
     def one_of(self, words: Sequence[Value]) -> Value:
-        self.require(self.text() in words)
+        """Any other word is taken for one that a later version has added."""
+        if self.text() not in words:
+            raise from_newer_version()
         return words[words.index(self.value)]
+
+    def only(self, keys: Collection[str]) -> Json:
+        """The settings that are given, all of which must be known: passing one over would change the result."""
+        given = {key: node.value for key, node in self.entries()}
+        if any(key not in keys and value is not None for key, value in given.items()):
+            raise from_newer_version()
+        return {key: value for key, value in given.items() if key in keys}
 
     def flag(self) -> bool:
         return self._typed(bool)
@@ -81,3 +95,9 @@ def dump_number(number: Any) -> float | str:
     if not math.isfinite(number):
         return str(float(number))
     return int(number) if hasattr(number, "__index__") else float(number)
+
+
+def from_newer_version() -> UserError:
+    return UserError(
+        tr("This project was saved by a newer version of Cluster Workbench. Update the program to open it.")
+    )

@@ -1,101 +1,70 @@
-"""A result in a project file: its outcome, checked against what its algorithm declares as `stored`."""
+"""A result in a project file. One codec serves every algorithm's model, by the types of its fields."""
+
+from dataclasses import fields
 
 import numpy as np
 
-from cluster_gui.core.arrays import NOISE, UNREAD
+from cluster_gui.core.arrays import NOISE, Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.methods.model import Extent, Model, Size
+from cluster_gui.methods.reading import Reading
 from cluster_gui.methods.result import Result
-from cluster_gui.methods.steps import Outcome
-from cluster_gui.methods.stored import Shape
 from cluster_gui.workspace.project.archive import Reader, Writer
 from cluster_gui.workspace.project.arrays import Arrays
-from cluster_gui.workspace.project.drawings import dump_chart, dump_mark, load_chart, load_mark
 from cluster_gui.workspace.project.messages import dump_message, load_message
 from cluster_gui.workspace.project.nodes import Damaged, Json, Node, dump_number
 
-_MOST_DRAWINGS = 100
+_OUTER_ARRAYS = ("labels", "centers", "tree", "memberships")  # The rest are among the details.
 
 
 def dump_result(result: Result, writer: Writer) -> Json:
-    unfinished = None if result.unfinished is result.outcome else _dump_outcome(result.unfinished, writer)
-    return {
-        "rows": writer.add(result.rows),
-        "outcome": _dump_outcome(result.outcome, writer),
-        "unfinished": unfinished,
-        "seconds": result.seconds,
-    }
+    model = result.model
+    arrays = {name: writer.add(getattr(model, name)) for name in model.arrays()}
+    numbers = {name: dump_number(getattr(model, name)) for name in _number_fields(type(model))}
+    outcome: Json = {name: arrays.pop(name, None) for name in _OUTER_ARRAYS}
+    outcome["figures"] = {figure.key: numbers.pop(figure.key) for figure in model.figures()}
+    outcome["details"] = arrays | numbers
+    outcome["estimates"] = {name: dump_number(value) for name, value in model.estimates.items()}
+    outcome["notes"] = list(map(dump_message, model.notes))
+    return {"rows": writer.add(result.reading.data.rows), "outcome": outcome, "seconds": result.seconds}
 
 
 def load_result(node: Node, reader: Reader, algorithm: Algorithm, data: Dataset) -> Result:
-    sizes = {"n": len(data), "N": len(data) + 1, "d": len(data.features), "c": len(data.class_names), "1": 1}
-    data = _in_stored_order(node["rows"], Arrays(reader, sizes), data)
-    outcome = _load_outcome(node["outcome"], Arrays(reader, sizes).scope(), algorithm, NOISE)
-    unfinished = node["unfinished"].optional(
-        lambda early: _load_outcome(early, Arrays(reader, sizes).scope(), algorithm, UNREAD)
-    )
-    return Result(algorithm, data, outcome, unfinished or outcome, node["seconds"].finite())
+    node.require(not algorithm.refusal())
+    data = data.under(algorithm.distance())
+    sizes = {Size.POINTS: len(data), Size.FEATURES: len(data.features), Size.CLASSES: len(data.class_names)}
+    rows = Arrays(reader, sizes).get(node["rows"], Ints, Extent(Size.POINTS))
+    node["rows"].require(np.array_equal(np.sort(rows), data.rows))
+    in_order = np.array_equal(rows, data.rows)
+    reading = Reading(data) if in_order else Reading.of(data, np.searchsorted(data.rows, rows))
+    model = _load_model(node["outcome"], Arrays(reader, sizes), algorithm)
+    return Result(algorithm, data, reading, model, model, node["seconds"].finite())
 
 
-def _in_stored_order(node: Node, arrays: Arrays, data: Dataset) -> Dataset:
-    """Another version of NumPy may shuffle differently from the same seed."""
-    rows = arrays.get(node, Shape("i", "n"))
-    if np.array_equal(rows, data.rows):
-        return data
-    order = np.argsort(data.rows)
-    node.require(np.array_equal(np.sort(rows), data.rows[order]))
-    return data.take(order[np.searchsorted(data.rows[order], rows)])
-
-
-def _dump_outcome(outcome: Outcome, writer: Writer) -> Json:
-    return {
-        "labels": writer.add(outcome.labels),
-        "centers": writer.add(outcome.centers),
-        "tree": writer.add(outcome.tree),
-        "memberships": writer.add(outcome.memberships),
-        "estimates": {name: dump_number(value) for name, value in outcome.estimates.items()},
-        "figures": {name: dump_number(value) for name, value in outcome.figures.items()},
-        "details": {name: writer.add(values) for name, values in outcome.details.items()},
-        "notes": list(map(dump_message, outcome.notes)),
-        "marks": [dump_mark(mark, writer) for mark in outcome.marks],
-        "charts": [dump_chart(chart, writer) for chart in outcome.charts],
-    }
-
-
-def _load_outcome(node: Node, arrays: Arrays, algorithm: Algorithm, least_label: int) -> Outcome:
-    labels = arrays.get(node["labels"], Shape("i", "n", below="n", least=least_label))
-    sizes = np.bincount(labels - UNREAD)[-UNREAD:]
+def _load_model(node: Node, arrays: Arrays, algorithm: Algorithm) -> Model:
+    kind = algorithm.model_type()
+    labels = arrays.get(node["labels"], Ints, Extent(Size.POINTS, indexes=Size.POINTS, least=NOISE))
+    sizes = np.bincount(labels - NOISE)[1:]
     node["labels"].require(sizes.all())
-    arrays.sizes["k"] = len(sizes)
-    stored = algorithm.stored
-    for part in stored.parts:
-        node[part].require(node[part].value is not None)
-    node["labels"].require("centers" not in stored.parts or labels.min() > NOISE)
-    parameters = algorithm.parameters()
-    marks = [load_mark(mark, arrays.scope()) for mark in node["marks"].each(_MOST_DRAWINGS)]
-    charts = [load_chart(chart, arrays.scope(), parameters) for chart in node["charts"].each(_MOST_DRAWINGS)]
-    outcome = Outcome(
-        labels,
-        arrays.optional(node["centers"], Shape("f", "kd")),
-        node["tree"].optional(arrays.tree),
-        arrays.optional(node["memberships"], Shape("f", "nk")),
-        _load_estimates(node["estimates"], algorithm),
-        {name: value.number() for name, value in node["figures"].entries()},
-        {name: arrays.get(node["details"][name], shape) for name, shape in stored.details.items()},
-        list(map(load_message, node["notes"].each())),
-        [mark for mark in marks if mark],
-        [chart for chart in charts if chart],
-    )
-    node["details"].require(stored.check(outcome))
-    return outcome
-
-
-def _load_estimates(node: Node, algorithm: Algorithm) -> dict[str, float]:
-    estimates = {name: value.number() for name, value in node.entries() if name in algorithm.parameters()}
+    arrays.sizes[Size.CLUSTERS] = len(sizes)
+    values: Json = {}
+    for name, declared in kind.arrays().items():
+        values[name] = arrays.get(node[name] if name in _OUTER_ARRAYS else node["details"][name], *declared)
+    for name, is_reported in _number_fields(kind).items():
+        values[name] = node["figures"][name].number() if is_reported else node["details"][name].finite()
+    estimates = {name: value.number() for name, value in node["estimates"].entries()}
     try:
-        values = algorithm.with_values(**estimates).values()
+        algorithm.with_values(**estimates)
     except UserError as error:
-        raise Damaged(node.place) from error
-    node.require(all(values[name] is not None for name in algorithm.stored.settled))
-    return estimates
+        raise Damaged(node["estimates"].place) from error
+    estimates = {name: value for name, value in estimates.items() if name not in algorithm.implied()}
+    model = kind(**values, estimates=estimates, notes=list(map(load_message, node["notes"].each())))
+    node["details"].require(model.is_sound())
+    return model
+
+
+def _number_fields(kind: type[Model]) -> dict[str, bool]:
+    """By name, whether each is reported."""
+    return {each.name: bool(each.metadata) for each in fields(kind) if each.type in (int, float)}

@@ -36,7 +36,7 @@ def describe_clusters(clustering: Clustering, pictures: Sequence[Picture]) -> It
     if result.cluster_count > _MOST_CLUSTERS:
         sentences.append(Text("The tables list the {count} largest clusters.", count=_MOST_CLUSTERS))
     yield Heading(tr("Results"))
-    yield Paragraph(show((*sentences, *result.outcome.notes)))
+    yield Paragraph(show((*sentences, *result.model.notes)))
     clusters = sorted(np.argsort(-result.sizes, kind="stable")[:_MOST_CLUSTERS].tolist())
     profiles = profile(result)
     if clusters:
@@ -54,7 +54,10 @@ def describe_clusters(clustering: Clustering, pictures: Sequence[Picture]) -> It
 def describe_quality(clustering: Clustering) -> Iterator[Block]:
     result = clustering.result
     scores = score_result(result)
-    sheet, meanings = score_sheet(scores, result.named_figures), dict(enumerate(map(_meaning, scores)))
+    sheet, meanings = (
+        score_sheet(scores, [(each.name, each.value) for each in result.model.figures()]),
+        dict(enumerate(map(_meaning, scores))),
+    )
     meaning = Field(tr("Meaning"), lambda line: meanings.get(line, ""))
     yield Heading(tr("Quality"))
     yield _grid(tr("Validity indices"), Sheet(sheet.count, [*sheet.fields, meaning]))

@@ -10,7 +10,8 @@ from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column, Role
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.files.report.content import Block, Grid, Heading, Listing, Paragraph
-from cluster_gui.workspace.clustering import Clustering, Setting
+from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.workspace.tables import Setting, settings_of
 
 MOST_FEATURES = 60
 _MOST_POINTS = 20
@@ -39,9 +40,8 @@ def describe_data(clustering: Clustering) -> Iterator[Block]:
             count=len(features),
         )
     ]
-    if clustering.left_out_note:
-        sentences.append(clustering.left_out_note)
-    elif preparation.missing in _FILLINGS and any(column.missing.any() for column in features):
+    sentences += clustering.result.data.notes
+    if preparation.missing in _FILLINGS and any(column.missing.any() for column in features):
         sentences.append(_FILLINGS[preparation.missing])
     sentences.append(_SCALINGS[preparation.scale])
     if preparation.scale != "none":
@@ -73,7 +73,7 @@ def describe_data(clustering: Clustering) -> Iterator[Block]:
 
 
 def describe_method(clustering: Clustering) -> Iterator[Block]:
-    about, settings = clustering.result.algorithm.about, list(map(_setting, clustering.settings()))
+    about, settings = clustering.result.algorithm.about, list(map(_setting, settings_of(clustering.result)))
     sentences = [Text("The clustering algorithm was {name} [1].", name=about.name)]
     if settings:
         sentences.append(Text("The settings were: {settings}.", settings=settings))

@@ -70,7 +70,7 @@ def _points(clustering: Clustering) -> Iterator[Block]:
         ]
         for point, (row, values) in enumerate(zip(data.rows.tolist(), data.points.tolist(), strict=True))
     ]
-    caption = tr("The points, after scaling") if data.scaling else tr("The points")
+    caption = tr("The points, after scaling") if not data.encoding.keeps_units else tr("The points")
     yield Grid(caption, ["", *named, *data.features[:MOST_FEATURES]], rows, words=range(1 + len(named)))
     yield from cut_short(MOST_FEATURES, len(data.features))
 

@@ -9,7 +9,7 @@ from scipy.spatial.distance import squareform
 from cluster_gui import UserError, cluster
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
-from cluster_gui.files.writing.newick import write_newick
+from cluster_gui.workspace.tables import save_newick
 from tests.support import blobs
 
 
@@ -17,7 +17,7 @@ from tests.support import blobs
 def newick(tmp_path):
     def written(table, algorithm="agglomerative", **settings):
         result = cluster(table, algorithm, **settings)
-        write_newick(result, table, tmp_path / "tree.nwk")
+        save_newick(result, tmp_path / "tree.nwk")
         return result, (tmp_path / "tree.nwk").read_text("utf-8")
 
     return written

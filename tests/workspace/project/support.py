@@ -12,9 +12,8 @@ from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.profiles import profile
 from cluster_gui.analysis.scores import score_result
 from cluster_gui.core.text import Text
-from cluster_gui.data.preparation import Preparation
+from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
-from cluster_gui.methods.driver import in_scaled_units
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.project import Project
@@ -24,14 +23,16 @@ from tests.support import blobs
 def project_of(name, points=None, **values):
     points = blobs(30, seed=3)[0] if points is None else points
     table = as_table(points, classes=np.arange(len(points)) % 2)
-    document = Document(table, Preparation("zscore", row_order=1), find_algorithm(name)(**values), {0: "甲"})
-    return Project(document, clustering=cluster_document(document))
+    document = Document(table, Preparation("zscore", row_order=1), find_algorithm(name)(**values))
+    clustering = cluster_document(document)
+    document = clustering.naming({0: "甲"} if clustering.result.cluster_count else {})
+    return Project(document, clustering=clustering.renamed(document))
 
 
 def plain(value):
     """Every field at every depth, so that one which the format lacks is noticed."""
     if is_dataclass(value):
-        kept = [field.name for field in fields(value) if field.name not in ("lineage", "named_rows")]
+        kept = [field.name for field in fields(value) if field.name not in ("lineage", "unfinished")]
         return type(value).__name__, {name: plain(getattr(value, name)) for name in kept}
     match value:
         case Text():
@@ -49,11 +50,9 @@ def use(clustering):
     """What the window does with a result at once, or at a click."""
     result, count = clustering.result, len(clustering.slots)
     assert len(profile(result).sizes) == count and score_result(result)
-    method = in_scaled_units(result.settled, result.data)
     for point in (0, len(result.data) - 1):
-        assert str(method.explain(result.data, result.outcome, point))
-    if method.can_predict():
-        assert method.predict(result.data, result.outcome, result.data.points).max() < count
+        assert str(result.explain(point))
+    assert result.place(result.data.points).max() < count
     assert cluster_document(clustering.document, clustering).result.unfinished is result.unfinished
 
 

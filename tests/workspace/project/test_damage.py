@@ -46,9 +46,31 @@ def members_of(name, path, **values):
 
 def test_a_newer_version_is_named_as_such(path):
     members = members_of("kmeans", path)
-    members["project.json"] = {"format": members["project.json"]["format"], "version": 2}
+    members["project.json"] = {"format": members["project.json"]["format"], "version": 3}
     with pytest.raises(UserError, match="newer version"):
         load_project(pack(members, path, seal=False))
+
+
+@pytest.mark.parametrize(
+    ("place", "value"),
+    [
+        ("current/algorithm/id", "added_later"),
+        ("current/algorithm/parameters/added_later", 1),
+        ("current/algorithm/parameters/init", "added_later"),
+        ("current/preparation/added_later", {"income": "log"}),
+        ("current/preparation/scale", "added_later"),
+        ("tables/0/columns/0/role", "added_later"),
+    ],
+)
+def test_a_setting_that_is_unknown_asks_for_a_newer_version(path, place, value):
+    members = members_of("kmeans", path)
+    *parents, key = place.split("/")
+    holder = members["contents.json"]
+    for parent in parents:
+        holder = holder[int(parent) if parent.isdecimal() else parent]
+    holder[key] = value
+    with pytest.raises(UserError, match="newer version"):
+        load_project(pack(members, path))
 
 
 @pytest.mark.parametrize("content", [b"", b"x,y\n1,2\n", b"PK\x05\x06" + bytes(18)])
@@ -115,7 +137,7 @@ def test_endless_nesting_is_refused(path):
         ("kmeans", "labels", 0, -1),
         ("agglomerative", "tree", (0, 0), 58),
         ("agglomerative", "tree", (5, 3), 99),
-        ("agglomerative", "distinct", 0, 31),
+        ("density_peaks", "peaks", 0, 30),
         ("density_peaks", "parent", slice(None), 3),
         ("density_peaks", "by_density", slice(2), 3),
         ("cure", "owners", slice(None), 0),
@@ -126,10 +148,9 @@ def test_a_result_that_cannot_be_right_is_dropped_and_the_data_kept(path, name, 
     run = members["contents.json"]["current"]
     outcome = run["result"]["outcome"]
     members[(outcome | outcome["details"])[key]][place] = value
-    members[run["slots"]][:] = [1, 2, 0]
     project = load_project(pack(members, path))
     assert (project.clustering, project.lost_results, len(project.document.table)) == (None, 1, 30)
-    assert cluster_document(project.document).name(2) == "甲"
+    assert cluster_document(project.document).name(0) == "甲"
 
 
 def damage_json(value, random):

@@ -5,15 +5,13 @@ import pytest
 
 from cluster_gui import read_table
 from cluster_gui.algorithms import algorithm_ids, find_algorithm
-from cluster_gui.core.charts import Curve
-from cluster_gui.core.marks import Cells, Highlight, Links
 from cluster_gui.core.parameters import Choice, Flag
 from cluster_gui.core.text import Text, speaking
-from cluster_gui.data.preparation import Preparation
+from cluster_gui.data.settings import Preparation
 from cluster_gui.files.reading import read_text
 from cluster_gui.workspace.clustering import Clustering, cluster_document
 from cluster_gui.workspace.document import Document, View
-from cluster_gui.workspace.edits import add_rows, blank_table
+from cluster_gui.workspace.edits import add_rows, blank_table, move_rows, remove_rows
 from cluster_gui.workspace.project import Project, load_project, save_project
 from tests.support import blobs
 from tests.workspace.project.support import pack, plain, project_of, unpack
@@ -33,8 +31,10 @@ def reopen(tmp_path):
 
 def test_a_drawn_scaled_and_renamed_clustering_reopens_identical(reopen):
     table = add_rows(blank_table(), dict(zip("xy", blobs(50)[0].T, strict=True)), "2")
-    document = Document(table, Preparation("robust"), find_algorithm("kmeans")(k=3), {5: '=东 "1"'})
+    document = Document(table, Preparation("robust"), find_algorithm("kmeans")(k=3))
     clustering = Clustering.of(document, cluster_document(document).result, np.array([2, 5, 0]))
+    document = clustering.naming({1: '=东 "1"'})
+    clustering = clustering.renamed(document)
     again = reopen(Project(document, View("y", 1, "class", True), clustering, (-1.5, 1.7e9, 0.0, 1e-9)))
     assert again.clustering.name(1) == '=东 "1"' and again.clustering.document is again.document
 
@@ -67,7 +67,7 @@ def test_a_project_needs_no_source_file_and_keeps_its_notes_translatable(reopen,
     document = Document(table.with_features(table.columns[2:0:-1]), algorithm=find_algorithm("kmeans")(k=9))
     again = reopen(Project(document, clustering=cluster_document(document)))
     with speaking("zh_CN"):
-        notes = [*again.document.table.notes, *again.clustering.result.outcome.notes]
+        notes = [*again.document.table.notes, *again.clustering.result.model.notes]
         assert len(notes) == 2 and all("的" in str(note) or "个" in str(note) for note in notes)
 
 
@@ -76,18 +76,47 @@ def test_a_project_without_a_result_or_without_rows_reopens(reopen):
     reopen(Project(Document(replace(blank_table(), title="\udce9"))))
 
 
-def test_marks_charts_and_values_that_no_outcome_has_yet(reopen):
-    project = project_of("kmeans", k=2)
-    result, ends, clusters = project.clustering.result, np.eye(2), np.array([1, -1])
+def test_every_kind_of_value_in_a_note_reopens(reopen):
+    project = project_of("gaussian_mixture", k=2)
+    result = project.clustering.result
     note = Text("{a}{b}{c}", a=[1, 2.5, "x"], b=(Text("{d}", d=np.array([0.0, np.nan])),), c=-np.inf)
-    outcome = replace(
-        result.outcome,
-        figures={"bic": np.nan},
-        notes=[note],
-        marks=[Cells(ends, clusters, 0.5), Links(ends, -ends, clusters, np.ones(2)), Highlight(ends)],
-        charts=[Curve(note, np.ones(3), np.ones(3), note, note, "k", sampled_rows=5)],
+    model = replace(result.model, bic=np.nan, notes=[note, Text("Start", context="of the centers")])
+    again = reopen(
+        replace(project, clustering=replace(project.clustering, result=replace(result, model=model)))
     )
-    reopen(replace(project, clustering=replace(project.clustering, result=replace(result, outcome=outcome))))
+    assert again.clustering.result.model.notes[1].context == "of the centers"
+
+
+@pytest.mark.parametrize("name", algorithm_ids())
+def test_marks_and_charts_are_derived_and_not_stored(reopen, tmp_path, name):
+    before = project_of(name)
+    old, new = before.clustering.result, reopen(before).clustering.result
+    assert plain([new.marks, new.charts]) == plain([old.marks, old.charts])
+    assert (
+        not {"marks", "charts"}
+        & unpack(tmp_path / "项目.cgproj")["contents.json"]["current"]["result"]["outcome"].keys()
+    )
+
+
+def test_rows_keep_their_identity_and_their_edits(reopen):
+    table = move_rows(
+        remove_rows(read_text("x y\n1 2\n3 4\n5 7\n8 9"), np.array([0, 3])), np.array([0]), {"x": 1}
+    )
+    again = reopen(Project(Document(table))).document.table
+    assert add_rows(again, {"x": np.zeros(1)}).ids.tolist() == [1, 2, 4]
+    assert str(again.edit_note).endswith("1 row edited, 2 rows deleted.")
+
+
+@pytest.mark.parametrize(("saved_in", "stored"), [("张三", "数据/in.csv"), ("elsewhere", "in.csv")])
+def test_a_project_does_not_tell_whose_folder_it_came_from(tmp_path, saved_in, stored):
+    source, path = tmp_path / "张三" / "数据" / "in.csv", tmp_path / saved_in / "a.cgproj"
+    source.parent.mkdir(parents=True)
+    path.parent.mkdir(exist_ok=True)
+    source.write_text("x,y\n1,2\n3,5", "utf-8")
+    save_project(Project(Document(read_table(source))), path)
+    assert unpack(path)["contents.json"]["tables"][0]["source"]["path"] == stored
+    assert "张三" not in str(unpack(path))
+    assert load_project(path).document.table.source.path == path.parent / stored
 
 
 def test_pinned_runs_share_their_table_again(reopen, tmp_path):
@@ -109,13 +138,12 @@ def test_a_late_parameter_reuses_the_stored_work(reopen, name):
     np.testing.assert_array_equal(recut.labels, project_of(name, k=4).clustering.result.labels)
 
 
-def test_keys_parameters_and_kinds_of_other_versions_are_tolerated(tmp_path):
+def test_keys_that_change_no_result_are_passed_over(tmp_path):
     project = project_of("kmeans", k=3)
     save_project(project, path := tmp_path / "a.cgproj")
     members = unpack(path)
     run = members["contents.json"]["current"]
-    run["algorithm"]["parameters"] = {"k": 3, "added_later": 1}
-    run["result"]["outcome"]["marks"].append({"kind": "added later"})
+    run["algorithm"]["parameters"] = {"k": 3, "added_later": None}
     members["project.json"]["added_later"] = run["added_later"] = members["later.json"] = [1]
     assert plain(load_project(pack(members, path))) == plain(project)
 
@@ -127,4 +155,4 @@ def test_the_stored_row_order_wins_over_the_seed(tmp_path):
     members["contents.json"]["current"]["preparation"]["row_order"] = 2
     again = load_project(pack(members, path)).clustering
     np.testing.assert_array_equal(again.row_labels, project.clustering.row_labels)
-    np.testing.assert_allclose(again.result.data.points, project.clustering.result.data.points)
+    np.testing.assert_array_equal(again.result.reading.order, project.clustering.result.reading.order)

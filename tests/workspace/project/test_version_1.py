@@ -1,14 +1,19 @@
-"""Never write this file anew: it stands for the projects that users have."""
+"""Never write these files anew: they stand for the projects that users have."""
 
+import json
 from pathlib import Path
 
 import pytest
 
+from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import View
 from cluster_gui.workspace.project import load_project
+from cluster_gui.workspace.project.contents import save_project
 from tests.workspace.project.support import use
 
 FIXTURE = Path(__file__).parents[2] / "data" / "version1.cgproj"
+PROJECTS = FIXTURE.with_name("projects")
+EXPECTED = json.loads((PROJECTS / "expected.json").read_text("utf-8"))  # As release 0.1.0 showed them.
 
 
 def test_the_document_result_and_view():
@@ -29,3 +34,39 @@ def test_a_pinned_run_of_each_algorithm_is_still_usable():
     assert (len({run.document.algorithm.id() for run in project.pinned}), project.lost_results) == (18, 0)
     for run in project.pinned:
         use(run)
+
+
+def shown(clustering):
+    result = clustering.result
+    return {
+        "algorithm": result.algorithm.id(),
+        "labels": clustering.row_labels.tolist(),
+        "slots": clustering.slots.tolist(),
+        "names": [clustering.name(cluster) for cluster in range(result.cluster_count)],
+        "centers": None if result.centers is None else result.centers.round(9).tolist(),
+        "marks": [type(mark).__name__ for mark in result.marks],
+        "charts": [type(chart).__name__ for chart in result.charts],
+        "first_row": str(result.explain(0)),
+    }
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_every_run_shows_what_it_did_and_survives_a_new_save(name, tmp_path):
+    old = load_project(PROJECTS / f"{name}.cgproj")
+    save_project(old, tmp_path / "new.cgproj")
+    for project in (old, load_project(tmp_path / "new.cgproj")):
+        runs = [run for run in (project.clustering, *project.pinned) if run]
+        assert (list(map(shown, runs)), project.lost_results) == (EXPECTED[name], 0)
+        for run in runs:
+            use(run)
+            assert cluster_document(run.document, run).names == run.names
+    assert "/home/li" not in str(unpack(tmp_path / "new.cgproj"))
+
+
+def test_names_without_a_result_find_their_rows():
+    clustering = cluster_document(load_project(PROJECTS / "no-result.cgproj").document)
+    assert [clustering.name(cluster) for cluster in clustering.row_labels[:3]] == [
+        "常客",
+        "Cluster 2",
+        "=big spenders",
+    ]

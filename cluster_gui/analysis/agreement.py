@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
+from cluster_gui.analysis.indices import Undefined
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.text import Text
-from cluster_gui.kernels.validity.indices import Undefined
 
 _ONE_GROUP = Text("There is only one class and one cluster.")
 _NO_PAIRS = Text("No two points share a class, or none share a cluster.")

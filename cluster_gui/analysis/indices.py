@@ -7,8 +7,8 @@ import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.text import Text
-from cluster_gui.kernels.all_pairs import distance_sums, distance_sums_to, group, separation_and_diameter
-from cluster_gui.kernels.distances import Norm, reduced_distance
+from cluster_gui.data.geometry import Geometry
+from cluster_gui.kernels.distances import reduced_distance
 from cluster_gui.kernels.jit import kernel
 from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.kernels.parallel import in_parts
@@ -35,24 +35,22 @@ def comparable_clusters(labels: Ints) -> int:
     return count
 
 
-def silhouettes(points: Floats, labels: Ints, norm: Norm) -> Floats:
-    """Each mapped point's silhouette (Rousseeuw 1987)."""
+def silhouettes(geometry: Geometry, labels: Ints) -> Floats:
+    """Each point's silhouette (Rousseeuw 1987)."""
     comparable_clusters(labels)
-    own, nearest = distance_sums(group(points, labels), norm)
+    own, nearest = geometry.distance_sums(labels)
     return silhouette_widths(own, np.bincount(labels)[labels] - 1, nearest)
 
 
-def estimated_silhouettes(points: Floats, labels: Ints, norm: Norm, wanted: Ints, references: Ints) -> Floats:
+def estimated_silhouettes(geometry: Geometry, labels: Ints, wanted: Ints, references: Ints) -> Floats:
     """The silhouettes of the points `wanted`, with mean distances taken to the `references` alone.
 
     Those must include two points of every cluster that has two.
     """
     comparable_clusters(labels)
-    grouped = group(points[references], labels[references])
-    own, nearest = distance_sums_to(grouped, as_floats(points[wanted]), labels[wanted], norm)
-    return silhouette_widths(
-        own, np.diff(grouped.bounds)[labels[wanted]] - np.isin(wanted, references), nearest
-    )
+    own, nearest = geometry.distance_sums_to(labels, wanted, references)
+    companions = np.bincount(labels[references])[labels[wanted]] - np.isin(wanted, references)
+    return silhouette_widths(own, companions, nearest)
 
 
 def silhouette_widths(own_total: Floats, companions: Ints, nearest: Floats) -> Floats:
@@ -64,9 +62,9 @@ def silhouette_widths(own_total: Floats, companions: Ints, nearest: Floats) -> F
     )
 
 
-def dunn(points: Floats, labels: Ints, norm: Norm) -> float:
+def dunn(geometry: Geometry, labels: Ints) -> float:
     comparable_clusters(labels)
-    separation, diameter = separation_and_diameter(group(points, labels), norm)
+    separation, diameter = geometry.separation_and_diameter(labels)
     if diameter == 0:
         raise Undefined(_NO_SPREAD)
     return separation / diameter

@@ -1,0 +1,130 @@
+"""How the replay shows the merges."""
+
+import numpy as np
+
+from cluster_gui.algorithms.agglomerative.kernels import Agglomeration
+from cluster_gui.core.arrays import NOISE, Floats, Ints
+from cluster_gui.core.marks import Highlight, Links
+from cluster_gui.core.text import Text
+from cluster_gui.data.dataset import TABLE_ROWS, Dataset
+from cluster_gui.kernels.merges import first_rows_after, least_cell, steady_labels
+from cluster_gui.methods.captions import join, name_members
+from cluster_gui.methods.steps import Scene, StepTable, unread
+
+_START, _MERGE = range(2)  # Lines of the pseudocode.
+
+
+def singletons_scene(data: Dataset, run: Agglomeration) -> Scene:
+    return Scene(
+        Text("Each point is a cluster"),
+        Text("There {count:is|are} {count} {count:cluster|clusters} of one point.", count=len(data)),
+        unread(data),
+        _START,
+        table=_matrix(data, run, 0),
+    )
+
+
+def merge_scene(linkage: str, data: Dataset, run: Agglomeration, merge: int) -> Scene:
+    before, after = first_rows_after(run.merges, merge), first_rows_after(run.merges, merge + 1)
+    pair = run.merges.these[merge], run.merges.those[merge]
+    one, other = (np.flatnonzero(before == first) for first in pair)
+    names, union, height = _names(data, run, merge), f"G{merge + 1}", run.merges.heights[merge]
+    a, b = names[pair[0]], names[pair[1]]
+    members = np.union1d(one, other)
+    sentences = [
+        Text(
+            "The least distance is D({a}, {b}) = {height}, so they merge into {union} = {members}.",
+            a=a,
+            b=b,
+            height=height,
+            union=union,
+            members=name_members(data, members),
+        )
+    ]
+    if merge + 2 < len(data):
+        sentences.append(_update_rule(linkage, union, a, b, len(one), len(other)))
+    start, end = _measured_ends(linkage, data, one, other)
+    return Scene(
+        Text("Merge {a} and {b}", a=a, b=b),
+        join(sentences),
+        steady_labels(after),
+        _MERGE,
+        [Links(start, end, np.array([NOISE]), np.array([height])), Highlight(data.points[members])],
+        _matrix(data, run, merge + 1),
+        tree_row=merge,
+    )
+
+
+def batch_scene(data: Dataset, run: Agglomeration, start: int, stop: int) -> Scene:
+    heights, count = run.merges.heights[start:stop], len(data) - stop
+    if stop - start == 1:
+        before = first_rows_after(run.merges, start)
+        sizes = np.bincount(before)
+        title = Text("Merge {number}", number=stop)
+        caption = Text(
+            "The closest clusters, of {one} and {other} points, merge at distance {height}, which leaves "
+            "{count} {count:cluster|clusters}.",
+            one=sizes[before[run.merges.these[start]]],
+            other=sizes[before[run.merges.those[start]]],
+            height=heights[0],
+            count=count,
+        )
+    else:
+        title = Text("Merges {first} to {last}", first=start + 1, last=stop)
+        caption = Text(
+            "The closest clusters merge at distances from {low} to {high}, which leaves {count} "
+            "{count:cluster|clusters}.",
+            low=heights.min(),
+            high=heights.max(),
+            count=count,
+        )
+    labels = steady_labels(first_rows_after(run.merges, stop))
+    return Scene(title, caption, labels, _MERGE, table=_matrix(data, run, stop), tree_row=stop - 1)
+
+
+def _measured_ends(linkage: str, data: Dataset, one: Ints, other: Ints) -> tuple[Floats, Floats]:
+    """The pair of points that decides single or complete linkage; otherwise the two means."""
+    these, those = data.points[one], data.points[other]
+    if linkage not in ("single", "complete"):
+        return these.mean(axis=0, keepdims=True), those.mean(axis=0, keepdims=True)
+    table = data.geometry.between(one, other)
+    this, that = divmod(int(table.argmin() if linkage == "single" else table.argmax()), len(those))
+    return these[[this]], those[[that]]
+
+
+def _update_rule(linkage: str, union: str, a: str, b: str, a_size: int, b_size: int) -> Text:
+    """The formula of Lance and Williams, with this merge's names and sizes."""
+    new = f"D(K, {union})"
+    to_a = f"D(K, {a})"
+    to_b = f"D(K, {b})"
+    between = f"D({a}, {b})"
+    size = a_size + b_size
+    formulas = {
+        "single": f"{new} = min({to_a}, {to_b})",
+        "complete": f"{new} = max({to_a}, {to_b})",
+        "average": f"{new} = ({a_size} {to_a} + {b_size} {to_b}) / {size}",
+        "weighted": f"{new} = ({to_a} + {to_b}) / 2",
+        "centroid": f"{new}² = ({a_size} {to_a}² + {b_size} {to_b}²) / {size} "
+        f"− {a_size * b_size} {between}² / {size**2}",
+        "median": f"{new}² = ({to_a}² + {to_b}²) / 2 − {between}² / 4",
+        "ward": f"{new}² = ((|K| + {a_size}) {to_a}² + (|K| + {b_size}) {to_b}² "
+        f"− |K| {between}²) / (|K| + {size})",
+    }
+    return Text("For every other cluster K, {formula}.", formula=formulas[linkage])
+
+
+def _names(data: Dataset, run: Agglomeration, done: int) -> dict[int, str]:
+    """Each remaining cluster's name, by its first row: G3 is the one that the third merge made."""
+    names = dict(enumerate(data.names()))
+    for merge in range(done):
+        names[int(run.merges.these[merge])] = f"G{merge + 1}"
+        del names[int(run.merges.those[merge])]
+    return names
+
+
+def _matrix(data: Dataset, run: Agglomeration, done: int) -> StepTable | None:
+    """With its least entry lit: the pair that merges next."""
+    if len(data) > TABLE_ROWS:
+        return None
+    names, values = list(_names(data, run, done).values()), run.distances()
+    return StepTable(Text("Distance matrix D({step})", step=done), names, names, values, least_cell(values))

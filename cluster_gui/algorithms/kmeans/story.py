@@ -1,0 +1,87 @@
+"""How the replay shows k-means."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cluster_gui.core.arrays import Floats
+from cluster_gui.core.marks import Highlight
+from cluster_gui.core.text import Text
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.kernels.centers.lloyd import Lloyd, Start, least_error
+from cluster_gui.methods.captions import join
+from cluster_gui.methods.center_scenes import (
+    LISTED_CENTERS,
+    assign_scene,
+    center_marks,
+    center_table,
+    list_centers,
+    start_scene,
+)
+from cluster_gui.methods.steps import Scene
+
+TRY, START, ASSIGN, MOVE, STOP = range(5)
+
+
+def trial_scene(lloyd: Lloyd, tried: list[Start], total: int) -> Scene:
+    caption = Text(
+        "After {rounds} {rounds:round|rounds}, this start has a sum of squared errors of {sse}. "
+        "The least so far is {least}.",
+        rounds=lloyd.rounds,
+        sse=tried[-1].sse,
+        least=least_error(tried).sse,
+    )
+    title = Text("Trial start {number} of {total}", number=len(tried), total=total)
+    marks = center_marks(lloyd.centers, [lloyd.points[tried[-1].rows]])
+    return Scene(title, caption, lloyd.labels, TRY, marks)
+
+
+def best_start_scene(data: Dataset, start: Floats, tried: list[Start]) -> Scene:
+    scene = start_scene(data, start, START)
+    if len(tried) < 2:
+        return scene
+    best = least_error(tried)
+    number = [trial is best for trial in tried].index(True) + 1
+    caption = Text(
+        "Start {number} did best; here it is round by round. {start}", number=number, start=scene.caption
+    )
+    return replace(scene, caption=caption)
+
+
+def round_scene(data: Dataset, lloyd: Lloyd, path: list[Floats]) -> Scene:
+    scene = assign_scene(data, len(path) + 1, lloyd.labels, lloyd.centers, ASSIGN, path)
+    if lloyd.converged:
+        ending = Text(
+            "No point changes cluster, so the centers stay at {centers}: k-means has converged.",
+            centers=list_centers(lloyd.centers),
+        )
+        return replace(scene, caption=join([scene.caption, ending]), line=STOP)
+    changes = (
+        [Text("{count} {count:point changes|points change} cluster.", count=lloyd.changed)] if path else []
+    )
+    return replace(scene, caption=join([scene.caption, *changes]))
+
+
+def move_scene(data: Dataset, lloyd: Lloyd, path: list[Floats]) -> Scene:
+    shifts = np.linalg.norm(lloyd.centers - path[-1], axis=1)
+    caption = Text(
+        "The means are {centers}. The longest move is {shift}.",
+        centers=list_centers(lloyd.centers),
+        shift=shifts.max(),
+    )
+    labels, marks = lloyd.labels.copy(), center_marks(lloyd.centers, path)
+    for cluster, row in lloyd.refills:
+        labels[row] = cluster
+    for cluster, row in reversed(lloyd.refills[:LISTED_CENTERS]):
+        caption = Text(
+            "Z{cluster} has no points, so it takes {point}, the farthest from its own center. {rest}",
+            cluster=cluster + 1,
+            point=data.name(row),
+            rest=caption,
+        )
+        marks.append(Highlight(data.points[row : row + 1]))
+    sizes = np.bincount(labels, minlength=len(lloyd.centers))
+    table = center_table(data, lloyd.centers, [(Text("Points"), sizes), (Text("Moved by"), shifts)])
+    return Scene(
+        Text("Round {round}: move the centers", round=lloyd.rounds), caption, labels, MOVE, marks, table
+    )

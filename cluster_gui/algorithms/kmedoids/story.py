@@ -1,0 +1,131 @@
+"""How the replay shows PAM."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cluster_gui.algorithms.kmedoids import SAMPLES
+from cluster_gui.algorithms.kmedoids.kernels import Pam, Swap, swap_changes
+from cluster_gui.core.arrays import Ints
+from cluster_gui.core.marks import Highlight, Links, Mark
+from cluster_gui.core.text import Text
+from cluster_gui.data.dataset import TABLE_ROWS, Dataset
+from cluster_gui.kernels.distances import TOLERANCE
+from cluster_gui.methods.captions import cut_off
+from cluster_gui.methods.center_scenes import (
+    LISTED_CENTERS,
+    center_marks,
+    center_name,
+    nearest_caption,
+    spokes,
+)
+from cluster_gui.methods.measuring import distances_table
+from cluster_gui.methods.steps import Scene, StepTable
+
+BUILD, SWAP, STOP, ASSIGN, SAMPLE = range(5)
+
+
+class Medoids(NamedTuple):
+    medoids: Ints
+    labels: Ints
+    total: float
+
+
+def _marks(data: Dataset, medoids: Ints, labels: Ints) -> list[Mark]:
+    centers = data.points[medoids]
+    return spokes(data, labels, centers) + center_marks(centers)
+
+
+def _named(data: Dataset, medoids: Ints) -> list[str]:
+    listed = medoids[:LISTED_CENTERS]
+    names = [f"{center_name(cluster)} = {data.name(row)}" for cluster, row in enumerate(listed)]
+    return cut_off(names, len(medoids))
+
+
+def _swap_table(data: Dataset, pam: Pam, medoids: Ints, lit: list[tuple[int, int]]) -> StepTable | None:
+    if len(data) > TABLE_ROWS:
+        return None
+    changes = swap_changes(pam.table, medoids)
+    changes[np.abs(changes) <= TOLERANCE * pam.total] = 0.0
+    changes[medoids] = np.nan
+    names = data.names()
+    title = Text("Change in the total if the row replaces the medoid")
+    return StepTable(title, names, [names[row] for row in medoids], changes, lit)
+
+
+def build_scene(data: Dataset, pam: Pam, before: int) -> Scene:
+    row = pam.medoids[before]
+    facts = {"point": data.name(row), "center": center_name(before), "total": pam.total}
+    if len(pam.medoids) > before + 1:
+        caption = Text(
+            "With {count} medoids, the total distance is {total}.", count=len(pam.medoids), **facts
+        )
+    elif before:
+        caption = Text(
+            "Adding {point} as medoid {center} lowers the total distance most, to {total}.", **facts
+        )
+    else:
+        caption = Text(
+            "{point} has the least total distance to all rows, {total}, so it is medoid Z1.", **facts
+        )
+    return Scene(
+        Text("Choose {center} = {position}", center=center_name(before), position=data.points[row]),
+        caption,
+        pam.labels,
+        BUILD,
+        [*_marks(data, pam.medoids, pam.labels), Highlight(data.points[[row]])],
+        distances_table(data, data.points[pam.medoids], pam.labels),
+    )
+
+
+def swap_scene(data: Dataset, pam: Pam, swap: Swap) -> Scene:
+    old, new, before = data.points[[swap.old]], data.points[[swap.new]], pam.medoids.copy()
+    before[swap.cluster] = swap.old
+    names = {"old": data.name(swap.old), "new": data.name(swap.new)}
+    caption = Text(
+        "With {new} in place of {old} as medoid {center}, the total distance falls by {gain}, "
+        "from {before} to {total}.",
+        center=center_name(swap.cluster),
+        gain=-swap.change,
+        before=pam.total - swap.change,
+        total=pam.total,
+        **names,
+    )
+    trail = Links(old, new, np.array([swap.cluster]), dashed=False)
+    marks = [*_marks(data, pam.medoids, pam.labels), trail, Highlight(new)]
+    table = _swap_table(data, pam, before, [(swap.new, swap.cluster)])
+    return Scene(Text("Swap {old} for {new}", **names), caption, pam.labels, SWAP, marks, table)
+
+
+def stop_scene(data: Dataset, pam: Pam) -> Scene:
+    caption = Text(
+        "No swap lowers the total distance of {total}. The medoids are {medoids}.",
+        total=pam.total,
+        medoids=_named(data, pam.medoids),
+    )
+    marks, table = _marks(data, pam.medoids, pam.labels), _swap_table(data, pam, pam.medoids, [])
+    return Scene(Text("No better swap"), caption, pam.labels, STOP, marks, table)
+
+
+def sample_scene(data: Dataset, number: int, size: int, found: Medoids, best: Medoids) -> Scene:
+    caption = Text(
+        "The medoids of this sample of {size} rows give all rows a total distance of {total}. "
+        "The least so far is {least}.",
+        size=size,
+        total=found.total,
+        least=best.total,
+    )
+    title = Text("Sample {number} of {samples}", number=number + 1, samples=SAMPLES)
+    return Scene(title, caption, found.labels, SAMPLE, _marks(data, found.medoids, found.labels))
+
+
+def assignment_scene(data: Dataset, solution: Medoids) -> Scene:
+    medoids, labels, _ = solution
+    return Scene(
+        Text("Give each row to its nearest medoid"),
+        nearest_caption(data, labels, len(medoids)),
+        labels,
+        ASSIGN,
+        _marks(data, medoids, labels),
+        distances_table(data, data.points[medoids], labels),
+    )

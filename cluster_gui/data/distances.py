@@ -1,0 +1,127 @@
+"""The distances, each declared once. The form, the command and every algorithm take them from here."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from cluster_gui.core.arrays import Floats, as_floats
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.text import Text, tr
+from cluster_gui.data.dataset import Dataset, Distance
+from cluster_gui.data.geometry import Need
+from cluster_gui.data.normed import Normed
+from cluster_gui.kernels.distances import EUCLIDEAN, Norm
+
+_SAFE_GAPS = (1e-37, 1e37)  # Their eighth powers neither vanish nor overflow.
+
+
+@dataclass(frozen=True)
+class Minkowski(Distance):
+    name = Text("Minkowski")
+
+    def fit(self, data: Dataset) -> Normed:
+        sizes = np.abs(data.points[data.points != 0]) if 2 < self.p < math.inf else np.empty(0)
+        if sizes.size and not (_SAFE_GAPS[0] < sizes.min() * 1e-16 and sizes.max() < _SAFE_GAPS[1]):
+            # The float after a whole power takes the slow path, which cannot overflow.
+            return Normed(data.points, Norm(math.nextafter(self.p, math.inf)))
+        return Normed(data.points, Norm(self.p))
+
+
+class Euclidean(Minkowski):
+    name = Text("Euclidean")
+    offers = Need.MEANS
+
+
+@dataclass(frozen=True)
+class Manhattan(Minkowski):
+    name = Text("Manhattan")
+    p: float = 1.0
+
+
+@dataclass(frozen=True)
+class Chebyshev(Minkowski):
+    name = Text("Chebyshev")
+    p: float = math.inf
+
+
+class Cosine(Distance):
+    """Half the squared Euclidean distance between unit vectors."""
+
+    name = Text("Cosine")
+    in_data_units = False
+
+    def fit(self, data: Dataset) -> Normed:
+        geometry = Normed.over(data.points, Norm(2.0, angular=True), self._straighten)
+        if (undefined := data.rows[np.isnan(geometry.points[:, 0])]).size:
+            raise UserError(self._no_direction(undefined.min() + 1))
+        return geometry
+
+    def _straighten(self, points: Floats) -> Floats:
+        return points
+
+    def _no_direction(self, row: int) -> str:
+        return tr(
+            "Row {row} is all zeros, so its cosine distance is undefined. "
+            "Remove it or choose another distance.",
+            row=row,
+        )
+
+
+class Correlation(Cosine):
+    """The cosine distance between centered rows."""
+
+    name = Text("Correlation")
+
+    def _straighten(self, points: Floats) -> Floats:
+        shifted = points - points[:, :1]  # Makes a constant row exactly zero.
+        return as_floats(shifted - shifted.mean(axis=1, keepdims=True))
+
+    def _no_direction(self, row: int) -> str:
+        return tr(
+            "Row {row} has the same value in every feature, so its correlation is undefined. "
+            "Remove it or choose another distance.",
+            row=row,
+        )
+
+
+class Mahalanobis(Distance):
+    """The Euclidean distance between whitened points, without the directions that have no variance."""
+
+    name = Text("Mahalanobis")
+    in_data_units = False
+
+    def fit(self, data: Dataset) -> Normed:
+        rows, columns = data.points.shape
+        if rows <= columns:
+            raise UserError(
+                tr(
+                    "The Mahalanobis distance needs more rows than features. "
+                    "Choose fewer features or another distance."
+                )
+            )
+        shifted = data.points - data.points[0]
+        centered = shifted - shifted.mean(axis=0)
+        spread = centered.std(axis=0, ddof=1)
+        spread[spread == 0] = 1.0
+        standard = centered / spread  # So that no column is lost for its small units.
+        variances, directions = np.linalg.eigh(standard.T @ standard / (rows - 1))
+        variances[variances <= variances[-1] * 1e-12] = math.inf
+        whitening = directions / np.sqrt(variances) / spread[:, None]
+        return Normed.over(data.points, EUCLIDEAN, partial(_whitened, data.points[0], whitening))
+
+
+def _whitened(origin: Floats, whitening: Floats, points: Floats) -> Floats:
+    return as_floats((points - origin) @ whitening)
+
+
+DISTANCES: dict[str, type[Distance]] = {
+    kind.__name__.lower(): kind
+    for kind in (Euclidean, Manhattan, Chebyshev, Minkowski, Cosine, Correlation, Mahalanobis)
+}
+
+
+def find_distance(metric: str, p: float = 2.0) -> Distance:
+    kind = DISTANCES[metric]
+    return Minkowski(p) if kind is Minkowski else kind()

@@ -1,0 +1,98 @@
+"""What an algorithm may ask about the distances between a dataset's points, which it names by number."""
+
+from abc import ABC, abstractmethod
+from enum import IntEnum, auto
+from typing import Self
+
+from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.marks import Mark
+from cluster_gui.kernels.distinct import Distinct
+from cluster_gui.kernels.search.expansion import Expansion
+from cluster_gui.kernels.search.spanning_tree import SpanningTree
+
+
+class Need(IntEnum):
+    """What a method needs of a distance, or a distance offers. Each includes those before it."""
+
+    DISSIMILARITIES = auto()  # A number for each pair of points.
+    NORM = auto()  # A norm on positions, so that places between the points can be measured too.
+    MEANS = auto()  # The Euclidean norm, under which a mean is the best center.
+
+
+class Search(ABC):
+    """An index for neighbors and radii. It may be large, so a geometry does not keep it."""
+
+    order: Ints  # The points, with near ones together. Queries in this order are the fastest.
+
+    @abstractmethod
+    def neighbors(self, count: int, points: Ints) -> tuple[Floats, Ints]:
+        """The distances to, and numbers of, each point's `count` nearest, itself included, nearest first."""
+
+    @abstractmethod
+    def expansion(self, radius: float, min_samples: int, *, one_by_one: bool = False) -> Expansion:
+        """The growth of clusters through the points that have `min_samples` within the radius."""
+
+
+class Geometry(ABC):
+    """A distance fitted to some points."""
+
+    points: Floats  # Positions that lie apart much as the points do.
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @abstractmethod
+    def take(self, points: Ints) -> Self:
+        """Some of the points, at the same distances."""
+
+    @abstractmethod
+    def between(self, these: Ints | list[int], those: Ints | None = None) -> Floats:
+        """The table of distances from a few points to others, by default all."""
+
+    @abstractmethod
+    def table(self) -> Floats:
+        """Every distance. Equal points are exactly 0 apart."""
+
+    @abstractmethod
+    def limit(self, threshold: float) -> float:
+        """The greatest distance that counts as within the threshold."""
+
+    @abstractmethod
+    def distinct(self) -> Distinct:
+        """The groups of points that are equal."""
+
+    @abstractmethod
+    def nearest(self, centers: Ints) -> tuple[Ints, Floats]:
+        """For each point, the place in `centers` of its nearest, and the distance to it."""
+
+    @abstractmethod
+    def nearest_to_new(self, new: Floats) -> tuple[Ints, Floats]:
+        """For each encoded new row, the nearest point and the distance to it, which is NaN if undefined."""
+
+    @abstractmethod
+    def search(self) -> Search: ...
+
+    @abstractmethod
+    def spanning_tree(self, distinct: Distinct, min_samples: int) -> SpanningTree:
+        """The minimum spanning tree, yet to be grown, under the mutual reachability for `min_samples`."""
+
+    @abstractmethod
+    def distance_sums(self, labels: Ints) -> tuple[Floats, Floats]:
+        """For each point, its total distance to its own cluster and its least mean distance to another."""
+
+    @abstractmethod
+    def distance_sums_to(self, labels: Ints, wanted: Ints, references: Ints) -> tuple[Floats, Floats]:
+        """The same two figures for the points `wanted`, measured to the `references` alone."""
+
+    @abstractmethod
+    def separation_and_diameter(self, labels: Ints) -> tuple[float, float]:
+        """The least distance between two clusters, and the greatest within one."""
+
+    @property
+    @abstractmethod
+    def pair_cost(self) -> int:
+        """The work of one distance, in units of about a tenth of a nanosecond."""
+
+    def balls(self, positions: Floats, clusters: Ints, radius: float) -> list[Mark]:
+        """A mark of everything within the radius of each position, where that can be drawn truly."""
+        return []

@@ -1,1 +1,0 @@
-"""The indices that judge a clustering."""
