@@ -1,5 +1,6 @@
 """What sets each cluster apart: its means, raw and standardized, and the F statistic of each feature."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -87,7 +88,7 @@ def profile(result: Result) -> Profiles:
         values -= origin[axis]
         means[:, axis] = cluster_means(as_floats(values[:, None]), result.labels, count)[0][:, 0]
         overall[axis] = values.mean()
-        span = np.abs(values).max() or 1.0  # The squares of tiny values would vanish.
+        span = 2.0 ** math.frexp(np.abs(values).max())[1]  # The squares of tiny values would vanish.
         values /= span
         offsets = means[:, axis] / span
         standardized[:, axis] = (offsets - values.mean()) / (values.std() or 1.0)

@@ -131,6 +131,7 @@ def explain_memberships(data: Dataset, memberships: Floats, point: int, label: i
 
 def explain_nearest(data: Dataset, centers: Floats, point: int, label: int) -> Text:
     [distances] = distances_to(data.points[point : point + 1], centers)
+    distances[distances <= 16 * np.spacing(np.abs(data.points[point]).max())] = 0.0  # Only rounding.
     name, distance = data.name(point), distances[label]
     if len(centers) == 1:
         return Text("{point} is {distance} from Z1, the only center.", point=name, distance=distance)

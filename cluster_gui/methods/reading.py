@@ -22,7 +22,9 @@ class Reading:
     def of(cls, data: Dataset, order: Ints | None = None) -> Self:
         if order is None and (seed := data.preparation.row_order):
             order = np.random.default_rng(seed).permutation(len(data))
-        return cls(data if order is None else data.take(order), order)
+        if order is None or (np.diff(order) > 0).all():
+            return cls(data)
+        return cls(data.take(order), order)
 
     @cached_property
     def _places(self) -> Ints | None:

@@ -28,7 +28,7 @@ def test_all_three_sets_act_and_are_drawn():
     random = np.random.default_rng(0)
     points = np.vstack([blobs(2000, seed=3)[0], random.uniform(-10, 50, (60, 2))])
     result, scenes = watch("bfr", Dataset.of(random.permutation(points)), k=3)
-    before_the_end = scenes[-2]
+    before_the_end = scenes[[str(scene.title) for scene in scenes].index("Place what is left") - 1]
     symbols = {str(mark.meaning) for mark in result.marks if isinstance(mark, Symbols)}
     assert symbols == {"Compressed set", "Retained set"}
     assert any(isinstance(mark, Ellipses) and len(mark.positions) == 3 for mark in result.marks)

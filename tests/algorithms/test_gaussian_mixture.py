@@ -42,7 +42,7 @@ def test_equal_starts_give_scikit_learns_answer(kind, rows, columns, tol):
         "bic": theirs.bic(points),
         "aic": theirs.aic(points),
     }
-    assert ours.model.figures() == pytest.approx(expected, rel=1e-6)
+    assert {each.key: each.value for each in ours.model.figures()} == pytest.approx(expected, rel=1e-6)
 
 
 def test_the_watermelon_replay_prints_the_books_figures():

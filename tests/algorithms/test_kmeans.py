@@ -5,7 +5,7 @@ from sklearn.cluster import KMeans
 from cluster_gui import UserError, cluster
 from cluster_gui.data.dataset import Dataset
 from tests.algorithms.center_cases import finds_every_cluster, watch_example
-from tests.support import benchmark, blobs, watch
+from tests.support import benchmark, blobs, groups, watch
 
 
 @pytest.mark.parametrize(("rows", "columns"), [(40, 1), (500, 2), (25_000, 2), (21_000, 3), (3000, 16)])
@@ -44,7 +44,8 @@ def test_the_replay_shows_each_trial_and_then_the_best():
     result, scenes = watch("kmeans", Dataset.of(blobs(200, count=6, spread=4)[0]), k=6, n_init=4)
     assert [scene.line for scene in scenes[:7]] == [0, 0, 0, 0, 1, 2, 3]
     winner = int(str(scenes[4].caption).split()[1]) - 1
-    np.testing.assert_array_equal(scenes[winner].labels, result.labels)
+    assert sorted(groups(scenes[winner].labels)) == sorted(groups(result.labels))
+    assert "converged" in str(scenes[-1].caption)  # Its centers were put in the order of their sizes.
     np.testing.assert_array_equal(scenes[-1].labels, result.labels)
 
 

@@ -9,6 +9,7 @@ from cluster_gui.data.preparation import encode_classes, prepare, spreads_differ
 from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
+from cluster_gui.methods.reading import Reading
 
 SCALERS = {"zscore": StandardScaler, "minmax": MinMaxScaler, "robust": RobustScaler}
 
@@ -51,7 +52,7 @@ def test_units_do_not_matter(scale, unit):
 
 def test_a_shuffle_keeps_points_and_classes_with_their_rows():
     points = with_gaps(0)
-    data = prepare(as_table(points, classes=np.arange(40) % 3), Preparation(row_order=7))
+    data = Reading.of(prepare(as_table(points, classes=np.arange(40) % 3), Preparation(row_order=7))).data
     assert not np.array_equal(data.rows, np.sort(data.rows))
     assert np.array_equal(data.points, points[data.rows])
     assert np.array_equal(data.classes, data.rows % 3)

@@ -18,7 +18,7 @@ def points():
 
 def test_opposite_features_are_alike(points):
     found = cluster_variables(Dataset.of(points * [1e-9, 1, 1e6, 1, 1, 1] + [0, 1.7e9, 0, 0, 0, 0]))
-    assert found.features == ("1", "2", "3", "4", "5")
+    assert found.features == ("V1", "V2", "V3", "V4", "V5")
     np.testing.assert_allclose(found.correlations, np.corrcoef(points[:, :5].T), atol=1e-6)
     assert found.groups(found.natural_height).tolist() == [0, 1, 0, 1, 0]
     assert found.representative(np.array([0, 2, 4])) == 2

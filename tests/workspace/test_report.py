@@ -129,4 +129,6 @@ def test_every_algorithm_is_reported_with_its_own_figures(name):
     )
     report, about = compose(clustering), clustering.result.algorithm.about
     assert str(about.name) in prose(report)
-    assert {row[0] for row in grid(report, "Validity indices").rows} >= set(map(str, about.figures.values()))
+    assert {row[0] for row in grid(report, "Validity indices").rows} >= {
+        str(each.name) for each in clustering.result.model.figures()
+    }

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -27,7 +25,7 @@ def clustered(algorithm, text=TEXT, preparation=None, **values):
 
 def test_clusters_count_from_one_with_zero_for_noise_and_nothing_for_a_row_left_out(tmp_path):
     clustering = clustered("dbscan", eps=2, min_samples=2)
-    save_labels(clustering.renamed(replace(clustering.document, names={1: "东"})), tmp_path / "t.csv")
+    save_labels(clustering.renamed(clustering.naming({1: "东"})), tmp_path / "t.csv")
     assert (tmp_path / "t.csv").read_text("utf-8-sig").splitlines() == [
         "id,x,y,cluster,cluster_name",
         "01,0,0,1,Cluster 1",

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
@@ -50,7 +48,7 @@ def test_added_rows_leave_other_cells_empty(tmp_path):
 
 def test_a_name_follows_its_cluster():
     first = cluster_document(Document(generate("blobs", 200)).with_values(k=4))
-    named = replace(first.document, names={int(first.slots[first.result.labels[0]]): "ours"})
+    named = first.naming({int(first.row_labels[0]): "ours"})
     again = cluster_document(named.with_preparation(row_order=3).with_values(seed=9), first)
     assert again.name(again.row_labels[0]) == "ours"
 

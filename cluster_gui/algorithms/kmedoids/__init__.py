@@ -150,7 +150,7 @@ def _on_samples(data: Dataset, k: int, size: int, seed: int) -> Generator[Step, 
         found = _extend_to_all(data.geometry, rows[pam.medoids], k)
         if not best or found.total < best.total * (1 - TOLERANCE):
             best = found
-        yield Step((number + 1) / SAMPLES, partial(sample_scene, data, number, size, found, best))
+        yield Step((number + 1) / SAMPLES, partial(sample_scene, data, number, SAMPLES, size, found, best))
     assert best
     return best
 

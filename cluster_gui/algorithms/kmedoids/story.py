@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cluster_gui.algorithms.kmedoids import SAMPLES
 from cluster_gui.algorithms.kmedoids.kernels import Pam, Swap, swap_changes
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.marks import Highlight, Links, Mark
@@ -107,7 +106,7 @@ def stop_scene(data: Dataset, pam: Pam) -> Scene:
     return Scene(Text("No better swap"), caption, pam.labels, STOP, marks, table)
 
 
-def sample_scene(data: Dataset, number: int, size: int, found: Medoids, best: Medoids) -> Scene:
+def sample_scene(data: Dataset, number: int, samples: int, size: int, found: Medoids, best: Medoids) -> Scene:
     caption = Text(
         "The medoids of this sample of {size} rows give all rows a total distance of {total}. "
         "The least so far is {least}.",
@@ -115,7 +114,7 @@ def sample_scene(data: Dataset, number: int, size: int, found: Medoids, best: Me
         total=found.total,
         least=best.total,
     )
-    title = Text("Sample {number} of {samples}", number=number + 1, samples=SAMPLES)
+    title = Text("Sample {number} of {samples}", number=number + 1, samples=samples)
     return Scene(title, caption, found.labels, SAMPLE, _marks(data, found.medoids, found.labels))
 
 

@@ -8,7 +8,6 @@ from PySide6.QtGui import QGuiApplication
 
 from cluster_gui.core.table import Table
 from cluster_gui.core.text import tr
-from cluster_gui.files.writing.newick import write_newick
 from cluster_gui.gui.actions import SEPARATOR, Command, Entry
 from cluster_gui.gui.export.exporter import Exporter
 from cluster_gui.workspace.document import Document
@@ -20,7 +19,7 @@ from cluster_gui.workspace.script import (
     python_script,
     write_data,
 )
-from cluster_gui.workspace.tables import save_labels, save_table
+from cluster_gui.workspace.tables import save_labels, save_newick, save_table
 
 
 def table_entries(exporter: Exporter) -> list[Entry]:
@@ -82,7 +81,7 @@ def _data(exporter: Exporter) -> None:
 
 def _newick(exporter: Exporter) -> None:
     if clustering := exporter.controller.clustering:
-        write = partial(write_newick, clustering.result, clustering.document.table)
+        write = partial(save_newick, clustering.result)
         exporter.save(tr("Export the tree"), tr("tree"), {".nwk": "Newick"}, write)
 
 

@@ -37,8 +37,7 @@ def load_result(node: Node, reader: Reader, algorithm: Algorithm, data: Dataset)
     sizes = {Size.POINTS: len(data), Size.FEATURES: len(data.features), Size.CLASSES: len(data.class_names)}
     rows = Arrays(reader, sizes).get(node["rows"], Ints, Extent(Size.POINTS))
     node["rows"].require(np.array_equal(np.sort(rows), data.rows))
-    in_order = np.array_equal(rows, data.rows)
-    reading = Reading(data) if in_order else Reading.of(data, np.searchsorted(data.rows, rows))
+    reading = Reading.of(data, np.searchsorted(data.rows, rows))
     model = _load_model(node["outcome"], Arrays(reader, sizes), algorithm)
     return Result(algorithm, data, reading, model, model, node["seconds"].finite())
 

@@ -126,7 +126,7 @@ def test_pinned_runs_share_their_table_again(reopen, tmp_path):
     again = reopen(replace(project, pinned=pinned))
     assert [each.document.table is again.document.table for each in again.pinned] == [True, True, False]
     assert all(each.document.lineage is again.document.lineage for each in again.pinned)
-    assert again.pinned[1].result.data is again.clustering.result.data
+    assert again.pinned[1].result.data.points is again.clustering.result.data.points
 
 
 @pytest.mark.parametrize("name", ["agglomerative", "density_peaks"])

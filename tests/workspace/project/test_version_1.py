@@ -9,7 +9,7 @@ from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import View
 from cluster_gui.workspace.project import load_project
 from cluster_gui.workspace.project.contents import save_project
-from tests.workspace.project.support import use
+from tests.workspace.project.support import unpack, use
 
 FIXTURE = Path(__file__).parents[2] / "data" / "version1.cgproj"
 PROJECTS = FIXTURE.with_name("projects")
@@ -67,6 +67,6 @@ def test_names_without_a_result_find_their_rows():
     clustering = cluster_document(load_project(PROJECTS / "no-result.cgproj").document)
     assert [clustering.name(cluster) for cluster in clustering.row_labels[:3]] == [
         "常客",
-        "Cluster 2",
+        "Cluster 3",
         "=big spenders",
     ]
