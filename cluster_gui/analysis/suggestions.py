@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from cluster_gui.algorithms import find_algorithm
-from cluster_gui.algorithms.hdbscan import HdbscanModel
 from cluster_gui.analysis.agreement import Contingency
 from cluster_gui.analysis.comparison import agreement_of
 from cluster_gui.analysis.evidence import Evidence, Judge
@@ -21,6 +20,7 @@ from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.captions import join
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.estimate_k import estimate_k
+from cluster_gui.methods.estimate_scale import k_distances
 from cluster_gui.methods.result import Result
 
 MOST_SUGGESTIONS = 6
@@ -121,8 +121,7 @@ class _Search:
             sizes = sorted({max(neighbors, round(share * rows)) for share in shares})
             settings = [{"min_samples": neighbors, "min_cluster_size": size} for size in sizes]
             yield from self._try("hdbscan", settings, start, start + 0.08)
-            assert self._latest and isinstance(self._latest.model, HdbscanModel)
-            radii = np.quantile(self._latest.model.core_distance, [0.7, 0.8, 0.87, 0.93, 0.98])
+            radii = np.quantile(k_distances(self._data.geometry, neighbors), [0.7, 0.8, 0.87, 0.93, 0.98])
             short = sorted({float(f"{radius:.3g}") for radius in radii if radius > 0})
             yield from self._try(
                 "dbscan",

@@ -31,7 +31,7 @@ class Purpose(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Parameter(ABC):
-    """A setting of an algorithm. A default of None means that the value may be left out: "Auto" in the window."""
+    """A setting of an algorithm. With a default of None it may be left out: "Auto" in the window."""
 
     label: Text
     help: Text

@@ -132,7 +132,7 @@ class Result:
 
 
 def with_points_encoded(algorithm: Algorithm, data: Dataset) -> Algorithm:
-    """The algorithm as its own methods need it, with any points among its parameters encoded like the data."""
+    """The algorithm as its own methods need it: any points among its parameters are encoded."""
     encoded = {}
     for name, parameter in algorithm.parameters().items():
         if isinstance(parameter, Points) and (points := getattr(algorithm, name)) is not None:

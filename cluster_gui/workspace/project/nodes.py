@@ -61,7 +61,7 @@ class Node:
         return words[words.index(self.value)]
 
     def only(self, keys: Collection[str]) -> Json:
-        """The settings that are given, all of which must be known: passing one over would change the result."""
+        """The settings that are given. All must be known, as passing one over would change the result."""
         given = {key: node.value for key, node in self.entries()}
         if any(key not in keys and value is not None for key, value in given.items()):
             raise from_newer_version()
