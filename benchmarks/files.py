@@ -16,7 +16,7 @@ _CAP_SECONDS = 120
 
 def _write_workbook(frame, path):
     from cluster_gui.files.memory import as_table
-    from cluster_gui.workspace.tables import save_table
+    from cluster_gui.summary.tables import save_table
 
     save_table(as_table(frame), path)
 

@@ -10,12 +10,11 @@ from cluster_gui.charts.images import png
 from cluster_gui.charts.paper import ImageSettings, Paper, paper_for
 from cluster_gui.charts.scatter import scatter_figure
 from cluster_gui.core.progress import checkpoint, portion
-from cluster_gui.files.report import write_report
-from cluster_gui.files.report.content import Picture
+from cluster_gui.files.writing.report import Picture, write_report
 from cluster_gui.methods.steps import Scene
+from cluster_gui.summary.report import compose
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import View
-from cluster_gui.workspace.report import compose
 
 # Each chart with its forms, of which the first that fits a page is used.
 _CHARTS = [

@@ -13,9 +13,9 @@ from cluster_gui.charts.figure import Axis, Figure, Frame, Limits
 from cluster_gui.charts.heat_map import largest_clusters
 from cluster_gui.charts.scatter import NO_ROWS
 from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.sheet import decimals
 from cluster_gui.core.text import Text
 from cluster_gui.workspace.clustering import Clustering
-from cluster_gui.workspace.sheets import decimals
 
 MOST_BARS, MOST_CLUSTERS = 1000, 100
 _NAMED_BARS = 200

@@ -13,11 +13,11 @@ from cluster_gui.core.errors import Cancelled, UserError
 from cluster_gui.core.text import tr
 from cluster_gui.files.saving import replacing, same_file
 from cluster_gui.files.writing.newick import NEWICK_SUFFIXES, write_newick
+from cluster_gui.summary.script import save_script
+from cluster_gui.summary.tables import TABLE_SUFFIXES, save_labels
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import View
 from cluster_gui.workspace.project import PROJECT_SUFFIX, Project, save_project
-from cluster_gui.workspace.script import save_script
-from cluster_gui.workspace.tables import TABLE_SUFFIXES, save_labels
 
 if TYPE_CHECKING:
     from cluster_gui.charts.paper import ImageSettings

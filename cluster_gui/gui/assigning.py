@@ -17,9 +17,9 @@ from cluster_gui.gui.grid import Grid
 from cluster_gui.gui.opening import ask_table_path
 from cluster_gui.gui.widgets import STRETCH, column, label, row
 from cluster_gui.methods.captions import listing
+from cluster_gui.summary.sheets import cluster_field, table_sheet
+from cluster_gui.summary.tables import assigned_table, save_table
 from cluster_gui.workspace.clustering import Clustering
-from cluster_gui.workspace.result_sheets import cluster_field, table_sheet
-from cluster_gui.workspace.tables import assigned_table, save_table
 
 
 def assign_file(exporter: Exporter) -> None:

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QSizePolicy, QTabl
 
 from cluster_gui.charts.drawing import color
 from cluster_gui.core.arrays import Flags, Ints
+from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.text import tr
 from cluster_gui.gui.theme import theme
 from cluster_gui.gui.widgets import dot, plain_tip
 from cluster_gui.gui.worker import Worker
-from cluster_gui.workspace.sheets import Sheet
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

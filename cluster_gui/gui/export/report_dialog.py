@@ -10,8 +10,8 @@ from cluster_gui.core.text import LANGUAGES, Text, language, speaking, tr
 from cluster_gui.data.dataset import TABLE_ROWS
 from cluster_gui.gui.export.exporter import Exporter
 from cluster_gui.gui.widgets import STRETCH, Picker, column, label, row
+from cluster_gui.summary.solution import has_worked_solution
 from cluster_gui.workspace.clustering import Clustering
-from cluster_gui.workspace.report.solution import has_worked_solution
 
 _KINDS = {".docx": Text("Word document"), ".html": Text("Web page")}
 _EXERCISE_ROWS = 20  # With more, a worked solution runs to dozens of pages.

@@ -11,8 +11,7 @@ from cluster_gui.core.text import tr
 from cluster_gui.files.writing.newick import write_newick
 from cluster_gui.gui.actions import SEPARATOR, Command, Entry
 from cluster_gui.gui.export.exporter import Exporter
-from cluster_gui.workspace.document import Document
-from cluster_gui.workspace.script import (
+from cluster_gui.summary.script import (
     DataFile,
     command_line,
     find_data,
@@ -20,7 +19,8 @@ from cluster_gui.workspace.script import (
     python_script,
     write_data,
 )
-from cluster_gui.workspace.tables import save_labels, save_table
+from cluster_gui.summary.tables import save_labels, save_table
+from cluster_gui.workspace.document import Document
 
 
 def table_entries(exporter: Exporter) -> list[Entry]:

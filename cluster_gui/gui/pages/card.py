@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 from cluster_gui.analysis.colors import PALETTE_SIZE, color_of
 from cluster_gui.charts.drawing import pen, polygon
 from cluster_gui.core.arrays import NOISE, Floats, Ints, sample_rows
+from cluster_gui.core.sheet import decimals
 from cluster_gui.core.text import tr
 from cluster_gui.gui.widgets import STRETCH, column, label, plain_tip, set_kind, show_text
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.workspace.document import View
 from cluster_gui.workspace.runs import short_name
-from cluster_gui.workspace.sheets import decimals
 from cluster_gui.workspace.trials import Trial
 
 _PICTURE_HEIGHT = 100

@@ -13,6 +13,7 @@ from cluster_gui.charts.scatter import NO_ROWS
 from cluster_gui.charts.spotlight import spotlight
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.errors import UserError
+from cluster_gui.core.sheet import Sheet, decimals, percent, text_field
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.canvas.view import PlotView
@@ -20,10 +21,9 @@ from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.grid import Grid
 from cluster_gui.gui.pages.analysis import AnalysisPage
 from cluster_gui.gui.widgets import STRETCH, Picker, column, label, row
+from cluster_gui.summary.sheets import confusion_sheet, score_sheet
 from cluster_gui.workspace.clustering import Clustering, colored
-from cluster_gui.workspace.result_sheets import confusion_sheet, score_sheet
 from cluster_gui.workspace.runs import Run, run_name, same_rows
-from cluster_gui.workspace.sheets import Sheet, decimals, percent, text_field
 
 
 class TwoRunsPage(AnalysisPage):

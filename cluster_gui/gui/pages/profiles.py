@@ -13,6 +13,7 @@ from cluster_gui.charts.heat_map import HeatMap, heat_map
 from cluster_gui.charts.scatter_matrix import MOST_FEATURES, ScatterMatrix, scatter_matrix
 from cluster_gui.charts.variable_tree import variable_figure
 from cluster_gui.core.errors import UserError
+from cluster_gui.core.sheet import Field, Sheet, text_field
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.actions import literal
 from cluster_gui.gui.canvas.view import PlotView
@@ -21,9 +22,8 @@ from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.grid import Grid
 from cluster_gui.gui.pages.analysis import AnalysisPage
 from cluster_gui.gui.widgets import Picker, column, describe, label, row
+from cluster_gui.summary.sheets import DESCRIPTIVE, anova_sheet, center_sheet, sentence_sheet
 from cluster_gui.workspace.clustering import Clustering
-from cluster_gui.workspace.result_sheets import DESCRIPTIVE, anova_sheet, center_sheet, sentence_sheet
-from cluster_gui.workspace.sheets import Field, Sheet, text_field
 
 _MOST_OFFERED = 40
 

@@ -11,6 +11,7 @@ from cluster_gui.charts.silhouette import SilhouettePlot, silhouette_plot
 from cluster_gui.charts.spotlight import stability_figure
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.errors import UserError
+from cluster_gui.core.sheet import Sheet, decimals, percent
 from cluster_gui.core.text import Text, tr
 from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.cluster_grid import ClusterGrid
@@ -18,10 +19,9 @@ from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.pages.analysis import AnalysisPage
 from cluster_gui.gui.widgets import STRETCH, column, label, row
 from cluster_gui.methods.result import Result
+from cluster_gui.summary.sheets import stability_sheet
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import UNASKED_SECONDS
-from cluster_gui.workspace.result_sheets import stability_sheet
-from cluster_gui.workspace.sheets import Sheet, decimals, percent
 
 
 class SilhouettePage(AnalysisPage):

@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 from cluster_gui.analysis.schedule import Schedule, schedule
 from cluster_gui.analysis.scores import every_silhouette, silhouettes_of
 from cluster_gui.core.arrays import Flags
+from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.text import show, tr
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.grid import Grid
 from cluster_gui.gui.pages.analysis import AnalysisPage
 from cluster_gui.gui.theme import icon
 from cluster_gui.gui.widgets import STRETCH, column, describe, label, row
+from cluster_gui.summary.sheets import row_sheet, schedule_sheet, table_sheet
 from cluster_gui.workspace.clustering import Clustering
-from cluster_gui.workspace.result_sheets import row_sheet, schedule_sheet, table_sheet
-from cluster_gui.workspace.sheets import Sheet
 
 _TYPING_MS = 150
 

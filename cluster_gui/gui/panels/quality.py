@@ -5,6 +5,7 @@ import math
 from PySide6.QtWidgets import QToolButton
 
 from cluster_gui.analysis.scores import INDICES, Score, applicable, score_result
+from cluster_gui.core.sheet import percent
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import show, tr
 from cluster_gui.gui.controller import Controller
@@ -12,8 +13,7 @@ from cluster_gui.gui.grid import Grid
 from cluster_gui.gui.pages.page import PatientWidget
 from cluster_gui.gui.widgets import STRETCH, column, label, row, show_text
 from cluster_gui.methods.result import Result
-from cluster_gui.workspace.result_sheets import score_sheet
-from cluster_gui.workspace.sheets import percent
+from cluster_gui.summary.sheets import score_sheet
 
 _MAIN_INDICES = ("silhouette", "davies_bouldin", "calinski_harabasz", "adjusted_rand")
 

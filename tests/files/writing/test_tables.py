@@ -11,8 +11,8 @@ from cluster_gui.core.errors import Cancelled
 from cluster_gui.core.progress import Monitor, monitored
 from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.files.writing.workbook import MOST_ROWS
+from cluster_gui.summary.tables import save_table
 from cluster_gui.workspace.edits import add_rows, blank_table
-from cluster_gui.workspace.tables import save_table
 
 suffixes = pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 TEXTS = [

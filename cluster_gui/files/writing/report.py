@@ -4,6 +4,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
+from pathlib import Path
+
+from cluster_gui.files.saving import replacing
 
 # In digits of a table's font.
 _PAGE = 100
@@ -107,3 +110,12 @@ def _width(text: str) -> float:
         2.1 if each > "\u2000" or each in "MW%" else 1.6 if each.isupper() or each in "mw" else 1
         for each in text[:_PAGE]
     )
+
+
+def write_report(path: Path, report: Report) -> None:
+    """As Word if the name ends in .docx, else as HTML."""
+    from cluster_gui.files.writing.html import html_bytes
+    from cluster_gui.files.writing.word import word_bytes
+
+    with replacing(path) as temporary:
+        temporary.write_bytes(word_bytes(report) if path.suffix.lower() == ".docx" else html_bytes(report))

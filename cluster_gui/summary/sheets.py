@@ -11,10 +11,7 @@ from cluster_gui.analysis.schedule import Schedule
 from cluster_gui.analysis.scores import INDICES, Score, Silhouettes
 from cluster_gui.analysis.stability import Stability
 from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
-from cluster_gui.core.table import Column, Role, Table
-from cluster_gui.core.text import DASH, Text, format_number, show
-from cluster_gui.workspace.clustering import Clustering
-from cluster_gui.workspace.sheets import (
+from cluster_gui.core.sheet import (
     Field,
     Sheet,
     decimals,
@@ -24,6 +21,9 @@ from cluster_gui.workspace.sheets import (
     spread_over,
     text_field,
 )
+from cluster_gui.core.table import Column, Role, Table
+from cluster_gui.core.text import DASH, Text, format_number, show
+from cluster_gui.workspace.clustering import Clustering
 
 _MOST_MEMBERSHIP_COLUMNS = 12
 DESCRIPTIVE = Text("F and p are descriptive only: the clusters were fitted to these features.")

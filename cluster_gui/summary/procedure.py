@@ -9,7 +9,7 @@ from cluster_gui.core.parameters import Choice, Flag, Parameter, Points
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column, Role
 from cluster_gui.core.text import Text, show, tr
-from cluster_gui.files.report.content import Block, Grid, Heading, Listing, Paragraph
+from cluster_gui.files.writing.report import Block, Grid, Heading, Listing, Paragraph
 from cluster_gui.workspace.clustering import Clustering, Setting
 
 MOST_FEATURES = 60

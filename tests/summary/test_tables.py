@@ -12,9 +12,9 @@ from cluster_gui.core.table import Role
 from cluster_gui.data.preparation import Preparation
 from cluster_gui.files.reading import read_text
 from cluster_gui.methods.common_parameters import K
+from cluster_gui.summary.tables import save_labels
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document
-from cluster_gui.workspace.tables import save_labels
 
 TEXT = "id,x,y\n01,0,0\n02,0,1\n03,NA,3\n04,10,0\n05,10,1\n06,50,50"
 

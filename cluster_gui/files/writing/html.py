@@ -4,7 +4,7 @@ import base64
 
 from cluster_gui.core.resources import RESOURCES
 from cluster_gui.core.text import printable
-from cluster_gui.files.report.content import Report
+from cluster_gui.files.writing.report import Report
 
 
 def html_bytes(report: Report) -> bytes:

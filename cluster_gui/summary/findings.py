@@ -10,18 +10,18 @@ from cluster_gui.analysis.schedule import schedule
 from cluster_gui.analysis.scores import INDICES, Score, score_result, silhouettes_of
 from cluster_gui.core.arrays import NOISE, UNREAD, Ints
 from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.sheet import Field, Sheet, decimals, percent
 from cluster_gui.core.text import DASH, Text, format_number, show, tr
-from cluster_gui.files.report.content import Block, Grid, Heading, Paragraph, Picture
-from cluster_gui.workspace.clustering import Clustering
-from cluster_gui.workspace.report.methods import MOST_FEATURES, cut_short
-from cluster_gui.workspace.result_sheets import (
+from cluster_gui.files.writing.report import Block, Grid, Heading, Paragraph, Picture
+from cluster_gui.summary.procedure import MOST_FEATURES, cut_short
+from cluster_gui.summary.sheets import (
     DESCRIPTIVE,
     anova_sheet,
     confusion_sheet,
     schedule_sheet,
     score_sheet,
 )
-from cluster_gui.workspace.sheets import Field, Sheet, decimals, percent
+from cluster_gui.workspace.clustering import Clustering
 
 _MOST_CLUSTERS = 40
 _MOST_MEMBERS = 1500  # In all lists together.

@@ -6,12 +6,12 @@ from importlib.metadata import version
 
 from cluster_gui.core.progress import portion
 from cluster_gui.core.text import language, tr
-from cluster_gui.files.report.content import Block, Grid, Heading, Paragraph, Picture, Report
+from cluster_gui.files.writing.report import Block, Grid, Heading, Paragraph, Picture, Report
 from cluster_gui.methods.steps import Scene
+from cluster_gui.summary.findings import describe_clusters, describe_quality, describe_schedule
+from cluster_gui.summary.procedure import describe_data, describe_method
+from cluster_gui.summary.solution import worked_solution
 from cluster_gui.workspace.clustering import Clustering
-from cluster_gui.workspace.report.findings import describe_clusters, describe_quality, describe_schedule
-from cluster_gui.workspace.report.methods import describe_data, describe_method
-from cluster_gui.workspace.report.solution import worked_solution
 
 
 def compose(

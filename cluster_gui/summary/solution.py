@@ -8,11 +8,11 @@ from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import show, tr
 from cluster_gui.data.dataset import TABLE_ROWS
-from cluster_gui.files.report.content import Block, Grid, Heading, Paragraph, Picture
+from cluster_gui.files.writing.report import Block, Grid, Heading, Paragraph, Picture
 from cluster_gui.methods.steps import Scene, StepTable
+from cluster_gui.summary.procedure import MOST_FEATURES, cut_short
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.replay import record
-from cluster_gui.workspace.report.methods import MOST_FEATURES, cut_short
 
 _FIRST_STEPS, _LAST_STEPS = 140, 10
 _MOST_CELLS = 15_000  # Enough for every distance matrix of 34 rows.

@@ -14,7 +14,7 @@ from docx.shared import Cm, Emu, Inches, Pt, RGBColor
 
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import printable
-from cluster_gui.files.report.content import Grid, Heading, Listing, Paragraph, Picture, Report
+from cluster_gui.files.writing.report import Grid, Heading, Listing, Paragraph, Picture, Report
 
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = Cm(21), Cm(29.7), Cm(2.5)
 _UNBROKEN_ROWS = 20  # A table this short stays on one page.

@@ -18,10 +18,10 @@ from cluster_gui.core.table import Role
 from cluster_gui.data.preparation import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
+from cluster_gui.summary.script import command_line, find_data, save_script, write_data
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.edits import remove_rows
-from cluster_gui.workspace.script import command_line, find_data, save_script, write_data
 from tests.support import blobs
 
 POINTS, CLASSES = blobs(40, columns=3, spread=8)

@@ -6,8 +6,7 @@ import docx
 import pytest
 from PIL import Image
 
-from cluster_gui.files.report import write_report
-from cluster_gui.files.report.content import Grid, Heading, Listing, Paragraph, Picture, Report
+from cluster_gui.files.writing.report import Grid, Heading, Listing, Paragraph, Picture, Report, write_report
 
 HOSTILE = '<script>&amp;"{{ 1 }} 簇\x00\udc80'
 

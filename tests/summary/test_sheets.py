@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from cluster_gui.core.sheet import Field
 from cluster_gui.core.table import Column, Role, Table
-from cluster_gui.workspace.result_sheets import table_sheet
-from cluster_gui.workspace.sheets import Field
+from cluster_gui.summary.sheets import table_sheet
 
 LABELS = np.array([0, 11, 0, 1])
 SHEET = table_sheet(

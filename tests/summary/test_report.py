@@ -9,10 +9,10 @@ from cluster_gui.core.text import speaking
 from cluster_gui.data.preparation import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
-from cluster_gui.files.report.content import Grid, Heading, Paragraph
+from cluster_gui.files.writing.report import Grid, Heading, Paragraph
+from cluster_gui.summary.report import compose
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document
-from cluster_gui.workspace.report import compose
 from tests.support import blobs
 
 TOWNS = "town,x,y,class\nAsh,0,0,a\nBay,1,0.5,a\nCove,,3,a\nDale,9,9,b\nElm,10,8,b\nFir,11,10,a"
