@@ -10,7 +10,8 @@ from cluster_gui.charts.images import png
 from cluster_gui.charts.paper import ImageSettings, Paper, paper_for
 from cluster_gui.charts.scatter import scatter_figure
 from cluster_gui.core.progress import checkpoint, portion
-from cluster_gui.files.writing.report import Picture, write_report
+from cluster_gui.files.writing.report import Picture
+from cluster_gui.files.writing import write_report
 from cluster_gui.methods.steps import Scene
 from cluster_gui.summary.report import compose
 from cluster_gui.workspace.clustering import Clustering
@@ -41,7 +42,8 @@ def save_report(
     with portion(0, 0.4):
         pictures = list(_charts(clustering, view))
     with portion(0.4, 0.8):
-        report = compose(clustering, pictures, partial(_step, clustering, view), title=title, worked=worked)
+        replay = list(record(clustering.result)) if worked and has_worked_solution(clustering.result) else []
+        report = compose(Material(clustering, pictures, replay, partial(_step, clustering, view)), title)
     with portion(0.8, 1):
         write_report(path, report)
 

@@ -60,7 +60,7 @@ def svg(figure: Figure, paper: Paper) -> bytes:
     generator.setResolution(paper.dpi)
     generator.setSize(QSizeF(paper.width, paper.height).toSize())
     generator.setViewBox(QRectF(paper.page))
-    generator.setTitle(paper.style.title or str(figure.name))
+    generator.setTitle(printable(paper.style.title or str(figure.name)))
     generator.setDescription("Cluster Workbench")
     _paint(generator, figure, paper, 1.0, paper.zoom)
     # Qt names only the first family, which the viewer's system may lack.
@@ -76,7 +76,7 @@ def pdf(figure: Figure, paper: Paper) -> bytes:
     points = (QSizeF(*paper.inches) * POINTS_PER_INCH).toSize()  # Qt's pages are whole points.
     writer.setPageSize(QPageSize(points, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
-    writer.setTitle(paper.style.title or str(figure.name))
+    writer.setTitle(printable(paper.style.title or str(figure.name)))
     writer.setCreator("Cluster Workbench")
     zoom = min(writer.width() / paper.page.width(), writer.height() / paper.page.height())
     _paint(writer, figure, paper, zoom, paper.zoom)

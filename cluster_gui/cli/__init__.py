@@ -11,6 +11,7 @@ from cluster_gui.core.errors import UserError
 USER_ERROR = 2
 INTERRUPTED = 130
 CLOSED_PIPE = 141
+_NO_MEMORY = Text("There is not enough memory for this. Use fewer rows or columns, or close other programs.")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -22,8 +23,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status = int(options.command(options) or 0)
         print(end="", flush=True)  # A closed pipe shows here, where it can be caught.
         return status
-    except UserError as error:
-        print(f"cluster-gui: {error}", file=sys.stderr)
+    except (UserError, MemoryError) as error:
+        print(f"cluster-gui: {_NO_MEMORY if isinstance(error, MemoryError) else error}", file=sys.stderr)
         return USER_ERROR
     except KeyboardInterrupt:
         return INTERRUPTED

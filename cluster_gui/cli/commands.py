@@ -4,15 +4,16 @@ import os
 import re
 import sys
 from argparse import Namespace
-from dataclasses import fields
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
+from cluster_gui.analysis.naming import NamedResult
 from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.analysis.scores import score_result
-from cluster_gui.cli.outputs import check_outputs, write_outputs
-from cluster_gui.cli.terminal import print_json, print_table, progress_bar
+from cluster_gui.cli.outputs import check_outputs, values_for, write_outputs
+from cluster_gui.cli.terminal import print_json, print_lines, print_sheet, progress_bar
 from cluster_gui.core.arrays import UNREAD
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice
@@ -29,10 +30,7 @@ from cluster_gui.workspace.project import is_project, load_project
 
 PARAMETER = "parameter_"  # Keeps an algorithm's parameters apart from the command's own options.
 _LISTED_CLUSTERS = 50
-
-
-def flag_of(name: str) -> str:
-    return "--" + name.replace("_", "-")
+_LISTED_FEATURES = 20
 
 
 def default_of(algorithm: Algorithm, name: str) -> str:
@@ -58,12 +56,9 @@ def list_command(options: Namespace) -> None:
         return
     for algorithm in algorithms:
         print(f"{algorithm.id()}: {algorithm.about.name}. {algorithm.about.summary}")
-        print_table(
-            [
-                ["", flag_of(name), default_of(algorithm, name), parameter.help]
-                for name, parameter in algorithm.parameters().items()
-            ]
-        )
+        declared = algorithm.parameters().items()
+        rows = [["", flag_of(name), default_of(algorithm, name), each.help] for name, each in declared]
+        print_sheet(listing("", [""] * 4, rows))
         print()
 
 
@@ -77,27 +72,21 @@ def inspect_command(options: Namespace) -> None:
         return
     print(f"{table.title}: {tr('{count} {count:row|rows}', count=len(table))}")
     if table.source:
-        used = {field.name: getattr(table.source.used, field.name) for field in fields(ReadOptions)}
+        used = asdict(table.source.used)
         print(", ".join(f"{name} {value!r}" for name, value in used.items() if value is not None))
     keys = ["name", "kind", "role", "missing", "mean"]
-    cells = [
-        [number, *("" if each[key] is None else each[key] for key in keys)]
-        for number, each in enumerate(summary["columns"], 1)
-    ]
-    print_table([["", *keys], *cells])
-    for note in table.notes:
-        print(note)
+    rows = [[number, *(each[key] for key in keys)] for number, each in enumerate(summary["columns"], 1)]
+    print_sheet(listing("", ["", *keys], rows))
+    print_lines(*table.notes)
 
 
 def run_command(options: Namespace) -> int:
     given = {
-        name.removeprefix(PARAMETER): value
+        name.removeprefix(PARAMETER): None if value == "auto" else value
         for name, value in vars(options).items()
         if name.startswith(PARAMETER)
     }
-    algorithm = find_algorithm(options.algorithm)().with_values(
-        **{name: None if value == "auto" else value for name, value in given.items()}
-    )
+    algorithm = find_algorithm(options.algorithm)().with_values(**given)
     check_outputs(options)
     document = _document(options, algorithm)
     view = View(_axis(document.table, options.x), _axis(document.table, options.y))
@@ -105,7 +94,7 @@ def run_command(options: Namespace) -> int:
         clustering = cluster_document(document)
     write_outputs(options, clustering, view)
     if options.json:
-        print_json(_result_object(clustering))
+        print_json(_result_object(clustering.result))
     else:
         _print_result(clustering)
     if not options.show:
@@ -124,35 +113,22 @@ def suggest_command(options: Namespace) -> None:
         found = suggestions(data)
         results = [suggestion.on_all_rows(data) for suggestion in found] if options.json else []
     if options.json:
-        objects = [_result_object(colored(document, result)) for result in results]
-        print_json(
-            [
-                each | {"reason": str(suggestion.reason)}
-                for each, suggestion in zip(objects, found, strict=True)
-            ]
-        )
+        print_json([_result_object(result) | {"reason": result.notes[-1]} for result in results])
         return
-    print_table([[rank, _as_arguments(each.algorithm), each.reason] for rank, each in enumerate(found, 1)])
+    commands = [" ".join([each.algorithm.id(), *parameter_flags(each.algorithm)]) for each in found]
+    ranking = [[rank + 1, commands[rank], each.reason] for rank, each in enumerate(found)]
+    print_sheet(listing("", [""] * 3, ranking))
     if rows := found[0].sampled_rows:
         print(tr("The settings were chosen on a sample of {rows} rows.", rows=rows))
     if options.scale == "none" and spreads_differ(document.table):
         print(tr("The features' spreads differ more than tenfold. Consider --scale zscore."))
 
 
-def _as_arguments(algorithm: Algorithm) -> str:
-    """What to give `run` for these settings."""
-    defaults = type(algorithm)().values()
-    changed = [name for name, value in algorithm.values().items() if value != defaults[name]]
-    return " ".join([algorithm.id(), *(f"{flag_of(name)} {default_of(algorithm, name)}" for name in changed)])
-
-
 def _read(options: Namespace) -> Table:
     with progress_bar(options.file.name):
         if is_project(options.file):
             return load_project(options.file).document.table
-        return read_table(
-            options.file, **{field.name: getattr(options, field.name) for field in fields(ReadOptions)}
-        )
+        return read_table(options.file, **values_for(ReadOptions, options))
 
 
 def _document(options: Namespace, algorithm: Algorithm) -> Document:
@@ -162,7 +138,7 @@ def _document(options: Namespace, algorithm: Algorithm) -> Document:
         columns = (
             [options.columns] if is_one_name else [key.strip() for key in re.split("[,，]", options.columns)]
         )
-    preparation = Preparation(options.scale, options.missing, options.row_order)
+    preparation = Preparation(**values_for(Preparation, options))
     return Document(as_table(table, columns, options.class_column), preparation, algorithm)
 
 
@@ -188,60 +164,42 @@ def _declaration(algorithm: Algorithm) -> dict[str, Any]:
         for name, parameter in algorithm.parameters().items()
     ]
     about = algorithm.about
-    texts = {
-        "name": about.name,
-        "family": about.family.value,
-        "summary": about.summary,
+    return {
+        "id": algorithm.id(),
+        "name": str(about.name),
+        "family": str(about.family.value),
+        "summary": str(about.summary),
         "source": about.source,
+        "parameters": parameters,
     }
-    return {"id": algorithm.id(), **{key: str(text) for key, text in texts.items()}, "parameters": parameters}
 
 
-def _remarks(clustering: Clustering) -> list[str]:
-    table, result = clustering.document.table, clustering.result
-    remarks = [*table.notes, *result.outcome.notes]
-    if clustering.left_out_note:
-        remarks.append(clustering.left_out_note)
-    remarks += [score.sample_note for score in score_result(result) if score.sample_note]
-    return [str(remark) for remark in remarks]
-
-
-def _result_object(clustering: Clustering) -> dict[str, Any]:
-    result = clustering.result
-    labels = clustering.row_labels.astype(object)
-    labels[clustering.row_labels == UNREAD] = None
-    scores = {score.id: score.value for score in score_result(result)} | dict(result.outcome.figures)
+def _result_object(result: Result) -> dict[str, Any]:
+    labels = np.full(len(result.data.table), None)
+    labels[result.rows] = result.labels
+    scores = {score.id: score.value for score in score_result(result)}
+    scores |= {figure.key: figure.value for figure in result.model.figures()}
     return {
         "algorithm": result.algorithm.id(),
         "parameters": result.parameters,
         "labels": labels.tolist(),
         "centers": None if result.centers is None else result.centers.tolist(),
         "scores": {name: float(value) if np.isfinite(value) else None for name, value in scores.items()},
-        "notes": _remarks(clustering),
+        "notes": list(map(str, notes_on(result))),
     }
 
 
-def _print_result(clustering: Clustering) -> None:
-    result, centers = clustering.result, clustering.result.centers
-    settings = [
-        f"{name}={show(value)}"
-        for name, value in result.parameters.items()
-        if value is not None and result.settled.applies(name) and not isinstance(value, tuple)
-    ]
-    print(f"{result.algorithm.about.name}: {', '.join(settings)}")
-    print(tr("Features: {names}", names=list(result.data.features[:20])))
-    sizes = enumerate(result.sizes[:_LISTED_CLUSTERS])
-    lines: list[list[object]] = [
-        [clustering.name(cluster), size, "" if centers is None else centers[cluster]]
-        for cluster, size in sizes
-    ]
-    if result.cluster_count > _LISTED_CLUSTERS:
-        lines.append([tr("{count} more", count=result.cluster_count - _LISTED_CLUSTERS), "", ""])
-    if result.noise_count:
-        lines.append([tr("Noise"), result.noise_count, ""])
+def _print_result(named: NamedResult) -> None:
+    result = named.result
+    print_lines(f"{result.algorithm.about.name}: {show([each.phrase() for each in settings_of(result)])}")
+    print_lines(tr("Features: {names}", names=list(result.data.features[:_LISTED_FEATURES])), "")
+    sheet = cluster_sheet(named, silhouettes_of(result))
+    if (centers := result.centers) is not None:  # Such a method leaves no noise.
+        sheet = replace(sheet, fields=[*sheet.fields, Field(tr("Center"), lambda line: show(centers[line]))])
+    unlisted = range(_LISTED_CLUSTERS, result.cluster_count)
+    print_sheet(replace(sheet, excerpt=[line for line in sheet.lines if line not in unlisted]))
+    if unlisted:
+        print(tr("{count} more", count=len(unlisted)))
     print()
-    print_table(lines)
-    print()
-    print_table([[score.name, score.value, score.reason or ""] for score in score_result(result)])
-    for remark in _remarks(clustering):
-        print(remark)
+    print_sheet(index_sheet(result))  # It says which indices come from a sample.
+    print_lines(*result.notes)

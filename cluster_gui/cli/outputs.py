@@ -4,9 +4,9 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cluster_gui.cli.terminal import progress_bar
 from cluster_gui.core.errors import Cancelled, UserError
@@ -32,6 +32,11 @@ class Output:
     check: Callable[[Namespace], object] | None = None  # Refuses bad options before the run starts.
 
 
+def values_for(kind: type, options: Namespace) -> dict[str, Any]:
+    """The options that are named like the fields of a dataclass."""
+    return {field.name: getattr(options, field.name) for field in fields(kind)}
+
+
 def _start_qt(options: Namespace) -> None:
     from cluster_gui.gui.application import application
 
@@ -41,15 +46,7 @@ def _start_qt(options: Namespace) -> None:
 def _image_settings(options: Namespace) -> "ImageSettings":
     from cluster_gui.charts.paper import ImageSettings
 
-    return ImageSettings(
-        size=options.size,
-        dpi=options.dpi,
-        font_points=options.font_size,
-        title=options.title,
-        legend=options.legend,
-        transparent=options.transparent,
-        for_print=options.print_style,
-    )
+    return ImageSettings(**values_for(ImageSettings, options))
 
 
 def _check_image(options: Namespace) -> None:
@@ -112,7 +109,7 @@ OUTPUTS = [
         "script",
         [".py"],
         "a Python script that repeats the run",
-        lambda path, clustering, *_: save_script(clustering.document, path),
+        lambda path, clustering, *_: save_script(clustering.result, path),
     ),
     Output(
         "project",
@@ -129,21 +126,16 @@ def add_outputs(parser: ArgumentParser) -> None:
         shape = "OUT." + "|".join(suffix[1:] for suffix in output.suffixes)
         group.add_argument(f"--{output.name}", type=Path, metavar=shape, help=output.help)
     group = parser.add_argument_group("the image (size, resolution and font suit the chart unless given)")
-    group.add_argument(
-        "--chart",
-        default="scatter",
-        metavar="ID",
-        help="scatter (the default), dendrogram, ...; an unknown one lists them all",
-    )
-    group.add_argument("--size", type=_size, metavar="WxH", help="in pixels")
-    group.add_argument("--dpi", type=int, metavar="N", help="pixels to an inch")
-    group.add_argument("--font-size", type=float, metavar="POINTS", help="markers and lines scale with it")
-    group.add_argument("--title", default="", help="a heading for the chart and the report")
-    group.add_argument("--no-legend", dest="legend", action="store_false", help="leave the legend out")
-    group.add_argument("--transparent", action="store_true", help="no white background")
-    group.add_argument(
-        "--print-style", action="store_true", help="a marker shape for each cluster, for grayscale"
-    )
+    add = group.add_argument
+    charts = "scatter (the default), dendrogram, ...; an unknown one lists them all"
+    add("--chart", default="scatter", metavar="ID", help=charts)
+    add("--size", type=_size, metavar="WxH", help="in pixels")
+    add("--dpi", type=int, metavar="N", help="pixels to an inch")
+    add("--font-size", dest="font_points", type=float, metavar="POINTS", help="markers and lines scale with it")
+    add("--title", default="", help="a heading for the chart and the report")
+    add("--no-legend", dest="legend", action="store_false", help="leave the legend out")
+    add("--transparent", action="store_true", help="no white background")
+    add("--print-style", dest="for_print", action="store_true", help="a marker shape for each cluster, for grayscale")
 
 
 def check_outputs(options: Namespace) -> None:

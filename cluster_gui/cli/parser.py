@@ -2,6 +2,7 @@
 
 import re
 from argparse import SUPPRESS, ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -100,28 +101,15 @@ def _add_view(parser: ArgumentParser) -> None:
 def _add_parameters(parser: ArgumentParser, algorithm: Algorithm) -> None:
     group = parser.add_argument_group(f"parameters of {algorithm.id()}")
     for name, parameter in algorithm.parameters().items():
-        flag, destination = commands.flag_of(name), commands.PARAMETER + name
         summary = f"{parameter.help} Default: {commands.default_of(algorithm, name)}.".replace("%", "%%")
+        add = partial(group.add_argument, dest=commands.PARAMETER + name, default=SUPPRESS, help=summary)
         if isinstance(parameter, Flag):
-            group.add_argument(
-                flag,
-                dest=destination,
-                default=SUPPRESS,
-                nargs="?",
-                const=True,
-                metavar="true|false",
-                help=summary,
-            )
-            group.add_argument(
-                f"--no-{flag[2:]}", dest=destination, default=SUPPRESS, action="store_false", help=SUPPRESS
-            )
+            add(flag_of(name), nargs="?", const=True, metavar="true|false")
+            add(flag_of(f"no_{name}"), action="store_false", help=SUPPRESS)
+        elif isinstance(parameter, Choice):
+            add(flag_of(name), metavar="|".join(parameter.options))
         else:
-            shape = (
-                "|".join(parameter.options)
-                if isinstance(parameter, Choice)
-                else type(parameter).__name__.upper()
-            )
-            group.add_argument(flag, dest=destination, default=SUPPRESS, metavar=shape, help=summary)
+            add(flag_of(name), metavar=type(parameter).__name__.upper())
 
 
 def _with_negative_values_attached(arguments: list[str]) -> list[str]:

@@ -14,15 +14,17 @@ def print_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False))
 
 
-def print_table(rows: Sequence[Sequence[object]]) -> None:
-    cells = [[printable(show(cell)) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        print(
-            "  ".join(
-                cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
-            ).rstrip()
-        )
+def print_lines(*lines: object) -> None:
+    for line in lines:
+        print(printable(str(line)))
+
+
+def print_sheet(sheet: Sheet) -> None:
+    rows = [list(map(printable, row)) for row in [sheet.header(), *map(sheet.row, sheet.lines)] if any(row)]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        padded = (cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
+        print("  ".join(padded).rstrip())
 
 
 def _width(text: str) -> int:

@@ -40,6 +40,10 @@ class Parameter(ABC):
         """Text that `coerce` reads back exactly."""
         return str(value)
 
+    def describe(self, value: Any) -> str:
+        """The value as a reader is told it, in their language. Numbers keep every digit."""
+        return self.format(value)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Integer(Parameter):
@@ -89,6 +93,9 @@ class Choice(Parameter):
             _refuse(name, value, tr("one of {options}", options=list(self.options)))
         return str(value)
 
+    def describe(self, value: str) -> str:
+        return str(self.options[value])
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Flag(Parameter):
@@ -100,6 +107,9 @@ class Flag(Parameter):
 
     def format(self, value: bool) -> str:
         return str(value).lower()
+
+    def describe(self, value: bool) -> str:
+        return tr("yes") if value else tr("no")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -133,6 +143,9 @@ class Points(Parameter):
     def format(self, value: Any) -> str:
         points = [value] if self.single else value
         return ";".join(",".join(repr(x).removesuffix(".0") for x in point) for point in points)
+
+    def describe(self, value: Any) -> str:
+        return " ".join(f"({point.replace(',', ', ')})" for point in self.format(value).split(";"))
 
 
 def _to_float(value: Any) -> float:

@@ -1,9 +1,12 @@
-"""Tables to look at. A cell becomes text only when it is shown, so a million rows cost nothing."""
+"""The one model of a table that is shown. A cell becomes text only when it is shown, so a million rows cost nothing."""
 
+import csv
+import io
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from numbers import Real
 
 import numpy as np
 
@@ -26,6 +29,7 @@ class Field:
     names: Callable[[int], str] | None = None  # For `numbers` that are codes: what each is called.
     color: Callable[[int], int | None] | None = None  # Of a dot before the cell.
     shade: Callable[[int], float] | None = None  # From 0 to 1.
+    lit: Collection[int] = ()  # The lines whose cell stands out.
     tip: object = ""
     line_tip: Callable[[int], object] | None = None
 
@@ -36,8 +40,22 @@ class Field:
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
+    """A table for the window, the terminal or a file to render. Its first field names its lines."""
+
     count: int
     fields: Sequence[Field]
+    title: object = ""
+    excerpt: Sequence[int] | None = None  # The lines to print, if not all.
+
+    @property
+    def lines(self) -> Sequence[int]:
+        return range(self.count) if self.excerpt is None else self.excerpt
+
+    def header(self) -> list[str]:
+        return [str(field.title) for field in self.fields]
+
+    def row(self, line: int) -> list[str]:
+        return [field.cell(line) for field in self.fields]
 
     def sorted_by(self, place: int, lines: Ints, *, descending: bool) -> Ints:
         """Equal values keep their order, and empty cells come last either way."""
@@ -66,12 +84,25 @@ class Sheet:
         return found
 
     def as_text(self, lines: Ints) -> str:
-        """With tabs between the cells, as spreadsheets paste it."""
-        written = ["\t".join(_quoted(str(field.title)) for field in self.fields)]
-        for line in lines.tolist():
-            checkpoint(len(written) / len(lines))
-            written.append("\t".join(_quoted(field.cell(line)) for field in self.fields))
-        return "\n".join(written) + "\n"
+        """The lines with tabs between their cells, as spreadsheets paste them."""
+        written = io.StringIO()
+        writer = csv.writer(written, csv.excel_tab, lineterminator="\n")
+        writer.writerow(self.header())
+        for place, line in enumerate(lines.tolist()):
+            checkpoint(place / len(lines))
+            writer.writerow(self.row(line))
+        return written.getvalue()
+
+
+def listing(title: object, header: Sequence[object], rows: Sequence[Sequence[object]]) -> Sheet:
+    """A short sheet, given row by row. A number stays a number, and None is an empty cell."""
+
+    def field(name: object, *values: object) -> Field:
+        numbers = np.array([value if isinstance(value, Real) else np.nan for value in values], np.float64)
+        cells = ["" if value is None else show(value) for value in values]
+        return Field(name, cells.__getitem__, None if np.isnan(numbers).all() else numbers)
+
+    return Sheet(len(rows), list(map(field, header, *rows)), title)
 
 
 def number_field(
@@ -89,18 +120,9 @@ def decimals(value: float, places: int = 2) -> str:
 
 
 def percent(share: float) -> str:
+    if math.isnan(share):
+        return DASH
     return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
-
-
-def index_value(value: float) -> str:
-    return decimals(value, 3) if 0.01 <= abs(value) < 10 else format_number(value, 3 if abs(value) < 1 else 4)
-
-
-def spread_over(count: int, lines: Ints, values: Floats) -> Floats:
-    """NaN for the other lines."""
-    spread = np.full(count, np.nan)
-    spread[lines] = values
-    return spread
 
 
 def _as_array(field: Field, lines: Ints) -> AnyArray:
@@ -133,7 +155,3 @@ def _rounds_to(numbers: AnyArray, query: str) -> Flags:
             places = len(query.partition(".")[2])
             return np.asarray(np.abs(numbers - wanted) <= (0.5 * 10.0**-places if places else 0))
     return np.zeros(len(numbers), np.bool_)
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"' if set(text) & set('\t\r\n"') else text

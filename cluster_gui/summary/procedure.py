@@ -9,11 +9,9 @@ from cluster_gui.core.parameters import Choice, Flag, Parameter, Points
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column, Role
 from cluster_gui.core.text import Text, show, tr
-from cluster_gui.files.writing.report import Block, Grid, Heading, Listing, Paragraph
-from cluster_gui.workspace.clustering import Clustering, Setting
+from cluster_gui.files.writing.report import Block, Listing, Paragraph
 
 MOST_FEATURES = 60
-_MOST_POINTS = 20
 _SCALINGS = {
     "none": Text("The features were not scaled."),
     "zscore": Text(
@@ -29,8 +27,8 @@ _FILLINGS = {
 }
 
 
-def describe_data(clustering: Clustering) -> Iterator[Block]:
-    table, preparation = clustering.document.table, clustering.document.preparation
+def describe_data(result: Result) -> Iterator[Block]:
+    table, preparation = result.data.table, result.data.preparation
     features = table.having(Role.FEATURE)
     sentences = [
         Text(
@@ -39,9 +37,7 @@ def describe_data(clustering: Clustering) -> Iterator[Block]:
             count=len(features),
         )
     ]
-    if clustering.left_out_note:
-        sentences.append(clustering.left_out_note)
-    elif preparation.missing in _FILLINGS and any(column.missing.any() for column in features):
+    if preparation.missing in _FILLINGS and any(column.missing.any() for column in features):
         sentences.append(_FILLINGS[preparation.missing])
     sentences.append(_SCALINGS[preparation.scale])
     if preparation.scale != "none":
@@ -54,63 +50,29 @@ def describe_data(clustering: Clustering) -> Iterator[Block]:
         Text("The known classes are in column “{name}”.", name=column.name)
         for column in table.having(Role.CLASS)
     ]
-    yield Heading(tr("Data and preparation"))
     yield Paragraph(show(tuple(sentences)))
-    yield Grid(
-        tr("The features before preparation"),
-        [
-            tr("Feature"),
-            tr("Mean"),
-            tr("Standard deviation"),
-            tr("Minimum"),
-            tr("Maximum"),
-            tr("Missing values"),
-        ],
-        [_statistics(column) for column in features[:MOST_FEATURES]],
-    )
-    yield from cut_short(MOST_FEATURES, len(features))
-    yield from (Paragraph(str(note), note=True) for note in table.notes)
+    figures = tr("Mean"), tr("Standard deviation"), tr("Minimum"), tr("Maximum"), tr("Missing values")
+    rows = [_statistics(column) for column in features[:MOST_FEATURES]]
+    yield listing(tr("The features before preparation"), [tr("Feature"), *figures], rows)
+    yield from cut_short(len(features))
 
 
-def describe_method(clustering: Clustering) -> Iterator[Block]:
-    about, settings = clustering.result.algorithm.about, list(map(_setting, clustering.settings()))
+def describe_method(result: Result) -> Iterator[Block]:
+    about = result.algorithm.about
     sentences = [Text("The clustering algorithm was {name} [1].", name=about.name)]
-    if settings:
+    if settings := [setting.phrase() for setting in settings_of(result)]:
         sentences.append(Text("The settings were: {settings}.", settings=settings))
-    yield Heading(tr("Method"))
     yield Paragraph(show((*sentences, Text("Its steps are as follows."))))
     yield Listing([str(line) for line in about.pseudocode])
 
 
-def cut_short(most: int, count: int) -> Iterator[Block]:
-    if count > most:
-        yield Paragraph(tr("The first {shown} of {count} are listed.", shown=most, count=count), note=True)
+def cut_short(features: int) -> Iterator[Block]:
+    if features > MOST_FEATURES:
+        yield Paragraph(tr("The first {shown} of {count} are listed.", shown=MOST_FEATURES, count=features), note=True)
 
 
-def _statistics(column: Column) -> list[str]:
+def _statistics(column: Column) -> list[object]:
     checkpoint()
     known = as_floats(column.values[~column.missing])
     deviation = known.std(ddof=1) if len(known) > 1 else np.nan
-    figures = known.mean(), deviation, known.min(), known.max(), len(column.values) - len(known)
-    return [column.name, *map(show, figures)]
-
-
-def _setting(setting: Setting) -> Text:
-    name, value = setting.parameter.label, _value(setting.parameter, setting.value)
-    if setting.estimated:
-        return Text("{name} = {value} (estimated from the data)", name=name, value=value)
-    return Text("{name} = {value}", name=name, value=value)
-
-
-def _value(parameter: Parameter, value: object) -> str:
-    """Numbers keep every digit, so that the run can be repeated."""
-    match parameter:
-        case Choice():
-            return str(parameter.options[str(value)])
-        case Flag():
-            return tr("yes") if value else tr("no")
-        case Points():
-            points = [f"({text.replace(',', ', ')})" for text in parameter.format(value).split(";")]
-            return " ".join(points[:_MOST_POINTS] + ["…"] * (len(points) > _MOST_POINTS))
-        case _:
-            return parameter.format(value)
+    return [column.name, known.mean(), deviation, known.min(), known.max(), len(column.values) - len(known)]

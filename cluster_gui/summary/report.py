@@ -3,60 +3,71 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
+from typing import NamedTuple
 
 from cluster_gui.core.progress import portion
 from cluster_gui.core.text import language, tr
-from cluster_gui.files.writing.report import Block, Grid, Heading, Paragraph, Picture, Report
+from cluster_gui.files.writing.report import Block, Heading, Paragraph, Picture, Report
 from cluster_gui.methods.steps import Scene
 from cluster_gui.summary.findings import describe_clusters, describe_quality, describe_schedule
 from cluster_gui.summary.procedure import describe_data, describe_method
 from cluster_gui.summary.solution import worked_solution
-from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.analysis.naming import NamedResult
 
 
-def compose(
-    clustering: Clustering,
-    pictures: Sequence[Picture] = (),
-    illustrate: Callable[[Scene], Picture] | None = None,
-    *,
-    title: str = "",
-    worked: bool = True,
-) -> Report:
-    """For workers, in the present language. `illustrate` draws a step of the worked solution."""
-    about, source = clustering.result.algorithm.about, clustering.document.table.title
-    sections: list[Iterable[Block]] = [
-        describe_data(clustering),
-        describe_method(clustering),
-        describe_clusters(clustering, pictures),
-        describe_quality(clustering),
-        describe_schedule(clustering),
-    ]
+class Material(NamedTuple):
+    """What a report is made from."""
+
+    named: NamedResult
+    pictures: Sequence[Picture] = ()
+    replay: Sequence[Scene] = ()  # Without it there is no worked solution.
+    illustrate: Callable[[Scene], Picture] | None = None
+
+
+class Section(NamedTuple):
+    """A part of a report, which is left out if it has no blocks."""
+
+    title: Text
+    blocks: Callable[[Material], Iterable[Block]]
+    numbered: bool = True  # Its tables and figures.
+
+
+SECTIONS = [
+    Section(Text("Data and preparation"), lambda given: describe_data(given.named.result)),
+    Section(Text("Method"), lambda given: describe_method(given.named.result)),
+    Section(Text("Notes"), lambda given: [Paragraph(str(note)) for note in notes_on(given.named.result)]),
+    Section(Text("Results"), lambda given: describe_clusters(given.named, given.pictures)),
+    Section(Text("Quality"), lambda given: describe_quality(given.named)),
+    Section(Text("Agglomeration schedule"), lambda given: describe_schedule(given.named.result)),
+    Section(
+        Text("Worked solution"),
+        lambda given: worked_solution(given.named.result.data, given.replay, given.illustrate),
+        numbered=False,
+    ),
+    Section(Text("Reference"), lambda given: [Paragraph(f"[1] {given.named.result.algorithm.about.source}")]),
+]
+
+
+def compose(material: Material, title: str = "", sections: Sequence[Section] = SECTIONS) -> Report:
+    """The report in the present language. It calls kernels."""
     blocks: list[Block] = []
     for place, section in enumerate(sections):
-        with portion(place / (len(sections) + 1), (place + 1) / (len(sections) + 1)):
-            blocks += section
-    blocks = list(_numbered(blocks))
-    with portion(len(sections) / (len(sections) + 1), 1):
-        blocks += worked_solution(clustering, illustrate) if worked else []
-    blocks += [Heading(tr("Reference")), Paragraph(f"[1] {about.source}")]
+        with portion(place / len(sections), (place + 1) / len(sections)):
+            for index, block in enumerate(section.blocks(material)):
+                if index == 0:
+                    blocks.append(Heading(str(section.title)))
+                blocks.append(_numbered(block, blocks) if section.numbered else block)
+    result = material.named.result
+    source = result.data.table.title
     usual = tr("Cluster analysis of {name}", name=source) if source else tr("Cluster analysis")
     made = tr("Made with Cluster Workbench {version}", version=version("cluster-gui"))
-    return Report(title or usual, f"{about.name} · {made}", language().replace("_", "-"), blocks)
+    return Report(title or usual, f"{result.algorithm.about.name} · {made}", language().replace("_", "-"), blocks)
 
 
-def _numbered(blocks: Iterable[Block]) -> Iterator[Block]:
-    tables = figures = 0
-    for block in blocks:
-        match block:
-            case Grid():
-                tables += 1
-                yield replace(
-                    block, caption=tr("Table {number}. {caption}", number=tables, caption=block.caption)
-                )
-            case Picture():
-                figures += 1
-                yield replace(
-                    block, caption=tr("Figure {number}. {caption}", number=figures, caption=block.caption)
-                )
-            case _:
-                yield block
+def _numbered(block: Block, earlier: Sequence[Block]) -> Block:
+    number = 1 + len([each for each in earlier if type(each) is type(block)])
+    if isinstance(block, Sheet):
+        return replace(block, title=tr("Table {number}. {caption}", number=number, caption=block.title))
+    if isinstance(block, Picture):
+        return replace(block, title=tr("Figure {number}. {caption}", number=number, caption=block.title))
+    return block

@@ -1,11 +1,11 @@
-"""A Python script, or a command line, that repeats a document's clustering."""
+"""A Python script, or a command line, that repeats a result."""
 
 import json
 import math
 import re
 import shlex
 import sys
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,6 @@ from cluster_gui.data.preparation import Preparation, encode_classes
 from cluster_gui.files.reading import read_table
 from cluster_gui.files.saving import replacing
 from cluster_gui.files.writing.delimited import write_csv
-from cluster_gui.workspace.document import Document
 
 INLINE_CELLS = 10_000  # Up to here, points that are in no file are written into the script.
 _LISTED_COLUMNS = 20  # More features than this go unnamed if the reader picks them by itself.
@@ -29,7 +28,7 @@ _SEPARATOR_WORDS = {"\t": "tab", " ": "space"}
 
 @dataclass(frozen=True)
 class DataFile:
-    """A file that is known to hold a document's values, and the table that it gives."""
+    """A file that is known to hold a table's values, and the table that it gives."""
 
     path: Path
     options: ReadOptions
@@ -38,10 +37,11 @@ class DataFile:
 
 def find_data(table: Table) -> DataFile | None:
     """The table's own file, read again to be sure that it is still there and unchanged."""
-    if not (table.source and table.source.path and table.source.path.is_file()):
+    source = table.unedited_source
+    if not (source and source.path and source.path.is_file()):
         return None
     try:
-        return _verified(table, table.source.path, table.source.asked)
+        return _verified(table, source.path, source.asked)
     except UserError:
         return None
 
@@ -67,77 +67,93 @@ def fits_inline(table: Table) -> bool:
     return len(table) * len(table.having(Role.FEATURE)) <= INLINE_CELLS
 
 
-def save_script(document: Document, path: Path) -> None:
-    """Data that is in no file, and too large for the script itself, goes into a new file beside it."""
-    data = find_data(document.table)
+def save_script(result: Result, path: Path) -> None:
+    """Write the script. Data that is in no file, and too large for the script, goes into a file beside it."""
+    data = find_data(result.data.table)
     with replacing(path) as temporary:
-        if data is None and not fits_inline(document.table):
-            data = write_data(document.table, _unused(path.with_name(f"{path.stem}-data.csv")))
-        temporary.write_text(python_script(document, data), "utf-8")
+        if data is None and not fits_inline(result.data.table):
+            data = write_data(result.data.table, _unused(path.with_name(f"{path.stem}-data.csv")))
+        temporary.write_text(python_script(result, data), "utf-8")
 
 
-def python_script(document: Document, data: DataFile | None) -> str:
-    """Without `data`, the script holds the points."""
-    table, arguments = document.table, _changed_settings(document)
+def python_script(result: Result, data: DataFile | None) -> str:
+    """The script's text. Without `data`, it holds the points."""
+    table, algorithm = result.data.table, result.algorithm
+    classes = table.having(Role.CLASS) if algorithm.about.needs_classes else []
+    given = ["table" if data else "points", _literal(algorithm.id())]
     if data is None:
-        lines = ["from cluster_gui import cluster", "", *_inline_data(document)]
-        given = ["points", _literal(document.algorithm.id())] + ["classes=classes"] * bool(
-            _needed_classes(document)
-        )
+        lines = ["from cluster_gui import cluster", "", *_inline_points(table)]
+        for column in classes:
+            mixed = column.numbers is not None and column.texts is not None
+            lines.append(_list("classes", (column.as_texts() if mixed else column).values.tolist()))
+            given.append("classes=classes")
     else:
-        reading = [_literal(data.path.absolute().as_posix()), *_keywords(_asked(data))]
+        reading = [_literal(data.path.absolute().as_posix()), *_keywords(_changed(data.options))]
         lines = ["from cluster_gui import cluster, read_table", "", _call("table = read_table", reading)]
-        given = ["table", _literal(document.algorithm.id())]
         if features := _features_to_name(table, data):
             given.append(f"columns={_literal([column.name for column in features])}")
-        given += [f"classes={_literal(column.name)}" for column in _needed_classes(document)]
-    order = "[result.rows.argsort()]" if document.preparation.row_order else ""
+        given += [f"classes={_literal(column.name)}" for column in classes]
+    remark = tr("The cluster of each row used, counted from 0; -1 is noise. result.rows lists the rows used.")
     lines += [
-        _call("result = cluster", given + _keywords(arguments)),
+        _call("result = cluster", given + _keywords(_changed(algorithm) | _changed(result.data.preparation))),
         "",
-        "# "
-        + tr("The cluster of each row used, counted from 0; -1 is noise. result.rows lists the rows used."),
-        f"labels = result.labels{order}",
+        f"# {remark}",
+        "labels = result.labels",
         "print(labels.tolist())" if len(table) <= _PRINTED_LABELS else "print(labels)",
     ]
     return "\n".join(lines) + "\n"
 
 
-def command_line(document: Document, data: DataFile, windows: bool = sys.platform == "win32") -> str:
-    flags: dict[str, object] = _asked(data)
+def command_line(result: Result, data: DataFile, windows: bool = sys.platform == "win32") -> str:
+    table, flags = result.data.table, _changed(data.options)
     if data.options.separator:
         flags["separator"] = _SEPARATOR_WORDS.get(data.options.separator, data.options.separator)
-    header = flags.pop("header", None)
-    if features := _features_to_name(document.table, data):
+    if features := _features_to_name(table, data):
         flags["columns"] = _column_list(features, data.table)
-    for column in document.table.having(Role.CLASS):
-        if any(column.name == other.name and other.role is not Role.CLASS for other in data.table.columns):
+    for column in table.having(Role.CLASS):
+        if (read := data.table.by_name.get(column.name)) and read.role is not Role.CLASS:
             flags["class_column"] = _column_list([column], data.table)
-    declared = document.algorithm.parameters()
-    for name, value in _changed_settings(document).items():
-        flags[name] = declared[name].format(value) if name in declared else value
-    flags["labels"] = _unused(data.path.with_name(f"{data.path.stem}-labels.csv")).absolute()
-    words = ["cluster-gui", "run", document.algorithm.id(), str(data.path.absolute())]
-    words += [] if header is None else ["--header" if header else "--no-header"]
-    for name, value in flags.items():
-        flag = "--" + name.replace("_", "-")
-        words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
+    flags |= _changed(result.data.preparation)
+    labels = _unused(data.path.with_name(f"{data.path.stem}-labels.csv")).absolute()
+    words = ["cluster-gui", "run", result.algorithm.id(), str(data.path.absolute()), *_flags(flags)]
+    words += [*parameter_flags(result.algorithm), "--labels", str(labels)]
     return " ".join(map(_quoted_for_windows if windows else shlex.quote, words))
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def parameter_flags(algorithm: Algorithm) -> list[str]:
+    """What to give `run` for these settings."""
+    declared = algorithm.parameters()
+    return _flags({name: declared[name].format(value) for name, value in _changed(algorithm).items()})
+
+
+def _flags(values: dict[str, Any]) -> list[str]:
+    words = []
+    for name, value in values.items():
+        if isinstance(value, bool):
+            words.append(flag_of(name if value else f"no_{name}"))
+        else:
+            words += [f"{flag_of(name)}={value}"] if str(value).startswith("-") else [flag_of(name), str(value)]
+    return words
+
+
+def _changed(settings: Algorithm | Preparation | ReadOptions) -> dict[str, Any]:
+    """The values that are not defaults. Estimates stay out: they are seeded, and come out the same."""
+    return {each.name: value for each in fields(settings) if (value := getattr(settings, each.name)) != each.default}
 
 
 def _verified(table: Table, path: Path, options: ReadOptions) -> DataFile | None:
     read = read_table(path, **asdict(options))
-    by_name = {column.name: column for column in read.columns}
     for column in table.having(Role.FEATURE):
-        found = by_name.get(column.name)
-        if (
-            not found
-            or found.numbers is None
-            or not np.array_equal(found.numbers, column.values, equal_nan=True)
-        ):
+        found = read.by_name.get(column.name)
+        numbers = found.numbers if found else None
+        if numbers is None or not np.array_equal(numbers, column.values, equal_nan=True):
             return None
     for column in table.having(Role.CLASS):
-        found = by_name.get(column.name)
+        found = read.by_name.get(column.name)
         if found and not np.array_equal(encode_classes(found)[0], encode_classes(column)[0]):
             return None
         if not (found or column.missing.all()):  # The reader leaves an empty column out.
@@ -154,35 +170,16 @@ def _unused(path: Path) -> Path:
     return candidate
 
 
-def _asked(data: DataFile) -> dict[str, Any]:
-    return {name: value for name, value in asdict(data.options).items() if value is not None}
-
-
-def _changed_settings(document: Document) -> dict[str, Any]:
-    """What was left to be estimated stays so: the estimates are seeded, and come out the same."""
-    usual = type(document.algorithm)().values() | asdict(Preparation())
-    chosen = document.algorithm.values() | asdict(document.preparation)
-    return {name: value for name, value in chosen.items() if value != usual[name]}
-
-
 def _features_to_name(table: Table, data: DataFile) -> list[Column]:
     features, guessed = table.having(Role.FEATURE), data.table.having(Role.FEATURE)
     as_guessed = [column.name for column in features] == [column.name for column in guessed]
     return [] if as_guessed and len(features) > _LISTED_COLUMNS else features
 
 
-def _needed_classes(document: Document) -> list[Column]:
-    return document.table.having(Role.CLASS) if document.algorithm.about.needs_classes else []
-
-
-def _inline_data(document: Document) -> list[str]:
-    features = document.table.having(Role.FEATURE)
+def _inline_points(table: Table) -> list[str]:
+    features = table.having(Role.FEATURE)
     rows = np.column_stack([column.values for column in features]).tolist()
-    lines = [f"# {_literal([column.name for column in features])}", _list("points", rows)]
-    for column in _needed_classes(document):
-        mixed = column.numbers is not None and column.texts is not None
-        lines.append(_list("classes", (column.as_texts() if mixed else column).values.tolist()))
-    return lines
+    return [f"# {_literal([column.name for column in features])}", _list("points", rows)]
 
 
 def _list(name: str, items: list[Any]) -> str:
@@ -196,11 +193,8 @@ def _list(name: str, items: list[Any]) -> str:
 
 def _call(function: str, arguments: list[str]) -> str:
     line = f"{function}({', '.join(arguments)})"
-    return (
-        line
-        if len(line) <= _WIDTH
-        else "\n".join([f"{function}(", *(f"    {each}," for each in arguments), ")"])
-    )
+    broken = "\n".join([f"{function}(", *(f"    {each}," for each in arguments), ")"])
+    return line if len(line) <= _WIDTH else broken
 
 
 def _keywords(values: dict[str, Any]) -> list[str]:

@@ -1,7 +1,8 @@
-"""The tables that the window shows about a clustering."""
+"""The sheets that describe a result, wherever they are shown."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import starmap
 
 import numpy as np
 
@@ -11,48 +12,34 @@ from cluster_gui.analysis.schedule import Schedule
 from cluster_gui.analysis.scores import INDICES, Score, Silhouettes
 from cluster_gui.analysis.stability import Stability
 from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
-from cluster_gui.core.sheet import (
-    Field,
-    Sheet,
-    decimals,
-    index_value,
-    number_field,
-    percent,
-    spread_over,
-    text_field,
-)
+from cluster_gui.core.sheet import Field, Sheet, decimals, listing, number_field, percent, text_field
 from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import DASH, Text, format_number, show
-from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.analysis.naming import NamedResult
 
 _MOST_MEMBERSHIP_COLUMNS = 12
+NAME_VALUE_NOTE = Text("Name"), Text("Value"), Text("Note")
 DESCRIPTIVE = Text("F and p are descriptive only: the clusters were fitted to these features.")
 
 
-def cluster_field(clustering: Clustering, labels: Ints, title: object = None) -> Field:
+def cluster_field(named: NamedResult, labels: Ints, title: object = None) -> Field:
     return Field(
         title or Text("Cluster"),
-        lambda line: clustering.name(int(labels[line])),
+        lambda line: named.name(int(labels[line])),
         labels,
         names=clustering.name,
-        color=lambda line: None if labels[line] == UNREAD else clustering.color(int(labels[line])),
+        color=lambda line: None if labels[line] == UNREAD else named.color(int(labels[line])),
     )
 
 
-def listed_clusters(clustering: Clustering) -> Ints:
-    """Every cluster, and then the noise if there is any."""
-    result = clustering.result
-    return np.append(np.arange(result.cluster_count), np.full(min(1, result.noise_count), NOISE))
-
-
-def cluster_sheet(clustering: Clustering, silhouettes: Silhouettes | None) -> Sheet:
-    result, clusters = clustering.result, listed_clusters(clustering)
+def cluster_sheet(named: NamedResult, silhouettes: Silhouettes | None) -> Sheet:
+    """A line for every cluster, and then one for the noise if there is any."""
+    result = named.result
+    clusters = np.append(np.arange(result.cluster_count), np.full(min(1, result.noise_count), NOISE))
     sizes = np.append(result.sizes, result.noise_count)[clusters]
-    widths = (
-        np.append(silhouettes.by_cluster, np.nan)[clusters] if silhouettes else np.full(len(clusters), np.nan)
-    )
+    widths = np.append(mean_silhouettes(result, silhouettes), np.nan)[clusters]
     fields = [
-        cluster_field(clustering, clusters, Text("Name")),
+        cluster_field(named, clusters, Text("Name")),
         number_field(Text("Size"), sizes),
         number_field("%", sizes / len(result.labels), percent, Text("Share of the rows")),
         number_field(
@@ -62,38 +49,53 @@ def cluster_sheet(clustering: Clustering, silhouettes: Silhouettes | None) -> Sh
     return Sheet(len(clusters), fields)
 
 
-def score_sheet(scores: Sequence[Score], figures: Sequence[tuple[Text | str, float]] = ()) -> Sheet:
-    """`figures` are the method's own. An arrow shows which way is better."""
-    lines: list[tuple[str, str, object]] = []
-    for score in scores:
-        way = Text("Higher is better.") if score.higher_is_better else Text("Lower is better.")
-        tip = show((INDICES[score.id].meaning, way, score.reason or ""))
-        value = "≈ " * bool(score.sampled_rows) + index_value(score.value)
-        lines.append((f"{score.name} {'↑' if score.higher_is_better else '↓'}", value, tip))
-    lines += [(str(name), show(figure), "") for name, figure in figures]
-    values = np.array([*(score.value for score in scores), *(figure for _, figure in figures)])
+def mean_silhouettes(result: Result, silhouettes: Silhouettes | None) -> Floats:
+    return silhouettes.by_cluster if silhouettes else np.full(result.cluster_count, np.nan)
+
+
+def score_sheet(scores: Sequence[Score], figures: Sequence[Reported] = (), *, explained: bool = False) -> Sheet:
+    """The indices, then the method's own `figures`. An arrow shows which way is better."""
+    lines = [*map(_worded, scores), *((str(figure.name), show(figure.value), "") for figure in figures)]
+    values = np.array([*(score.value for score in scores), *(figure.value for figure in figures)])
     fields = [
         Field(Text("Index"), lambda line: lines[line][0], line_tip=lambda line: lines[line][2]),
         Field(Text("Value"), lambda line: lines[line][1], values, line_tip=lambda line: lines[line][2]),
     ]
-    return Sheet(len(lines), fields)
+    if explained:  # A page has no tips.
+        fields.append(Field(Text("Meaning"), lambda line: lines[line][2]))
+    return Sheet(len(lines), fields, Text("Validity indices"))
 
 
-def sentence_sheet(clustering: Clustering, profiles: Profiles) -> Sheet:
+def index_sheet(result: Result) -> Sheet:
+    """Every index and figure under its bare name, for those who copy them."""
+    scores = [(score.name, score.value, score.reason or score.sample_note) for score in score_result(result)]
+    figures = [(figure.name, figure.value, None) for figure in result.model.figures()]
+    return listing(Text("Indices"), NAME_VALUE_NOTE, [*scores, *figures])
+
+
+def _worded(score: Score) -> tuple[str, str, str]:
+    """An index's name, value and meaning."""
+    arrow, way = ("↑", Text("Higher is better.")) if score.higher_is_better else ("↓", Text("Lower is better."))
+    size = abs(score.value)
+    value = decimals(score.value, 3) if 0.01 <= size < 10 else format_number(score.value, 3 if size < 1 else 4)
+    meaning = show((INDICES[score.id].meaning, way, score.reason or score.sample_note or ""))
+    return f"{score.name} {arrow}", f"≈ {value}" if score.sampled_rows else value, meaning.strip()
+
+
+def sentence_sheet(named: NamedResult, profiles: Profiles) -> Sheet:
     clusters = np.arange(len(profiles.sizes))
     sentences = Field(Text("What sets it apart"), profiles.statement)
-    return Sheet(len(clusters), [cluster_field(clustering, clusters), sentences])
+    return Sheet(len(clusters), [cluster_field(named, clusters), sentences], Text("The clusters"))
 
 
-def center_sheet(clustering: Clustering, profiles: Profiles) -> Sheet:
+def size_fields(profiles: Profiles) -> list[Field]:
+    return [number_field(Text("Size"), profiles.sizes), number_field(Text("Share"), profiles.shares, percent)]
+
+
+def center_sheet(named: NamedResult, profiles: Profiles) -> Sheet:
     clusters = np.arange(len(profiles.sizes))
-    fields = [
-        cluster_field(clustering, clusters),
-        number_field(Text("Size"), profiles.sizes),
-        number_field(Text("Share"), profiles.shares, percent),
-        *map(number_field, profiles.features, profiles.centers.T),
-    ]
-    return Sheet(len(clusters), fields)
+    centers = map(number_field, profiles.features, profiles.centers.T)
+    return Sheet(len(clusters), [cluster_field(named, clusters), *size_fields(profiles), *centers])
 
 
 def anova_sheet(profiles: Profiles) -> Sheet:
@@ -101,49 +103,38 @@ def anova_sheet(profiles: Profiles) -> Sheet:
     fields = [
         text_field(Text("Feature"), [profiles.features[axis] for axis in order]),
         number_field(f"F({between}, {within})", profiles.f[order]),
-        number_field("p", profiles.p[order], p_value),
-        number_field(
-            Text("Variance explained"),
-            profiles.explained[order],
-            lambda share: DASH if np.isnan(share) else percent(share),
-        ),
+        number_field("p", profiles.p[order], lambda p: "<0.001" if p < 0.001 else decimals(p, 3)),
+        number_field(Text("Variance explained"), profiles.explained[order], percent),
         number_field(Text("Overall mean"), profiles.overall[order]),
     ]
-    return Sheet(len(order), fields)
+    return Sheet(len(order), fields, Text("One-way ANOVA of each feature"))
 
 
-def p_value(p: float) -> str:
-    return "<0.001" if p < 0.001 else decimals(p, 3)
-
-
-def row_sheet(clustering: Clustering, silhouettes: Floats | None) -> Sheet:
+def row_sheet(named: NamedResult, silhouettes: Floats | None) -> Sheet:
     """A line for each table row. `silhouettes` has one for each of the result's points."""
-    table, result = clustering.document.table, clustering.result
-    added = [cluster_field(clustering, clustering.row_labels)]
-    widths = (
-        np.full(len(table), np.nan)
-        if silhouettes is None
-        else spread_over(len(table), result.rows, silhouettes)
-    )
-    added.append(number_field(Text("Silhouette"), widths, decimals))
+    result = named.result
+
+    def field(title: Text, values: Floats | None, tip: object = "") -> Field:
+        return number_field(title, by_row(result, values), decimals, tip)
+
+    added = [cluster_field(named, named.row_labels), field(Text("Silhouette"), silhouettes)]
+    shares = []
     if result.memberships is not None:
-        tip = Text("How strongly the row belongs to its own cluster")
         own = result.memberships[np.arange(len(result.labels)), result.labels]
-        added.append(
-            number_field(Text("Membership"), spread_over(len(table), result.rows, own), decimals, tip)
-        )
-    sheet = table_sheet(table, added)
-    if result.memberships is None or result.cluster_count > _MOST_MEMBERSHIP_COLUMNS:
-        return sheet
-    each = [
-        number_field(
-            Text("In {name}", name=clustering.name(cluster)),
-            spread_over(len(table), result.rows, shares),
-            decimals,
-        )
-        for cluster, shares in enumerate(result.memberships.T)
-    ]
-    return replace(sheet, fields=[*sheet.fields, *each])
+        added.append(field(Text("Membership"), own, Text("How strongly the row belongs to its own cluster")))
+        if result.cluster_count <= _MOST_MEMBERSHIP_COLUMNS:
+            for cluster, values in enumerate(result.memberships.T):
+                shares.append(field(Text("In {name}", name=named.name(cluster)), values))
+    sheet = table_sheet(result.data.table, added)
+    return replace(sheet, fields=[*sheet.fields, *shares])
+
+
+def by_row(result: Result, values: Floats | None) -> Floats:
+    """A value for each table row, from those of the result's points. It is NaN where there is none."""
+    checkpoint()
+    spread = np.full(len(result.data.table), np.nan)
+    spread[result.rows] = np.nan if values is None else values
+    return spread
 
 
 def table_sheet(table: Table, added: list[Field]) -> Sheet:
@@ -167,48 +158,42 @@ def schedule_sheet(schedule: Schedule) -> Sheet:
     def write(value: float) -> str:
         return format_number(value, 6) if isinstance(value, float) else str(value)
 
-    return Sheet(
-        len(schedule.heights), [number_field(title, values, write) for title, values in schedule.columns()]
-    )
+    fields = [number_field(title, values, write) for title, values in schedule.columns()]
+    return Sheet(len(schedule.heights), fields, Text("Agglomeration schedule"))
 
 
-def confusion_sheet(clustering: Clustering, confusion: Confusion) -> Sheet:
+def step_sheet(table: StepTable) -> Sheet:
+    def figures(column: int, name: object) -> Field:
+        values = table.values[:, column]
+        lit = {row for row, across in table.lit if across == column}
+        return Field(name, lambda line: "" if np.isnan(values[line]) else format_number(values[line]), values, lit=lit)
+
+    fields = [text_field("", table.row_names), *starmap(figures, enumerate(table.column_names))]
+    return Sheet(len(table.row_names), fields, table.title)
+
+
+def confusion_sheet(named: NamedResult, confusion: Confusion) -> Sheet:
     totals = confusion.counts.sum(axis=1)
 
     def counts(cluster: int, values: Ints) -> Field:
-        return replace(
-            number_field(clustering.name(cluster), values),
-            shade=lambda line: values[line] / max(1, totals[line]),
-        )
+        field = number_field(named.name(cluster), values)
+        return replace(field, shade=lambda line: values[line] / max(1, totals[line]))
 
     fields = [
         text_field(Text("Known class"), confusion.class_names),
         *map(counts, confusion.clusters.tolist(), confusion.counts.T),
         number_field(Text("Total"), totals),
     ]
-    return Sheet(len(totals), fields)
+    return Sheet(len(totals), fields, Text("Known classes against clusters"))
 
 
-def stability_sheet(clustering: Clustering, stability: Stability) -> Sheet:
-    result = clustering.result
-    clusters = np.arange(result.cluster_count)
-    movers = np.bincount(result.labels[stability.restless] - NOISE, minlength=len(clusters) + 1)[1:]
-    fields = [
-        cluster_field(clustering, clusters),
-        Field(Text("Verdict"), lambda line: str(stability.verdict(line))),
-        *(
-            number_field(
-                change.value,
-                values,
-                decimals,
-                Text("Mean Jaccard similarity over {count} reruns", count=stability.reruns[change]),
-            )
-            for change, values in stability.similarity.items()
-        ),
-        Field(
-            Text("Points that move"),
-            lambda line: f"{show(movers[line])} / {show(result.sizes[line])}",
-            movers,
-        ),
-    ]
-    return Sheet(len(clusters), fields)
+def stability_sheet(named: NamedResult, stability: Stability) -> Sheet:
+    labels, sizes = named.result.labels, named.result.sizes
+    clusters = np.arange(len(sizes))
+    movers = np.bincount(labels[stability.restless] - NOISE, minlength=len(clusters) + 1)[1:]
+    fields = [cluster_field(named, clusters), Field(Text("Verdict"), lambda line: str(stability.verdict(line)))]
+    for change, values in stability.similarity.items():
+        tip = Text("Mean Jaccard similarity over {count} reruns", count=stability.reruns[change])
+        fields.append(number_field(change.value, values, decimals, tip))
+    moved = Field(Text("Points that move"), lambda line: f"{show(movers[line])} / {show(sizes[line])}", movers)
+    return Sheet(len(clusters), [*fields, moved])

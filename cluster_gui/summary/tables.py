@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, repeat
 from pathlib import Path
 
 import numpy as np
@@ -18,9 +18,9 @@ from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import show, tr
 from cluster_gui.data.preparation import MISSING, ROW_ORDER, SCALE
 from cluster_gui.files.writing.delimited import write_csv
-from cluster_gui.files.writing.workbook import MOST_CHARACTERS, check_fits, write_workbook
+from cluster_gui.files.writing.workbook import SAFE_LENGTH, check_fits, write_workbook
 from cluster_gui.methods.result import Result
-from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.analysis.naming import NamedResult
 
 TABLE_SUFFIXES = (".csv", ".xlsx")
 
@@ -32,38 +32,36 @@ def save_table(table: Table, path: Path) -> None:
         write_csv(table, path)
 
 
-def save_labels(clustering: Clustering, path: Path) -> None:
-    table = labeled_table(clustering)
+def save_labels(named: NamedResult, path: Path) -> None:
+    table, result = labeled_table(named), named.result
     if not _is_workbook(path):
         write_csv(table, path)
         return
     check_fits(table)
     with portion(0, 0.1):
-        sheets = [table, _centers(clustering), _indices(clustering.result), _settings(clustering)]
+        sheets = [table, _centers(named), *map(_as_table, [index_sheet(result), settings_sheet(result)])]
     with portion(0.1, 1):
         write_workbook(sheets, path)
 
 
-def labeled_table(clustering: Clustering) -> Table:
+def labeled_table(named: NamedResult) -> Table:
     """Every row and column, then the cluster (from 1; 0 is noise), its name and any memberships."""
-    table, result = clustering.document.table, clustering.result
-    added = _label_columns(clustering, clustering.row_labels)
+    table, result = named.result.data.table, named.result
+    added = _label_columns(named, named.row_labels)
     for number, shares in enumerate(() if result.memberships is None else result.memberships.T, 1):
-        checkpoint()
-        by_row = np.full(len(table), np.nan)
-        by_row[result.rows] = shares
-        added.append(Column(f"membership_{number}", Role.IGNORED, by_row))
+        added.append(Column(f"membership_{number}", Role.IGNORED, by_row(result, shares)))
     return Table((*table.columns, *_named_apart(added, table.columns)), tr("Data"))
 
 
-def assigned_table(clustering: Clustering, assignment: Assignment) -> Table:
+def assigned_table(named: NamedResult, assignment: Assignment) -> Table:
     """Another table's rows, with the clusters that they were placed in."""
     columns = assignment.table.columns
-    return Table((*columns, *_named_apart(_label_columns(clustering, assignment.row_labels), columns)))
+    return Table((*columns, *_named_apart(_label_columns(named, assignment.row_labels), columns)))
 
 
-def _label_columns(clustering: Clustering, labels: Ints) -> list[Column]:
-    names = np.array([*_names(clustering), None, clustering.name(NOISE)], object)  # UNREAD is -2, NOISE -1.
+def _label_columns(named: NamedResult, labels: Ints) -> list[Column]:
+    clusters = map(named.name, range(named.result.cluster_count))
+    names = np.array([*clusters, None, named.name(NOISE)], object)  # UNREAD is -2, NOISE -1.
     return [
         Column("cluster", Role.IGNORED, np.where(labels == UNREAD, np.nan, labels + 1.0)),
         Column("cluster_name", Role.IGNORED, texts=names[labels]),
@@ -78,10 +76,6 @@ def _is_workbook(path: Path) -> bool:
     return path.suffix.lower() == ".xlsx"
 
 
-def _names(clustering: Clustering) -> list[str]:
-    return [clustering.name(cluster) for cluster in range(clustering.result.cluster_count)]
-
-
 def _named_apart(added: Sequence[Column], others: Sequence[Column]) -> list[Column]:
     """The user's columns keep their names, so beside a `cluster` ours are `cluster (2)` and so on."""
     taken = {column.name for column in others}
@@ -90,63 +84,22 @@ def _named_apart(added: Sequence[Column], others: Sequence[Column]) -> list[Colu
     return [replace(column, name=column.name + ending) for column in added]
 
 
-def _centers(clustering: Clustering) -> Table:
-    """In the original units. A method without centers gets its clusters' means."""
-    result = clustering.result
-    centers = profile(result).centers[: result.cluster_count]
-    features = [
-        Column(name, Role.FEATURE, as_floats(values))
-        for name, values in zip(result.data.features, centers.T, strict=True)
-    ]
-    leading = [
-        Column("cluster", Role.IGNORED, np.arange(1.0, len(centers) + 1)),
-        Column("cluster_name", Role.NAME, texts=np.array(_names(clustering), object)),
-        Column("cluster_size", Role.IGNORED, as_floats(result.sizes)),
-    ]
+def _centers(named: NamedResult) -> Table:
+    """The centers in the original units. A method without centers gets its clusters' means."""
+    profiles = profile(named.result)
+    features = list(map(Column, profiles.features, repeat(Role.FEATURE), as_floats(profiles.centers.T)))
+    leading = _label_columns(named, np.arange(len(profiles.sizes)))
+    leading.append(Column("cluster_size", Role.IGNORED, as_floats(profiles.sizes)))
     return Table((*_named_apart(leading, features), *features), tr("Cluster centers"))
 
 
-def _indices(result: Result) -> Table:
-    scores = [(score.name, score.value, score.reason or score.sample_note) for score in score_result(result)]
-    return _listing(tr("Indices"), [*scores, *((name, value, None) for name, value in result.named_figures)])
-
-
-def _settings(clustering: Clustering) -> Table:
-    document, result = clustering.document, clustering.result
-    preparation, about = document.preparation, result.algorithm.about
-    lines: list[tuple[object, object, object]] = [
-        (tr("Data"), document.table.title, None),
-        (tr("Rows used"), len(result.rows), None),
-        (tr("Features"), show(list(result.data.features))[:MOST_CHARACTERS], None),
-        (SCALE.label, _shown(SCALE, preparation.scale), None),
-        (MISSING.label, _shown(MISSING, preparation.missing), None),
-        (ROW_ORDER.label, preparation.row_order, None),
-        (tr("Algorithm"), about.name, about.source),
-    ]
-    for parameter, value, estimated in clustering.settings():
-        note = tr("Estimated from the data") if estimated else None
-        lines.append((parameter.label, _shown(parameter, value), note))
-    lines += [(tr("Note"), None, note) for note in result.notes]
-    return _listing(tr("Settings"), lines)
-
-
-def _shown(parameter: Parameter, value: object) -> object:
-    if isinstance(parameter, Choice):
-        return parameter.options[str(value)]
-    return value if isinstance(parameter, Integer | Number) else parameter.format(value)[:MOST_CHARACTERS]
-
-
-def _listing(title: str, lines: Sequence[tuple[object, object, object]]) -> Table:
-    """A sheet of names, values and notes, in which a number stays a number."""
-
-    def column(name: str, cells: Sequence[object]) -> Column:
-        numbers = np.full(len(cells), np.nan)
-        texts = np.full(len(cells), None, object)
-        for row, cell in enumerate(cells):
-            if isinstance(cell, int | float | np.number) and not np.isinf(cell):
-                numbers[row] = cell
-            elif cell:
-                texts[row] = str(cell)
-        return Column(name, Role.IGNORED, numbers, texts)
-
-    return Table(tuple(map(column, [tr("Name"), tr("Value"), tr("Note")], zip(*lines, strict=True))), title)
+def _as_table(sheet: Sheet) -> Table:
+    """A short sheet as a workbook takes it: its numbers with every digit, and its other cells as text."""
+    columns = []
+    for field in sheet.fields:
+        numbers = np.full(sheet.count, np.nan) if field.numbers is None else field.numbers
+        cells = [field.cell(line)[:SAFE_LENGTH] for line in range(sheet.count)]
+        texts = np.array([None if cell in ("", DASH) else cell for cell in cells], object)
+        texts[~np.isnan(numbers)] = None
+        columns.append(Column(str(field.title), Role.IGNORED, numbers, texts))
+    return Table(tuple(columns), str(sheet.title))

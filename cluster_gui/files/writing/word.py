@@ -13,8 +13,9 @@ from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Cm, Emu, Inches, Pt, RGBColor
 
 from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.text import printable
-from cluster_gui.files.writing.report import Grid, Heading, Listing, Paragraph, Picture, Report
+from cluster_gui.files.writing.report import Heading, Listing, Paragraph, Picture, Report, parts, widths
 
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = Cm(21), Cm(29.7), Cm(2.5)
 _UNBROKEN_ROWS = 20  # A table this short stays on one page.
@@ -52,9 +53,9 @@ def word_bytes(report: Report) -> bytes:
             case Picture():
                 run = document.add_paragraph(style="Figure").add_run()
                 run.add_picture(io.BytesIO(block.png), width=Inches(block.inches))
-                document.add_paragraph(printable(block.caption), "Caption")
-            case Grid():
-                for part in block.parts():
+                document.add_paragraph(printable(block.title), "Caption")
+            case Sheet():
+                for part in parts(block):
                     _add_table(document, part)
     written = io.BytesIO()
     document.save(written)
@@ -88,36 +89,37 @@ def _blank(report: Report) -> Document:
     return document
 
 
-def _add_table(document: Document, grid: Grid) -> None:
-    if grid.caption:
-        document.add_paragraph(printable(grid.caption), "Caption").paragraph_format.keep_with_next = True
-    lines = [grid.header, *grid.rows]
-    table = document.add_table(len(lines), len(grid.header))
+def _add_table(document: Document, sheet: Sheet) -> None:
+    if caption := printable(str(sheet.title)):
+        document.add_paragraph(caption, "Caption").paragraph_format.keep_with_next = True
+    lines = [None, *sheet.lines]  # The header comes first.
+    table = document.add_table(len(lines), len(sheet.fields))
     table.alignment, table.autofit = WD_TABLE_ALIGNMENT.CENTER, False
-    widths = [Emu(round(share * (_PAGE_WIDTH - 2 * _MARGIN))) for share in grid.widths]
-    for column, width in zip(table.columns, widths, strict=True):
-        column.width = width
-    for down, (row, texts) in enumerate(zip(table.rows, lines, strict=True), -1):
+    lengths = [Emu(round(share * (_PAGE_WIDTH - 2 * _MARGIN))) for share in widths(sheet)]
+    for column, length in zip(table.columns, lengths, strict=True):
+        column.width = length
+    for row, line in zip(table.rows, lines, strict=True):
         checkpoint()
-        is_header, is_last = down < 0, down == len(grid.rows) - 1
+        is_header, is_last = line is None, line == lines[-1]
         if is_header:
             _add(row._tr.get_or_add_trPr(), "tblHeader")
-        for across, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
-            cell.width, paragraph, lit = widths[across], cell.paragraphs[0], (down, across) in grid.lit
+        for cell, field, length in zip(row.cells, sheet.fields, lengths, strict=True):
+            cell.width = length
+            paragraph = cell.paragraphs[0]
             # By its id: a style's name is looked up anew for each cell, which takes ten times as long.
-            paragraph._p.style = "TableText" if across in grid.words else "TableFigures"
+            paragraph._p.style = "TableFigures" if field.is_numeric else "TableText"
             if is_header or (len(lines) <= _UNBROKEN_ROWS and not is_last):
                 paragraph.paragraph_format.keep_with_next = True
-            if across == 0 and down in grid.colors:
-                paragraph.add_run("● ").font.color.rgb = RGBColor(*grid.colors[down].to_bytes(3))
-            run = paragraph.add_run(printable(text))
-            if is_header or lit:
+            if line is not None and field.color and (color := field.color(line)) is not None:
+                paragraph.add_run("● ").font.color.rgb = RGBColor(*color.to_bytes(3))
+            run = paragraph.add_run(printable(str(field.title) if line is None else field.cell(line)))
+            if is_header or line in field.lit:
                 run.bold = True
             if is_header or is_last:
                 borders = _add(cell._tc.get_or_add_tcPr(), "tcBorders")
                 for side, eighths in ({"top": 12, "bottom": 6} if is_header else {"bottom": 12}).items():
                     _add(borders, side, val="single", sz=str(eighths), color="000000")
-            if lit:
+            if line in field.lit:
                 _add(cell._tc.get_or_add_tcPr(), "shd", val="clear", fill=_LIT)
     document.add_paragraph(style="After Table")  # Word would join two tables that touch.
 

@@ -20,7 +20,8 @@ from cluster_gui.files.writing.cells import batches, spelled
 
 MOST_ROWS = 2**20 - 1  # Below the header.
 MOST_COLUMNS = 2**14
-MOST_CHARACTERS = 2**15 - 1
+_MOST_UNITS = 2**15 - 1  # Of UTF-16 in a cell. An emoji or a rare Chinese character takes two.
+SAFE_LENGTH = _MOST_UNITS // 2  # A text of this many characters always fits.
 _ZIP64_CELLS = 15_000_000  # A sheet of more may pass 2 GB. Old programs do not read the larger zip format.
 
 _XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
@@ -45,8 +46,9 @@ _FROZEN_HEADER = (
     '<sheetViews><sheetView workbookViewId="0">'
     '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
 )
-# What XML cannot hold is written _xHHHH_, and so is the underscore of a text that looks like that.
-_UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+# What XML cannot hold is written _xHHHH_, and so is the underscore of a text that would then look like that.
+_NOT_XML = r"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff"
+_UNWRITABLE = re.compile(rf"[{_NOT_XML}]|_(?=x[0-9A-Fa-f]{{4}}[_{_NOT_XML}])")
 
 
 def write_workbook(sheets: Sequence[Table], path: Path) -> None:
@@ -157,7 +159,7 @@ def _cells(column: Column, rows: slice, at: str, lines: list[str]) -> list[str]:
 
 def _text(text: str) -> str:
     """The rest of a cell's opening tag, and its content. An inline string is never taken for a formula."""
-    if len(text) > MOST_CHARACTERS:
+    if len(text) > SAFE_LENGTH and len(text.encode("utf-16-le", "surrogatepass")) > 2 * _MOST_UNITS:
         raise UserError(
             tr("The text that starts “{text}” is too long for Excel. Save the table as CSV.", text=text[:30])
         )

@@ -1,0 +1,62 @@
+"""The settings that made a result, and the notes on it."""
+
+from textwrap import shorten
+from typing import NamedTuple
+
+from cluster_gui.analysis.scores import score_result
+from cluster_gui.core.parameters import Integer, Number, Parameter
+from cluster_gui.core.sheet import Sheet, listing
+from cluster_gui.core.text import Text
+from cluster_gui.data.preparation import MISSING, ROW_ORDER, SCALE
+from cluster_gui.methods.result import Result
+from cluster_gui.summary.sheets import NAME_VALUE_NOTE
+
+_LONGEST_PHRASE = 400  # Characters: some twenty points in a plane.
+
+
+class Setting(NamedTuple):
+    parameter: Parameter
+    value: object
+    estimated: bool = False
+
+    def phrase(self) -> Text:
+        name = self.parameter.label
+        value = shorten(self.parameter.describe(self.value), _LONGEST_PHRASE, placeholder=" …")
+        if self.estimated:
+            return Text("{name} = {value} (estimated from the data)", name=name, value=value)
+        return Text("{name} = {value}", name=name, value=value)
+
+    def row(self) -> tuple[Text, object, Text | None]:
+        parameter = self.parameter
+        value = self.value if isinstance(parameter, Integer | Number) else parameter.describe(self.value)
+        return parameter.label, value, Text("Estimated from the data") if self.estimated else None
+
+
+def settings_of(result: Result) -> list[Setting]:
+    """The algorithm's settings that had an effect on the result."""
+    return [
+        Setting(parameter, value, name in result.model.estimates)
+        for name, parameter in result.algorithm.parameters().items()
+        if (value := result.parameters[name]) is not None and result.settled.applies(name)
+    ]
+
+
+def notes_on(result: Result) -> list[Text]:
+    """Every remark on the file, its rows and the run, and then which indices come from a sample."""
+    return [*result.messages, *(score.sample_note for score in score_result(result) if score.sample_note)]
+
+
+def settings_sheet(result: Result) -> Sheet:
+    data, about = result.data, result.algorithm.about
+    rows = [
+        (Text("Data"), data.table.title, None),
+        (Text("Rows used"), len(data), None),
+        (Text("Features"), list(data.features), None),
+        Setting(SCALE, data.preparation.scale).row(),
+        Setting(MISSING, data.preparation.missing).row(),
+        Setting(ROW_ORDER, data.preparation.row_order).row(),
+        (Text("Algorithm"), about.name, about.source),
+        *(setting.row() for setting in settings_of(result)),
+        *((Text("Note"), None, note) for note in notes_on(result)),
+    ]
+    return listing(Text("Settings"), NAME_VALUE_NOTE, rows)
