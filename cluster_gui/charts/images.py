@@ -16,6 +16,7 @@ from cluster_gui.charts.looks import font
 from cluster_gui.charts.page import render
 from cluster_gui.charts.paper import POINTS_PER_INCH, Paper
 from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.text import printable
 from cluster_gui.files.saving import replacing
 
 if TYPE_CHECKING:

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 
 from cluster_gui.cli.parser import parse
 from cluster_gui.core.errors import UserError
+from cluster_gui.core.text import Text
 
 USER_ERROR = 2
 INTERRUPTED = 130
 CLOSED_PIPE = 141
-_NO_MEMORY = Text("There is not enough memory for this. Use fewer rows or columns, or close other programs.")
+_NO_MEMORY = Text("There is not enough memory for this. Close other programs, or use fewer rows.")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

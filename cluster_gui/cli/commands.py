@@ -9,22 +9,27 @@ from typing import Any
 
 import numpy as np
 
-from cluster_gui.analysis.naming import NamedResult
 from cluster_gui.algorithms import all_algorithms, find_algorithm
-from cluster_gui.analysis.scores import score_result
+from cluster_gui.analysis.naming import NamedResult
+from cluster_gui.analysis.scores import score_result, silhouettes_of
 from cluster_gui.cli.outputs import check_outputs, values_for, write_outputs
 from cluster_gui.cli.terminal import print_json, print_lines, print_sheet, progress_bar
-from cluster_gui.core.arrays import UNREAD
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice
+from cluster_gui.core.sheet import Field, listing
 from cluster_gui.core.table import ReadOptions, Table
 from cluster_gui.core.text import show, tr
-from cluster_gui.data.preparation import Preparation, spreads_differ
+from cluster_gui.data.preparation import spreads_differ
 from cluster_gui.data.projection import AxisKey, axis_choices
+from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import describe, read_table
 from cluster_gui.methods.algorithm import Algorithm
-from cluster_gui.workspace.clustering import Clustering, cluster_document, colored
+from cluster_gui.methods.result import Result
+from cluster_gui.summary.script import flag_of, parameter_flags
+from cluster_gui.summary.settings import notes_on, settings_of
+from cluster_gui.summary.sheets import cluster_sheet, index_sheet
+from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document, View
 from cluster_gui.workspace.project import is_project, load_project
 

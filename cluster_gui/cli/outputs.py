@@ -12,9 +12,9 @@ from cluster_gui.cli.terminal import progress_bar
 from cluster_gui.core.errors import Cancelled, UserError
 from cluster_gui.core.text import tr
 from cluster_gui.files.saving import replacing, same_file
-from cluster_gui.files.writing.newick import NEWICK_SUFFIXES, write_newick
+from cluster_gui.files.writing.newick import NEWICK_SUFFIXES
 from cluster_gui.summary.script import save_script
-from cluster_gui.summary.tables import TABLE_SUFFIXES, save_labels
+from cluster_gui.summary.tables import TABLE_SUFFIXES, save_labels, save_newick
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import View
 from cluster_gui.workspace.project import PROJECT_SUFFIX, Project, save_project
@@ -103,7 +103,7 @@ OUTPUTS = [
         "newick",
         NEWICK_SUFFIXES,
         "the tree of a hierarchical method",
-        lambda path, clustering, *_: write_newick(clustering.result, clustering.document.table, path),
+        lambda path, clustering, *_: save_newick(clustering.result, path),
     ),
     Output(
         "script",
@@ -131,11 +131,22 @@ def add_outputs(parser: ArgumentParser) -> None:
     add("--chart", default="scatter", metavar="ID", help=charts)
     add("--size", type=_size, metavar="WxH", help="in pixels")
     add("--dpi", type=int, metavar="N", help="pixels to an inch")
-    add("--font-size", dest="font_points", type=float, metavar="POINTS", help="markers and lines scale with it")
+    add(
+        "--font-size",
+        dest="font_points",
+        type=float,
+        metavar="POINTS",
+        help="markers and lines scale with it",
+    )
     add("--title", default="", help="a heading for the chart and the report")
     add("--no-legend", dest="legend", action="store_false", help="leave the legend out")
     add("--transparent", action="store_true", help="no white background")
-    add("--print-style", dest="for_print", action="store_true", help="a marker shape for each cluster, for grayscale")
+    add(
+        "--print-style",
+        dest="for_print",
+        action="store_true",
+        help="a marker shape for each cluster, for grayscale",
+    )
 
 
 def check_outputs(options: Namespace) -> None:

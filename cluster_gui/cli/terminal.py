@@ -3,11 +3,12 @@
 import json
 import sys
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cluster_gui.core.progress import Monitor, monitored
-from cluster_gui.core.text import printable, show
+from cluster_gui.core.sheet import Sheet
+from cluster_gui.core.text import printable
 
 
 def print_json(value: object) -> None:

@@ -10,9 +10,9 @@ from numbers import Real
 
 import numpy as np
 
-from cluster_gui.core.arrays import AnyArray, Flags, Floats, Ints
+from cluster_gui.core.arrays import AnyArray, Flags, Ints
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.text import DASH, format_number, show
+from cluster_gui.core.text import DASH, show
 
 _BLOCK = 20_000  # Texts handled between two checkpoints, during which the GIL is held.
 _SORTED_CHARACTERS = 40

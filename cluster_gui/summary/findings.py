@@ -6,17 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from cluster_gui.analysis.comparison import confusion
+from cluster_gui.analysis.naming import NamedResult
 from cluster_gui.analysis.profiles import Profiles, profile
 from cluster_gui.analysis.schedule import schedule
-from cluster_gui.analysis.scores import INDICES, Score, score_result, silhouettes_of
-from cluster_gui.core.arrays import NOISE, UNREAD, Ints
+from cluster_gui.analysis.scores import score_result, silhouettes_of
+from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.sheet import Field, Sheet, decimals, percent
-from cluster_gui.core.text import DASH, Text, format_number, show, tr
+from cluster_gui.core.sheet import Field, Sheet, decimals, number_field, text_field
+from cluster_gui.core.text import Text, format_number, show, tr
 from cluster_gui.files.writing.report import Block, Paragraph, Picture
-from cluster_gui.summary.procedure import MOST_FEATURES, cut_short
+from cluster_gui.methods.result import Result
 from cluster_gui.summary import sheets
-from cluster_gui.analysis.naming import NamedResult
+from cluster_gui.summary.procedure import MOST_FEATURES, cut_short
 
 _MOST_CLUSTERS = 40
 _MOST_MEMBERS = 1500  # In all lists together.
@@ -59,7 +60,9 @@ def describe_schedule(result: Result) -> Iterator[Block]:
     stages = schedule(result)
     remarks = [Text("Each cluster is named after its first row."), stages.meaning]
     if count > _MOST_STAGES:
-        remarks.append(Text("The last {shown} of {count} stages are listed.", shown=_MOST_STAGES, count=count))
+        remarks.append(
+            Text("The last {shown} of {count} stages are listed.", shown=_MOST_STAGES, count=count)
+        )
     yield Paragraph(show(tuple(remarks)))
     yield replace(sheets.schedule_sheet(stages), excerpt=range(count)[-_MOST_STAGES:])
 
@@ -69,7 +72,9 @@ def _descriptions(named: NamedResult, profiles: Profiles, clusters: list[int]) -
     names, sentences = sheet.fields
     widths = sheets.mean_silhouettes(named.result, silhouettes_of(named.result))
     silhouettes = number_field(tr("Silhouette"), widths, lambda width: decimals(width, 3))
-    return replace(sheet, fields=[names, *sheets.size_fields(profiles), silhouettes, sentences], excerpt=clusters)
+    return replace(
+        sheet, fields=[names, *sheets.size_fields(profiles), silhouettes, sentences], excerpt=clusters
+    )
 
 
 def _centers(named: NamedResult, profiles: Profiles, clusters: list[int]) -> Sheet:

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from cluster_gui.core.arrays import as_floats
-from cluster_gui.core.parameters import Choice, Flag, Parameter, Points
 from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.sheet import listing
 from cluster_gui.core.table import Column, Role
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.files.writing.report import Block, Listing, Paragraph
+from cluster_gui.methods.result import Result
+from cluster_gui.summary.settings import settings_of
 
 MOST_FEATURES = 60
 _SCALINGS = {
@@ -68,7 +70,9 @@ def describe_method(result: Result) -> Iterator[Block]:
 
 def cut_short(features: int) -> Iterator[Block]:
     if features > MOST_FEATURES:
-        yield Paragraph(tr("The first {shown} of {count} are listed.", shown=MOST_FEATURES, count=features), note=True)
+        yield Paragraph(
+            tr("The first {shown} of {count} are listed.", shown=MOST_FEATURES, count=features), note=True
+        )
 
 
 def _statistics(column: Column) -> list[object]:

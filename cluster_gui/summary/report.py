@@ -1,18 +1,20 @@
 """What a report says about a clustering. Every part is bounded, however large the data."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from typing import NamedTuple
 
+from cluster_gui.analysis.naming import NamedResult
 from cluster_gui.core.progress import portion
-from cluster_gui.core.text import language, tr
+from cluster_gui.core.sheet import Sheet
+from cluster_gui.core.text import Text, language, tr
 from cluster_gui.files.writing.report import Block, Heading, Paragraph, Picture, Report
 from cluster_gui.methods.steps import Scene
 from cluster_gui.summary.findings import describe_clusters, describe_quality, describe_schedule
 from cluster_gui.summary.procedure import describe_data, describe_method
+from cluster_gui.summary.settings import notes_on
 from cluster_gui.summary.solution import worked_solution
-from cluster_gui.analysis.naming import NamedResult
 
 
 class Material(NamedTuple):
@@ -61,7 +63,9 @@ def compose(material: Material, title: str = "", sections: Sequence[Section] = S
     source = result.data.table.title
     usual = tr("Cluster analysis of {name}", name=source) if source else tr("Cluster analysis")
     made = tr("Made with Cluster Workbench {version}", version=version("cluster-gui"))
-    return Report(title or usual, f"{result.algorithm.about.name} · {made}", language().replace("_", "-"), blocks)
+    return Report(
+        title or usual, f"{result.algorithm.about.name} · {made}", language().replace("_", "-"), blocks
+    )
 
 
 def _numbered(block: Block, earlier: Sequence[Block]) -> Block:

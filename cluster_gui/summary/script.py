@@ -14,10 +14,13 @@ import numpy as np
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Column, ReadOptions, Role, Table
 from cluster_gui.core.text import tr
-from cluster_gui.data.preparation import Preparation, encode_classes
+from cluster_gui.data.preparation import encode_classes
+from cluster_gui.data.settings import Preparation
 from cluster_gui.files.reading import read_table
 from cluster_gui.files.saving import replacing
 from cluster_gui.files.writing.delimited import write_csv
+from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.methods.result import Result
 
 INLINE_CELLS = 10_000  # Up to here, points that are in no file are written into the script.
 _LISTED_COLUMNS = 20  # More features than this go unnamed if the reader picks them by itself.
@@ -136,13 +139,19 @@ def _flags(values: dict[str, Any]) -> list[str]:
         if isinstance(value, bool):
             words.append(flag_of(name if value else f"no_{name}"))
         else:
-            words += [f"{flag_of(name)}={value}"] if str(value).startswith("-") else [flag_of(name), str(value)]
+            words += (
+                [f"{flag_of(name)}={value}"] if str(value).startswith("-") else [flag_of(name), str(value)]
+            )
     return words
 
 
 def _changed(settings: Algorithm | Preparation | ReadOptions) -> dict[str, Any]:
     """The values that are not defaults. Estimates stay out: they are seeded, and come out the same."""
-    return {each.name: value for each in fields(settings) if (value := getattr(settings, each.name)) != each.default}
+    return {
+        each.name: value
+        for each in fields(settings)
+        if (value := getattr(settings, each.name)) != each.default
+    }
 
 
 def _verified(table: Table, path: Path, options: ReadOptions) -> DataFile | None:

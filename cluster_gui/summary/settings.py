@@ -1,13 +1,12 @@
 """The settings that made a result, and the notes on it."""
 
-from textwrap import shorten
 from typing import NamedTuple
 
 from cluster_gui.analysis.scores import score_result
 from cluster_gui.core.parameters import Integer, Number, Parameter
 from cluster_gui.core.sheet import Sheet, listing
 from cluster_gui.core.text import Text
-from cluster_gui.data.preparation import MISSING, ROW_ORDER, SCALE
+from cluster_gui.data.settings import MISSING, ROW_ORDER, SCALE
 from cluster_gui.methods.result import Result
 from cluster_gui.summary.sheets import NAME_VALUE_NOTE
 
@@ -20,8 +19,9 @@ class Setting(NamedTuple):
     estimated: bool = False
 
     def phrase(self) -> Text:
-        name = self.parameter.label
-        value = shorten(self.parameter.describe(self.value), _LONGEST_PHRASE, placeholder=" …")
+        name, value = self.parameter.label, self.parameter.describe(self.value)
+        if len(value) > _LONGEST_PHRASE:
+            value = value[:_LONGEST_PHRASE].rsplit(" (", 1)[0] + " …"
         if self.estimated:
             return Text("{name} = {value} (estimated from the data)", name=name, value=value)
         return Text("{name} = {value}", name=name, value=value)

@@ -7,15 +7,19 @@ from itertools import starmap
 import numpy as np
 
 from cluster_gui.analysis.comparison import Confusion
+from cluster_gui.analysis.naming import NamedResult
 from cluster_gui.analysis.profiles import Profiles
 from cluster_gui.analysis.schedule import Schedule
-from cluster_gui.analysis.scores import INDICES, Score, Silhouettes
+from cluster_gui.analysis.scores import INDICES, Score, Silhouettes, score_result
 from cluster_gui.analysis.stability import Stability
 from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
+from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.sheet import Field, Sheet, decimals, listing, number_field, percent, text_field
 from cluster_gui.core.table import Column, Role, Table
-from cluster_gui.core.text import DASH, Text, format_number, show
-from cluster_gui.analysis.naming import NamedResult
+from cluster_gui.core.text import Text, format_number, show
+from cluster_gui.methods.model import Reported
+from cluster_gui.methods.result import Result
+from cluster_gui.methods.steps import StepTable
 
 _MOST_MEMBERSHIP_COLUMNS = 12
 NAME_VALUE_NOTE = Text("Name"), Text("Value"), Text("Note")
@@ -53,7 +57,9 @@ def mean_silhouettes(result: Result, silhouettes: Silhouettes | None) -> Floats:
     return silhouettes.by_cluster if silhouettes else np.full(result.cluster_count, np.nan)
 
 
-def score_sheet(scores: Sequence[Score], figures: Sequence[Reported] = (), *, explained: bool = False) -> Sheet:
+def score_sheet(
+    scores: Sequence[Score], figures: Sequence[Reported] = (), *, explained: bool = False
+) -> Sheet:
     """The indices, then the method's own `figures`. An arrow shows which way is better."""
     lines = [*map(_worded, scores), *((str(figure.name), show(figure.value), "") for figure in figures)]
     values = np.array([*(score.value for score in scores), *(figure.value for figure in figures)])
@@ -75,9 +81,13 @@ def index_sheet(result: Result) -> Sheet:
 
 def _worded(score: Score) -> tuple[str, str, str]:
     """An index's name, value and meaning."""
-    arrow, way = ("↑", Text("Higher is better.")) if score.higher_is_better else ("↓", Text("Lower is better."))
+    arrow, way = (
+        ("↑", Text("Higher is better.")) if score.higher_is_better else ("↓", Text("Lower is better."))
+    )
     size = abs(score.value)
-    value = decimals(score.value, 3) if 0.01 <= size < 10 else format_number(score.value, 3 if size < 1 else 4)
+    value = (
+        decimals(score.value, 3) if 0.01 <= size < 10 else format_number(score.value, 3 if size < 1 else 4)
+    )
     meaning = show((INDICES[score.id].meaning, way, score.reason or score.sample_note or ""))
     return f"{score.name} {arrow}", f"≈ {value}" if score.sampled_rows else value, meaning.strip()
 
@@ -166,7 +176,9 @@ def step_sheet(table: StepTable) -> Sheet:
     def figures(column: int, name: object) -> Field:
         values = table.values[:, column]
         lit = {row for row, across in table.lit if across == column}
-        return Field(name, lambda line: "" if np.isnan(values[line]) else format_number(values[line]), values, lit=lit)
+        return Field(
+            name, lambda line: "" if np.isnan(values[line]) else format_number(values[line]), values, lit=lit
+        )
 
     fields = [text_field("", table.row_names), *starmap(figures, enumerate(table.column_names))]
     return Sheet(len(table.row_names), fields, table.title)
@@ -191,9 +203,14 @@ def stability_sheet(named: NamedResult, stability: Stability) -> Sheet:
     labels, sizes = named.result.labels, named.result.sizes
     clusters = np.arange(len(sizes))
     movers = np.bincount(labels[stability.restless] - NOISE, minlength=len(clusters) + 1)[1:]
-    fields = [cluster_field(named, clusters), Field(Text("Verdict"), lambda line: str(stability.verdict(line)))]
+    fields = [
+        cluster_field(named, clusters),
+        Field(Text("Verdict"), lambda line: str(stability.verdict(line))),
+    ]
     for change, values in stability.similarity.items():
         tip = Text("Mean Jaccard similarity over {count} reruns", count=stability.reruns[change])
         fields.append(number_field(change.value, values, decimals, tip))
-    moved = Field(Text("Points that move"), lambda line: f"{show(movers[line])} / {show(sizes[line])}", movers)
+    moved = Field(
+        Text("Points that move"), lambda line: f"{show(movers[line])} / {show(sizes[line])}", movers
+    )
     return Sheet(len(clusters), [*fields, moved])

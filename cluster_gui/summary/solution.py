@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from cluster_gui.core.progress import checkpoint, portion
+from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.sheet import Sheet, number_field, text_field
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import show, tr
-from cluster_gui.data.dataset import TABLE_ROWS
+from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.files.writing.report import Block, Heading, Paragraph, Picture
+from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import Scene, StepTable
 from cluster_gui.summary.procedure import MOST_FEATURES, cut_short
+from cluster_gui.summary.sheets import step_sheet
 
 _FIRST_STEPS, _LAST_STEPS = 140, 10
 _MOST_CELLS = 15_000  # Enough for every distance matrix of 34 rows.
@@ -63,7 +66,9 @@ def _points(data: Dataset) -> Sheet:
         fields.append(text_field(column.name, list(map(data.table.row_name, data.rows.tolist()))))
     for name, values in zip(data.features[:MOST_FEATURES], data.points.T, strict=False):
         fields.append(number_field(name, values, _exact))
-    return Sheet(len(data), fields, tr("The points") if data.encoding.keeps_units else tr("The points, after scaling"))
+    return Sheet(
+        len(data), fields, tr("The points") if data.encoding.keeps_units else tr("The points, after scaling")
+    )
 
 
 def _exact(value: float) -> str:

@@ -8,19 +8,20 @@ from pathlib import Path
 import numpy as np
 
 from cluster_gui.analysis.assignment import Assignment
+from cluster_gui.analysis.naming import NamedResult
 from cluster_gui.analysis.profiles import profile
-from cluster_gui.analysis.scores import score_result
 from cluster_gui.core.arrays import NOISE, UNREAD, Ints, as_floats
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.parameters import Choice, Integer, Number, Parameter
-from cluster_gui.core.progress import checkpoint, portion
+from cluster_gui.core.progress import portion
+from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.table import Column, Role, Table
-from cluster_gui.core.text import show, tr
-from cluster_gui.data.preparation import MISSING, ROW_ORDER, SCALE
+from cluster_gui.core.text import DASH, tr
 from cluster_gui.files.writing.delimited import write_csv
+from cluster_gui.files.writing.newick import write_newick
 from cluster_gui.files.writing.workbook import SAFE_LENGTH, check_fits, write_workbook
 from cluster_gui.methods.result import Result
-from cluster_gui.analysis.naming import NamedResult
+from cluster_gui.summary.settings import settings_sheet
+from cluster_gui.summary.sheets import by_row, index_sheet
 
 TABLE_SUFFIXES = (".csv", ".xlsx")
 
@@ -42,6 +43,14 @@ def save_labels(named: NamedResult, path: Path) -> None:
         sheets = [table, _centers(named), *map(_as_table, [index_sheet(result), settings_sheet(result)])]
     with portion(0.1, 1):
         write_workbook(sheets, path)
+
+
+def save_newick(result: Result, path: Path) -> None:
+    if result.tree is None:
+        name = result.algorithm.about.name
+        raise UserError(tr("{name} makes no tree. Choose a hierarchical method.", name=name))
+    names = Table(tuple(result.data.table.having(Role.NAME)[:1]))
+    write_newick(result.tree, lambda leaf: names.row_name(int(result.rows[leaf])), path)
 
 
 def labeled_table(named: NamedResult) -> Table:

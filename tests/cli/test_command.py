@@ -5,9 +5,12 @@ import sys
 import numpy as np
 import pytest
 
+from cluster_gui import cluster, read_table
 from cluster_gui.algorithms import algorithm_ids
-from cluster_gui.cli import main
-from tests.support import shared_file
+from cluster_gui.analysis import suggestions
+from cluster_gui.cli import commands, main
+from cluster_gui.data.dataset import Dataset
+from tests.support import blobs, shared_file
 
 
 @pytest.fixture
@@ -125,3 +128,39 @@ def test_a_closed_pipe_ends_the_command_quietly(table):
 def test_an_impossible_name_is_a_mistake(capsys):
     assert main(["x" * 300]) == 2
     assert "neither a file nor a command" in capsys.readouterr().err
+
+
+def test_the_command_and_the_result_give_the_same_notes(capsys, table):
+    table.write_text("a,b\n1,2\n3,oops\n5,6\n5,6\n1,2\n", "utf-8")
+    notes = cluster(read_table(table), "kmeans", k=3).notes
+    for subject in ("“oops” in row 2", "1 row is left out", "only 2 distinct points"):
+        assert subject in " ".join(notes)
+    assert answer(capsys, "run", "kmeans", table, "--k", 3)["notes"] == notes
+    assert main(["run", "kmeans", str(table), "--k", "3"]) == 0
+    assert capsys.readouterr().out.splitlines()[-len(notes) :] == notes
+
+
+def test_the_command_says_which_indices_come_from_a_sample(capsys, tmp_path):
+    np.save(tmp_path / "large.npy", blobs(30_000)[0])
+    arguments = ["run", "kmeans", str(tmp_path / "large.npy"), "--k", "3"]
+    note = answer(capsys, *arguments)["notes"][0]
+    assert note.startswith("Silhouette is estimated on a sample")
+    assert main(arguments) == 0
+    assert capsys.readouterr().out.count(note) == 1
+
+
+def test_rows_outside_a_sample_are_not_said_to_lack_values(capsys, tmp_path, monkeypatch):
+    monkeypatch.setattr(Dataset, "sample", lambda data, cells: data.take(np.arange(min(40, len(data)))))
+    monkeypatch.setattr(suggestions, "_MOST_SECONDS", 0)
+    np.save(tmp_path / "points.npy", blobs(100)[0])
+    best = answer(capsys, "suggest", tmp_path / "points.npy")[0]
+    assert best["labels"].count(None) == 60
+    assert best["notes"] == ["Only a sample of 40 rows was clustered.", best["reason"]]
+
+
+def test_running_out_of_memory_gets_one_message_and_status_2(capsys, table, monkeypatch):
+    monkeypatch.setattr(commands, "cluster_document", lambda document: np.empty(2**59))
+    assert main(["run", "kmeans", str(table)]) == 2
+    printed = capsys.readouterr()
+    assert (printed.out, printed.err.count("\n")) == ("", 1)
+    assert "not enough memory" in printed.err

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -7,14 +5,19 @@ import pytest
 from sklearn.metrics import silhouette_score
 
 from cluster_gui import read_table
-from cluster_gui.algorithms import find_algorithm
+from cluster_gui.algorithms import all_algorithms, find_algorithm
+from cluster_gui.core.parameters import Flag
 from cluster_gui.core.table import Role
-from cluster_gui.data.preparation import Preparation
+from cluster_gui.core.text import speaking
+from cluster_gui.data.settings import Preparation
 from cluster_gui.files.reading import read_text
+from cluster_gui.files.writing.report import Paragraph
 from cluster_gui.methods.common_parameters import K
+from cluster_gui.summary.report import Material, compose
 from cluster_gui.summary.tables import save_labels
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document
+from cluster_gui.workspace.edits import move_rows, remove_rows
 
 TEXT = "id,x,y\n01,0,0\n02,0,1\n03,NA,3\n04,10,0\n05,10,1\n06,50,50"
 
@@ -27,7 +30,7 @@ def clustered(algorithm, text=TEXT, preparation=None, **values):
 
 def test_clusters_count_from_one_with_zero_for_noise_and_nothing_for_a_row_left_out(tmp_path):
     clustering = clustered("dbscan", eps=2, min_samples=2)
-    save_labels(clustering.renamed(replace(clustering.document, names={1: "东"})), tmp_path / "t.csv")
+    save_labels(clustering.renamed(clustering.naming({1: "东"})), tmp_path / "t.csv")
     assert (tmp_path / "t.csv").read_text("utf-8-sig").splitlines() == [
         "id,x,y,cluster,cluster_name",
         "01,0,0,1,Cluster 1",
@@ -77,3 +80,44 @@ def test_a_result_that_is_all_noise_exports(tmp_path):
     save_labels(clustered("dbscan", eps=0.1), tmp_path / "t.xlsx")
     book = openpyxl.load_workbook(tmp_path / "t.xlsx")
     assert book["Cluster centers"].max_row == 1 and book["Data"]["D2"].value == 0
+
+
+def settings_in(path):
+    return list(openpyxl.load_workbook(path).worksheets[3].values)
+
+
+def test_the_chinese_workbook_words_a_flag_as_the_report_does(tmp_path):
+    kind, name, flag = next(
+        (kind, name, parameter)
+        for kind in all_algorithms()
+        for name, parameter in kind.parameters().items()
+        if isinstance(parameter, Flag) and not kind.about.needs_classes
+    )
+    clustering = clustered(kind.id(), **{name: False})
+    with speaking("zh_CN"):
+        save_labels(clustering, tmp_path / "t.xlsx")
+        assert (str(flag.label), "否", None) in settings_in(tmp_path / "t.xlsx")
+        assert f"{flag.label} = 否" in str(compose(Material(clustering)).blocks)
+
+
+def test_a_k_that_follows_from_given_centers_is_not_called_estimated(tmp_path):
+    save_labels(clustered("kmeans", centers=[[0, 0.5], [10, 0]]), tmp_path / "t.xlsx")
+    expected = {(str(K.label), 2, None), ("Centers", "(0, 0.5) (10, 0)", None)}
+    assert expected <= set(settings_in(tmp_path / "t.xlsx"))
+
+
+def test_the_workbook_and_the_report_say_how_the_rows_were_changed(tmp_path):
+    table = remove_rows(read_text(TEXT), np.array([0, 5]))
+    table = move_rows(table, np.array([0]), {"x": 0.5})
+    clustering = cluster_document(Document(table, algorithm=find_algorithm("kmeans")(k=2)))
+    save_labels(clustering, tmp_path / "t.xlsx")
+    note = "The data was changed after it was opened: 1 row edited, 2 rows deleted."
+    assert ("Note", None, note) in settings_in(tmp_path / "t.xlsx")
+    assert Paragraph(note) in compose(Material(clustering)).blocks
+
+
+def test_a_list_of_features_too_long_for_a_cell_is_cut(tmp_path):
+    names = ",".join("𠮷" * 200 + str(place) for place in range(100))
+    text = "\n".join([names, ",".join(["0.5"] * 100), ",".join(["1.5"] * 100)])
+    save_labels(clustered("kmeans", text, k=2), tmp_path / "t.xlsx")
+    assert settings_in(tmp_path / "t.xlsx")[3][1].startswith("𠮷" * 200 + "0, ")

@@ -1,10 +1,8 @@
 """What a report holds, whatever file it goes to, and how its sheets fit a page."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import product
-from pathlib import Path
 
 from cluster_gui.core.sheet import Field, Sheet
 

@@ -32,7 +32,7 @@ class ReportDialog(QDialog):
         self.title = QLineEdit(placeholderText=tr("Auto"))
         self.title.setAccessibleName(tr("Title"))
         self.worked = QCheckBox(tr("Worked solution, step by step (up to {count} rows)", count=TABLE_ROWS))
-        self.worked.setEnabled(has_worked_solution(clustering))
+        self.worked.setEnabled(has_worked_solution(clustering.result))
         is_exercise = len(clustering.result.data) <= _EXERCISE_ROWS or exporter.controller.scene is not None
         self.worked.setChecked(self.worked.isEnabled() and is_exercise)
         form = QFormLayout(horizontalSpacing=12, verticalSpacing=7)

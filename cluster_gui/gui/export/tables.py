@@ -8,7 +8,6 @@ from PySide6.QtGui import QGuiApplication
 
 from cluster_gui.core.table import Table
 from cluster_gui.core.text import tr
-from cluster_gui.files.writing.newick import write_newick
 from cluster_gui.gui.actions import SEPARATOR, Command, Entry
 from cluster_gui.gui.export.exporter import Exporter
 from cluster_gui.summary.script import (
@@ -19,7 +18,7 @@ from cluster_gui.summary.script import (
     python_script,
     write_data,
 )
-from cluster_gui.summary.tables import save_labels, save_table
+from cluster_gui.summary.tables import save_labels, save_newick, save_table
 from cluster_gui.workspace.document import Document
 
 
@@ -82,19 +81,20 @@ def _data(exporter: Exporter) -> None:
 
 def _newick(exporter: Exporter) -> None:
     if clustering := exporter.controller.clustering:
-        write = partial(write_newick, clustering.result, clustering.document.table)
+        write = partial(save_newick, clustering.result)
         exporter.save(tr("Export the tree"), tr("tree"), {".nwk": "Newick"}, write)
 
 
 def _script(exporter: Exporter) -> None:
-    document = exporter.controller.document
-    inline = partial(python_script, document, None) if fits_inline(document.table) else None
-    _copy(exporter, document, partial(python_script, document), inline)
+    if clustering := exporter.controller.clustering:
+        result = clustering.result
+        inline = partial(python_script, result, None) if fits_inline(result.data.table) else None
+        _copy(exporter, clustering.document, partial(python_script, result), inline)
 
 
 def _command(exporter: Exporter) -> None:
-    document = exporter.controller.document
-    _copy(exporter, document, partial(command_line, document), None)
+    if clustering := exporter.controller.clustering:
+        _copy(exporter, clustering.document, partial(command_line, clustering.result), None)
 
 
 def _copy(

@@ -1,12 +1,18 @@
 import io
 import re
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import docx
+import numpy as np
 import pytest
 from PIL import Image
 
-from cluster_gui.files.writing.report import Grid, Heading, Listing, Paragraph, Picture, Report, write_report
+from cluster_gui.core.sheet import Field, Sheet, listing, number_field
+from cluster_gui.files.writing import write_report
+from cluster_gui.files.writing.report import Heading, Listing, Paragraph, Picture, Report, parts, widths
+from cluster_gui.methods.steps import StepTable
+from cluster_gui.summary.sheets import step_sheet
 
 HOSTILE = '<script>&amp;"{{ 1 }} 簇\x00\udc80'
 
@@ -28,13 +34,14 @@ class Page(HTMLParser):
 def report():
     png = io.BytesIO()
     Image.new("RGB", (40, 20)).save(png, "PNG")
-    grid = Grid(HOSTILE, [HOSTILE, "n"], [[HOSTILE, "1"], ["b", "2"]], lit={(1, 1)}, colors={1: 0x0072B2})
+    names = Field(HOSTILE, [HOSTILE, "b"].__getitem__, color=[None, 0x0072B2].__getitem__)
+    sheet = Sheet(2, [names, replace(number_field("n", np.array([1, 2])), lit={1})], HOSTILE)
     blocks = [
         Heading(HOSTILE),
         Paragraph(HOSTILE),
         Listing([HOSTILE]),
         Picture(HOSTILE, png.getvalue(), 2),
-        grid,
+        sheet,
     ]
     return Report(HOSTILE, HOSTILE, "zh-CN", blocks)
 
@@ -67,26 +74,26 @@ def test_the_word_document_has_styles_a_table_and_a_picture(report, tmp_path):
 
 def test_a_wide_table_is_cut_into_parts_that_fit_and_lose_nothing():
     names = [f"x{number}" for number in range(40)]
-    rows = [
-        [name, *(f"{down}.{across}" * (across <= down) for across in range(40))]
-        for down, name in enumerate(names)
-    ]
-    parts = list(Grid("D", ["", *names], rows, lit={(30, 26)}).parts())
-    assert [part.caption for part in parts] == ["D", "", "", ""]
-    assert all(sum(part.widths) <= 1.001 and all(any(row[1:]) for row in part.rows) for part in parts)
+    values = np.where(np.tri(40), np.arange(1, 1601).reshape(40, 40), np.nan)
+    cut = list(parts(step_sheet(StepTable("D", names, names, values, lit=[(30, 25)]))))
+    assert [part.title for part in cut] == ["D", "", "", ""]
+    assert all(sum(widths(part)) <= 1.001 for part in cut)
+    assert all(any(part.row(line)[1:]) for part in cut for line in part.lines)
     found = {
-        (row[0], name): cell
-        for part in parts
-        for row in part.rows
-        for name, cell in zip(part.header[1:], row[1:], strict=True)
-        if cell
+        (part.row(line)[0], field.title): field.cell(line)
+        for part in cut
+        for line in part.lines
+        for field in part.fields[1:]
+        if field.cell(line)
     }
     assert found == {
-        (f"x{down}", f"x{across}"): f"{down}.{across}" for down in range(40) for across in range(down + 1)
+        (f"x{down}", f"x{across}"): str(40 * down + across + 1)
+        for down in range(40)
+        for across in range(down + 1)
     }
-    assert [part.rows[row][column] for part in parts for row, column in part.lit] == ["30.25"]
+    assert [field.cell(line) for part in cut for field in part.fields for line in field.lit] == ["1226"]
 
 
 def test_long_text_wraps_rather_than_cuts_the_table():
-    grid = Grid("", ["Cluster", "Size", "Members"], [["名" * 200, "12", "x1, " * 500]], words=(0, 2))
-    assert len(list(grid.parts())) == 1
+    sheet = listing("", ["Cluster", "Size", "Members"], [["名" * 200, 12, "x1, " * 500]])
+    assert len(list(parts(sheet))) == 1
