@@ -206,3 +206,10 @@ def test_an_animation_has_a_frame_for_each_step():
     assert min(duration for _, duration in frames) >= 1000
     captions = {frame.crop((0, frame.height - 45, 900, frame.height)).tobytes() for frame, _ in frames}
     assert len(captions) == 7
+
+
+def test_a_control_character_in_the_title_leaves_the_files_well_formed():
+    title = ["--k", "2", "--title", "a\x01b\x0bc"]
+    assert main(["run", "kmeans", "数据.csv", *title, "--image", "t.svg", "--report", "t.docx"]) == 0
+    assert ElementTree.parse("t.svg").find(f"{SVG}title").text == "a b c"
+    assert docx.Document("t.docx").core_properties.title == "a b c"

@@ -10,8 +10,8 @@ from cluster_gui.core.text import LANGUAGES, Text, language, speaking, tr
 from cluster_gui.data.dataset import TABLE_ROWS
 from cluster_gui.gui.export.exporter import Exporter
 from cluster_gui.gui.widgets import STRETCH, Picker, column, label, row
+from cluster_gui.summary.solution import has_worked_solution
 from cluster_gui.workspace.clustering import Clustering
-from cluster_gui.workspace.report.solution import has_worked_solution
 
 _KINDS = {".docx": Text("Word document"), ".html": Text("Web page")}
 _EXERCISE_ROWS = 20  # With more, a worked solution runs to dozens of pages.
@@ -32,7 +32,7 @@ class ReportDialog(QDialog):
         self.title = QLineEdit(placeholderText=tr("Auto"))
         self.title.setAccessibleName(tr("Title"))
         self.worked = QCheckBox(tr("Worked solution, step by step (up to {count} rows)", count=TABLE_ROWS))
-        self.worked.setEnabled(has_worked_solution(clustering))
+        self.worked.setEnabled(has_worked_solution(clustering.result))
         is_exercise = len(clustering.result.data) <= _EXERCISE_ROWS or exporter.controller.scene is not None
         self.worked.setChecked(self.worked.isEnabled() and is_exercise)
         form = QFormLayout(horizontalSpacing=12, verticalSpacing=7)

@@ -5,6 +5,7 @@ import math
 from PySide6.QtWidgets import QToolButton
 
 from cluster_gui.analysis.scores import INDICES, Score, applicable, score_result
+from cluster_gui.core.sheet import percent
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import show, tr
 from cluster_gui.gui.controller import Controller
@@ -12,8 +13,7 @@ from cluster_gui.gui.grid import Grid
 from cluster_gui.gui.pages.page import PatientWidget
 from cluster_gui.gui.widgets import STRETCH, column, label, row, show_text
 from cluster_gui.methods.result import Result
-from cluster_gui.workspace.result_sheets import score_sheet
-from cluster_gui.workspace.sheets import percent
+from cluster_gui.summary.sheets import score_sheet
 
 _MAIN_INDICES = ("silhouette", "davies_bouldin", "calinski_harabasz", "adjusted_rand")
 
@@ -51,12 +51,7 @@ class QualityPanel(PatientWidget):
         return applicable(INDICES if self.more.isChecked() else _MAIN_INDICES, has_classes)
 
     def _show(self, result: Result, scores: list[Score]) -> None:
-        self.grid.show_sheet(
-            score_sheet(
-                scores,
-                [(each.name, each.value) for each in result.model.figures()] if self.more.isChecked() else (),
-            )
-        )
+        self.grid.show_sheet(score_sheet(scores, result.model.figures() if self.more.isChecked() else ()))
         remarks = list(dict.fromkeys(str(score.reason) for score in scores if score.reason))
         if sampled := [score.sampled_rows for score in scores if score.sampled_rows]:
             remarks.append(tr("≈ is estimated on a sample of {rows} rows.", rows=sampled[0]))
