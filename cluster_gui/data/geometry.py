@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from enum import IntEnum, auto
 from typing import Self
 
+import numpy as np
+
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.marks import Mark
 from cluster_gui.kernels.distinct import Distinct
@@ -32,14 +34,29 @@ class Search(ABC):
     def expansion(self, radius: float, min_samples: int, *, one_by_one: bool = False) -> Expansion:
         """The growth of clusters through the points that have `min_samples` within the radius."""
 
+    @abstractmethod
+    def densities(self, counts: Ints, cutoff: float, gaussian: bool) -> Floats:
+        """The rows around each point, which stands for `counts` equal ones and leaves one of them out."""
+
+    @abstractmethod
+    def nearest_denser(self, ranks: Ints) -> tuple[Floats, Ints]:
+        """The distance to, and number of, each point's nearest of lower rank; the lowest number on a tie."""
+
+    @abstractmethod
+    def border_densities(self, density: Floats, labels: Ints, cutoff: float) -> Floats:
+        """The greatest mean density of each point and one of another cluster within `cutoff`, else 0."""
+
 
 class Geometry(ABC):
     """A distance fitted to some points."""
 
-    points: Floats  # Positions that lie apart much as the points do.
+    @property
+    @abstractmethod
+    def points(self) -> Floats:
+        """Positions that lie apart much as the points do."""
 
-    def __len__(self) -> int:
-        return len(self.points)
+    @abstractmethod
+    def __len__(self) -> int: ...
 
     @abstractmethod
     def take(self, points: Ints) -> Self:
@@ -52,6 +69,22 @@ class Geometry(ABC):
     @abstractmethod
     def table(self) -> Floats:
         """Every distance. Equal points are exactly 0 apart."""
+
+    @abstractmethod
+    def space(self) -> Space:
+        """For a kernel that measures pairs as it goes."""
+
+    @abstractmethod
+    def distances(self, these: Floats, those: Floats) -> Floats:
+        """The table of distances between two sets of encoded rows. On a matrix, `those` must be its own."""
+
+    @abstractmethod
+    def place(self, new: Floats, centers: Floats, threshold: float = np.inf) -> Ints:
+        """Each encoded row's nearest center; NOISE beyond the threshold, or where the distance is undefined."""
+
+    @abstractmethod
+    def middles(self, encoded: Floats, labels: Ints) -> Floats:
+        """From the points as encoded, each cluster's mean, or its medoid where there are no means."""
 
     @abstractmethod
     def limit(self, threshold: float) -> float:
@@ -75,6 +108,14 @@ class Geometry(ABC):
     @abstractmethod
     def spanning_tree(self, distinct: Distinct, min_samples: int) -> SpanningTree:
         """The minimum spanning tree, yet to be grown, under the mutual reachability for `min_samples`."""
+
+    @abstractmethod
+    def farthest_first(self, first: int) -> Traversal:
+        """The choice of centers, from `first` on, as far from one another as they can be."""
+
+    @abstractmethod
+    def leaders(self, threshold: float, first: int) -> Pass:
+        """A pass in which each point beyond the threshold from all centers becomes one."""
 
     @abstractmethod
     def distance_sums(self, labels: Ints) -> tuple[Floats, Floats]:

@@ -18,13 +18,11 @@ from cluster_gui.kernels.search.kdtree import build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
 from cluster_gui.kernels.search.spanning_tree import SpanningTree
 
-_LEAF_SIZE = 64
-_ONE_LEAF = 300  # So few points stay in order, and a queue of them is the one that a student would write.
 
 
 @dataclass(frozen=True, eq=False)
 class Normed(Geometry):
-    points: Floats  # Mapped.
+    mapped: Floats
     norm: Norm = EUCLIDEAN
     linear_map: Callable[[Floats], Floats] | None = None
 
@@ -33,7 +31,15 @@ class Normed(Geometry):
         cls, positions: Floats, norm: Norm, linear_map: Callable[[Floats], Floats] | None = None
     ) -> Self:
         unmapped = cls(positions, norm, linear_map)
-        return replace(unmapped, points=unmapped.map(positions))
+        return replace(unmapped, mapped=unmapped.map(positions))
+
+    @property
+    def points(self) -> Floats:
+        return self.mapped
+
+    def __len__(self) -> int:
+        return len(self.mapped)
+
 
     def straighten(self, positions: Floats) -> Floats:
         """The linear part of the map: means taken after it are the means of the positions."""
@@ -48,16 +54,17 @@ class Normed(Geometry):
             return as_floats(straight / np.linalg.norm(straight, axis=1, keepdims=True))
 
     def distances(self, these: Floats, those: Floats) -> Floats:
-        """The table of distances between two sets of encoded positions."""
         return distance_table(self.map(these), self.map(those), self.norm)
 
     def place(self, new: Floats, centers: Floats, threshold: float = np.inf) -> Ints:
-        """Each position's nearest center; NOISE beyond the threshold, or where the distance is undefined."""
-        labels, distances = replace(self, points=np.nan_to_num(self.map(centers))).nearest_to_new(new)
+        labels, distances = replace(self, mapped=np.nan_to_num(self.map(centers))).nearest_to_new(new)
         return np.where(distances <= self.limit(threshold), labels, NOISE)
 
+    def middles(self, encoded: Floats, labels: Ints) -> Floats:
+        return cluster_means(encoded, labels, int(labels.max()) + 1)[0]
+
     def take(self, points: Ints) -> Self:
-        return replace(self, points=self.points[points])
+        return replace(self, mapped=self.points[points])
 
     def between(self, these: Ints | list[int], those: Ints | None = None) -> Floats:
         others = self.points if those is None else self.points[those]
@@ -65,6 +72,9 @@ class Normed(Geometry):
 
     def table(self) -> Floats:
         return all_pairs.full_table(self.points, self.norm)
+
+    def space(self) -> Space:
+        return Space(self.points, self.norm)
 
     def limit(self, threshold: float) -> float:
         return to_distance(reach(threshold, self.norm), self.norm)
@@ -85,10 +95,16 @@ class Normed(Geometry):
         return nearest, distances
 
     def search(self) -> Search:
-        return _TreeSearch(self)
+        return TreeSearch(self.points, self.norm)
 
     def spanning_tree(self, distinct: Distinct, min_samples: int) -> SpanningTree:
-        return SpanningTree(self.points, distinct, min_samples, self.norm)
+        return KDSpanningTree(self.points, distinct, min_samples, self.norm)
+
+    def farthest_first(self, first: int) -> Traversal:
+        return FarthestFirst(self.points, self.norm, first)
+
+    def leaders(self, threshold: float, first: int) -> Pass:
+        return SequentialPass(self.points, self.norm, threshold, first)
 
     def distance_sums(self, labels: Ints) -> tuple[Floats, Floats]:
         return all_pairs.distance_sums(all_pairs.group(self.points, labels), self.norm)
@@ -107,17 +123,6 @@ class Normed(Geometry):
     def balls(self, positions: Floats, clusters: Ints, radius: float) -> list[Mark]:
         if self.linear_map or self.norm.angular:
             return []
-        return [Circles(positions, clusters, radius, self.norm.p)]
+        return [Circles(positions, clusters, radius**0.5 if self.norm.squared else radius, self.norm.p)]
 
 
-class _TreeSearch(Search):
-    def __init__(self, geometry: Normed) -> None:
-        self._points, self._norm = geometry.points, geometry.norm
-        self._tree = build_tree(geometry.points, _ONE_LEAF if len(geometry) <= _ONE_LEAF else _LEAF_SIZE)
-        self.order = self._tree.order
-
-    def neighbors(self, count: int, points: Ints) -> tuple[Floats, Ints]:
-        return nearest_neighbors(self._tree, self._points[points], count, self._norm)
-
-    def expansion(self, radius: float, min_samples: int, *, one_by_one: bool = False) -> Expansion:
-        return Expansion(self._tree, self._norm.p, reach(radius, self._norm), min_samples, one_by_one)

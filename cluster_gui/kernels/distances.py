@@ -19,9 +19,18 @@ ANGLE_ROUNDING = 1e-30  # Parallel rows differ by this much once rounded to unit
 class Norm(NamedTuple):
     p: float
     angular: bool = False
+    squared: bool = False  # The distance is the square of the Euclidean one.
 
 
 EUCLIDEAN = Norm(2.0)
+
+
+class Space(NamedTuple):
+    """Distances in the form that a kernel can read: a norm on points, or else a table of them all."""
+
+    points: Floats  # Without columns, if there is a table.
+    norm: Norm
+    table: Floats = np.empty((0, 0))
 
 
 @inline_kernel
@@ -107,9 +116,16 @@ def slowness(p: float) -> int:
 
 
 @inline_kernel
+def is_euclidean(norm: Norm) -> bool:
+    return norm.p == 2.0 and not norm.angular and not norm.squared
+
+
+@inline_kernel
 def to_distance(reduced: float, norm: Norm) -> float:
     if norm.angular:
         return reduced / 2.0
+    if norm.squared:
+        return reduced
     if norm.p == 2.0:
         return math.sqrt(reduced)
     return math.pow(reduced, 1.0 / norm.p) if _is_summed(norm.p) else reduced
@@ -118,7 +134,7 @@ def to_distance(reduced: float, norm: Norm) -> float:
 @inline_kernel
 def to_distances(block: Floats, count: int, norm: Norm) -> None:
     """`to_distance` on the first `count` values, in place. The usual root gets a vectorized loop."""
-    if norm.p == 2.0 and not norm.angular:
+    if is_euclidean(norm):
         for slot in range(np.uint64(count)):
             block[slot] = math.sqrt(block[slot])
     elif norm.angular:
@@ -133,9 +149,18 @@ def to_distances(block: Floats, count: int, norm: Norm) -> None:
 def to_reduced(distance: float, norm: Norm) -> float:
     if norm.angular:
         return distance * 2.0
+    if norm.squared:
+        return distance
     if norm.p == 2.0:
         return distance * distance
     return _whole_power(distance, norm.p) if _is_summed(norm.p) else distance
+
+
+@kernel
+def true_distances(reduced: Floats, norm: Norm) -> Floats:
+    distances = reduced.copy()
+    to_distances(distances, len(distances), norm)
+    return distances
 
 
 @kernel

@@ -9,7 +9,7 @@ import numpy as np
 
 from cluster_gui.algorithms.density_peaks.estimates import estimate_cutoff, estimate_peak_count
 from cluster_gui.algorithms.density_peaks.graph import Decision, Graph
-from cluster_gui.algorithms.density_peaks.kernels import NO_PARENT
+from cluster_gui.kernels.search.peaks import NO_PARENT
 from cluster_gui.algorithms.density_peaks.story import DecisionScenes, GraphScenes, reason
 from cluster_gui.core.arrays import NOISE, Ints, is_permutation
 from cluster_gui.core.charts import Chart, DecisionGraph
@@ -104,7 +104,7 @@ class DensityPeaks(Algorithm[PeakModel]):
     def steps(self, data: Dataset) -> Steps[PeakModel]:
         cutoff = self.cutoff or estimate_cutoff(data.geometry)
         with portion(0.0, 0.95):
-            graph = Graph.of(data.normed, cutoff, self.kernel == "gaussian")
+            graph = Graph.of(data.geometry, cutoff, self.kernel == "gaussian")
         story = GraphScenes(data, graph)
         measured = cutoff, self.kernel == "gaussian"
         if len(data) <= TABLE_ROWS:
@@ -128,7 +128,7 @@ class DensityPeaks(Algorithm[PeakModel]):
             notes.append(too_few_distinct(len(decision.peaks), int(chosen["k"])))
         peaks = decision.peaks
         if self.halo:
-            decision = graph.without_halo(decision, data.normed, cutoff)
+            decision = graph.without_halo(decision, data.geometry, cutoff)
             if len(decision.peaks) < len(peaks):
                 notes.append(
                     Text(

@@ -4,13 +4,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from cluster_gui.algorithms.density_peaks.kernels import (
-    NO_PARENT,
-    border_densities,
-    densities,
-    follow_parents,
-    nearest_denser,
-)
 from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
 from cluster_gui.core.progress import portion
 from cluster_gui.data.normed import Normed
@@ -19,7 +12,7 @@ from cluster_gui.kernels.distinct import distinct_rows
 from cluster_gui.kernels.merges import snapped
 from cluster_gui.kernels.search.kdtree import build_tree
 
-_LEAF_SIZE = 64
+_KEPT_BITS = 32  # Densities are rounded to these, so that the order of a sum breaks no tie.
 
 
 class Decision(NamedTuple):
@@ -36,20 +29,17 @@ class Graph(NamedTuple):
     by_density: Ints  # The rows, densest first.
 
     @classmethod
-    def of(cls, geometry: Normed, cutoff: float, gaussian: bool) -> Self:
-        points, norm = geometry.points, geometry.norm
-        firsts, groups, counts = distinct_rows(points)
-        tree = build_tree(points[firsts], _LEAF_SIZE)
-        rows = firsts[tree.order]
-        density, delta, parent = np.empty(len(points)), np.zeros(len(points)), firsts[groups]
+    def of(cls, geometry: Geometry, cutoff: float, gaussian: bool) -> Self:
+        firsts, groups, counts = geometry.distinct()
+        search = geometry.take(firsts).search()
         with portion(0.0, 0.8):
-            density[rows] = densities(tree, counts[tree.order], norm, cutoff, gaussian)
-        density = density[parent]
-        by_density, ranks = np.argsort(-density, kind="stable"), np.empty(len(points), np.int64)
-        ranks[by_density] = np.arange(len(points))
+            density = _rounded(search.densities(counts, cutoff, gaussian))[groups]
+        by_density, ranks = np.argsort(-density, kind="stable"), np.empty(len(geometry), np.int64)
+        ranks[by_density] = np.arange(len(geometry))
+        delta, parent = np.zeros(len(geometry)), firsts[groups]
         with portion(0.8, 1.0):
-            delta[rows], denser = nearest_denser(tree, ranks[rows], norm)
-        parent[rows] = firsts[denser]
+            delta[firsts], denser = search.nearest_denser(ranks[firsts])
+        parent[firsts] = firsts[denser]
         top = by_density[0]
         delta[top], parent[top] = geometry.between([top]).max(), NO_PARENT
         return cls(density, delta, parent, by_density)
@@ -75,19 +65,15 @@ class Graph(NamedTuple):
         next_density = self.density[(self.delta > min_delta) & (self.density < density)].max(initial=0.0)
         return float((density + next_density) / 2), float(min_delta)
 
-    def without_halo(self, decision: Decision, geometry: Normed, cutoff: float) -> Decision:
+    def without_halo(self, decision: Decision, geometry: Geometry, cutoff: float) -> Decision:
         """A cluster that is all halo, its peak included, is no cluster."""
         peaks, labels = decision
         rows = np.flatnonzero((labels != NOISE) & ((self.delta > 0) | (self.parent == NO_PARENT)))
         if not len(rows):
             return decision
-        tree = build_tree(geometry.points[rows], _LEAF_SIZE)
-        rows, borders = rows[tree.order], np.zeros(len(peaks))
-        np.maximum.at(
-            borders,
-            labels[rows],
-            border_densities(tree, self.density[rows], labels[rows], geometry.norm, cutoff),
-        )
+        borders = np.zeros(len(peaks))
+        by_point = geometry.take(rows).search().border_densities(self.density[rows], labels[rows], cutoff)
+        np.maximum.at(borders, labels[rows], by_point)
         core = (labels != NOISE) & (self.density >= borders[labels])
         kept = np.bincount(labels[core], minlength=len(peaks)) > 0
         return Decision(peaks[kept], np.where(core, np.cumsum(kept)[labels] - 1, NOISE))
@@ -98,5 +84,18 @@ class Graph(NamedTuple):
     def _decide(self, peaks: Ints, outliers: Ints) -> Decision:
         labels = np.full(len(self.delta), UNREAD)
         labels[peaks], labels[outliers] = np.arange(len(peaks)), NOISE
-        follow_parents(self.by_density, self.parent, labels)
+        _follow_parents(self.by_density, self.parent, labels)
         return Decision(peaks, labels)
+
+
+def _rounded(densities: Floats) -> Floats:
+    fractions, exponents = np.frexp(densities)
+    return as_floats(np.ldexp(np.round(np.ldexp(fractions, _KEPT_BITS)), exponents - _KEPT_BITS))
+
+
+@kernel
+def _follow_parents(by_density: Ints, parents: Ints, labels: Ints) -> None:
+    """Each point that is still UNREAD takes the label of its parent, which comes earlier in `by_density`."""
+    for point in by_density:
+        if labels[point] == UNREAD:
+            labels[point] = NOISE if parents[point] == NO_PARENT else labels[parents[point]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cluster_gui.algorithms.density_peaks.graph import Decision, Graph
-from cluster_gui.algorithms.density_peaks.kernels import NO_PARENT
+from cluster_gui.kernels.search.peaks import NO_PARENT
 from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
 from cluster_gui.core.marks import MOST_MARKS, Highlight, Links, Mark
 from cluster_gui.core.text import Text, show

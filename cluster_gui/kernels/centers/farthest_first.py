@@ -1,6 +1,7 @@
 """Farthest-first traversal (Gonzalez 1985): the row farthest from every center so far is the next center."""
 
 import math
+from abc import ABC, abstractmethod
 
 import numpy as np
 
@@ -14,7 +15,34 @@ _LEAF_SIZE = 256
 _TERMS_IN_A_CALL = 20_000_000
 
 
-class FarthestFirst:
+class Traversal(ABC):
+    @property
+    @abstractmethod
+    def rows(self) -> Ints:
+        """The centers, in the order in which they were chosen."""
+
+    @property
+    @abstractmethod
+    def candidate(self) -> tuple[int, float]:
+        """The row that would be next, and its distance to the nearest center."""
+
+    @abstractmethod
+    def labels(self) -> Ints: ...
+
+    @abstractmethod
+    def is_beyond(self, threshold: float) -> bool:
+        """Whether some row is farther than this from every center."""
+
+    @abstractmethod
+    def extend(self, count: int, threshold: float = 0.0) -> None:
+        """Add centers until there are `count`, or no row is beyond the threshold."""
+
+    @property
+    def count(self) -> int:
+        return len(self.rows)
+
+
+class FarthestFirst(Traversal):
     """A new center visits only the boxes of a k-d tree that hold rows it might take over."""
 
     def __init__(self, points: Floats, norm: Norm, first: int = 0) -> None:
@@ -24,17 +52,15 @@ class FarthestFirst:
         self._farthest = self._tree.start.copy()  # Each node's slot that is farthest from its center.
         self._farthest[ROOT] = np.flatnonzero(self._tree.order == first)[0]
         self._rows = np.empty(len(points), np.int64)
-        self.count = 0
+        self._count = 0
         self.extend(1)
 
     @property
     def rows(self) -> Ints:
-        """The centers, in the order in which they were chosen."""
-        return self._rows[: self.count]
+        return self._rows[: self._count]
 
     @property
     def candidate(self) -> tuple[int, float]:
-        """The row that would be next, and its distance to the nearest center."""
         slot = self._farthest[ROOT]
         return int(self._tree.order[slot]), to_distance(self._closest[slot], self._norm)
 
@@ -43,16 +69,15 @@ class FarthestFirst:
         labels[self._tree.order] = self._owner
         return labels
 
-    def is_beyond(self, limit: float) -> bool:
-        """Whether some row is farther than the reduced distance `limit` from every center."""
-        return bool(self._closest[self._farthest[ROOT]] > limit)
+    def is_beyond(self, threshold: float) -> bool:
+        return bool(self._closest[self._farthest[ROOT]] > reach(threshold, self._norm))
 
-    def extend(self, count: int, limit: float = -1.0) -> None:
-        """Add centers until there are `count`, or no row is beyond the reduced distance `limit`."""
+    def extend(self, count: int, threshold: float = 0.0) -> None:
         count, state = min(count, len(self._rows)), (self._closest, self._owner, self._farthest, self._rows)
-        while self.count < count and self.is_beyond(limit):
+        limit = reach(threshold, self._norm)
+        while self._count < count and self.is_beyond(threshold):
             checkpoint()
-            self.count = _extend(self._points, self._tree, self._norm.p, *state, self.count, count, limit)
+            self._count = _extend(self._points, self._tree, self._norm.p, *state, self._count, count, limit)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Reading rows in order: each joins the nearest center within a threshold, or becomes a center itself."""
 
 import math
+from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +36,30 @@ class _Means(NamedTuple):
     position: Floats  # One row of working space.
 
 
-class SequentialPass:
+class Pass(ABC):
+    labels: Ints
+
+    @property
+    @abstractmethod
+    def founders(self) -> Ints:
+        """The row that started each cluster."""
+
+    @abstractmethod
+    def read(self, start: int, stop: int) -> None: ...
+
+    @abstractmethod
+    def _advance(self, start: int, stop: int) -> int:
+        """Read some of these rows. Gives the next."""
+
+    def read_while_few(self) -> bool:
+        """Read every row, unless the clusters become too many to be a summary. True if all were read."""
+        start, rows = 0, len(self.labels)
+        while start < rows and len(self.founders) < FEW_CENTERS:
+            start = self._advance(start, rows)
+        return start == rows
+
+
+class SequentialPass(Pass):
     """One pass over mapped `points`, whose first center is row `first`.
 
     With `straight`, the same rows after `Normed.straighten`, each center follows its cluster's mean.
@@ -58,7 +82,6 @@ class SequentialPass:
 
     @property
     def founders(self) -> Ints:
-        """The row that started each cluster."""
         return self._index.founder[: self.count]
 
     def read(self, start: int, stop: int) -> None:
@@ -67,12 +90,6 @@ class SequentialPass:
                 self._index = grown_index(self._index, self._points)
             start = self._advance(start, stop)
 
-    def read_while_few(self) -> bool:
-        """Read every row, unless the clusters become too many to be a summary. True if all were read."""
-        start = 0
-        while start < len(self._points) and self.count < FEW_CENTERS:
-            start = self._advance(start, len(self._points))
-        return start == len(self._points)
 
     def _advance(self, start: int, stop: int) -> int:
         checkpoint()

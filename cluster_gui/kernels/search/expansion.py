@@ -4,6 +4,7 @@ A claimed point leaves the search, and so does a node once all its points have. 
 cluster's queue is served changes no label, so on large data the queued points of one leaf go together.
 """
 
+from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
@@ -45,8 +46,37 @@ class _Cursor(NamedTuple):
     expanded: int
 
 
-class Expansion:
-    """The clusters so far, for neighborhoods of reduced radius `limit`. Its answers are by row."""
+class Expansion(ABC):
+    """The clusters so far. Its answers are by row."""
+
+    def __init__(self, core: Flags) -> None:
+        self.core = core
+        self.core_count = int(np.count_nonzero(core))
+        self.expanded = 0
+        self.cluster_count = 0
+
+    @abstractmethod
+    def advance(self, expanded: int) -> None:
+        """Go on until at least this many core points have been expanded."""
+
+    @abstractmethod
+    def last_served(self) -> int: ...
+
+    @abstractmethod
+    def frontier(self) -> Ints:
+        """The rows in the queue, next first."""
+
+    @abstractmethod
+    def _claims(self) -> Ints:
+        """The cluster that has claimed each row, or NOISE."""
+
+    def labels(self, finished: bool = True) -> Ints:
+        labels = self._claims()
+        return labels if finished else np.where(labels == NOISE, UNREAD, labels)
+
+
+class TreeExpansion(Expansion):
+    """For neighborhoods of reduced radius `limit`."""
 
     def __init__(self, tree: KDTree, p: float, limit: float, min_samples: int, one_by_one: bool) -> None:
         self._tree, self._p, self._limit, self._one_by_one = tree, p, limit, one_by_one
@@ -72,19 +102,11 @@ class Expansion:
             np.empty((len(tree.axes), leaf_size)),
         )
         self._cursor = _Cursor(0, 0, 0, 0, 0)
-        self.core: Flags = core[slots]
-        self.core_count = int(np.count_nonzero(core))
+        super().__init__(core[slots])
 
-    @property
-    def expanded(self) -> int:
-        return self._cursor.expanded
 
-    @property
-    def cluster_count(self) -> int:
-        return self._cursor.clusters
 
     def advance(self, expanded: int) -> None:
-        """Go on until at least this many core points have been expanded."""
         while self.expanded < expanded:
             checkpoint()
             self._cursor = _grow(
@@ -97,16 +119,15 @@ class Expansion:
                 self._one_by_one,
                 expanded,
             )
+            self.expanded, self.cluster_count = self._cursor.expanded, self._cursor.clusters
 
-    def labels(self, finished: bool = True) -> Ints:
-        labels = self._state.labels[self._state.slots]
-        return labels if finished else np.where(labels == NOISE, UNREAD, labels)
+    def _claims(self) -> Ints:
+        return self._state.labels[self._state.slots]
 
     def last_served(self) -> int:
         return int(self._tree.order[self._state.queue[self._cursor.head - 1]])
 
     def frontier(self) -> Ints:
-        """The rows in the queue, next first."""
         slots = self._state.queue[self._cursor.head : self._cursor.tail]
         return self._tree.order[slots[self._state.waiting[slots]]]
 

@@ -24,21 +24,19 @@ _NEGLIGIBLE = 28.0  # A term of exp(-28) = 7e-13 times the sum so far is left ou
 _UNDERFLOW = 700.0
 _VECTOR = 16
 _TERMS_IN_A_PART = 2_000_000  # For one point of each leaf, if a huge cutoff makes every pair count.
-_KEPT_BITS = 32  # Densities are rounded to these, so that the order of a sum breaks no tie.
 
 
-def densities(tree: KDTree, counts: Ints, norm: Norm, cutoff: float, gaussian: bool) -> Floats:
+def tree_densities(tree: KDTree, counts: Ints, norm: Norm, cutoff: float, gaussian: bool) -> Floats:
     """By slot. A point leaves itself out, but not its duplicates."""
     sums, wanted = as_floats(counts - 1), np.ones(len(tree.start), np.bool_)
     search = partial(
         _sum_weights, tree, wanted, np.append(counts, np.zeros(_VECTOR)), norm, cutoff, gaussian, sums
     )
     _over_leaves(tree, search, max(1, _TERMS_IN_A_PART // tree.points.size))
-    fractions, exponents = np.frexp(sums)
-    return as_floats(np.ldexp(np.round(np.ldexp(fractions, _KEPT_BITS)), exponents - _KEPT_BITS))
+    return sums
 
 
-def nearest_denser(tree: KDTree, ranks: Ints, norm: Norm) -> tuple[Floats, Ints]:
+def tree_nearest_denser(tree: KDTree, ranks: Ints, norm: Norm) -> tuple[Floats, Ints]:
     """By slot: the distance to, and row of, the nearest point of lower rank; the lowest row on a tie."""
     best_ranks = np.empty(len(tree.start), np.int64)
     level = tree.first_leaf
@@ -52,7 +50,7 @@ def nearest_denser(tree: KDTree, ranks: Ints, norm: Norm) -> tuple[Floats, Ints]
     return deltas, parents
 
 
-def border_densities(tree: KDTree, density: Floats, labels: Ints, norm: Norm, cutoff: float) -> Floats:
+def tree_border_densities(tree: KDTree, density: Floats, labels: Ints, norm: Norm, cutoff: float) -> Floats:
     """By slot: the greatest mean density of the point and one of another cluster within `cutoff`, else 0."""
     borders, wanted = np.zeros(len(labels)), np.ones(len(tree.start), np.bool_)
     firsts = tree.start[tree.first_leaf :]
@@ -64,12 +62,6 @@ def border_densities(tree: KDTree, density: Floats, labels: Ints, norm: Norm, cu
     return borders
 
 
-@kernel
-def follow_parents(by_density: Ints, parents: Ints, labels: Ints) -> None:
-    """Each point that is still UNREAD takes the label of its parent, which comes earlier in `by_density`."""
-    for point in by_density:
-        if labels[point] == UNREAD:
-            labels[point] = NOISE if parents[point] == NO_PARENT else labels[parents[point]]
 
 
 def _over_leaves(tree: KDTree, search: Callable[[int, int], None], size: int) -> None:
@@ -81,7 +73,7 @@ def _over_leaves(tree: KDTree, search: Callable[[int, int], None], size: int) ->
 
 
 @inline_kernel
-def _decay(x: float) -> float:
+def decay(x: float) -> float:
     """exp(-x) for x >= 0, as the 1024th power of a short series: unlike `math.exp`, it vectorizes."""
     step = min(x, _UNDERFLOW) * (-1 / 1024)
     value = 1 / 120 + step * (1 / 720 + step * (1 / 5040))
@@ -94,7 +86,7 @@ def _decay(x: float) -> float:
 @inline_kernel
 def _exponent(reduced: float, norm: Norm, inverse_cutoff: float) -> float:
     """(distance / cutoff) squared."""
-    if norm.p == 2.0 and not norm.angular:
+    if is_euclidean(norm):
         return reduced * inverse_cutoff * inverse_cutoff
     return (to_distance(reduced, norm) * inverse_cutoff) ** 2
 
@@ -119,7 +111,7 @@ def _gaussian_sum(
     for place in range(stop - start, padded):
         block[place] = math.inf
     for place in range(np.uint64(padded)):
-        total += counts[np.uint64(start) + place] * _decay(_exponent(block[place], norm, inverse_cutoff))
+        total += counts[np.uint64(start) + place] * decay(_exponent(block[place], norm, inverse_cutoff))
     return total
 
 

@@ -1,0 +1,58 @@
+"""The two ways to search: on a k-d tree, which rules out most pairs, or through all of them."""
+
+import numpy as np
+
+_LEAF_SIZE = 64
+_ONE_LEAF = 300  # So few points stay in order, and a queue of them is the one that a student would write.
+
+
+class TreeSearch(Search):
+    def __init__(self, points: Floats, norm: Norm) -> None:
+        self._points, self._norm = points, norm
+        self._tree = build_tree(points, _ONE_LEAF if len(points) <= _ONE_LEAF else _LEAF_SIZE)
+        self.order = self._tree.order
+
+    def neighbors(self, count: int, points: Ints) -> tuple[Floats, Ints]:
+        return nearest_neighbors(self._tree, self._points[points], count, self._norm)
+
+    def expansion(self, radius: float, min_samples: int, *, one_by_one: bool = False) -> Expansion:
+        return TreeExpansion(self._tree, self._norm.p, reach(radius, self._norm), min_samples, one_by_one)
+
+    def densities(self, counts: Ints, cutoff: float, gaussian: bool) -> Floats:
+        return self._by_point(tree_densities(self._tree, counts[self.order], self._norm, cutoff, gaussian))
+
+    def nearest_denser(self, ranks: Ints) -> tuple[Floats, Ints]:
+        deltas, parents = tree_nearest_denser(self._tree, ranks[self.order], self._norm)
+        return self._by_point(deltas), self._by_point(parents)
+
+    def border_densities(self, density: Floats, labels: Ints, cutoff: float) -> Floats:
+        by_slot = density[self.order], labels[self.order]
+        return self._by_point(tree_border_densities(self._tree, *by_slot, self._norm, cutoff))
+
+    def _by_point(self, by_slot: AnyArray) -> AnyArray:
+        values = np.empty_like(by_slot)
+        values[self.order] = by_slot
+        return values
+
+
+class PairSearch(Search):
+    def __init__(self, pairs: Pairs) -> None:
+        self._pairs = pairs
+        self.order = pairs.order
+
+    def neighbors(self, count: int, points: Ints) -> tuple[Floats, Ints]:
+        with portion(0.0, 0.0):
+            reduced, rows = neighbor_lists(self._pairs, count, points)
+        return true_distances(reduced.ravel(), self._pairs.norm).reshape(rows.shape), rows
+
+    def expansion(self, radius: float, min_samples: int, *, one_by_one: bool = False) -> Expansion:
+        return PairExpansion(self._pairs, reach(radius, self._pairs.norm), min_samples, one_by_one)
+
+    def densities(self, counts: Ints, cutoff: float, gaussian: bool) -> Floats:
+        return pair_densities(self._pairs, counts, cutoff, gaussian)
+
+    def nearest_denser(self, ranks: Ints) -> tuple[Floats, Ints]:
+        return pair_nearest_denser(self._pairs, ranks)
+
+    def border_densities(self, density: Floats, labels: Ints, cutoff: float) -> Floats:
+        return pair_border_densities(self._pairs, density, labels, cutoff)

@@ -1,0 +1,84 @@
+"""Tables of the distances that are no norms, from each of `these` rows to each of `those`."""
+
+import math
+
+import numpy as np
+
+from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.kernels.jit import inline_kernel, kernel
+from cluster_gui.kernels.scratch import block_rows
+
+_LANES = 64  # Rows of `those` that are measured side by side, by vector instructions.
+
+
+@kernel
+def cells_of(table: Floats, rows: Ints, columns: Ints) -> Floats:
+    cells = np.empty((len(rows), len(columns)))
+    for place, row in enumerate(rows):
+        for slot, column in enumerate(columns):
+            cells[place, slot] = table[np.uint64(row), np.uint64(column)]
+    return cells
+
+
+@inline_kernel
+def _fill_lanes(those: Floats, first: int, axes: Floats) -> int:
+    """Copy rows from `first` on into `axes`, which has a row for each axis. Gives their number."""
+    count = min(_LANES, len(those) - first)
+    for lane in range(count):
+        for axis in range(those.shape[1]):
+            axes[axis, lane] = those[first + lane, axis]
+    return count
+
+
+@kernel
+def relative_table(these: Floats, those: Floats, by_axis: bool) -> Floats:
+    """Canberra's sum of ratios if `by_axis`, else Bray and Curtis's ratio of sums. 0 / 0 counts as 0."""
+    table, axes = np.empty((len(these), len(those))), block_rows(those.shape[1], _LANES)
+    gaps, sizes = np.empty(_LANES), np.empty(_LANES)
+    for first in range(0, len(those), _LANES):
+        count = _fill_lanes(those, first, axes)
+        for row in range(len(these)):
+            for lane in range(count):
+                gaps[lane], sizes[lane] = 0.0, 1.0 if by_axis else 0.0
+            for axis in range(these.shape[1]):
+                own, others = these[row, axis], axes[axis]
+                if by_axis:
+                    for lane in range(np.uint64(count)):
+                        size = abs(own) + abs(others[lane])
+                        gaps[lane] += abs(own - others[lane]) / (size if size else 1.0)
+                else:
+                    for lane in range(np.uint64(count)):
+                        gaps[lane] += abs(own - others[lane])
+                        sizes[lane] += abs(own + others[lane])
+            for lane in range(count):
+                table[row, first + lane] = gaps[lane] / sizes[lane] if gaps[lane] else 0.0
+    return table
+
+
+@kernel
+def warping_table(these: Floats, those: Floats, window: int) -> Floats:
+    """The root of the least sum of squared gaps along a path that matches values at most `window` apart."""
+    length = these.shape[1]
+    table, axes = np.empty((len(these), len(those))), block_rows(length, _LANES)
+    # Row j + 1 holds the least sum of a path that ends at value j of the other sequence.
+    sums, corner = block_rows(length + 1, _LANES), block_rows(1, _LANES)[0]
+    for first in range(0, len(those), _LANES):
+        count = _fill_lanes(those, first, axes)
+        for row in range(len(these)):
+            for place in range(length + 1):
+                for lane in range(np.uint64(count)):
+                    sums[place, lane] = math.inf if place else 0.0
+            for step in range(length):
+                own, start = these[row, step], max(0, step - window)
+                for lane in range(np.uint64(count)):
+                    corner[lane], sums[start, lane] = sums[start, lane], math.inf
+                for place in range(np.uint64(start), np.uint64(min(length, step + window + 1))):
+                    for lane in range(np.uint64(count)):
+                        above, left = sums[place + np.uint64(1), lane], sums[place, lane]
+                        least = above if above < corner[lane] else corner[lane]
+                        gap = own - axes[place, lane]
+                        sums[place + np.uint64(1), lane] = gap * gap + (left if left < least else least)
+                        corner[lane] = above
+            for lane in range(count):
+                table[row, first + lane] = math.sqrt(sums[length, lane])
+    return table
