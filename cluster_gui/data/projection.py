@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from cluster_gui.core.arrays import Floats, Ints, as_floats, sample_rows
+from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.table import Role, Table
 from cluster_gui.core.text import Text
+from cluster_gui.data.components import principal_components
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 
 AxisKey = str | int  # A column's name, a principal component counted from 1, or STRIP.
 STRIP = 0
 MOST_COMPONENTS = 5
-_COMPONENT_CELLS = 2_000_000  # Components are fitted to a sample of about this many values.
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +102,9 @@ def axis_name(key: AxisKey) -> Text | str:
 def project(table: Table, data: Dataset | None, x: AxisKey, y: AxisKey) -> Plane:
     """`data` is the table prepared, or None if it cannot be."""
     needs_components = data is not None and any(isinstance(key, int) and key != STRIP for key in (x, y))
-    components = principal_components(data.points) if data is not None and needs_components else None
+    components = None
+    if data is not None and needs_components:
+        components = principal_components(data.points, MOST_COMPONENTS)
 
     def coordinate(key: AxisKey) -> Coordinate:
         if isinstance(key, str):
@@ -139,27 +141,3 @@ def _column_coordinate(table: Table, data: Dataset | None, name: str) -> Coordin
     if len(data) == len(table) and np.isnan(values).any():  # The gaps were filled: plot what was clustered.
         values = data.values_of(name)
     return Coordinate(name, name, values, *data.encoding.line(name))
-
-
-@dataclass(frozen=True, eq=False)
-class Components:
-    mean: Floats
-    directions: Floats  # A unit row for each component, its largest entry positive.
-    shares: Floats  # Of the total variance.
-
-
-def principal_components(points: Floats) -> Components:
-    rows, columns = points.shape
-    sample = points[sample_rows(rows, max(2000, _COMPONENT_CELLS // columns))]
-    mean = sample.mean(axis=0)
-    centered = sample - mean
-    if len(sample) < columns:
-        padded = np.vstack([centered, np.zeros((MOST_COMPONENTS, columns))])
-        _, lengths, directions = np.linalg.svd(padded, full_matrices=False)
-        variances = lengths**2
-    else:
-        variances, vectors = np.linalg.eigh(centered.T @ centered)
-        variances, directions = np.maximum(variances[::-1], 0), vectors.T[::-1]
-    leading = directions[:MOST_COMPONENTS]
-    signs = np.sign(leading[np.arange(len(leading)), np.abs(leading).argmax(axis=1)])
-    return Components(mean, leading * signs[:, None], variances / (variances.sum() or 1.0))
