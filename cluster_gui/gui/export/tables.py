@@ -10,8 +10,7 @@ from cluster_gui.core.table import Table
 from cluster_gui.core.text import tr
 from cluster_gui.gui.actions import SEPARATOR, Command, Entry
 from cluster_gui.gui.export.exporter import Exporter
-from cluster_gui.workspace.document import Document
-from cluster_gui.workspace.script import (
+from cluster_gui.summary.script import (
     DataFile,
     command_line,
     find_data,
@@ -19,7 +18,8 @@ from cluster_gui.workspace.script import (
     python_script,
     write_data,
 )
-from cluster_gui.workspace.tables import save_labels, save_newick, save_table
+from cluster_gui.summary.tables import save_labels, save_newick, save_table
+from cluster_gui.workspace.document import Document
 
 
 def table_entries(exporter: Exporter) -> list[Entry]:
@@ -86,14 +86,15 @@ def _newick(exporter: Exporter) -> None:
 
 
 def _script(exporter: Exporter) -> None:
-    document = exporter.controller.document
-    inline = partial(python_script, document, None) if fits_inline(document.table) else None
-    _copy(exporter, document, partial(python_script, document), inline)
+    if clustering := exporter.controller.clustering:
+        result = clustering.result
+        inline = partial(python_script, result, None) if fits_inline(result.data.table) else None
+        _copy(exporter, clustering.document, partial(python_script, result), inline)
 
 
 def _command(exporter: Exporter) -> None:
-    document = exporter.controller.document
-    _copy(exporter, document, partial(command_line, document), None)
+    if clustering := exporter.controller.clustering:
+        _copy(exporter, clustering.document, partial(command_line, clustering.result), None)
 
 
 def _copy(

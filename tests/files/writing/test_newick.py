@@ -9,7 +9,7 @@ from scipy.spatial.distance import squareform
 from cluster_gui import UserError, cluster
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
-from cluster_gui.workspace.tables import save_newick
+from cluster_gui.summary.tables import save_newick
 from tests.support import blobs
 
 

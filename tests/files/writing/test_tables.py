@@ -11,8 +11,8 @@ from cluster_gui.core.errors import Cancelled
 from cluster_gui.core.progress import Monitor, monitored
 from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.files.writing.workbook import MOST_ROWS
+from cluster_gui.summary.tables import save_table
 from cluster_gui.workspace.edits import add_rows, blank_table
-from cluster_gui.workspace.tables import save_table
 
 suffixes = pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 TEXTS = [
@@ -101,6 +101,18 @@ def test_another_library_reads_the_workbook(tmp_path):
     assert (sheet["A2"].value, sheet["A2"].data_type, sheet["A3"].value) == ("=1+1", "s", " a_x0001_ ")
     assert (sheet["AE1"].value, sheet["AE2"].value, sheet["AE3"].value) == ("v29", 29 + 0.1 + 0.2, "inf")
     assert sheet["A1"].font.bold and sheet.freeze_panes == "A2"
+
+
+@pytest.mark.parametrize("text", ["_x0041\x01b", "_x0041\rb", "_x005F_x0041\x02b", "a_x0041"])
+def test_text_like_an_escape_reads_back_before_a_control_character(tmp_path, text):
+    table = Table((texts("name", [text, "b"]), numbers("x", [0.5, 1.5])))
+    assert cells(reopened(table, tmp_path / "t.xlsx")) == cells(table)
+
+
+def test_the_length_of_a_cell_counts_as_in_excel(tmp_path):
+    save_table(Table((texts("x", ["😀" * 16_383 + "a", "字" * 32_767]),)), tmp_path / "t.xlsx")
+    with pytest.raises(UserError, match="too long"):
+        save_table(Table((texts("x", ["😀" * 16_384]),)), tmp_path / "t.xlsx")
 
 
 def test_what_a_sheet_cannot_hold_is_refused(tmp_path):

@@ -18,13 +18,17 @@ from cluster_gui.core.table import Role
 from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
+from cluster_gui.summary.script import command_line, find_data, save_script, write_data
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.edits import remove_rows
-from cluster_gui.workspace.script import command_line, find_data, save_script, write_data
 from tests.support import blobs
 
 POINTS, CLASSES = blobs(40, columns=3, spread=8)
+
+
+def result_of(document):
+    return cluster_document(document).result
 
 
 def expected(document):
@@ -33,13 +37,13 @@ def expected(document):
 
 
 def by_script(document, folder):
-    save_script(document, folder / "repeat.py")
+    save_script(result_of(document), folder / "repeat.py")
     return runpy.run_path(str(folder / "repeat.py"))["labels"].tolist()
 
 
 def by_command(document, folder):
     data = find_data(document.table) or write_data(document.table, folder / "data.csv")
-    words = shlex.split(command_line(document, data, windows=False))
+    words = shlex.split(command_line(result_of(document), data, windows=False))
     assert main(words[1:]) == 0
     labels = read_table(words[-1], header=True).find("cluster").numbers
     return (labels[~np.isnan(labels)] - 1).tolist()
@@ -82,6 +86,12 @@ def test_a_file_that_no_longer_holds_the_data_is_not_used(awkward, tmp_path, rep
     assert repeat(awkward, tmp_path) == expected(awkward)
 
 
+def test_a_script_gives_the_labels_in_the_order_of_the_table(tmp_path):
+    table = as_table([[0], [1], [2], [3], [50], [51], [52]])
+    document = Document(table, Preparation(row_order=5), find_algorithm("kmeans")(centers=[[0], [50]]))
+    assert by_script(document, tmp_path) == [0, 0, 0, 0, 1, 1, 1]
+
+
 @ways
 @pytest.mark.parametrize("name", algorithm_ids())
 def test_every_algorithm_repeats_with_other_choices(tmp_path, name, repeat):
@@ -111,7 +121,7 @@ def test_large_data_goes_beside_the_script_and_overwrites_nothing(tmp_path):
 
 
 def test_the_script_runs_in_a_new_process(awkward, tmp_path, monkeypatch):
-    save_script(awkward, tmp_path / "repeat.py")
+    save_script(result_of(awkward), tmp_path / "repeat.py")
     monkeypatch.setenv("PYTHONPATH", str(Path(cluster_gui.__file__).parents[1]))
     printed = subprocess.check_output([sys.executable, "repeat.py"], cwd=tmp_path, text=True)
     assert printed.strip() == str(expected(awkward))
@@ -119,9 +129,9 @@ def test_the_script_runs_in_a_new_process(awkward, tmp_path, monkeypatch):
 
 def test_quoting_for_windows(awkward):
     data = find_data(awkward.table)
-    line = command_line(awkward, data, windows=True)
+    line = command_line(result_of(awkward), data, windows=True)
     assert f" '{str(data.path).replace(chr(39), chr(39) * 2)}' " in line  # PowerShell would expand the $.
     assert ' --separator tab --decimal "," --skip 1 --columns "02,1" ' in line
     assert ' "--centers=-1,2.5;30,10;10,30" ' in line
     spaced = replace(data, path=data.path.with_name("a b&c.csv"))
-    assert f' "{spaced.path}" ' in command_line(awkward, spaced, windows=True)
+    assert f' "{spaced.path}" ' in command_line(result_of(awkward), spaced, windows=True)

@@ -1,0 +1,88 @@
+"""What a report holds, whatever file it goes to, and how its sheets fit a page."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
+
+from cluster_gui.core.sheet import Field, Sheet
+
+# In digits of a table's font.
+_PAGE = 100
+_CELL_GAP, _DOT = 3, 3
+_NARROWEST_TEXT, _NARROWEST_TABLE = 16, 45
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 1
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    note: bool = False  # Small print.
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Numbered lines."""
+
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    png: bytes = field(repr=False)
+    inches: float  # Its width.
+
+
+Block = Heading | Paragraph | Listing | Picture | Sheet
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    subtitle: str
+    language: str  # As a BCP 47 tag, such as zh-CN.
+    blocks: Sequence[Block]
+
+
+def widths(sheet: Sheet) -> list[float]:
+    """Each field's share of a page. Until all fit, text wraps, the longest first; then headings do."""
+    cells = [max(map(_width, map(each.cell, sheet.lines)), default=0) for each in sheet.fields]
+    if sheet.fields[0].color:
+        cells[0] += _DOT
+    whole = [_width(name) for name in sheet.header()]
+    by_words = [max(map(_width, name.split()), default=0) for name in sheet.header()]
+    for headings, widest in product([whole, by_words], range(_PAGE, _NARROWEST_TEXT, -1)):
+        fitted = [min(max(both), widest) + _CELL_GAP for both in zip(cells, headings, strict=True)]
+        if sum(fitted) <= _PAGE:
+            break
+    return [width / _PAGE * max(1, _NARROWEST_TABLE / sum(fitted)) for width in fitted]
+
+
+def parts(sheet: Sheet) -> Iterator[Sheet]:
+    """The sheet, or several that each fit a page and repeat the lines' names."""
+    (names, first), *others = zip(sheet.fields, widths(sheet), strict=True)
+    groups: list[list[Field]] = [[]]
+    used = first
+    for each, width in others:
+        if groups[-1] and used + width > 1.001:
+            groups.append([])
+            used = first
+        groups[-1].append(each)
+        used += width
+    yield replace(sheet, fields=[names, *groups[0]])
+    for group in groups[1:]:  # Without the lines that are empty there, as half of a distance matrix is.
+        filled = [line for line in sheet.lines if any(each.cell(line) for each in group)]
+        yield Sheet(sheet.count, [names, *group], excerpt=filled)
+
+
+def _width(text: str) -> float:
+    """A generous guess, in digits, that holds in bold too."""
+    return sum(
+        2.1 if each > "\u2000" or each in "MW%" else 1.6 if each.isupper() or each in "mw" else 1
+        for each in text[:_PAGE]
+    )

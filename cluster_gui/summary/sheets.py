@@ -1,0 +1,216 @@
+"""The sheets that describe a result, wherever they are shown."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import starmap
+
+import numpy as np
+
+from cluster_gui.analysis.comparison import Confusion
+from cluster_gui.analysis.naming import NamedResult
+from cluster_gui.analysis.profiles import Profiles
+from cluster_gui.analysis.schedule import Schedule
+from cluster_gui.analysis.scores import INDICES, Score, Silhouettes, score_result
+from cluster_gui.analysis.stability import Stability
+from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
+from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.sheet import Field, Sheet, decimals, listing, number_field, percent, text_field
+from cluster_gui.core.table import Column, Role, Table
+from cluster_gui.core.text import Text, format_number, show
+from cluster_gui.methods.model import Reported
+from cluster_gui.methods.result import Result
+from cluster_gui.methods.steps import StepTable
+
+_MOST_MEMBERSHIP_COLUMNS = 12
+NAME_VALUE_NOTE = Text("Name"), Text("Value"), Text("Note")
+DESCRIPTIVE = Text("F and p are descriptive only: the clusters were fitted to these features.")
+
+
+def cluster_field(named: NamedResult, labels: Ints, title: object = None) -> Field:
+    return Field(
+        title or Text("Cluster"),
+        lambda line: named.name(int(labels[line])),
+        labels,
+        names=clustering.name,
+        color=lambda line: None if labels[line] == UNREAD else named.color(int(labels[line])),
+    )
+
+
+def cluster_sheet(named: NamedResult, silhouettes: Silhouettes | None) -> Sheet:
+    """A line for every cluster, and then one for the noise if there is any."""
+    result = named.result
+    clusters = np.append(np.arange(result.cluster_count), np.full(min(1, result.noise_count), NOISE))
+    sizes = np.append(result.sizes, result.noise_count)[clusters]
+    widths = np.append(mean_silhouettes(result, silhouettes), np.nan)[clusters]
+    fields = [
+        cluster_field(named, clusters, Text("Name")),
+        number_field(Text("Size"), sizes),
+        number_field("%", sizes / len(result.labels), percent, Text("Share of the rows")),
+        number_field(
+            Text("Silh."), widths, decimals, Text("Mean silhouette: near 1 is distinct, near 0 is vague")
+        ),
+    ]
+    return Sheet(len(clusters), fields)
+
+
+def mean_silhouettes(result: Result, silhouettes: Silhouettes | None) -> Floats:
+    return silhouettes.by_cluster if silhouettes else np.full(result.cluster_count, np.nan)
+
+
+def score_sheet(
+    scores: Sequence[Score], figures: Sequence[Reported] = (), *, explained: bool = False
+) -> Sheet:
+    """The indices, then the method's own `figures`. An arrow shows which way is better."""
+    lines = [*map(_worded, scores), *((str(figure.name), show(figure.value), "") for figure in figures)]
+    values = np.array([*(score.value for score in scores), *(figure.value for figure in figures)])
+    fields = [
+        Field(Text("Index"), lambda line: lines[line][0], line_tip=lambda line: lines[line][2]),
+        Field(Text("Value"), lambda line: lines[line][1], values, line_tip=lambda line: lines[line][2]),
+    ]
+    if explained:  # A page has no tips.
+        fields.append(Field(Text("Meaning"), lambda line: lines[line][2]))
+    return Sheet(len(lines), fields, Text("Validity indices"))
+
+
+def index_sheet(result: Result) -> Sheet:
+    """Every index and figure under its bare name, for those who copy them."""
+    scores = [(score.name, score.value, score.reason or score.sample_note) for score in score_result(result)]
+    figures = [(figure.name, figure.value, None) for figure in result.model.figures()]
+    return listing(Text("Indices"), NAME_VALUE_NOTE, [*scores, *figures])
+
+
+def _worded(score: Score) -> tuple[str, str, str]:
+    """An index's name, value and meaning."""
+    arrow, way = (
+        ("↑", Text("Higher is better.")) if score.higher_is_better else ("↓", Text("Lower is better."))
+    )
+    size = abs(score.value)
+    value = (
+        decimals(score.value, 3) if 0.01 <= size < 10 else format_number(score.value, 3 if size < 1 else 4)
+    )
+    meaning = show((INDICES[score.id].meaning, way, score.reason or score.sample_note or ""))
+    return f"{score.name} {arrow}", f"≈ {value}" if score.sampled_rows else value, meaning.strip()
+
+
+def sentence_sheet(named: NamedResult, profiles: Profiles) -> Sheet:
+    clusters = np.arange(len(profiles.sizes))
+    sentences = Field(Text("What sets it apart"), profiles.statement)
+    return Sheet(len(clusters), [cluster_field(named, clusters), sentences], Text("The clusters"))
+
+
+def size_fields(profiles: Profiles) -> list[Field]:
+    return [number_field(Text("Size"), profiles.sizes), number_field(Text("Share"), profiles.shares, percent)]
+
+
+def center_sheet(named: NamedResult, profiles: Profiles) -> Sheet:
+    clusters = np.arange(len(profiles.sizes))
+    centers = map(number_field, profiles.features, profiles.centers.T)
+    return Sheet(len(clusters), [cluster_field(named, clusters), *size_fields(profiles), *centers])
+
+
+def anova_sheet(profiles: Profiles) -> Sheet:
+    order, (between, within) = profiles.ranking, profiles.degrees
+    fields = [
+        text_field(Text("Feature"), [profiles.features[axis] for axis in order]),
+        number_field(f"F({between}, {within})", profiles.f[order]),
+        number_field("p", profiles.p[order], lambda p: "<0.001" if p < 0.001 else decimals(p, 3)),
+        number_field(Text("Variance explained"), profiles.explained[order], percent),
+        number_field(Text("Overall mean"), profiles.overall[order]),
+    ]
+    return Sheet(len(order), fields, Text("One-way ANOVA of each feature"))
+
+
+def row_sheet(named: NamedResult, silhouettes: Floats | None) -> Sheet:
+    """A line for each table row. `silhouettes` has one for each of the result's points."""
+    result = named.result
+
+    def field(title: Text, values: Floats | None, tip: object = "") -> Field:
+        return number_field(title, by_row(result, values), decimals, tip)
+
+    added = [cluster_field(named, named.row_labels), field(Text("Silhouette"), silhouettes)]
+    shares = []
+    if result.memberships is not None:
+        own = result.memberships[np.arange(len(result.labels)), result.labels]
+        added.append(field(Text("Membership"), own, Text("How strongly the row belongs to its own cluster")))
+        if result.cluster_count <= _MOST_MEMBERSHIP_COLUMNS:
+            for cluster, values in enumerate(result.memberships.T):
+                shares.append(field(Text("In {name}", name=named.name(cluster)), values))
+    sheet = table_sheet(result.data.table, added)
+    return replace(sheet, fields=[*sheet.fields, *shares])
+
+
+def by_row(result: Result, values: Floats | None) -> Floats:
+    """A value for each table row, from those of the result's points. It is NaN where there is none."""
+    checkpoint()
+    spread = np.full(len(result.data.table), np.nan)
+    spread[result.rows] = np.nan if values is None else values
+    return spread
+
+
+def table_sheet(table: Table, added: list[Field]) -> Sheet:
+    """The row's number and name come first, then the `added` fields, then the other columns."""
+    leading = table.having(Role.NAME)[:1]
+    rest = [column for column in table.columns if column not in leading]
+    numbers = number_field(Text("Row"), np.arange(1, len(table) + 1))
+    return Sheet(len(table), [numbers, *map(_column_field, leading), *added, *map(_column_field, rest)])
+
+
+def _column_field(column: Column) -> Field:
+    def cell(row: int) -> str:
+        text = column.cell(row)
+        is_long_number = len(text) > 12 and (column.texts is None or column.texts[row] is None)
+        return format_number(float(text), 7) if is_long_number else text
+
+    return Field(column.name, cell, column.numbers, column.texts, line_tip=column.cell)
+
+
+def schedule_sheet(schedule: Schedule) -> Sheet:
+    def write(value: float) -> str:
+        return format_number(value, 6) if isinstance(value, float) else str(value)
+
+    fields = [number_field(title, values, write) for title, values in schedule.columns()]
+    return Sheet(len(schedule.heights), fields, Text("Agglomeration schedule"))
+
+
+def step_sheet(table: StepTable) -> Sheet:
+    def figures(column: int, name: object) -> Field:
+        values = table.values[:, column]
+        lit = {row for row, across in table.lit if across == column}
+        return Field(
+            name, lambda line: "" if np.isnan(values[line]) else format_number(values[line]), values, lit=lit
+        )
+
+    fields = [text_field("", table.row_names), *starmap(figures, enumerate(table.column_names))]
+    return Sheet(len(table.row_names), fields, table.title)
+
+
+def confusion_sheet(named: NamedResult, confusion: Confusion) -> Sheet:
+    totals = confusion.counts.sum(axis=1)
+
+    def counts(cluster: int, values: Ints) -> Field:
+        field = number_field(named.name(cluster), values)
+        return replace(field, shade=lambda line: values[line] / max(1, totals[line]))
+
+    fields = [
+        text_field(Text("Known class"), confusion.class_names),
+        *map(counts, confusion.clusters.tolist(), confusion.counts.T),
+        number_field(Text("Total"), totals),
+    ]
+    return Sheet(len(totals), fields, Text("Known classes against clusters"))
+
+
+def stability_sheet(named: NamedResult, stability: Stability) -> Sheet:
+    labels, sizes = named.result.labels, named.result.sizes
+    clusters = np.arange(len(sizes))
+    movers = np.bincount(labels[stability.restless] - NOISE, minlength=len(clusters) + 1)[1:]
+    fields = [
+        cluster_field(named, clusters),
+        Field(Text("Verdict"), lambda line: str(stability.verdict(line))),
+    ]
+    for change, values in stability.similarity.items():
+        tip = Text("Mean Jaccard similarity over {count} reruns", count=stability.reruns[change])
+        fields.append(number_field(change.value, values, decimals, tip))
+    moved = Field(
+        Text("Points that move"), lambda line: f"{show(movers[line])} / {show(sizes[line])}", movers
+    )
+    return Sheet(len(clusters), [*fields, moved])

@@ -1,0 +1,77 @@
+"""The replay of a small run, written out as a student would hand it in."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.sheet import Sheet, number_field, text_field
+from cluster_gui.core.table import Role
+from cluster_gui.core.text import show, tr
+from cluster_gui.data.dataset import TABLE_ROWS, Dataset
+from cluster_gui.files.writing.report import Block, Heading, Paragraph, Picture
+from cluster_gui.methods.result import Result
+from cluster_gui.methods.steps import Scene, StepTable
+from cluster_gui.summary.procedure import MOST_FEATURES, cut_short
+from cluster_gui.summary.sheets import step_sheet
+
+_FIRST_STEPS, _LAST_STEPS = 140, 10
+_MOST_CELLS = 15_000  # Enough for every distance matrix of 34 rows.
+_MOST_ILLUSTRATED = 24
+
+
+def has_worked_solution(result: Result) -> bool:
+    return len(result.data) <= TABLE_ROWS
+
+
+def worked_solution(
+    data: Dataset, replay: Sequence[Scene], illustrate: Callable[[Scene], Picture] | None
+) -> Iterator[Block]:
+    if not replay:
+        return
+    steps = [step for step in range(len(replay)) if not _FIRST_STEPS <= step < len(replay) - _LAST_STEPS]
+    tabled = _steps_with_tables({step: replay[step].table for step in steps})
+    yield _points(data)
+    yield from cut_short(len(data.features))
+    for place, step in enumerate(steps):
+        checkpoint(place / len(steps))
+        scene = replay[step]
+        if place == _FIRST_STEPS != step:
+            yield Paragraph(
+                tr("Steps {first} to {last} are not listed.", first=place + 1, last=step), note=True
+            )
+        yield Heading(tr("Step {number}: {title}", number=step + 1, title=scene.title), level=2)
+        yield Paragraph(str(scene.caption))
+        if scene.table and step in tabled:
+            yield step_sheet(scene.table)
+        elif scene.table:
+            yield Paragraph(tr("This step's table is left out for length. The replay shows it."), note=True)
+        if illustrate and len(replay) <= _MOST_ILLUSTRATED and step < len(replay) - 1:
+            yield illustrate(scene)
+
+
+def _steps_with_tables(tables: dict[int, StepTable | None]) -> set[int]:
+    """As many as the budget holds, from both ends: the start shows the method, and the end its answer."""
+    sizes = {step: table.values.size for step, table in tables.items() if table}
+    last = max(tables)
+    order = sorted(sizes, key=lambda step: min(step, last - step))
+    totals = np.cumsum([sizes[step] for step in order])
+    return {step for step, total in zip(order, totals, strict=True) if total <= _MOST_CELLS}
+
+
+def _points(data: Dataset) -> Sheet:
+    """The points, which tie the captions' x1, x2, ... to the rows' own names."""
+    fields = [text_field("", data.names())]
+    for column in data.table.having(Role.NAME)[:1]:
+        fields.append(text_field(column.name, list(map(data.table.row_name, data.rows.tolist()))))
+    for name, values in zip(data.features[:MOST_FEATURES], data.points.T, strict=False):
+        fields.append(number_field(name, values, _exact))
+    return Sheet(
+        len(data), fields, tr("The points") if data.encoding.keeps_units else tr("The points, after scaling")
+    )
+
+
+def _exact(value: float) -> str:
+    """A coordinate, whole if someone could have typed it."""
+    typed = repr(float(value) + 0.0).removesuffix(".0")
+    return typed if len(typed) <= 14 else show(value)
