@@ -13,7 +13,7 @@ import psutil
 
 from benchmarks.measuring import Failed, Plan, compile_kernels, isolated
 
-PARTS = ("peers", "defaults", "cliffs", "files", "window")
+PARTS = ("peers", "wide", "defaults", "cliffs", "files", "window")
 
 
 def main():
@@ -27,18 +27,25 @@ def main():
     )
     parser.add_argument("--cap", type=float, default=5, metavar="SECONDS", help="for each case of cliffs")
     parser.add_argument("--worst", type=int, default=30, metavar="N", help="lines in each table of cliffs")
+    parser.add_argument(
+        "--one-thread", action="store_true", help="compare with peers by CPU time, for a busy machine"
+    )
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()}")
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)  # They would slow the peers and the imports of every measuring process.
+    if options.one_thread:
+        os.environ.update(
+            dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
+        )
     sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
     print(f"`python -m benchmarks {subprocess.list2cmdline(sys.argv[1:])}".strip() + f"` on {hardware()}.")
     if options.quick:
         print("\nSizes are shrunk, so the targets do not apply.")
-    if isinstance(failure := isolated(compile_kernels), Failed):
+    if not options.only and isinstance(failure := isolated(compile_kernels), Failed):
         sys.exit(f"The kernels did not compile: {failure}")
-    plan = Plan(tuple(options.only), options.quick, options.cap, options.worst)
+    plan = Plan(tuple(options.only), options.quick, options.cap, options.worst, options.one_thread)
     for part in options.parts or PARTS:
         importlib.import_module(f"benchmarks.{part}").report(plan)
 

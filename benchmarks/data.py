@@ -20,6 +20,42 @@ def blobs(rows, columns):
     return labeled_blobs(rows, columns)[0]
 
 
+def labeled_flat_clusters(rows, columns, clusters=30, dimensions=12):
+    """Overlapping clusters that each vary in a few directions of their own, plus noise, as digits do."""
+    random = np.random.default_rng(2)
+    classes = random.choice(clusters, rows, p=random.dirichlet(np.full(clusters, 5.0)))
+    points = random.normal(0, 0.3, (rows, columns))
+    for cluster in range(clusters):
+        members = np.flatnonzero(classes == cluster)
+        directions = random.normal(0, dimensions**-0.5, (dimensions, columns))
+        center = random.normal(0, 0.5, columns)
+        points[members] += center + random.normal(size=(len(members), dimensions)) @ directions
+    return points, classes
+
+
+def flat_clusters(rows, columns, clusters=30, dimensions=12):
+    return labeled_flat_clusters(rows, columns, clusters, dimensions)[0]
+
+
+def thick_clusters(rows, columns):
+    """Fewer clusters than `flat_clusters`, of four times as many true dimensions."""
+    return flat_clusters(rows, columns, clusters=10, dimensions=48)
+
+
+def stretched_blobs(rows, columns):
+    """Overlapping blobs of uneven size, each stretched along axes of its own."""
+    random = np.random.default_rng(3)
+    classes = random.choice(BLOBS, rows, p=random.dirichlet(np.ones(BLOBS)))
+    points = random.normal(size=(rows, columns))
+    for blob in range(BLOBS):
+        axes = np.linalg.qr(random.normal(size=(columns, columns)))[0]
+        deviations = np.exp(random.uniform(0, np.log(15), (columns, 1)))
+        points[classes == blob] = points[classes == blob] @ (deviations * axes) + random.uniform(
+            20, 80, columns
+        )
+    return points
+
+
 def shaped(shape, rows, columns):
     points, classes = labeled_blobs(rows, columns)
     match shape:

@@ -17,6 +17,7 @@ class Plan:
     quick: bool = False
     cap: float = 5.0
     worst: int = 30
+    one_thread: bool = False
 
     def wants(self, name):
         words = name.lower().replace(",", " ").split()
@@ -83,14 +84,14 @@ def peak_memory():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
-def best_of(work, *, most=7, patience=2.0):
+def best_of(work, *, most=7, patience=2.0, clock=time.perf_counter):
     """The least time of several runs; of a single one, if that outlasts the `patience` in seconds."""
     times = []
     while len(times) < most and sum(times) < patience:
         answer = None  # Or it would count toward the next run's memory.
-        started = time.perf_counter()
+        started = clock()
         answer = work()
-        times.append(time.perf_counter() - started)
+        times.append(clock() - started)
     return Timing(min(times), peak_memory(), answer)
 
 

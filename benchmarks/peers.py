@@ -1,5 +1,6 @@
 """Ours beside the fastest peer, on the same points, each in a process of its own."""
 
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -38,6 +39,16 @@ class Contest(NamedTuple):
     agreement: Callable
 
 
+class Case(NamedTuple):
+    work: str
+    rows: int
+    columns: int
+    contest: Contest
+    parameters: dict
+    target: float  # How many times faster we mean to be.
+    data: Callable = blobs  # Makes the points from the rows and columns.
+
+
 MLPACK = Contest("mlpack", rivals.our_kmeans, rivals.mlpack_kmeans, same_clusters)
 SKLEARN = Contest("scikit-learn", rivals.our_kmeans, rivals.sklearn_kmeans, same_clusters)
 DAAL = Contest("daal4py", rivals.our_mixture, rivals.daal_mixture, same_values)
@@ -61,33 +72,36 @@ CURE = Contest(
 )
 GENIE = Contest("genieclust", rivals.our_silhouette, rivals.genie_silhouette, same_values)
 
-# Name, rows, columns, contest, parameters, and how many times faster we mean to be.
 CASES = [
-    ("k-means", 1_000_000, 2, MLPACK, {"k": 16}, 6),
-    ("k-means", 1_000_000, 2, MLPACK, {"k": 100}, 10),
-    ("k-means", 200_000, 16, SKLEARN, {"k": 32}, 2.5),
-    ("Gaussian mixture", 200_000, 2, DAAL, {"k": 8}, 2),
-    ("DBSCAN", 1_000_000, 2, WANG, {"eps": 0.1}, 4),
-    ("DBSCAN", 50_000, 8, INTEL, {"eps": 6.0}, 3),
-    ("Ward linkage", 100_000, 2, FASTCLUSTER, {"linkage": "ward"}, 50),
-    ("Ward linkage", 10_000, 16, FASTCLUSTER, {"linkage": "ward"}, 2.5),
-    ("Median linkage", 10_000, 16, FASTCLUSTER, {"linkage": "median"}, 2.5),
-    ("Average linkage", 20_000, 2, FASTCLUSTER, {"linkage": "average"}, 10),
-    ("Complete linkage", 20_000, 2, FASTCLUSTER, {"linkage": "complete"}, 5),
-    ("Average linkage", 10_000, 16, FASTCLUSTER, {"linkage": "average"}, 1.5),
-    ("Complete linkage", 10_000, 16, FASTCLUSTER, {"linkage": "complete"}, 1.5),
-    ("Single linkage", 100_000, 2, QUITEFAST, {"linkage": "single"}, 1),
-    ("HDBSCAN", 200_000, 2, FAST_HDBSCAN, {}, 3),
-    ("Density peaks", 10_000, 2, PYDPC, {"cutoff": 2.0}, 20),
-    ("One-pass", 200_000, 2, BSAS, {"threshold": 8.0}, 30),
-    ("CURE", 5000, 2, CURE, {}, 5),
-    ("Silhouette", 30_000, 2, GENIE, {}, 8),
+    Case("k-means", 1_000_000, 2, MLPACK, {"k": 16}, 6),
+    Case("k-means", 1_000_000, 2, MLPACK, {"k": 100}, 10),
+    Case("k-means", 200_000, 16, SKLEARN, {"k": 32}, 2.5),
+    Case("Gaussian mixture", 200_000, 2, DAAL, {"k": 8}, 2),
+    Case("DBSCAN", 1_000_000, 2, WANG, {"eps": 0.1}, 4),
+    Case("DBSCAN", 50_000, 8, INTEL, {"eps": 6.0}, 3),
+    Case("Ward linkage", 100_000, 2, FASTCLUSTER, {"linkage": "ward"}, 50),
+    Case("Ward linkage", 10_000, 16, FASTCLUSTER, {"linkage": "ward"}, 2.5),
+    Case("Median linkage", 10_000, 16, FASTCLUSTER, {"linkage": "median"}, 2.5),
+    Case("Average linkage", 20_000, 2, FASTCLUSTER, {"linkage": "average"}, 10),
+    Case("Complete linkage", 20_000, 2, FASTCLUSTER, {"linkage": "complete"}, 5),
+    Case("Average linkage", 10_000, 16, FASTCLUSTER, {"linkage": "average"}, 1.5),
+    Case("Complete linkage", 10_000, 16, FASTCLUSTER, {"linkage": "complete"}, 1.5),
+    Case("Single linkage", 100_000, 2, QUITEFAST, {"linkage": "single"}, 1),
+    Case("HDBSCAN", 200_000, 2, FAST_HDBSCAN, {}, 3),
+    Case("Density peaks", 10_000, 2, PYDPC, {"cutoff": 2.0}, 20),
+    Case("One-pass", 200_000, 2, BSAS, {"threshold": 8.0}, 30),
+    Case("CURE", 5000, 2, CURE, {}, 5),
+    Case("Silhouette", 30_000, 2, GENIE, {}, 8),
 ]
 
 
 def report(plan):
+    compare("Beside the fastest peer", CASES, plan)
+
+
+def compare(title, cases, plan):
     print_table(
-        "Beside the fastest peer",
+        title,
         [
             "Work",
             "Peer",
@@ -100,18 +114,20 @@ def report(plan):
             "Memory",
             "Peer's memory",
         ],
-        _lines(plan),
+        _lines(cases, plan),
     )
 
 
-def _lines(plan):
-    for work, rows, columns, contest, parameters, target in CASES:
-        settings = [f"{name}={value:g}" for name, value in parameters.items() if name != "linkage"]
+def _lines(cases, plan):
+    for work, rows, columns, contest, parameters, target, data in cases:
+        settings = [f"{name}={value:g}" for name, value in parameters.items() if not isinstance(value, str)]
+        if data is not blobs:
+            settings.append(data.__name__.replace("_", " "))
         name = ", ".join([f"{work} {size_name(plan.rows(rows), columns)}", *settings])
         if not plan.wants(name):
             continue
         ours, theirs = (
-            isolated(_time, side, plan.rows(rows), columns, parameters, 1 if plan.quick else 7)
+            isolated(_time, side, data, plan.rows(rows), columns, parameters, plan)
             for side in (contest.ours, contest.theirs)
         )
         times = [side if isinstance(side, Failed) else duration(side.seconds) for side in (ours, theirs)]
@@ -129,7 +145,8 @@ def _lines(plan):
         )
 
 
-def _time(prepare, rows, columns, parameters, runs):
-    points = blobs(rows, columns)
+def _time(prepare, data, rows, columns, parameters, plan):
+    points = data(rows, columns)
     prepare(points[:_WARMING_ROWS], **parameters)()
-    return best_of(prepare(points, **parameters), most=runs)
+    clock = time.process_time if plan.one_thread else time.perf_counter
+    return best_of(prepare(points, **parameters), most=1 if plan.quick else 7, clock=clock)

@@ -1,17 +1,22 @@
 """Spreading kernels over the cores, in parts that do not depend on how many there are."""
 
 import os
+import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
-from typing import TypeVar
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numba
 
 from cluster_gui.core.progress import checkpoint
 
 Part = TypeVar("Part")
 
-THREADS = os.cpu_count() or 1
+THREADS = min(os.cpu_count() or 1, numba.config.NUMBA_NUM_THREADS)
 _pool = ThreadPoolExecutor(THREADS, thread_name_prefix="kernel")
 
 
@@ -43,3 +48,40 @@ def in_parts(work: Callable[[int, int], Part], total: int, size: int) -> list[Pa
             if not helper.cancel():
                 helper.result()
     return [answers[start] for start in starts]
+
+
+def products_in_parts(work: Callable[[int, int], Part], total: int, size: int) -> list[Part]:
+    """`in_parts` for work that multiplies matrices with numpy, whose own threads would fight with ours."""
+    with _blas.on_one_thread():
+        return in_parts(work, total, size)
+
+
+class _Blas:
+    """Numpy's matrix library. Its thread count is the whole process's, so overlapping jobs share a limit."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._jobs = 0
+
+    @cached_property
+    def _controller(self) -> Any:
+        from threadpoolctl import ThreadpoolController
+
+        return ThreadpoolController()
+
+    @contextmanager
+    def on_one_thread(self) -> Iterator[None]:
+        with self._lock:
+            if not self._jobs:
+                self._limit = self._controller.limit(limits=1, user_api="blas")
+            self._jobs += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._jobs -= 1
+                if not self._jobs:
+                    self._limit.restore_original_limits()
+
+
+_blas = _Blas()
