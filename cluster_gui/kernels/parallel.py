@@ -85,3 +85,4 @@ class _Blas:
 
 
 _blas = _Blas()
+one_blas_thread = _blas.on_one_thread  # Also for results whose last digits must not depend on the cores.
