@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from cluster_gui.core.parameters import Choice, Flag, Points
+from cluster_gui.core.parameters import Choice, Flag
 from cluster_gui.core.text import show, tr
 from cluster_gui.data.settings import MISSING, SCALE
 from cluster_gui.methods.algorithm import Algorithm
@@ -99,10 +99,10 @@ def short_name(algorithm: Algorithm) -> str:
         value = getattr(algorithm, name)
         if name != "k" and value != defaults[name] and algorithm.applies(name):
             if isinstance(parameter, Choice):
-                parts.append(str(parameter.options[value]))
+                parts.append(parameter.describe(value))
             elif isinstance(parameter, Flag):
                 parts.append(str(parameter.label) if value else tr("{setting} off", setting=parameter.label))
             else:
-                shown = parameter.format(value)[:30] if isinstance(parameter, Points) else show(value)
+                shown = parameter.describe(value)[:30]
                 parts.append(f"{parameter.label} {shown}")
     return show(parts)
