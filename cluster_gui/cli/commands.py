@@ -12,7 +12,7 @@ import numpy as np
 from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.analysis.naming import NamedResult
 from cluster_gui.analysis.scores import score_result, silhouettes_of
-from cluster_gui.cli.outputs import check_outputs, values_for, write_outputs
+from cluster_gui.cli.outputs import prepare_outputs, values_for
 from cluster_gui.cli.terminal import print_json, print_lines, print_sheet, progress_bar
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice
@@ -92,12 +92,14 @@ def run_command(options: Namespace) -> int:
         if name.startswith(PARAMETER)
     }
     algorithm = find_algorithm(options.algorithm)().with_values(**given)
-    check_outputs(options)
+    writers = prepare_outputs(options)
     document = _document(options, algorithm)
     view = View(_axis(document.table, options.x), _axis(document.table, options.y))
     with progress_bar(algorithm.about.name):
         clustering = cluster_document(document)
-    write_outputs(options, clustering, view)
+    for path, write in writers.items():
+        with progress_bar(path.name):
+            write(path, clustering, view)
     if options.json:
         print_json(_result_object(clustering.result))
     else:
@@ -137,12 +139,9 @@ def _read(options: Namespace) -> Table:
 
 
 def _document(options: Namespace, algorithm: Algorithm) -> Document:
-    table, columns = _read(options), None
-    if options.columns is not None:
-        is_one_name = any(column.name == options.columns for column in table.columns)
-        columns = (
-            [options.columns] if is_one_name else [key.strip() for key in re.split("[,，]", options.columns)]
-        )
+    table, columns = _read(options), options.columns
+    if columns is not None:
+        columns = [columns] if columns in table.by_name else list(map(str.strip, re.split("[,，]", columns)))
     preparation = Preparation(**values_for(Preparation, options))
     return Document(as_table(table, columns, options.class_column), preparation, algorithm)
 
@@ -158,25 +157,16 @@ def _axis(table: Table, word: str | None) -> AxisKey | None:
 
 
 def _declaration(algorithm: Algorithm) -> dict[str, Any]:
-    parameters = [
-        {
-            "name": name,
-            "kind": type(parameter).__name__.lower(),
-            "default": getattr(algorithm, name),
-            "help": str(parameter.help),
-        }
-        | ({"options": list(parameter.options)} if isinstance(parameter, Choice) else {})
-        for name, parameter in algorithm.parameters().items()
-    ]
+    parameters = []
+    for name, parameter in algorithm.parameters().items():
+        kind = type(parameter).__name__.lower()
+        default = getattr(algorithm, name)
+        parameters.append({"name": name, "kind": kind, "default": default, "help": parameter.help})
+        if isinstance(parameter, Choice):
+            parameters[-1]["options"] = list(parameter.options)
     about = algorithm.about
-    return {
-        "id": algorithm.id(),
-        "name": str(about.name),
-        "family": str(about.family.value),
-        "summary": str(about.summary),
-        "source": about.source,
-        "parameters": parameters,
-    }
+    texts = {"name": about.name, "family": about.family.value, "summary": about.summary}
+    return {"id": algorithm.id(), **texts, "source": about.source, "parameters": parameters}
 
 
 def _result_object(result: Result) -> dict[str, Any]:
@@ -190,7 +180,7 @@ def _result_object(result: Result) -> dict[str, Any]:
         "labels": labels.tolist(),
         "centers": None if result.centers is None else result.centers.tolist(),
         "scores": {name: float(value) if np.isfinite(value) else None for name, value in scores.items()},
-        "notes": list(map(str, notes_on(result))),
+        "notes": notes_on(result),
     }
 
 
@@ -198,9 +188,10 @@ def _print_result(named: NamedResult) -> None:
     result = named.result
     print_lines(f"{result.algorithm.about.name}: {show([each.phrase() for each in settings_of(result)])}")
     print_lines(tr("Features: {names}", names=list(result.data.features[:_LISTED_FEATURES])), "")
-    sheet = cluster_sheet(named, silhouettes_of(result))
-    if (centers := result.centers) is not None:  # Such a method leaves no noise.
-        sheet = replace(sheet, fields=[*sheet.fields, Field(tr("Center"), lambda line: show(centers[line]))])
+    sheet = cluster_sheet(named, silhouettes_of(result), narrow=False)
+    if (centers := result.centers) is not None:
+        field = Field(tr("Center"), lambda line: show(centers[line]) if line < len(centers) else "")
+        sheet = replace(sheet, fields=[*sheet.fields, field])
     unlisted = range(_LISTED_CLUSTERS, result.cluster_count)
     print_sheet(replace(sheet, excerpt=[line for line in sheet.lines if line not in unlisted]))
     if unlisted:

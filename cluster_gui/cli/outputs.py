@@ -5,10 +5,10 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from cluster_gui.cli.terminal import progress_bar
 from cluster_gui.core.errors import Cancelled, UserError
 from cluster_gui.core.text import tr
 from cluster_gui.files.saving import replacing, same_file
@@ -19,8 +19,7 @@ from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import View
 from cluster_gui.workspace.project import PROJECT_SUFFIX, Project, save_project
 
-if TYPE_CHECKING:
-    from cluster_gui.charts.paper import ImageSettings
+Writer = Callable[[Path, Clustering, View], object]
 
 
 @dataclass(frozen=True)
@@ -28,8 +27,7 @@ class Output:
     name: str  # Its flag, without the dashes.
     suffixes: Sequence[str]
     help: str
-    write: Callable[[Path, Clustering, View, Namespace], object]
-    check: Callable[[Namespace], object] | None = None  # Refuses bad options before the run starts.
+    prepare: Callable[[Namespace], Writer]  # It refuses bad options before the run starts.
 
 
 def values_for(kind: type, options: Namespace) -> dict[str, Any]:
@@ -43,80 +41,70 @@ def _start_qt(options: Namespace) -> None:
     application(on_screen=options.show)
 
 
-def _image_settings(options: Namespace) -> "ImageSettings":
-    from cluster_gui.charts.paper import ImageSettings
-
-    return ImageSettings(**values_for(ImageSettings, options))
-
-
-def _check_image(options: Namespace) -> None:
-    from cluster_gui.charts.catalog import CHARTS
-
-    if options.chart not in CHARTS:
-        raise UserError(
-            tr("There is no chart “{name}”. The charts are: {names}.", name=options.chart, names=list(CHARTS))
-        )
-    _image_settings(options)
-    _start_qt(options)
-
-
-def _write_image(path: Path, clustering: Clustering, view: View, options: Namespace) -> None:
+def _image(options: Namespace) -> Writer:
     from cluster_gui.charts.catalog import CHARTS
     from cluster_gui.charts.images import save_image
-    from cluster_gui.charts.paper import paper_for
+    from cluster_gui.charts.paper import ImageSettings, paper_for
 
-    figure = CHARTS[options.chart](clustering, view)
-    if figure is None:
+    if (name := options.chart) not in CHARTS:
         raise UserError(
-            tr(
-                "This result of {algorithm} has no chart “{name}”. Choose another chart or algorithm.",
-                algorithm=clustering.result.algorithm.about.name,
-                name=options.chart,
-            )
+            tr("There is no chart “{name}”. The charts are: {names}.", name=name, names=list(CHARTS))
         )
-    save_image(path, figure, paper_for(figure, _image_settings(options)))
+    settings = ImageSettings(**values_for(ImageSettings, options))
+    _start_qt(options)
+
+    def write(path: Path, clustering: Clustering, view: View) -> None:
+        if (figure := CHARTS[name](clustering, view)) is None:
+            raise UserError(
+                tr(
+                    "This result of {algorithm} has no chart “{name}”. Choose another chart or algorithm.",
+                    algorithm=clustering.result.algorithm.about.name,
+                    name=name,
+                )
+            )
+        save_image(path, figure, paper_for(figure, settings))
+
+    return write
 
 
-def _write_report(path: Path, clustering: Clustering, view: View, options: Namespace) -> None:
+def _report(options: Namespace) -> Writer:
     from cluster_gui.charts.illustrations import save_report
 
-    save_report(path, clustering, view, title=options.title)
+    _start_qt(options)
+    return partial(save_report, title=options.title)
 
 
-def _write_animation(path: Path, clustering: Clustering, view: View, options: Namespace) -> None:
+def _animation(options: Namespace) -> Writer:
     from cluster_gui.charts.animation import save_animation
 
-    save_animation(path, clustering, view)
+    _start_qt(options)
+    return save_animation
+
+
+def _labels(options: Namespace) -> Writer:
+    return lambda path, clustering, view: save_labels(clustering, path)
+
+
+def _newick(options: Namespace) -> Writer:
+    return lambda path, clustering, view: save_newick(clustering.result, path)
+
+
+def _script(options: Namespace) -> Writer:
+    return lambda path, clustering, view: save_script(clustering.result, path)
+
+
+def _project(options: Namespace) -> Writer:
+    return lambda path, clustering, view: save_project(Project(clustering.document, view, clustering), path)
 
 
 OUTPUTS = [
-    Output("image", [".png", ".svg", ".pdf"], "a chart", _write_image, _check_image),
-    Output("report", [".html", ".docx"], "a report, in the language of --language", _write_report, _start_qt),
-    Output("animation", [".gif"], "the replay with its captions", _write_animation, _start_qt),
-    Output(
-        "labels",
-        TABLE_SUFFIXES,
-        "every row and column, with its cluster",
-        lambda path, clustering, *_: save_labels(clustering, path),
-    ),
-    Output(
-        "newick",
-        NEWICK_SUFFIXES,
-        "the tree of a hierarchical method",
-        lambda path, clustering, *_: save_newick(clustering.result, path),
-    ),
-    Output(
-        "script",
-        [".py"],
-        "a Python script that repeats the run",
-        lambda path, clustering, *_: save_script(clustering.result, path),
-    ),
-    Output(
-        "project",
-        [PROJECT_SUFFIX],
-        "the data, settings and result, for the window",
-        lambda path, clustering, view, _: save_project(Project(clustering.document, view, clustering), path),
-    ),
+    Output("image", [".png", ".svg", ".pdf"], "a chart", _image),
+    Output("report", [".html", ".docx"], "a report, in the language of --language", _report),
+    Output("animation", [".gif"], "the replay with its captions", _animation),
+    Output("labels", TABLE_SUFFIXES, "every row and column, with its cluster", _labels),
+    Output("newick", NEWICK_SUFFIXES, "the tree of a hierarchical method", _newick),
+    Output("script", [".py"], "a Python script that repeats the run", _script),
+    Output("project", [PROJECT_SUFFIX], "the data, settings and result, for the window", _project),
 ]
 
 
@@ -126,33 +114,24 @@ def add_outputs(parser: ArgumentParser) -> None:
         shape = "OUT." + "|".join(suffix[1:] for suffix in output.suffixes)
         group.add_argument(f"--{output.name}", type=Path, metavar=shape, help=output.help)
     group = parser.add_argument_group("the image (size, resolution and font suit the chart unless given)")
-    add = group.add_argument
     charts = "scatter (the default), dendrogram, ...; an unknown one lists them all"
+    add = group.add_argument
     add("--chart", default="scatter", metavar="ID", help=charts)
     add("--size", type=_size, metavar="WxH", help="in pixels")
     add("--dpi", type=int, metavar="N", help="pixels to an inch")
-    add(
-        "--font-size",
-        dest="font_points",
-        type=float,
-        metavar="POINTS",
-        help="markers and lines scale with it",
-    )
+    add("--font-size", dest="font_points", type=float, metavar="POINTS", help="markers and lines follow it")
     add("--title", default="", help="a heading for the chart and the report")
     add("--no-legend", dest="legend", action="store_false", help="leave the legend out")
     add("--transparent", action="store_true", help="no white background")
-    add(
-        "--print-style",
-        dest="for_print",
-        action="store_true",
-        help="a marker shape for each cluster, for grayscale",
-    )
+    add("--print-style", dest="for_print", action="store_true", help="marker shapes, for grayscale print")
 
 
-def check_outputs(options: Namespace) -> None:
-    """Whatever can be known to fail does so before the run, which may be long."""
-    earlier: list[Path] = []
-    for output, path in _asked(options):
+def prepare_outputs(options: Namespace) -> dict[Path, Writer]:
+    """The files to write, each with its writer. What can be known to fail does so here, before the run."""
+    writers: dict[Path, Writer] = {}
+    for output in OUTPUTS:
+        if not (path := getattr(options, output.name)):
+            continue
         if path.suffix.lower() not in output.suffixes:
             raise UserError(
                 tr(
@@ -165,23 +144,12 @@ def check_outputs(options: Namespace) -> None:
             raise UserError(
                 tr("“{name}” is the file that the data came from. Choose another name.", name=path)
             )
-        if any(same_file(path, other) for other in earlier):
+        if any(same_file(path, other) for other in writers):
             raise UserError(tr("“{name}” is given for two outputs. Give each its own name.", name=path))
-        earlier.append(path)
         with suppress(Cancelled), replacing(path):  # A trial that leaves nothing behind.
             raise Cancelled
-        if output.check:
-            output.check(options)
-
-
-def write_outputs(options: Namespace, clustering: Clustering, view: View) -> None:
-    for output, path in _asked(options):
-        with progress_bar(path.name):
-            output.write(path, clustering, view, options)
-
-
-def _asked(options: Namespace) -> list[tuple[Output, Path]]:
-    return [(output, path) for output in OUTPUTS if (path := getattr(options, output.name))]
+        writers[path] = output.prepare(options)
+    return writers
 
 
 def _size(word: str) -> tuple[int, int]:

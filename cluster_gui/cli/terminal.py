@@ -8,11 +8,11 @@ from contextlib import contextmanager
 
 from cluster_gui.core.progress import Monitor, monitored
 from cluster_gui.core.sheet import Sheet
-from cluster_gui.core.text import printable
+from cluster_gui.core.text import Text, printable
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, allow_nan=False))
+    print(json.dumps(value, allow_nan=False, default=Text.__str__))
 
 
 def print_lines(*lines: object) -> None:

@@ -1,4 +1,4 @@
-"""The one model of a table that is shown. A cell becomes text only when it is shown, so a million rows cost nothing."""
+"""Tables to show. A cell becomes text only when it is shown, so a million rows cost nothing."""
 
 import csv
 import io
@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Field:
     shade: Callable[[int], float] | None = None  # From 0 to 1.
     lit: Collection[int] = ()  # The lines whose cell stands out.
     tip: object = ""
-    line_tip: Callable[[int], object] | None = None
+    line_tip: Callable[[int], str] | None = None
 
     @property
     def is_numeric(self) -> bool:
@@ -61,7 +62,7 @@ class Sheet:
         """Equal values keep their order, and empty cells come last either way."""
         field = self.fields[place]
         if field.numbers is None:
-            texts = _as_array(field, lines)
+            texts = _mapped(lambda line: field.cell(line)[:_SORTED_CHARACTERS].casefold(), lines, str)
             keys = np.where(texts == "", np.nan, np.unique(texts, return_inverse=True)[1])
         else:
             keys = field.numbers[lines].astype(np.float64)
@@ -73,14 +74,12 @@ class Sheet:
         for field in self.fields:
             checkpoint()
             if field.numbers is not None and field.names:
-                codes = [
-                    code for code in np.unique(field.numbers).tolist() if _names(query, field.names(code))
-                ]
-                found |= np.isin(field.numbers, codes)
+                codes = np.unique(field.numbers).tolist()
+                found |= np.isin(field.numbers, [code for code in codes if _names(query, field.names(code))])
             elif field.numbers is not None:
                 found |= _rounds_to(field.numbers, query)
             if field.texts is not None:
-                found |= _contain(field.texts, query)
+                found |= _mapped(lambda text: bool(text) and query in text.casefold(), field.texts, bool)
         return found
 
     def as_text(self, lines: Ints) -> str:
@@ -100,7 +99,10 @@ def listing(title: object, header: Sequence[object], rows: Sequence[Sequence[obj
     def field(name: object, *values: object) -> Field:
         numbers = np.array([value if isinstance(value, Real) else np.nan for value in values], np.float64)
         cells = ["" if value is None else show(value) for value in values]
-        return Field(name, cells.__getitem__, None if np.isnan(numbers).all() else numbers)
+        texts = np.array(
+            [None if isinstance(value, Real | None) else show(value) for value in values], object
+        )
+        return Field(name, cells.__getitem__, None if np.isnan(numbers).all() else numbers, texts)
 
     return Sheet(len(rows), list(map(field, header, *rows)), title)
 
@@ -125,22 +127,12 @@ def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
-def _as_array(field: Field, lines: Ints) -> AnyArray:
-    blocks = [np.array([], str)]
-    for start in range(0, len(lines), _BLOCK):
-        checkpoint(start / len(lines))
-        cells = map(field.cell, lines[start : start + _BLOCK].tolist())
-        blocks.append(np.array([cell[:_SORTED_CHARACTERS].casefold() for cell in cells]))
+def _mapped(function: Callable[[Any], object], values: AnyArray, kind: type) -> AnyArray:
+    blocks: list[AnyArray] = [np.array([], kind)]
+    for start in range(0, len(values), _BLOCK):
+        checkpoint(start / len(values))
+        blocks.append(np.array(list(map(function, values[start : start + _BLOCK].tolist())), kind))
     return np.concatenate(blocks)
-
-
-def _contain(texts: AnyArray, query: str) -> Flags:
-    found = np.zeros(len(texts), np.bool_)
-    for start in range(0, len(texts), _BLOCK):
-        checkpoint()
-        block = texts[start : start + _BLOCK].tolist()
-        found[start : start + _BLOCK] = [text is not None and query in text.casefold() for text in block]
-    return found
 
 
 def _names(query: str, name: str) -> bool:

@@ -11,8 +11,13 @@ from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.text import Text, language, tr
 from cluster_gui.files.writing.report import Block, Heading, Paragraph, Picture, Report
 from cluster_gui.methods.steps import Scene
-from cluster_gui.summary.findings import describe_clusters, describe_quality, describe_schedule
-from cluster_gui.summary.procedure import describe_data, describe_method
+from cluster_gui.summary.sections import (
+    describe_clusters,
+    describe_data,
+    describe_method,
+    describe_quality,
+    describe_schedule,
+)
 from cluster_gui.summary.settings import notes_on
 from cluster_gui.summary.solution import worked_solution
 

@@ -5,7 +5,9 @@ import math
 import re
 import shlex
 import sys
-from dataclasses import asdict, dataclass, fields
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -41,29 +43,25 @@ class DataFile:
 def find_data(table: Table) -> DataFile | None:
     """The table's own file, read again to be sure that it is still there and unchanged."""
     source = table.unedited_source
-    if not (source and source.path and source.path.is_file()):
-        return None
-    try:
-        return _verified(table, source.path, source.asked)
-    except UserError:
-        return None
+    if source and source.path and source.path.is_file():
+        with suppress(UserError):
+            return _verified(table, source.path, source.asked)
+    return None
 
 
 def write_data(table: Table, path: Path) -> DataFile:
     """Give a drawn, pasted or edited table a file."""
     write_csv(table, path)
-    found = _verified(table, path, ReadOptions()) or _verified(
-        table, path, ReadOptions("utf-8-sig", ",", ".", True, 0)
-    )
-    if found is None:
-        raise UserError(
-            tr(
-                "“{name}” does not read back as the same table, so a script cannot use it. "
-                "Save a project instead.",
-                name=path.name,
-            )
+    for options in ReadOptions(), ReadOptions("utf-8-sig", ",", ".", header=True, skip=0):
+        if found := _verified(table, path, options):
+            return found
+    raise UserError(
+        tr(
+            "“{name}” does not read back as the same table, so a script cannot use it. "
+            "Save a project instead.",
+            name=path.name,
         )
-    return found
+    )
 
 
 def fits_inline(table: Table) -> bool:
@@ -85,7 +83,9 @@ def python_script(result: Result, data: DataFile | None) -> str:
     classes = table.having(Role.CLASS) if algorithm.about.needs_classes else []
     given = ["table" if data else "points", _literal(algorithm.id())]
     if data is None:
-        lines = ["from cluster_gui import cluster", "", *_inline_points(table)]
+        points = {column.name: column.values for column in table.having(Role.FEATURE)}
+        rows = np.column_stack(list(points.values())).tolist()
+        lines = ["from cluster_gui import cluster", "", f"# {_literal(list(points))}", _list("points", rows)]
         for column in classes:
             mixed = column.numbers is not None and column.texts is not None
             lines.append(_list("classes", (column.as_texts() if mixed else column).values.tolist()))
@@ -138,20 +138,17 @@ def _flags(values: dict[str, Any]) -> list[str]:
     for name, value in values.items():
         if isinstance(value, bool):
             words.append(flag_of(name if value else f"no_{name}"))
+        elif str(value).startswith("-"):
+            words.append(f"{flag_of(name)}={value}")
         else:
-            words += (
-                [f"{flag_of(name)}={value}"] if str(value).startswith("-") else [flag_of(name), str(value)]
-            )
+            words += [flag_of(name), str(value)]
     return words
 
 
 def _changed(settings: Algorithm | Preparation | ReadOptions) -> dict[str, Any]:
     """The values that are not defaults. Estimates stay out: they are seeded, and come out the same."""
-    return {
-        each.name: value
-        for each in fields(settings)
-        if (value := getattr(settings, each.name)) != each.default
-    }
+    defaults = asdict(type(settings)())
+    return {name: value for name, value in asdict(settings).items() if value != defaults[name]}
 
 
 def _verified(table: Table, path: Path, options: ReadOptions) -> DataFile | None:
@@ -171,24 +168,15 @@ def _verified(table: Table, path: Path, options: ReadOptions) -> DataFile | None
 
 
 def _unused(path: Path) -> Path:
-    """The user did not choose this name, so it must not be that of a file."""
-    candidate, number = path, 1
-    while candidate.exists():
-        number += 1
-        candidate = path.with_stem(f"{path.stem}-{number}")
-    return candidate
+    """This name or a numbered one that no file has, since the user did not choose it."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(each for each in chain([path], numbered) if not each.exists())
 
 
 def _features_to_name(table: Table, data: DataFile) -> list[Column]:
     features, guessed = table.having(Role.FEATURE), data.table.having(Role.FEATURE)
     as_guessed = [column.name for column in features] == [column.name for column in guessed]
     return [] if as_guessed and len(features) > _LISTED_COLUMNS else features
-
-
-def _inline_points(table: Table) -> list[str]:
-    features = table.having(Role.FEATURE)
-    rows = np.column_stack([column.values for column in features]).tolist()
-    return [f"# {_literal([column.name for column in features])}", _list("points", rows)]
 
 
 def _list(name: str, items: list[Any]) -> str:
@@ -223,7 +211,7 @@ def _literal(value: object) -> str:
 
 
 def _column_list(columns: list[Column], table: Table) -> str:
-    """By name, but by number where a comma or a shell would break the name up."""
+    """The value of a flag for these columns: by name, but by number where a comma or shell would split it."""
     numbers = {column.name: number for number, column in enumerate(table.columns, 1)}
 
     def key(name: str) -> str:

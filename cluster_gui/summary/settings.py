@@ -5,8 +5,9 @@ from typing import NamedTuple
 from cluster_gui.analysis.scores import score_result
 from cluster_gui.core.parameters import Integer, Number, Parameter
 from cluster_gui.core.sheet import Sheet, listing
-from cluster_gui.core.text import Text
+from cluster_gui.core.text import Text, show
 from cluster_gui.data.settings import MISSING, ROW_ORDER, SCALE
+from cluster_gui.files.writing.workbook import SAFE_LENGTH
 from cluster_gui.methods.result import Result
 from cluster_gui.summary.sheets import NAME_VALUE_NOTE
 
@@ -27,9 +28,9 @@ class Setting(NamedTuple):
         return Text("{name} = {value}", name=name, value=value)
 
     def row(self) -> tuple[Text, object, Text | None]:
-        parameter = self.parameter
-        value = self.value if isinstance(parameter, Integer | Number) else parameter.describe(self.value)
-        return parameter.label, value, Text("Estimated from the data") if self.estimated else None
+        words = self.parameter.describe(self.value)[:SAFE_LENGTH]
+        value = self.value if isinstance(self.parameter, Integer | Number) else words
+        return self.parameter.label, value, Text("Estimated from the data") if self.estimated else None
 
 
 def settings_of(result: Result) -> list[Setting]:
@@ -51,7 +52,7 @@ def settings_sheet(result: Result) -> Sheet:
     rows = [
         (Text("Data"), data.table.title, None),
         (Text("Rows used"), len(data), None),
-        (Text("Features"), list(data.features), None),
+        (Text("Features"), show(list(data.features))[:SAFE_LENGTH], None),
         Setting(SCALE, data.preparation.scale).row(),
         Setting(MISSING, data.preparation.missing).row(),
         Setting(ROW_ORDER, data.preparation.row_order).row(),

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import starmap
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import StepTable
 
 _MOST_MEMBERSHIP_COLUMNS = 12
+_BETTER = {True: ("↑", Text("Higher is better.")), False: ("↓", Text("Lower is better."))}
 NAME_VALUE_NOTE = Text("Name"), Text("Value"), Text("Note")
 DESCRIPTIVE = Text("F and p are descriptive only: the clusters were fitted to these features.")
 
@@ -31,44 +31,36 @@ def cluster_field(named: NamedResult, labels: Ints, title: object = None) -> Fie
         title or Text("Cluster"),
         lambda line: named.name(int(labels[line])),
         labels,
-        names=clustering.name,
+        names=named.name,
         color=lambda line: None if labels[line] == UNREAD else named.color(int(labels[line])),
     )
 
 
-def cluster_sheet(named: NamedResult, silhouettes: Silhouettes | None) -> Sheet:
+def cluster_sheet(named: NamedResult, silhouettes: Silhouettes | None, *, narrow: bool = True) -> Sheet:
     """A line for every cluster, and then one for the noise if there is any."""
     result = named.result
     clusters = np.append(np.arange(result.cluster_count), np.full(min(1, result.noise_count), NOISE))
     sizes = np.append(result.sizes, result.noise_count)[clusters]
-    widths = np.append(mean_silhouettes(result, silhouettes), np.nan)[clusters]
+    widths = np.append(silhouettes.by_cluster, np.nan) if silhouettes else np.full(len(clusters), np.nan)
+    tip = Text("Mean silhouette: near 1 is distinct, near 0 is vague")
+    shares = sizes / len(result.labels)
     fields = [
-        cluster_field(named, clusters, Text("Name")),
+        cluster_field(named, clusters, Text("Name") if narrow else None),
         number_field(Text("Size"), sizes),
-        number_field("%", sizes / len(result.labels), percent, Text("Share of the rows")),
-        number_field(
-            Text("Silh."), widths, decimals, Text("Mean silhouette: near 1 is distinct, near 0 is vague")
-        ),
+        number_field("%" if narrow else Text("Share"), shares, percent, Text("Share of the rows")),
+        number_field(Text("Silh.") if narrow else Text("Silhouette"), widths[clusters], decimals, tip),
     ]
-    return Sheet(len(clusters), fields)
+    return Sheet(len(clusters), fields, Text("The clusters"))
 
 
-def mean_silhouettes(result: Result, silhouettes: Silhouettes | None) -> Floats:
-    return silhouettes.by_cluster if silhouettes else np.full(result.cluster_count, np.nan)
-
-
-def score_sheet(
-    scores: Sequence[Score], figures: Sequence[Reported] = (), *, explained: bool = False
-) -> Sheet:
-    """The indices, then the method's own `figures`. An arrow shows which way is better."""
+def score_sheet(scores: Sequence[Score], figures: Sequence[Reported] = ()) -> Sheet:
+    """The indices, then the method's own `figures`. Each line's tip says what it means."""
     lines = [*map(_worded, scores), *((str(figure.name), show(figure.value), "") for figure in figures)]
     values = np.array([*(score.value for score in scores), *(figure.value for figure in figures)])
     fields = [
         Field(Text("Index"), lambda line: lines[line][0], line_tip=lambda line: lines[line][2]),
         Field(Text("Value"), lambda line: lines[line][1], values, line_tip=lambda line: lines[line][2]),
     ]
-    if explained:  # A page has no tips.
-        fields.append(Field(Text("Meaning"), lambda line: lines[line][2]))
     return Sheet(len(lines), fields, Text("Validity indices"))
 
 
@@ -80,14 +72,12 @@ def index_sheet(result: Result) -> Sheet:
 
 
 def _worded(score: Score) -> tuple[str, str, str]:
-    """An index's name, value and meaning."""
-    arrow, way = (
-        ("↑", Text("Higher is better.")) if score.higher_is_better else ("↓", Text("Lower is better."))
-    )
+    """An index's name with an arrow for which way is better, its value and its meaning."""
+    arrow, way = _BETTER[score.higher_is_better]
     size = abs(score.value)
-    value = (
-        decimals(score.value, 3) if 0.01 <= size < 10 else format_number(score.value, 3 if size < 1 else 4)
-    )
+    value = format_number(score.value, 3 if size < 1 else 4)
+    if 0.01 <= size < 10:
+        value = decimals(score.value, 3)
     meaning = show((INDICES[score.id].meaning, way, score.reason or score.sample_note or ""))
     return f"{score.name} {arrow}", f"≈ {value}" if score.sampled_rows else value, meaning.strip()
 
@@ -95,17 +85,16 @@ def _worded(score: Score) -> tuple[str, str, str]:
 def sentence_sheet(named: NamedResult, profiles: Profiles) -> Sheet:
     clusters = np.arange(len(profiles.sizes))
     sentences = Field(Text("What sets it apart"), profiles.statement)
-    return Sheet(len(clusters), [cluster_field(named, clusters), sentences], Text("The clusters"))
-
-
-def size_fields(profiles: Profiles) -> list[Field]:
-    return [number_field(Text("Size"), profiles.sizes), number_field(Text("Share"), profiles.shares, percent)]
+    return Sheet(len(clusters), [cluster_field(named, clusters), sentences])
 
 
 def center_sheet(named: NamedResult, profiles: Profiles) -> Sheet:
-    clusters = np.arange(len(profiles.sizes))
-    centers = map(number_field, profiles.features, profiles.centers.T)
-    return Sheet(len(clusters), [cluster_field(named, clusters), *size_fields(profiles), *centers])
+    fields = [
+        cluster_field(named, np.arange(len(profiles.sizes))),
+        number_field(Text("Size"), profiles.sizes),
+        number_field(Text("Share"), profiles.shares, percent),
+    ]
+    return Sheet(len(profiles.sizes), [*fields, *map(number_field, profiles.features, profiles.centers.T)])
 
 
 def anova_sheet(profiles: Profiles) -> Sheet:
@@ -173,14 +162,10 @@ def schedule_sheet(schedule: Schedule) -> Sheet:
 
 
 def step_sheet(table: StepTable) -> Sheet:
-    def figures(column: int, name: object) -> Field:
-        values = table.values[:, column]
-        lit = {row for row, across in table.lit if across == column}
-        return Field(
-            name, lambda line: "" if np.isnan(values[line]) else format_number(values[line]), values, lit=lit
-        )
-
-    fields = [text_field("", table.row_names), *starmap(figures, enumerate(table.column_names))]
+    fields = [text_field("", table.row_names)]
+    for place, (name, values) in enumerate(zip(table.column_names, table.values.T, strict=True)):
+        field = number_field(name, values, lambda value: "" if np.isnan(value) else format_number(value))
+        fields.append(replace(field, lit={row for row, column in table.lit if column == place}))
     return Sheet(len(table.row_names), fields, table.title)
 
 
@@ -201,16 +186,11 @@ def confusion_sheet(named: NamedResult, confusion: Confusion) -> Sheet:
 
 def stability_sheet(named: NamedResult, stability: Stability) -> Sheet:
     labels, sizes = named.result.labels, named.result.sizes
-    clusters = np.arange(len(sizes))
-    movers = np.bincount(labels[stability.restless] - NOISE, minlength=len(clusters) + 1)[1:]
-    fields = [
-        cluster_field(named, clusters),
-        Field(Text("Verdict"), lambda line: str(stability.verdict(line))),
-    ]
+    moving = np.bincount(labels[stability.restless] - NOISE, minlength=len(sizes) + 1)[1:]
+    verdicts = Field(Text("Verdict"), lambda line: str(stability.verdict(line)))
+    fields = [cluster_field(named, np.arange(len(sizes))), verdicts]
     for change, values in stability.similarity.items():
         tip = Text("Mean Jaccard similarity over {count} reruns", count=stability.reruns[change])
         fields.append(number_field(change.value, values, decimals, tip))
-    moved = Field(
-        Text("Points that move"), lambda line: f"{show(movers[line])} / {show(sizes[line])}", movers
-    )
-    return Sheet(len(clusters), [*fields, moved])
+    shares = [f"{show(count)} / {show(size)}" for count, size in zip(moving, sizes, strict=True)]
+    return Sheet(len(sizes), [*fields, Field(Text("Points that move"), shares.__getitem__, moving)])

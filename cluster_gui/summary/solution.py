@@ -12,7 +12,7 @@ from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.files.writing.report import Block, Heading, Paragraph, Picture
 from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import Scene, StepTable
-from cluster_gui.summary.procedure import MOST_FEATURES, cut_short
+from cluster_gui.summary.sections import MOST_FEATURES, cut_short
 from cluster_gui.summary.sheets import step_sheet
 
 _FIRST_STEPS, _LAST_STEPS = 140, 10

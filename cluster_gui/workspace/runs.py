@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from cluster_gui.core.parameters import Choice, Flag
+from cluster_gui.core.parameters import Choice, Flag, Points
 from cluster_gui.core.text import show, tr
 from cluster_gui.data.settings import MISSING, SCALE
 from cluster_gui.methods.algorithm import Algorithm
@@ -103,6 +103,6 @@ def short_name(algorithm: Algorithm) -> str:
             elif isinstance(parameter, Flag):
                 parts.append(str(parameter.label) if value else tr("{setting} off", setting=parameter.label))
             else:
-                shown = parameter.describe(value)[:30]
+                shown = parameter.describe(value)[:30] if isinstance(parameter, Points) else show(value)
                 parts.append(f"{parameter.label} {shown}")
     return show(parts)

@@ -64,6 +64,7 @@ def test_list_and_inspect(capsys, table):
     [
         ("list", "--min-samples"),
         ("inspect {}", "feature"),
+        ("suggest {}", "1  "),
         ("run dbscan {} --min-samples 2 --eps 2 --language zh_CN", "簇 2"),
     ],
 )

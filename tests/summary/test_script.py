@@ -131,7 +131,7 @@ def test_quoting_for_windows(awkward):
     data = find_data(awkward.table)
     line = command_line(result_of(awkward), data, windows=True)
     assert f" '{str(data.path).replace(chr(39), chr(39) * 2)}' " in line  # PowerShell would expand the $.
-    assert ' --separator tab --decimal "," --skip 1 --columns "02,1" ' in line
+    assert ' --separator tab --decimal "," --header --skip 1 --columns "02,1" ' in line
     assert ' "--centers=-1,2.5;30,10;10,30" ' in line
     spaced = replace(data, path=data.path.with_name("a b&c.csv"))
     assert f' "{spaced.path}" ' in command_line(result_of(awkward), spaced, windows=True)

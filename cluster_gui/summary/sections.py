@@ -1,0 +1,175 @@
+"""The sections of a report: what was done, and what was found."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from cluster_gui.analysis.comparison import confusion
+from cluster_gui.analysis.naming import NamedResult
+from cluster_gui.analysis.profiles import Profiles, profile
+from cluster_gui.analysis.schedule import schedule
+from cluster_gui.analysis.scores import score_result, silhouettes_of
+from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints, as_floats
+from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.sheet import Field, Sheet, listing, text_field
+from cluster_gui.core.table import Column, Role
+from cluster_gui.core.text import Text, format_number, show, tr
+from cluster_gui.files.writing.report import Block, Listing, Paragraph, Picture
+from cluster_gui.methods.result import Result
+from cluster_gui.summary import sheets
+from cluster_gui.summary.settings import settings_of
+
+MOST_FEATURES = 60
+_MOST_CLUSTERS = 40
+_MOST_MEMBERS = 1500  # In all lists together.
+_MOST_STAGES = 200
+_SCALINGS = {
+    "none": Text("The features were not scaled."),
+    "zscore": Text(
+        "Each feature was standardized to a mean of 0 and a standard deviation of 1 (z-scores, dividing by "
+        "n)."
+    ),
+    "minmax": Text("Each feature was scaled to run from 0 to 1 (min-max)."),
+    "robust": Text("Each feature was centered on its median and divided by its interquartile range."),
+}
+_FILLINGS = {
+    "mean": Text("Missing values were filled with their feature's mean."),
+    "median": Text("Missing values were filled with their feature's median."),
+}
+
+
+def describe_data(result: Result) -> Iterator[Block]:
+    table, preparation = result.data.table, result.data.preparation
+    features = table.having(Role.FEATURE)
+    sentences = [
+        Text(
+            "The data has {rows} {rows:row|rows}, clustered on {count} {count:feature|features}.",
+            rows=len(table),
+            count=len(features),
+        )
+    ]
+    if preparation.missing in _FILLINGS and any(column.missing.any() for column in features):
+        sentences.append(_FILLINGS[preparation.missing])
+    sentences.append(_SCALINGS[preparation.scale])
+    if preparation.scale != "none":
+        sentences.append(Text("Distances and indices are in the scaled units, centers in the original ones."))
+    if preparation.row_order:
+        sentences.append(
+            Text("The rows were read in a shuffled order (seed {seed}).", seed=str(preparation.row_order))
+        )
+    sentences += [
+        Text("The known classes are in column “{name}”.", name=column.name)
+        for column in table.having(Role.CLASS)
+    ]
+    yield Paragraph(show(tuple(sentences)))
+    figures = tr("Mean"), tr("Standard deviation"), tr("Minimum"), tr("Maximum"), tr("Missing values")
+    rows = [_statistics(column) for column in features[:MOST_FEATURES]]
+    yield listing(tr("The features before preparation"), [tr("Feature"), *figures], rows)
+    yield from cut_short(len(features))
+
+
+def describe_method(result: Result) -> Iterator[Block]:
+    about = result.algorithm.about
+    sentences = [Text("The clustering algorithm was {name} [1].", name=about.name)]
+    if settings := [setting.phrase() for setting in settings_of(result)]:
+        sentences.append(Text("The settings were: {settings}.", settings=settings))
+    yield Paragraph(show((*sentences, Text("Its steps are as follows."))))
+    yield Listing([str(line) for line in about.pseudocode])
+
+
+def describe_clusters(named: NamedResult, pictures: Sequence[Picture]) -> Iterator[Block]:
+    result = named.result
+    sentences = [Text("The result has {count} {count:cluster|clusters}.", count=result.cluster_count)]
+    if result.noise_count:
+        sentences.append(Text("{count} {count:point is|points are} noise.", count=result.noise_count))
+    if result.cluster_count > _MOST_CLUSTERS:
+        sentences.append(Text("The tables list the {count} largest clusters.", count=_MOST_CLUSTERS))
+    yield Paragraph(show(tuple(sentences)))
+    clusters = sorted(np.argsort(-result.sizes, kind="stable")[:_MOST_CLUSTERS].tolist())
+    profiles = profile(result)
+    if clusters:
+        sheet = sheets.cluster_sheet(named, silhouettes_of(result), narrow=False)
+        statements = Field(tr("What sets it apart"), profiles.statement)
+        yield replace(sheet, fields=[*sheet.fields, statements], excerpt=clusters)
+        yield _centers(named, profiles, clusters)
+        yield from cut_short(len(profiles.features))
+    yield _members(named, clusters)
+    if min(profiles.degrees) > 0:
+        anova = sheets.anova_sheet(profiles)
+        yield replace(anova, excerpt=anova.lines[:MOST_FEATURES])
+        yield Paragraph(str(sheets.DESCRIPTIVE), note=True)
+        yield from cut_short(len(profiles.features))
+    yield from pictures
+
+
+def describe_quality(named: NamedResult) -> Iterator[Block]:
+    sheet = sheets.score_sheet(score_result(named.result), named.result.model.figures())
+    meaning = sheet.fields[0].line_tip
+    assert meaning
+    yield replace(sheet, fields=[*sheet.fields, Field(tr("Meaning"), meaning)])
+    crossed = confusion(named.result)
+    if crossed and max(crossed.counts.shape) <= _MOST_CLUSTERS:
+        yield sheets.confusion_sheet(named, crossed)
+
+
+def describe_schedule(result: Result) -> Iterator[Block]:
+    if result.tree is None or not (count := len(result.tree)):
+        return
+    stages = schedule(result)
+    yield Paragraph(show((Text("Each cluster is named after its first row."), stages.meaning)))
+    yield replace(sheets.schedule_sheet(stages), excerpt=range(count)[-_MOST_STAGES:])
+    if count > _MOST_STAGES:
+        note = tr("The last {shown} of {count} stages are listed.", shown=_MOST_STAGES, count=count)
+        yield Paragraph(note, note=True)
+
+
+def cut_short(features: int) -> Iterator[Block]:
+    if features > MOST_FEATURES:
+        yield Paragraph(
+            tr("The first {shown} of {count} are listed.", shown=MOST_FEATURES, count=features), note=True
+        )
+
+
+def _statistics(column: Column) -> list[object]:
+    checkpoint()
+    known = as_floats(column.values[~column.missing])
+    deviation = known.std(ddof=1) if len(known) > 1 else np.nan
+    return [column.name, known.mean(), deviation, known.min(), known.max(), len(column.values) - len(known)]
+
+
+def _centers(named: NamedResult, profiles: Profiles, clusters: list[int]) -> Sheet:
+    centers = np.vstack([profiles.centers[clusters], profiles.overall])[:, :MOST_FEATURES]
+    digits = [_digits_apart(values) for values in centers.T]
+
+    def field(title: str, values: Floats) -> Field:
+        return Field(title, lambda line: format_number(values[line], digits[line]), values)
+
+    fields = map(field, [*map(named.name, clusters), tr("Overall mean")], centers)
+    title = tr("Cluster means") if named.result.centers is None else tr("Cluster centers")
+    return Sheet(len(digits), [text_field(tr("Feature"), profiles.features), *fields], title)
+
+
+def _digits_apart(values: Floats) -> int:
+    """The digits to show: more where the values differ little for their size, as nearby longitudes do."""
+    spread, size = np.ptp(values), np.abs(values).max()
+    return int(np.clip(np.log10(size / spread) + 3, 4, 12)) if spread > size * 1e-12 else 4
+
+
+def _members(named: NamedResult, clusters: list[int]) -> Sheet:
+    labels, table = named.row_labels, named.result.data.table
+    groups = clusters + [label for label in (NOISE, UNREAD) if (labels == label).any()]
+    most = len(table) if len(table) <= _MOST_MEMBERS else _MOST_MEMBERS // max(len(groups), 15)
+
+    def names(members: Ints) -> str:
+        checkpoint()
+        shown = [table.row_name(row) for row in members[:most].tolist()]
+        if len(members) > most:
+            shown.append(tr("{count} more", count=len(members) - most))
+        # LibreOffice cannot break a line at a Chinese comma between Latin names.
+        comma = ", " if all(name.isascii() for name in shown[:most]) else tr(", ")
+        return comma.join(shown)
+
+    lists = text_field(tr("Members"), [names(np.flatnonzero(labels == group)) for group in groups])
+    fields = [sheets.cluster_field(named, np.array(groups)), lists]
+    return Sheet(len(groups), fields, tr("Members of each cluster"))
