@@ -44,8 +44,9 @@ def save_report(
     with portion(0, 0.4):
         pictures = list(_charts(clustering, view))
     with portion(0.4, 0.8):
-        replay = list(record(clustering.result)) if worked and has_worked_solution(clustering.result) else []
-        report = compose(Material(clustering, pictures, replay, partial(_step, clustering, view)), title)
+        replay = record(clustering.result) if worked and has_worked_solution(clustering.result) else ()
+        steps = [replay[step] for step in range(len(replay))]
+        report = compose(Material(clustering, pictures, steps, partial(_step, clustering, view)), title)
     with portion(0.8, 1):
         write_report(path, report)
 

@@ -11,13 +11,7 @@ from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.text import Text, language, tr
 from cluster_gui.files.writing.report import Block, Heading, Paragraph, Picture, Report
 from cluster_gui.methods.steps import Scene
-from cluster_gui.summary.sections import (
-    describe_clusters,
-    describe_data,
-    describe_method,
-    describe_quality,
-    describe_schedule,
-)
+from cluster_gui.summary import sections
 from cluster_gui.summary.settings import notes_on
 from cluster_gui.summary.solution import worked_solution
 
@@ -40,12 +34,12 @@ class Section(NamedTuple):
 
 
 SECTIONS = [
-    Section(Text("Data and preparation"), lambda given: describe_data(given.named.result)),
-    Section(Text("Method"), lambda given: describe_method(given.named.result)),
+    Section(Text("Data and preparation"), lambda given: sections.describe_data(given.named.result)),
+    Section(Text("Method"), lambda given: sections.describe_method(given.named.result)),
     Section(Text("Notes"), lambda given: [Paragraph(str(note)) for note in notes_on(given.named.result)]),
-    Section(Text("Results"), lambda given: describe_clusters(given.named, given.pictures)),
-    Section(Text("Quality"), lambda given: describe_quality(given.named)),
-    Section(Text("Agglomeration schedule"), lambda given: describe_schedule(given.named.result)),
+    Section(Text("Results"), lambda given: sections.describe_clusters(given.named, given.pictures)),
+    Section(Text("Quality"), lambda given: sections.describe_quality(given.named)),
+    Section(Text("Agglomeration schedule"), lambda given: sections.describe_schedule(given.named.result)),
     Section(
         Text("Worked solution"),
         lambda given: worked_solution(given.named.result.data, given.replay, given.illustrate),
@@ -55,11 +49,11 @@ SECTIONS = [
 ]
 
 
-def compose(material: Material, title: str = "", sections: Sequence[Section] = SECTIONS) -> Report:
+def compose(material: Material, title: str = "", chosen: Sequence[Section] = SECTIONS) -> Report:
     """The report in the present language. It calls kernels."""
     blocks: list[Block] = []
-    for place, section in enumerate(sections):
-        with portion(place / len(sections), (place + 1) / len(sections)):
+    for place, section in enumerate(chosen):
+        with portion(place / len(chosen), (place + 1) / len(chosen)):
             for index, block in enumerate(section.blocks(material)):
                 if index == 0:
                     blocks.append(Heading(str(section.title)))
@@ -68,9 +62,8 @@ def compose(material: Material, title: str = "", sections: Sequence[Section] = S
     source = result.data.table.title
     usual = tr("Cluster analysis of {name}", name=source) if source else tr("Cluster analysis")
     made = tr("Made with Cluster Workbench {version}", version=version("cluster-gui"))
-    return Report(
-        title or usual, f"{result.algorithm.about.name} · {made}", language().replace("_", "-"), blocks
-    )
+    subtitle = f"{result.algorithm.about.name} · {made}"
+    return Report(title or usual, subtitle, language().replace("_", "-"), blocks)
 
 
 def _numbered(block: Block, earlier: Sequence[Block]) -> Block:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -43,12 +44,13 @@ def cluster_sheet(named: NamedResult, silhouettes: Silhouettes | None, *, narrow
     sizes = np.append(result.sizes, result.noise_count)[clusters]
     widths = np.append(silhouettes.by_cluster, np.nan) if silhouettes else np.full(len(clusters), np.nan)
     tip = Text("Mean silhouette: near 1 is distinct, near 0 is vague")
+    write = partial(decimals, places=2 if narrow else 3)
     shares = sizes / len(result.labels)
     fields = [
         cluster_field(named, clusters, Text("Name") if narrow else None),
         number_field(Text("Size"), sizes),
         number_field("%" if narrow else Text("Share"), shares, percent, Text("Share of the rows")),
-        number_field(Text("Silh.") if narrow else Text("Silhouette"), widths[clusters], decimals, tip),
+        number_field(Text("Silh.") if narrow else Text("Silhouette"), widths[clusters], write, tip),
     ]
     return Sheet(len(clusters), fields, Text("The clusters"))
 

@@ -37,9 +37,8 @@ def worked_solution(
         checkpoint(place / len(steps))
         scene = replay[step]
         if place == _FIRST_STEPS != step:
-            yield Paragraph(
-                tr("Steps {first} to {last} are not listed.", first=place + 1, last=step), note=True
-            )
+            gap = tr("Steps {first} to {last} are not listed.", first=place + 1, last=step)
+            yield Paragraph(gap, note=True)
         yield Heading(tr("Step {number}: {title}", number=step + 1, title=scene.title), level=2)
         yield Paragraph(str(scene.caption))
         if scene.table and step in tabled:
@@ -51,7 +50,7 @@ def worked_solution(
 
 
 def _steps_with_tables(tables: dict[int, StepTable | None]) -> set[int]:
-    """As many as the budget holds, from both ends: the start shows the method, and the end its answer."""
+    """The steps whose tables fit the budget, from both ends: they show the method and its answer."""
     sizes = {step: table.values.size for step, table in tables.items() if table}
     last = max(tables)
     order = sorted(sizes, key=lambda step: min(step, last - step))
@@ -66,9 +65,8 @@ def _points(data: Dataset) -> Sheet:
         fields.append(text_field(column.name, list(map(data.table.row_name, data.rows.tolist()))))
     for name, values in zip(data.features[:MOST_FEATURES], data.points.T, strict=False):
         fields.append(number_field(name, values, _exact))
-    return Sheet(
-        len(data), fields, tr("The points") if data.encoding.keeps_units else tr("The points, after scaling")
-    )
+    title = tr("The points") if data.encoding.keeps_units else tr("The points, after scaling")
+    return Sheet(len(data), fields, title)
 
 
 def _exact(value: float) -> str:

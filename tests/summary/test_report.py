@@ -172,6 +172,6 @@ def test_sections_can_be_chosen_and_added():
     extra = Section(
         Text("Size"), lambda given: [listing("Mine", ["n"], [[given.named.result.cluster_count]])]
     )
-    report = reported(clustered(TOWNS, "kmeans", k=2), sections=[SECTIONS[1], extra])
+    report = reported(clustered(TOWNS, "kmeans", k=2), chosen=[SECTIONS[1], extra])
     assert [block.text for block in report.blocks if isinstance(block, Heading)] == ["Method", "Size"]
     assert rows(report, "Table 1. Mine") == [["2"]]
