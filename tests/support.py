@@ -6,8 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from cluster_gui import read_table
 from cluster_gui.algorithms import find_algorithm
+from cluster_gui.core.resources import RESOURCES
+from cluster_gui.data.preparation import prepare
+from cluster_gui.data.settings import Preparation
 from cluster_gui.methods.driver import run
+from tests.likenesses import MADE
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -20,7 +25,13 @@ def shared_file(name):
 
 
 def benchmark(name):
-    """Points and true classes, of which 0 is noise."""
+    """Points and true classes, of which 0 is noise: a set of our own making, a sample, or a public set."""
+    if name in MADE:
+        points, classes = MADE[name](np.random.default_rng(0))
+        return points, classes + 1
+    if (RESOURCES / "samples" / f"{name}.csv").exists():
+        data = prepare(read_table(RESOURCES / "samples" / f"{name}.csv"), Preparation())
+        return data.points, data.classes + 1
     values = np.loadtxt(shared_file(f"benchmarks/{name}.csv"), delimiter=",", skiprows=1)
     return values[:, :-1], values[:, -1].astype(int)
 

@@ -84,6 +84,7 @@ def test_a_read_only_memory_map_is_never_loaded(tmp_path, radius):
     assert adjusted_rand_score(classes, result.labels) == 1
 
 
-def test_s1_comes_out_about_as_well_as_by_k_means():
-    points, classes = benchmark("s1")
+@pytest.mark.parametrize("name", ["s1", "fifteen_blobs"])
+def test_fifteen_clusters_come_out_about_as_well_as_by_k_means(name):
+    points, classes = benchmark(name)
     assert adjusted_rand_score(classes, cluster(points, "bfr", k=15).labels) > 0.97

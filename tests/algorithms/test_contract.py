@@ -1,6 +1,8 @@
 """What every algorithm, present and future, must do."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -22,6 +24,7 @@ from tests.support import blobs, watch
 
 pytestmark = pytest.mark.parametrize("name", algorithm_ids())
 
+SEQUENTIAL = {"bfr", "nearest_neighbor", "one_pass"}  # They read the rows in order, on one thread.
 POINTS, CLASSES = blobs(90, seed=3)
 POINTS = np.round(POINTS * 2**16) / 2**16  # So that an offset of 1.7e9 rounds nothing away.
 
@@ -160,10 +163,23 @@ def test_neither_watching_nor_batch_size_changes_the_result(name, batch):
 
 
 def test_the_number_of_threads_does_not_change_the_result(name, monkeypatch):
-    points, _ = blobs(3000, seed=5, spread=4)
-    expected = solve(name, points).labels
-    monkeypatch.setattr(parallel, "THREADS", 1)
-    np.testing.assert_array_equal(solve(name, points).labels, expected)
+    """Bit for bit, on as many rows as it takes for the algorithm to share its work."""
+
+    def run_on(threads, points):
+        with ThreadPoolExecutor(threads) as pool:
+            monkeypatch.setattr(parallel, "THREADS", threads)
+            monkeypatch.setattr(parallel, "_pool", counted := Mock(wraps=pool))
+            model = run(algorithm, dataset(points, np.arange(len(points)) % 3)).model
+        return [getattr(model, array).tobytes() for array in model.arrays()], counted.submit.call_count
+
+    algorithm = find_algorithm(name)()
+    for rows in (3000, 9000, 30_000, 120_000):
+        points, _ = blobs(rows, 5, seed=5, spread=3)
+        shared, handed_over = run_on(4, points)
+        if handed_over:
+            break
+    assert handed_over or name in SEQUENTIAL
+    assert run_on(1, points) == (shared, 0)
 
 
 @pytest.mark.parametrize("rows", [25, 700])
@@ -194,13 +210,23 @@ def test_new_rows_beside_old_ones_join_their_clusters(name):
     assert (assigned == result.labels).mean() > 0.9
 
 
-def test_progress_rises_and_cancel_stops_the_run(name):
+def test_progress_rises(name):
     fractions = []
     run(find_algorithm(name)(), dataset(), watch=lambda step: fractions.append(step.progress))
     assert fractions == sorted(fractions)
     assert 0 <= fractions[0] <= fractions[-1] <= 1
-    with pytest.raises(Cancelled), monitored(Monitor(cancelled=True)):
-        solve(name)
+
+
+def test_cancel_stops_the_algorithm_before_its_next_step(name):
+    monitor, steps = Monitor(), []
+
+    def cancel(step):
+        monitor.cancelled = True
+        steps.append(step)
+
+    with pytest.raises(Cancelled), monitored(monitor):
+        run(find_algorithm(name)(), dataset(), watch=cancel)
+    assert len(steps) == 1
 
 
 def test_cost_grows_with_the_rows(name):

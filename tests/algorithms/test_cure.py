@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from cluster_gui import cluster
 from cluster_gui.core.arrays import NOISE
 from cluster_gui.data.dataset import Dataset
-from tests.support import blobs, groups, shared_file, watch
+from tests.support import benchmark, blobs, groups, shared_file, watch
 
 
 def scatter(points, count, shrink):
@@ -55,6 +55,12 @@ def test_separates_the_papers_five_shapes_where_kmeans_fails(name):
     points, classes, shapes = table[:, :2].astype(float), table[:, 2], ~np.isin(table[:, 2], ["5", "noise"])
     assert adjusted_rand_score(classes[shapes], cluster(points, "cure", k=5).labels[shapes]) > 0.99
     assert adjusted_rand_score(classes[shapes], cluster(points, "kmeans", k=5).labels[shapes]) < 0.7
+
+
+def test_separates_large_and_small_discs_where_kmeans_fails():
+    points, classes = benchmark("large_and_small_discs")
+    assert adjusted_rand_score(classes, cluster(points, "cure", k=5).labels) > 0.99
+    assert adjusted_rand_score(classes, cluster(points, "kmeans", k=5).labels) < 0.7
 
 
 def test_outliers_are_dropped_rather_than_made_clusters():

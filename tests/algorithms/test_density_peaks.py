@@ -60,8 +60,9 @@ def test_reproduces_the_published_script_on_aggregation():
         assert sorted(groups(labels)) == sorted(groups(expected - 1))
 
 
-def test_recovers_the_spirals():
-    points, classes = benchmark("spiral")
+@pytest.mark.parametrize("name", ["spiral", "three_arms"])
+def test_recovers_the_spirals(name):
+    points, classes = benchmark(name)
     assert adjusted_rand_score(classes, cluster(points, "density_peaks", k=3).labels) == 1
 
 

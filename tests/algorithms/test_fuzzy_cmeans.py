@@ -53,6 +53,7 @@ def test_centers_that_run_together_are_reported():
     assert any("run together" in note for note in result.notes)
 
 
-def test_every_cluster_of_s1_is_found():
-    points, classes = benchmark("s1")
+@pytest.mark.parametrize("name", ["s1", "fifteen_blobs"])
+def test_each_of_fifteen_clusters_is_found(name):
+    points, classes = benchmark(name)
     assert finds_every_cluster(cluster(points, "fuzzy_cmeans", k=15).centers, points, classes)

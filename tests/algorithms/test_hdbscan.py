@@ -119,7 +119,20 @@ def test_the_order_of_rows_decides_only_where_bridges_go():
     assert adjusted_rand_score(forward, backward[::-1]) > 0.98
 
 
-@pytest.mark.parametrize("name", ["chainlink", "chameleon_t4_8k", "hepta", "s1", "target", "unbalance"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "chainlink",
+        "chameleon_t4_8k",
+        "hepta",
+        "s1",
+        "target",
+        "unbalance",
+        "fifteen_blobs",
+        "linked_rings",
+        "unequal_blobs",
+    ],
+)
 def test_the_first_click_on_benchmarks(name):
     points, classes = benchmark(name)
     assert adjusted_rand_score(classes[classes > 0], cluster(points, "hdbscan").labels[classes > 0]) > 0.9

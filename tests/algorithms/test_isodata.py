@@ -92,7 +92,8 @@ def test_estimated_limits_lead_from_any_start_to_the_wanted_count(start):
     assert adjusted_rand_score(classes, cluster(points, "isodata", k=3, centers=points[:start]).labels) == 1
 
 
+@pytest.mark.parametrize("name", ["s1", "fifteen_blobs"])
 @pytest.mark.parametrize("init", ["kmeans++", "first", "random"])
-def test_s1_comes_out_as_well_as_by_k_means(init):
-    points, classes = benchmark("s1")
+def test_fifteen_clusters_come_out_as_well_as_by_k_means(name, init):
+    points, classes = benchmark(name)
     assert adjusted_rand_score(classes, cluster(points, "isodata", k=15, init=init).labels) > 0.98

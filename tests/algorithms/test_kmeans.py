@@ -54,7 +54,10 @@ def test_the_replay_tells_of_an_emptied_cluster():
     assert "Z3 has no points, so it takes x4" in str(scenes[2].caption)
 
 
-@pytest.mark.parametrize(("name", "least"), [("s1", 10), ("unbalance", 10), ("d31", 8)])
+@pytest.mark.parametrize(
+    ("name", "least"),
+    [("s1", 10), ("unbalance", 10), ("d31", 8), ("fifteen_blobs", 10), ("unequal_blobs", 10)],
+)
 def test_every_cluster_of_the_benchmarks_is_found(name, least):
     points, classes = benchmark(name)
     results = [cluster(points, "kmeans", k=classes.max(), seed=seed) for seed in range(10)]

@@ -88,7 +88,7 @@ def test_several_prototypes_cover_a_class_in_pieces():
     assert accuracy(result, corners % 2) > 0.98
 
 
-@pytest.mark.parametrize("name", ["iris", "s1", "d31"])
+@pytest.mark.parametrize("name", ["iris", "s1", "d31", "fifteen_blobs"])
 def test_the_defaults_classify_public_benchmarks(name):
     points, classes = benchmark(name)
     assert accuracy(cluster(points, "lvq", classes=classes), classes) > 0.88

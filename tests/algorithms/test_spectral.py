@@ -12,8 +12,9 @@ from tests.support import benchmark, groups, watch
 TEN = [[0, 0], [3, 8], [1, 1], [2, 2], [5, 3], [4, 8], [6, 3], [5, 4], [6, 4], [7, 5]]
 
 
-def test_recovers_the_chain_links():
-    points, classes = benchmark("chainlink")
+@pytest.mark.parametrize("name", ["chainlink", "linked_rings"])
+def test_recovers_the_chain_links(name):
+    points, classes = benchmark(name)
     assert adjusted_rand_score(classes, cluster(points, "spectral", k=2).labels) == 1
 
 

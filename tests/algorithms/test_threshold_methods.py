@@ -158,7 +158,7 @@ def test_the_estimate_is_not_led_astray_by_an_outlier(name, columns):
 
 
 @both
-@pytest.mark.parametrize("data", ["hepta", "s1", "unbalance"])
+@pytest.mark.parametrize("data", ["hepta", "s1", "unbalance", "fifteen_blobs", "unequal_blobs"])
 def test_the_estimate_suits_public_benchmarks(name, data):
     points, classes = benchmark(data)
     assert adjusted_rand_score(classes, cluster(points, name).labels) > 0.7

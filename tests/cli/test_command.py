@@ -10,6 +10,7 @@ from cluster_gui.algorithms import algorithm_ids
 from cluster_gui.analysis import suggestions
 from cluster_gui.cli import commands, main
 from cluster_gui.data.dataset import Dataset
+from tests.likenesses import write_stations
 from tests.support import blobs, shared_file
 
 
@@ -46,6 +47,12 @@ def test_the_temperature_bands_of_china(capsys):
         capsys, "run", "one_pass", shared_file("tables/c2.txt"), "--columns", "4,5", "--threshold", 9
     )
     assert np.bincount(printed["labels"]).tolist() == [295, 609, 314, 36, 817, 10, 64, 19, 94, 35]
+
+
+def test_the_temperature_bands_of_stations_of_our_own(capsys, tmp_path):
+    path = write_stations(tmp_path / "站.txt")
+    printed = answer(capsys, "run", "one_pass", path, "--columns", "2,3", "--threshold", 9)
+    assert np.bincount(printed["labels"]).tolist() == [30, 20, 10]
 
 
 def test_list_and_inspect(capsys, table):

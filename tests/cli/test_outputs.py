@@ -12,6 +12,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from cluster_gui.cli import commands, main
+from tests.likenesses import write_stations
 from tests.support import blobs, shared_file
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -116,6 +117,15 @@ def test_the_stations_of_china_fall_into_bands():
     bands = [BLUE, ORANGE, (0x00, 0x9E, 0x73), (0xD5, 0x5E, 0x00)]
     from_the_north = [np.median(np.nonzero((pixels == color).all(axis=2))[0]) for color in bands]
     assert from_the_north == sorted(from_the_north)
+
+
+def test_stations_of_our_own_fall_into_bands_on_columns_that_were_not_clustered(tmp_path):
+    options = "--columns 2,3 --threshold 9 --x 4 --y 5 --image map.png --no-legend"
+    run(options, "one_pass", write_stations(tmp_path / "站.txt"))
+    with Image.open("map.png") as image:
+        pixels = np.asarray(image)
+    north, south = (np.nonzero((pixels == color).all(axis=2))[0] for color in (BLUE, ORANGE))
+    assert north.max() < south.min()
 
 
 def test_no_display_is_needed(tmp_path):

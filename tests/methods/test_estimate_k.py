@@ -9,7 +9,17 @@ from tests.support import benchmark, blobs
 
 
 @pytest.mark.parametrize(
-    ("name", "k"), [("s1", 15), ("s3", 15), ("hepta", 7), ("unbalance", 8), ("d31", 31), ("iris", 3)]
+    ("name", "k"),
+    [
+        ("s1", 15),
+        ("s3", 15),
+        ("hepta", 7),
+        ("unbalance", 8),
+        ("d31", 31),
+        ("iris", 3),
+        ("fifteen_blobs", 15),
+        ("unequal_blobs", 5),
+    ],
 )
 def test_benchmarks(name, k):
     assert estimate_k(benchmark(name)[0]) == k
@@ -49,7 +59,7 @@ def test_shapes_are_not_tiled(shape, rows):
     assert estimate_k(np.column_stack([x.values, y.values])) <= 6
 
 
-@pytest.mark.parametrize("name", ["aggregation", "chainlink", "target", "wine"])
+@pytest.mark.parametrize("name", ["aggregation", "chainlink", "target", "wine", "linked_rings"])
 def test_benchmarks_that_are_not_round_get_a_handful(name):
     assert 2 <= estimate_k(benchmark(name)[0]) <= 7
 
