@@ -1,8 +1,9 @@
 """Set up a virtual environment beside this file, and open Cluster Workbench in it.
 
-python launch.py [ARGUMENTS]       as the command cluster-gui
-python launch.py test [ARGUMENTS]  run the tests; no display is needed
-python launch.py lint              run ruff, mypy and import-linter
+python launch.py [ARGUMENTS]         as the command cluster-gui
+python launch.py test [ARGUMENTS]    run the tests; no display is needed
+python launch.py lint                run ruff, mypy and import-linter
+python launch.py oldest [ARGUMENTS]  run the algorithms' contract, or other tests, on the oldest libraries
 """
 
 import ctypes
@@ -14,8 +15,8 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-ENVIRONMENT = ROOT / ".venv"
-PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+PROGRAMS = "Scripts" if os.name == "nt" else "bin"
+CONTRACT = ["tests/algorithms/test_contract.py", "tests/algorithms/test_released_runs.py"]
 
 # The system libraries that Qt's wheels do not bring along on Linux, with their Debian packages.
 QT_LIBRARIES = {
@@ -43,36 +44,51 @@ WINDOW_LIBRARIES = {
 def main(arguments):
     if sys.version_info < (3, 11):  # noqa: UP036  (this script is what an older Python meets first)
         sys.exit("Cluster Workbench needs Python 3.11 or later.")
-    task = arguments[0] if arguments[:1] in (["test"], ["lint"]) else ""
+    task = arguments[0] if arguments[:1] in (["test"], ["lint"], ["oldest"]) else "app"
     if sys.platform == "linux" and task != "lint":
-        install_libraries(QT_LIBRARIES if task else QT_LIBRARIES | WINDOW_LIBRARIES)
-    install_project(task)
-    if task == "test":
-        return run("python", "-m", "pytest", *arguments[1:], cwd=ROOT)
+        install_libraries(QT_LIBRARIES | WINDOW_LIBRARIES if task == "app" else QT_LIBRARIES)
+    programs = install_project(task)
+
+    def run(program, *words, cwd=ROOT):
+        return subprocess.call([str(programs / program), *words], cwd=cwd)
+
+    if task == "app":
+        return run("python", "-m", "cluster_gui", *arguments, cwd=None)
     if task == "lint":
         checks = [("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",)]
-        return max(run(*check, cwd=ROOT) for check in checks)
-    return run("python", "-m", "cluster_gui", *arguments)
+        return max(run(*check) for check in checks)
+    return run("python", "-m", "pytest", *(arguments[1:] or (CONTRACT if task == "oldest" else [])))
 
 
-def run(program, *arguments, cwd=None):
-    return subprocess.call([str(PROGRAMS / program), *arguments], cwd=cwd)
-
-
-def install_project(extra):
-    """Once, and again whenever the dependencies change or the folder moves."""
+def install_project(task):
+    """The environment's folder of programs. It is set up again when the dependencies change or it moves."""
+    environment = ROOT / (".venv-oldest" if task == "oldest" else ".venv")
     state = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()[:16]
-    done = ENVIRONMENT / f"installed-{extra or 'app'}-{state}"
-    if done.exists():
-        return
-    print("Installing Cluster Workbench into .venv. This takes a minute or two, once.", file=sys.stderr)
-    if subprocess.call([sys.executable, "-m", "venv", str(ENVIRONMENT)]):
+    if any(environment.glob(f"installed-{'*' if task == 'app' else task}-{state}")):
+        return environment / PROGRAMS
+    print(
+        f"Installing Cluster Workbench into {environment.name}. This takes a minute or two, once.",
+        file=sys.stderr,
+    )
+    if subprocess.call([sys.executable, "-m", "venv", str(environment)]):
         sys.exit("Python could not make a virtual environment. On Debian or Ubuntu, install python3-venv.")
-    if run(
-        "python", "-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else ".", cwd=ROOT
-    ):
-        sys.exit("The installation failed. Check the network connection, and run this again.")
-    done.touch()
+    wanted = [".[test]", *oldest_versions()] if task == "oldest" else ["." if task == "app" else f".[{task}]"]
+    pip = [str(environment / PROGRAMS / "python"), "-m", "pip", "install", "--quiet", "--prefer-binary"]
+    if subprocess.call([*pip, "--editable", *wanted], cwd=ROOT):
+        sys.exit(
+            "The installation failed; pip's reason is above. If it could not connect, check the network. "
+            "If it found no matching version, or tried to compile one, a library has no wheel for this "
+            "system or this version of Python: try Python 3.13, 64-bit."
+        )
+    (environment / f"installed-{task}-{state}").touch()
+    return environment / PROGRAMS
+
+
+def oldest_versions():
+    import tomllib
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    return [dependency.replace(">=", "==") for dependency in project["dependencies"]]
 
 
 def install_libraries(libraries):
