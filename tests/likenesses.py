@@ -51,12 +51,11 @@ MADE = {
 
 
 def write_stations(path):
-    """Weather stations, headerless as the public file is: three bands of temperature from north to south."""
+    """Weather stations with no header: three bands of temperature, from north to south."""
     random, lines = np.random.default_rng(0), []
     for row, band in enumerate(np.repeat([0, 1, 2], [30, 20, 10])):
         low, high = np.array([-20, 20]) + 15 * band + random.uniform(-2, 2, 2)
-        lines.append(
-            f"站{row},{low:.1f},{high:.1f},{random.uniform(90, 125):.3f},{48 - 10 * band + random.uniform(-3, 3):.3f}"
-        )
+        east, north = random.uniform(90, 125), 48 - 10 * band + random.uniform(-3, 3)
+        lines.append(f"站{row},{low:.1f},{high:.1f},{east:.3f},{north:.3f}")
     path.write_text("\n".join(lines), "utf-8-sig")
     return path

@@ -3,6 +3,8 @@
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -35,3 +37,16 @@ def test_examples_run_in_order_beside_the_samples(page, tmp_path, monkeypatch, q
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_example_algorithm_needs_no_edit_anywhere_else(tmp_path):
+    """In a process of its own, where its folder is found beside the others."""
+    [(_, source)] = examples(ROOT / "docs" / "architecture.md")
+    (tmp_path / "bisecting").mkdir()
+    (tmp_path / "bisecting" / "__init__.py").write_text(source, "utf-8")
+    tests = ["algorithms/test_contract.py", "workspace/project", "summary"]
+    code = "import sys, pytest, cluster_gui.algorithms as each; each.__path__.append(sys.argv[1]); "
+    code += "sys.exit(pytest.main(['-qx', '-k', 'bisecting', *sys.argv[2:]]))"
+    words = [sys.executable, "-c", code, tmp_path, *(ROOT / "tests" / name for name in tests)]
+    ran = subprocess.run(words, cwd=ROOT, capture_output=True, encoding="utf-8", errors="replace")
+    assert ran.returncode == 0, ran.stdout
