@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cluster_gui.algorithms import find_algorithm
+from cluster_gui.algorithms import configured, require_suitable
 from cluster_gui.analysis.scores import INDICES, Scorer
 from cluster_gui.core.arrays import NOISE, Ints
 from cluster_gui.core.errors import UserError
@@ -16,7 +16,7 @@ from cluster_gui.data.distances import find_distance
 from cluster_gui.data.preparation import encode_classes, prepare
 from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table, class_column, clean_points
-from cluster_gui.methods.common_parameters import METRIC, POWER
+from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
 
@@ -37,8 +37,10 @@ def cluster(
     `columns` are names, else numbers counted from 1. `classes` is one known class for each row, or the name
     of a column. Parameters that are left out are estimated, and reported in the result's `parameters`.
     """
-    settings = find_algorithm(str(algorithm))().with_values(**parameters)
-    return run(settings, _dataset(points, columns, classes, Preparation(scale, missing, row_order)))
+    settings = configured(str(algorithm), parameters)
+    data = _dataset(points, columns, classes, Preparation(scale, missing, row_order))
+    require_suitable(settings, data.usual_distance)
+    return run(settings, data)
 
 
 def score(
@@ -47,8 +49,9 @@ def score(
     index: str,
     *,
     classes: Any = None,
-    metric: str = "euclidean",
+    metric: str | None = None,
     p: float = 2,
+    window: int | None = None,
     columns: Sequence[str | int] | None = None,
     scale: str = "none",
     missing: str = "drop",
@@ -66,9 +69,13 @@ def score(
     data = _dataset(points, columns, classes, Preparation(scale, missing, row_order))
     if INDICES[index].against_classes and data.classes is None:
         raise UserError(tr("{name} compares clusters with known classes. Pass them as classes.", name=index))
-    data, numbered = _labeled(data, labels)
-    distance = find_distance(METRIC.coerce("metric", metric), POWER.coerce("p", p))
-    return Scorer(data.under(distance), numbered).score(index).value
+    distance = find_distance(
+        METRIC.coerce("metric", data.usual_distance if metric is None else metric),
+        POWER.coerce("p", p),
+        None if window is None else WINDOW.coerce("window", window),
+    )
+    data, numbered = _labeled(data.under(distance), labels)
+    return Scorer(data, numbered).score(index).value
 
 
 def suggest(

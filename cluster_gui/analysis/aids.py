@@ -38,7 +38,7 @@ _SILHOUETTE_BUDGET = 6e7
 
 def parameter_curves(result: Result) -> list[Curve]:
     """The algorithm's own curves, the cluster count against each swept number, and indices against k."""
-    algorithm, data = result.algorithm, result.data
+    algorithm, data = result.suited, result.data
     curves = list(result.curves())
     for name, parameter in _swept(algorithm).items():
         curves += _count_curves(algorithm, data, name, parameter)
@@ -52,7 +52,7 @@ def aid_key(result: Result) -> Hashable:
 
     An algorithm's own curves are for choosing its distances, so they must not depend on them.
     """
-    algorithm = result.algorithm
+    algorithm = result.suited
     declared = algorithm.parameters()
     parts: list[Hashable] = [_settings_besides(algorithm, name) for name in _swept(algorithm)]
     if type(algorithm).curves is not Algorithm.curves:
@@ -172,7 +172,7 @@ def _top_k(result: Result) -> int:
 
 
 def _k_curves(result: Result, parameter: str) -> list[Curve]:
-    algorithm, data, top = result.algorithm, result.data, _top_k(result)
+    algorithm, data, top = result.suited, result.data, _top_k(result)
     if top < 2:
         return []
     algorithm = algorithm.with_value_for(Purpose.STARTING_CENTERS, None)

@@ -2,15 +2,19 @@
 
 import math
 from functools import partial
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.text import Text
 from cluster_gui.data.geometry import Geometry
+from cluster_gui.data.mds import classical_mds, fits_a_flat_space
 from cluster_gui.kernels.distances import reduced_distance
 from cluster_gui.kernels.jit import kernel
 from cluster_gui.kernels.labels import cluster_means
+from cluster_gui.kernels.pairs.sums import cluster_totals
+from cluster_gui.kernels.pairs.tiles import MeasuredPairs
 from cluster_gui.kernels.parallel import in_parts
 
 _ROUNDING = 1e-12  # Centers this close, relative to their clusters' spread, coincide.
@@ -70,39 +74,60 @@ def dunn(geometry: Geometry, labels: Ints) -> float:
     return separation / diameter
 
 
-def sse(points: Floats, labels: Ints) -> float:
-    if not len(labels):
-        raise Undefined(Text("Every point is noise."))
-    return float(_about_means(points, labels)[2].sum())
+class Scatter(NamedTuple):
+    """How the points lie about their clusters' means."""
+
+    labels: Ints
+    means: Floats  # Only their distances from each other count.
+    sizes: Ints
+    squares: Floats  # Each point's squared distance to its mean.
+
+    @classmethod
+    def of(cls, points: Floats, labels: Ints) -> Self:
+        shifted = points - points[0]
+        means, sizes = cluster_means(shifted, labels, int(labels.max()) + 1)
+        return cls(labels, means, sizes, _squares(shifted, labels, means))
+
+    @classmethod
+    def of_matrix(cls, geometry: Geometry, labels: Ints) -> Self:
+        """From mean squared distances, which tell all of it if the matrix is Euclidean."""
+        if not fits_a_flat_space(geometry.between, len(geometry)):
+            raise Undefined(Text("It needs cluster means, and these distances are not Euclidean."))
+        pairs = MeasuredPairs(
+            lambda these, those: geometry.between(these, those) ** 2, len(labels), geometry.pair_cost
+        )
+        sizes = np.bincount(labels)
+        to_members = as_floats((cluster_totals(pairs, labels) / sizes[:, None]).T)
+        between = cluster_means(to_members, labels, len(sizes))[0]
+        variances = between.diagonal() / 2
+        apart = (between + between.T) / 2 - (variances + variances[:, None])
+        apart[apart <= _ROUNDING * between] = 0.0
+        squares = to_members[np.arange(len(labels)), labels] - variances[labels]
+        return cls(labels, classical_mds(np.sqrt(apart), len(sizes)), sizes, squares.clip(0.0))
 
 
-def calinski_harabasz(points: Floats, labels: Ints) -> float:
+def sse(scatter: Scatter) -> float:
+    return float(scatter.squares.sum())
+
+
+def calinski_harabasz(scatter: Scatter) -> float:
+    labels, means, sizes, squares = scatter
     count = comparable_clusters(labels)
-    means, sizes, squares = _about_means(points, labels)
     if not squares.any():
         raise Undefined(_NO_SPREAD)
     between = sizes @ ((means - np.average(means, axis=0, weights=sizes)) ** 2).sum(axis=1)
     return float(between / (count - 1) / (squares.sum() / (len(labels) - count)))
 
 
-def davies_bouldin(points: Floats, labels: Ints, clusters: Ints | None = None) -> float:
-    """The mean over `clusters`, by default all, of the worst ratio of spread to distance between centers."""
-    count = comparable_clusters(labels)
-    clusters = np.arange(count) if clusters is None else clusters
-    means, sizes, squares = _about_means(points, labels)
+def davies_bouldin(scatter: Scatter, clusters: Ints) -> float:
+    """The mean over `clusters` of the worst ratio of spread to distance between centers."""
+    labels, means, sizes, squares = scatter
     spreads, worst = np.bincount(labels, np.sqrt(squares)) / sizes, np.zeros(len(clusters))
     work = partial(_worst_ratios, means, as_floats(spreads), clusters, worst)
     in_parts(work, len(clusters), max(1, 5_000_000 // means.size))
     if worst.max() * _ROUNDING > 1:
         raise Undefined(Text("Two clusters have the same center."))
     return float(worst.mean())
-
-
-def _about_means(points: Floats, labels: Ints) -> tuple[Floats, Ints, Floats]:
-    """The means, measured from the first point; the sizes; each point's squared distance to its mean."""
-    shifted = points - points[0]
-    means, sizes = cluster_means(shifted, labels, int(labels.max()) + 1)
-    return means, sizes, _squares(shifted, labels, means)
 
 
 @kernel

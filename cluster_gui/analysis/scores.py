@@ -191,24 +191,31 @@ class Scorer:
             sample = sample_rows(len(labels), int(min(len(labels), math.sqrt(2 * self._affordable_pairs))))
             value = indices.dunn(geometry.take(sample), np.unique(labels[sample], return_inverse=True)[1])
             return value, len(sample) if len(sample) < len(labels) else None
-        points = self._without_noise.points
+        if index == "sse":
+            return indices.sse(self._scatter()), None
+        count, scatter = indices.comparable_clusters(labels), self._scatter()
         if index == "davies_bouldin":
-            count = indices.comparable_clusters(labels)
             sample = sample_rows(
-                count, int(min(count, 100 + self.budget / pair_cost(points.shape[1], EUCLIDEAN) / count / 4))
+                count,
+                int(min(count, 100 + self.budget / pair_cost(scatter.means.shape[1], EUCLIDEAN) / count / 4)),
             )
             sampled_rows = int(np.bincount(labels)[sample].sum()) if len(sample) < count else None
-            return indices.davies_bouldin(points, labels, sample), sampled_rows
-        return (indices.sse if index == "sse" else indices.calinski_harabasz)(points, labels), None
+            return indices.davies_bouldin(scatter, sample), sampled_rows
+        return indices.calinski_harabasz(scatter), None
 
     @property
     def _clustered(self) -> Ints:
         return np.flatnonzero(self.labels != NOISE)
 
-    @property
-    def _without_noise(self) -> Dataset:
-        clustered = self._clustered
-        return self.data if len(clustered) == len(self.data) else self.data.take(clustered)
+    def _scatter(self) -> indices.Scatter:
+        clustered, points = self._clustered, self.data.points
+        if not len(clustered):
+            raise Undefined(Text("Every point is noise."))
+        if self.data.is_matrix:
+            return indices.Scatter.of_matrix(self._geometry(), self.labels[clustered])
+        return indices.Scatter.of(
+            points if len(clustered) == len(points) else points[clustered], self.labels[clustered]
+        )
 
     def _geometry(self) -> Geometry:
         """Without the noise, which still counts toward a Mahalanobis covariance as it did in the run."""

@@ -15,6 +15,7 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.distances import find_distance
 from cluster_gui.kernels.labels import number_by_first_row
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.captions import join
@@ -64,7 +65,8 @@ def suggestions(data: Dataset) -> list[Suggestion]:
     sample = data.sample(_SAMPLE_CELLS)
     if len(sample) < 3 or not np.ptp(sample.points, axis=0).any():
         raise UserError(tr("There is nothing to suggest: it takes at least three rows, not all equal."))
-    ranked = sorted(_Search(sample).candidates(), key=lambda candidate: -candidate.evidence.merit)
+    search = _Search(sample.under(find_distance(data.usual_distance)))
+    ranked = sorted(search.candidates(), key=lambda candidate: -candidate.evidence.merit)
     found: list[Suggestion] = []
     for candidate in ranked:
         result = candidate.result
@@ -83,14 +85,14 @@ class _Search:
     def __init__(self, data: Dataset) -> None:
         self._data = data
         with portion(0.0, 0.05):
-            self._judge = Judge(data.points)
+            self._judge = Judge(data.geometry.points)
         self._weighed: dict[bytes, Evidence] = {}
         self._latest: Result | None = None
 
     def candidates(self) -> list[_Candidate]:
         """Simpler methods come first, and so win ties."""
         data = self._data
-        likely = estimate_k(data.points)
+        likely = estimate_k(data.geometry.points)
         most = min(len(data) - 1, max(math.isqrt(len(data)) + 2, likely), _MOST_CLUSTERS)
         counts = sorted(
             {
@@ -105,7 +107,7 @@ class _Search:
         promising = {likely, *_best_counts(ward, 3), *_best_counts(peaks, 2)}
         near = {k + step for k in _best_counts(ward + peaks, 1) for step in (-1, 1)}
         tried = [k for k in sorted({*range(2, 7), *promising, *near}) if 2 <= k <= most]
-        kmeans = self._try("kmeans", [{"k": k} for k in tried], 0.35, 0.55)
+        kmeans = self._try("kmedoids" if data.is_matrix else "kmeans", [{"k": k} for k in tried], 0.35, 0.55)
         covariance = "full" if len(data.features) <= _MOST_FULL_COVARIANCE_COLUMNS else "diag"
         tried = [k for k in sorted({2, 3, 4, *_best_counts(kmeans + ward + peaks, 2)}) if k <= most]
         mixtures = self._try(
@@ -134,6 +136,8 @@ class _Search:
         self, method: str, settings: list[dict[str, Any]], start: float, stop: float
     ) -> list[_Candidate]:
         found, default = [], find_algorithm(method)()
+        if default.refusal(self._data.usual_distance):
+            return []
         fractions = np.linspace(start, stop, len(settings), endpoint=False)
         for values, done in zip(settings, fractions, strict=True):
             checkpoint(done)

@@ -26,6 +26,7 @@ class Purpose(Enum):
     STARTING_CENTERS = auto()
     DISTANCE = auto()
     POWER = auto()
+    WINDOW = auto()
     VARIANT = auto()  # A choice that makes it a method with a name of its own, as a linkage does.
 
 

@@ -14,7 +14,9 @@ from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import Text
 from cluster_gui.data.encoding import Encoding
 from cluster_gui.data.geometry import Geometry, Need
+from cluster_gui.data.matrix_checks import checked_matrix
 from cluster_gui.data.normed import Normed
+from cluster_gui.data.pairwise import Pairwise
 from cluster_gui.data.settings import Preparation
 from cluster_gui.kernels.all_pairs import pair_cost
 from cluster_gui.kernels.distances import Norm
@@ -33,6 +35,8 @@ class Distance(ABC):
     name: ClassVar[Text]
     offers: ClassVar[Need] = Need.NORM
     in_data_units: ClassVar[bool] = True
+    settings: ClassVar[tuple[str, ...]] = ()  # Its fields that the user sets.
+    is_given: ClassVar[bool] = False  # The data are the distances.
 
     p: float = 2.0  # The power of its norm.
 
@@ -42,6 +46,10 @@ class Distance(ABC):
 
     def pair_cost(self, columns: int) -> int:
         return pair_cost(columns, Norm(self.p))
+
+    def table_bytes(self, rows: int) -> int:
+        """The memory of `Geometry.space`."""
+        return 8 * rows**2 if self.offers < Need.NORM else 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +64,8 @@ class Dataset:
     gaps: int = 0  # Table rows that are left out for missing values.
     classes: Ints | None = None  # An index into `class_names` for each point, or NO_CLASS.
     class_names: tuple[str, ...] = ()
+    usual_distance: str = "euclidean"  # The key in DISTANCES of the one that suits this kind of data.
+    own_columns: Ints | None = None  # In a matrix of distances, the coordinate that measures to each point.
     distance: Distance | None = None  # The driver sets the algorithm's. Until then it is Euclidean.
     batch: int | None = None  # Items in a step, if not the usual number. No result depends on it.
 
@@ -84,6 +94,8 @@ class Dataset:
 
     @cached_property
     def geometry(self) -> Geometry:
+        if self.own_columns is not None:
+            return Pairwise.of(self.points, self.own_columns)
         return self.distance.fit(self) if self.distance else Normed(self.points)
 
     @property
@@ -92,8 +104,25 @@ class Dataset:
         assert isinstance(self.geometry, Normed)
         return self.geometry
 
+    @property
+    def is_matrix(self) -> bool:
+        return self.own_columns is not None
+
+    def as_matrix(self) -> Self:
+        """The same numbers, checked, as the distances from each point to every other."""
+        if self.is_matrix:
+            return self
+        cells = checked_matrix(
+            self.points, self.rows, whole=not self.gaps, scaled=not self.encoding.keeps_units
+        )
+        return replace(
+            self, points=cells, usual_distance="precomputed", own_columns=np.arange(len(self)), distance=None
+        )
+
     def under(self, distance: Distance) -> Self:
-        return self if distance == self.distance else replace(self, distance=distance)
+        if distance == self.distance:
+            return self
+        return replace(self.as_matrix() if distance.is_given else self, distance=distance)
 
     def values_of(self, feature: str) -> Floats:
         """The table's own value for each point, and what was clustered where it has none."""
@@ -112,9 +141,18 @@ class Dataset:
     def names(self) -> list[str]:
         return [self.name(point) for point in range(len(self))]
 
+    def located(self, point: int, name: str | None = None) -> Text | str:
+        """For a title: the point's name, or this one, and where it is. A matrix has only names to give."""
+        if self.is_matrix:
+            return f"{name} = {self.name(point)}" if name else self.name(point)
+        return Text("{name} = {value}", name=name or self.name(point), value=self.points[point])
+
     def take(self, points: Ints) -> Self:
         classes = None if self.classes is None else self.classes[points]
-        return replace(self, points=self.points[points], rows=self.rows[points], classes=classes)
+        columns = None if self.own_columns is None else self.own_columns[points]
+        return replace(
+            self, points=self.points[points], rows=self.rows[points], classes=classes, own_columns=columns
+        )
 
     def sample(self, cells: int) -> Self:
         """For trial runs: rows that hold about this many values, or the dataset itself if it is small."""

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import partial
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -10,9 +11,12 @@ from cluster_gui.core.arrays import Floats, as_floats
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset, Distance
-from cluster_gui.data.geometry import Need
+from cluster_gui.data.geometry import Geometry, Need
 from cluster_gui.data.normed import Normed
+from cluster_gui.data.pairwise import LOOKUP_COST, Pairwise
+from cluster_gui.kernels.dissimilarities import relative_table, warping_table
 from cluster_gui.kernels.distances import EUCLIDEAN, Norm
+from cluster_gui.kernels.distinct import distinct_rows
 
 _SAFE_GAPS = (1e-37, 1e37)  # Their eighth powers neither vanish nor overflow.
 
@@ -20,6 +24,7 @@ _SAFE_GAPS = (1e-37, 1e37)  # Their eighth powers neither vanish nor overflow.
 @dataclass(frozen=True)
 class Minkowski(Distance):
     name = Text("Minkowski")
+    settings: ClassVar[tuple[str, ...]] = ("p",)
 
     def fit(self, data: Dataset) -> Normed:
         sizes = np.abs(data.points[data.points != 0]) if 2 < self.p < math.inf else np.empty(0)
@@ -31,18 +36,21 @@ class Minkowski(Distance):
 
 class Euclidean(Minkowski):
     name = Text("Euclidean")
+    settings = ()
     offers = Need.MEANS
 
 
 @dataclass(frozen=True)
 class Manhattan(Minkowski):
     name = Text("Manhattan")
+    settings = ()
     p: float = 1.0
 
 
 @dataclass(frozen=True)
 class Chebyshev(Minkowski):
     name = Text("Chebyshev")
+    settings = ()
     p: float = math.inf
 
 
@@ -116,12 +124,104 @@ def _whitened(origin: Floats, whitening: Floats, points: Floats) -> Floats:
     return as_floats((points - origin) @ whitening)
 
 
+class SqEuclidean(Distance):
+    name = Text("Squared Euclidean")
+
+    def fit(self, data: Dataset) -> Normed:
+        return Normed(data.points, Norm(2.0, squared=True))
+
+
+class Canberra(Distance):
+    name = Text("Canberra")
+    offers = Need.DISSIMILARITIES
+    in_data_units = False
+
+    def fit(self, data: Dataset) -> Pairwise:
+        measure = partial(relative_table, by_axis=True)
+        return Pairwise.measuring(data.points, measure, self.pair_cost(data.points.shape[1]))
+
+    def pair_cost(self, columns: int) -> int:
+        return LOOKUP_COST + 4 * columns
+
+
+class BrayCurtis(Distance):
+    name = Text("Bray-Curtis")
+    offers = Need.DISSIMILARITIES
+    in_data_units = False
+
+    def fit(self, data: Dataset) -> Pairwise:
+        points = data.points
+        if points.min() < 0:
+            firsts, groups, _ = distinct_rows(np.vstack([points, -points]))
+            opposites = firsts[groups[len(points) :]]
+            for point in np.flatnonzero((opposites < len(points)) & points.any(axis=1))[:1]:
+                raise UserError(
+                    tr(
+                        "Rows {row} and {other} add up to 0 in every feature, so their Bray-Curtis distance "
+                        "is undefined. It is meant for amounts that are not negative.",
+                        row=data.rows[point] + 1,
+                        other=data.rows[opposites[point]] + 1,
+                    )
+                )
+        measure = partial(relative_table, by_axis=False)
+        return Pairwise.measuring(points, measure, self.pair_cost(points.shape[1]))
+
+    def pair_cost(self, columns: int) -> int:
+        return LOOKUP_COST + 2 * columns
+
+
+@dataclass(frozen=True)
+class DTW(Distance):
+    name = Text("Time warping (DTW)")
+    offers = Need.DISSIMILARITIES
+    settings = ("window",)
+
+    window: int | None = None
+
+    def fit(self, data: Dataset) -> Pairwise:
+        length = data.points.shape[1]
+        measure = partial(warping_table, window=self._window(length))
+        return Pairwise.measuring(data.points, measure, self.pair_cost(length))
+
+    def pair_cost(self, columns: int) -> int:
+        return LOOKUP_COST + 2 * columns * min(columns, 2 * self._window(columns) + 2)
+
+    def _window(self, length: int) -> int:
+        return length if self.window is None else self.window
+
+
+class Precomputed(Distance):
+    name = Text("Given as a matrix")
+    offers = Need.DISSIMILARITIES
+    is_given = True
+
+    def fit(self, data: Dataset) -> Geometry:
+        return data.as_matrix().geometry
+
+    def pair_cost(self, columns: int) -> int:
+        return LOOKUP_COST
+
+
 DISTANCES: dict[str, type[Distance]] = {
     kind.__name__.lower(): kind
-    for kind in (Euclidean, Manhattan, Chebyshev, Minkowski, Cosine, Correlation, Mahalanobis)
+    for kind in (
+        Euclidean,
+        Manhattan,
+        Chebyshev,
+        Minkowski,
+        Cosine,
+        Correlation,
+        Mahalanobis,
+        SqEuclidean,
+        Canberra,
+        BrayCurtis,
+        DTW,
+        Precomputed,
+    )
 }
 
 
-def find_distance(metric: str, p: float = 2.0) -> Distance:
+def find_distance(metric: str, p: float = 2.0, window: int | None = None) -> Distance:
     kind = DISTANCES[metric]
-    return Minkowski(p) if kind is Minkowski else kind()
+    given: dict[str, Any] = {"p": p, "window": window}
+    return kind(**{name: given[name] for name in kind.settings})

@@ -8,6 +8,9 @@ import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.marks import Mark
+from cluster_gui.kernels.centers.farthest_first import Traversal
+from cluster_gui.kernels.centers.sequential import Pass
+from cluster_gui.kernels.distances import Space
 from cluster_gui.kernels.distinct import Distinct
 from cluster_gui.kernels.search.expansion import Expansion
 from cluster_gui.kernels.search.spanning_tree import SpanningTree

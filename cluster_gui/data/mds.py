@@ -4,6 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from cluster_gui.core.arrays import Floats, Ints, as_floats, sample_rows
+from cluster_gui.core.progress import checkpoint
+
 _SOLVED_OUTRIGHT = 600  # Rows. Beyond them, the leading axes alone are found, in steps that can be cancelled.
 _LANDMARKS = 400
 _MOST_DIMENSIONS = 50

@@ -9,15 +9,16 @@ import numpy as np
 from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats
 from cluster_gui.core.marks import Circles, Mark
 from cluster_gui.data.geometry import Geometry, Search
+from cluster_gui.data.searches import TreeSearch
 from cluster_gui.kernels import all_pairs
 from cluster_gui.kernels.centers.assignment import nearest_centers
-from cluster_gui.kernels.distances import EUCLIDEAN, Norm, distance_table, reach, to_distance
+from cluster_gui.kernels.centers.farthest_first import FarthestFirst, Traversal
+from cluster_gui.kernels.centers.sequential import Pass, SequentialPass
+from cluster_gui.kernels.distances import EUCLIDEAN, Norm, Space, distance_table, reach, to_distance
 from cluster_gui.kernels.distinct import Distinct, distinct_rows
-from cluster_gui.kernels.search.expansion import Expansion
-from cluster_gui.kernels.search.kdtree import build_tree
-from cluster_gui.kernels.search.neighbors import nearest_neighbors
+from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.kernels.search.spanning_tree import SpanningTree
-
+from cluster_gui.kernels.search.tree_edges import KDSpanningTree
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,6 @@ class Normed(Geometry):
 
     def __len__(self) -> int:
         return len(self.mapped)
-
 
     def straighten(self, positions: Floats) -> Floats:
         """The linear part of the map: means taken after it are the means of the positions."""
@@ -124,5 +124,3 @@ class Normed(Geometry):
         if self.linear_map or self.norm.angular:
             return []
         return [Circles(positions, clusters, radius**0.5 if self.norm.squared else radius, self.norm.p)]
-
-

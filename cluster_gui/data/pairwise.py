@@ -11,6 +11,25 @@ from typing import Self
 
 import numpy as np
 
+from cluster_gui.core.arrays import NOISE, AnyArray, Floats, Ints, as_floats, as_ints
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.text import tr
+from cluster_gui.data.geometry import Geometry, Search
+from cluster_gui.data.mds import landmark_mds
+from cluster_gui.data.searches import PairSearch
+from cluster_gui.kernels.centers.farthest_first import Traversal
+from cluster_gui.kernels.centers.sequential import Pass
+from cluster_gui.kernels.dissimilarities import cells_of
+from cluster_gui.kernels.distances import EUCLIDEAN, TIE, TOLERANCE, Space
+from cluster_gui.kernels.distinct import Distinct, distinct_rows
+from cluster_gui.kernels.merges import snapped
+from cluster_gui.kernels.pairs.coverage import Coverage, CoveringPass, CoveringTraversal
+from cluster_gui.kernels.pairs.spanning import PairSpanningTree
+from cluster_gui.kernels.pairs.sums import pair_extremes, pair_sums, pair_sums_to, pair_table
+from cluster_gui.kernels.pairs.tiles import Band, MeasuredPairs, Pairs, cross
+from cluster_gui.kernels.parallel import in_parts
+from cluster_gui.kernels.search.spanning_tree import SpanningTree
+
 Measure = Callable[[Floats, Floats], Floats]  # The table of distances between two sets of encoded rows.
 
 MOST_TABLE_ROWS = 15_000  # Their table takes 1.8 GB.
@@ -119,7 +138,9 @@ class Pairwise(Geometry):
     def _coverage(self, first: int) -> Coverage:
         return Coverage(lambda point: self.between([point])[0], first)
 
-    def _least(self, measure: Callable[[AnyArray], Floats], rows: AnyArray, width: int) -> tuple[Ints, Floats]:
+    def _least(
+        self, measure: Callable[[AnyArray], Floats], rows: AnyArray, width: int
+    ) -> tuple[Ints, Floats]:
         """The first place of the least in each row's `width` distances, and that distance if it is finite."""
         places, least = np.empty(len(rows), np.int64), np.empty(len(rows))
 

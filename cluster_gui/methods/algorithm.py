@@ -16,7 +16,7 @@ from cluster_gui.core.marks import Mark
 from cluster_gui.core.parameters import Number, Parameter, Purpose
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset, Distance
-from cluster_gui.data.distances import find_distance
+from cluster_gui.data.distances import DISTANCES, find_distance
 from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.centers.seeding import RANDOM_INITS
 from cluster_gui.methods.model import Model
@@ -92,14 +92,33 @@ class Algorithm(ABC, Generic[Fitted]):
         """For a method with a tree, the figures that SPSS prints for its merges, and what they mean."""
         return heights, Text("The coefficient is the height of the merge in the tree.")
 
-    def refusal(self) -> Text | None:
-        """Why it cannot run under its distance, if it cannot."""
-        distance = self.distance()
-        if self.about.needs <= distance.offers:
-            return None
-        return Text(
-            "{name} cannot use the {distance} distance.", name=self.about.name, distance=distance.name
-        )
+    def suited_to(self, usual_distance: str) -> Self:
+        """A copy in which the choices that are left out follow the kind of data, known by its usual distance."""
+        if self.value_for(Purpose.DISTANCE):
+            return self
+        usual = DISTANCES[usual_distance]
+        serves = usual.is_given or usual.offers >= self.needs()
+        return self.with_value_for(Purpose.DISTANCE, usual_distance if serves else "euclidean")
+
+    def needs(self) -> Need:
+        """What it needs of a distance, with these settings."""
+        return self.about.needs
+
+    def refusal(self, usual_distance: str = "euclidean") -> Text | None:
+        """Why it cannot run on data of this usual distance, if it cannot."""
+        name, distance = self.about.name, self.suited_to(usual_distance).distance()
+        on_matrix = DISTANCES[usual_distance].is_given
+        if (on_matrix or distance.is_given) and self.about.needs > Need.DISSIMILARITIES:
+            return Text("{name} needs coordinates, which a matrix of distances does not have.", name=name)
+        if on_matrix and not distance.is_given:
+            return Text(
+                "The data is a matrix of distances, so the {distance} distance does not apply. "
+                "Leave the distance out, or read the rows as points.",
+                distance=distance.name,
+            )
+        if self.about.needs > distance.offers:
+            return Text("{name} cannot use the {distance} distance.", name=name, distance=distance.name)
+        return None
 
     def starts_at_random(self, data: Dataset) -> bool:
         """Whether its clusters come in no meaningful order, so that the driver numbers them by size."""
@@ -150,8 +169,9 @@ class Algorithm(ABC, Generic[Fitted]):
         return {name: getattr(self, name) for name in self.parameters()}
 
     def distance(self) -> Distance:
-        """The chosen distance; Euclidean for a method that offers no choice."""
-        return find_distance(self.value_for(Purpose.DISTANCE) or "euclidean", self.value_for(Purpose.POWER))
+        """The chosen distance. It is Euclidean if there is no choice, or `suited_to` has yet to make it."""
+        metric = self.value_for(Purpose.DISTANCE) or "euclidean"
+        return find_distance(metric, self.value_for(Purpose.POWER), self.value_for(Purpose.WINDOW))
 
     def estimated(self, **used: float) -> dict[str, float]:
         """For `Model.estimates`: of the values that a run used, those that nothing given had settled."""

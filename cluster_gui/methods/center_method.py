@@ -28,4 +28,4 @@ class CenterMethod(Algorithm[Centered]):
         return center_marks(model.centers)
 
     def predict(self, data: Dataset, model: Centered, points: Floats) -> Ints:
-        return data.normed.place(points, model.centers)
+        return data.geometry.place(points, model.centers)

@@ -1,4 +1,4 @@
-"""Parameters that several algorithms have, declared once: `metric: str = METRIC.default("euclidean")`."""
+"""Parameters that several algorithms have, declared once: `metric: str = METRIC.default(None)`."""
 
 from cluster_gui.core.parameters import Choice, Integer, Number, Points, Purpose
 from cluster_gui.core.text import Text
@@ -20,7 +20,14 @@ POWER = Number(
     Text("The Minkowski power: 1 is Manhattan, 2 is Euclidean."),
     purpose=Purpose.POWER,
     minimum=1.0,
-    when={"metric": ["minkowski"]},
+    when={"metric": [name for name, kind in DISTANCES.items() if "p" in kind.settings]},
+)
+WINDOW = Integer(
+    Text("Warping window"),
+    Text("Values are matched at most this many columns apart. Left out, there is no limit."),
+    purpose=Purpose.WINDOW,
+    minimum=0,
+    when={"metric": [name for name, kind in DISTANCES.items() if "window" in kind.settings]},
 )
 INIT = Choice(
     Text("Start", context="of the centers"),

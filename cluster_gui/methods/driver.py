@@ -36,12 +36,13 @@ def run(
     `order` repeats an earlier reading, which another version of NumPy may have shuffled differently.
     """
     started = time.perf_counter()
-    encoded = with_points_encoded(algorithm, data)
-    if previous and previous.data.points is data.points and algorithm.shares_work_with(previous.algorithm):
+    suited = algorithm.suited_to(data.usual_distance)
+    encoded = with_points_encoded(suited, data)
+    if previous and previous.data.points is data.points and suited.shares_work_with(previous.suited):
         data, reading, unfinished = previous.data, previous.reading, previous.unfinished
     else:
-        _check_runnable(algorithm, data)
-        data = data.under(algorithm.distance())
+        _check_runnable(suited, data)
+        data = data.under(suited.distance())
         reading = Reading.of(data, order)
         unfinished = _advance(_numbered_steps(encoded, reading.data), reading, watch)
     model = encoded.finish(reading.data, unfinished)
@@ -83,7 +84,7 @@ def _numbering_scene(algorithm: Algorithm, data: Dataset, model: Model, order: I
 
 def _check_runnable(algorithm: Algorithm, data: Dataset) -> None:
     name = algorithm.about.name
-    if refusal := algorithm.refusal():
+    if refusal := algorithm.refusal(data.usual_distance):
         raise UserError(str(refusal))
     if algorithm.about.needs_classes and data.classes is None:
         raise UserError(

@@ -1,12 +1,13 @@
 """The threshold of a sequential pass, from trial passes over a sample."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, sample_rows
-from cluster_gui.data.normed import Normed
-from cluster_gui.kernels.centers.sequential import SequentialPass
+from cluster_gui.data.geometry import Geometry
+from cluster_gui.kernels.centers.sequential import Pass
 from cluster_gui.methods.estimate_k import estimate_k
 
 _TRIAL_ROWS = 4000
@@ -17,13 +18,17 @@ _MOST_STRAYS = 0.25  # The share of the rows that may be in tiny clusters.
 _LEAST_VARIANCE = 1e-4  # So that clusters of equal rows have a finite merit.
 
 
-def estimate_threshold(geometry: Normed, first: int = 0, straight: Floats | None = None) -> float:
-    """Of thresholds that span the usual distances between rows, the one whose clusters have most merit."""
+def estimate_threshold(
+    geometry: Geometry, first: int = 0, start_pass: Callable[[Ints, float], Pass] | None = None
+) -> float:
+    """Of thresholds that span the usual distances between rows, the one whose clusters have most merit.
+
+    `start_pass(rows, threshold)` begins a trial on some rows, if the centers are to move.
+    """
     # The opening rows found most of the centers, so a trial on a sample must begin as the real pass does.
     opening = np.append(np.arange(min(len(geometry), _OPENING_ROWS)), first)
     rows = np.union1d(sample_rows(len(geometry), _TRIAL_ROWS), opening)
     sample, first = geometry.take(rows), int(np.searchsorted(rows, first))
-    straight = None if straight is None else straight[rows]
     judged = sample_rows(len(sample), _JUDGED_ROWS)
     table = sample.between(judged, judged)
     apart = table[table > sample.limit(0.0)]
@@ -34,7 +39,7 @@ def estimate_threshold(geometry: Normed, first: int = 0, straight: Floats | None
     candidates = np.geomspace(high, low / 2, _CANDIDATES)
     scores, expected = np.zeros(_CANDIDATES), estimate_k(sample.points)
     for trial, threshold in enumerate(candidates):
-        reader = SequentialPass(sample.points, sample.norm, threshold, first, straight)
+        reader = start_pass(rows, threshold) if start_pass else sample.leaders(threshold, first)
         if not reader.read_while_few():
             break
         scores[trial] = _merit(table, reader.labels[judged], expected)

@@ -26,7 +26,7 @@ def first_center(data: Dataset, first: Sequence[float] | None) -> int:
     """The row nearest to the point `first`, by plain distance if that point has no direction."""
     if first is None:
         return 0
-    distances = data.normed.distances(data.points, np.array([first]))[:, 0]
+    distances = data.geometry.distances(np.array([first]), data.points)[0]
     if np.isnan(distances[0]):
         distances = np.linalg.norm(data.points - first, axis=1)
     return int((distances <= distances.min() * (1.0 + TIE)).argmax())
@@ -63,7 +63,7 @@ def _quoted(distances: Floats) -> Ints:
 def nearest_center_reason(data: Dataset, centers: Floats, point: int, label: int) -> Text:
     return Text(
         "{measured} The nearest is {center}, so it is in cluster {cluster}.",
-        measured=quote_distances(data.name(point), data.normed.distances(data.points[[point]], centers)[0]),
+        measured=quote_distances(data.name(point), data.geometry.distances(data.points[[point]], centers)[0]),
         center=center_name(label),
         cluster=label + 1,
     )
@@ -73,5 +73,5 @@ def distances_table(data: Dataset, centers: Floats, labels: Ints) -> StepTable |
     if len(data) > TABLE_ROWS:
         return None
     return point_table(
-        Text("Distances to the centers"), data, data.normed.distances(data.points, centers), labels
+        Text("Distances to the centers"), data, data.geometry.distances(data.points, centers), labels
     )

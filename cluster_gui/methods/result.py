@@ -45,7 +45,9 @@ class Result:
 
     @property
     def centers(self) -> Floats | None:
-        """The method's own centers, in the original units."""
+        """The method's own centers, in the original units. A matrix of distances has none."""
+        if self.data.is_matrix:
+            return None
         return self.data.encoding.decode(self.model.centers) if isinstance(self.model, CenterModel) else None
 
     @cached_property
@@ -58,9 +60,14 @@ class Result:
         return self.reading.values(self.model.memberships) if isinstance(self.model, SoftModel) else None
 
     @cached_property
+    def suited(self) -> Algorithm:
+        """The algorithm with the choices that follow from the kind of data."""
+        return self.algorithm.suited_to(self.data.usual_distance)
+
+    @cached_property
     def settled(self) -> Algorithm:
-        """The algorithm with its estimates filled in."""
-        return self.algorithm.with_values(**self.algorithm.implied(), **self.model.estimates)
+        """The algorithm with those choices and its estimates filled in."""
+        return self.suited.with_values(**self.algorithm.implied(), **self.model.estimates)
 
     @property
     def parameters(self) -> dict[str, Any]:

@@ -40,7 +40,7 @@ class ThresholdMethod(Algorithm[Thresholded]):
         return threshold_marks(data, model.centers, model.threshold)
 
     def predict(self, data: Dataset, model: Thresholded, points: Floats) -> Ints:
-        return data.normed.place(points, model.centers, model.threshold)
+        return data.geometry.place(points, model.centers, model.threshold)
 
     def cost(self, rows: int, columns: int) -> Cost:
         """For a threshold that gives up to some hundreds of clusters, or any number in a few columns."""
@@ -59,9 +59,9 @@ class Arrivals:
     moving: bool = False
 
     def opening_scene(self) -> Scene:
-        point, name = self.data.points[[self.first]], self.data.name(self.first)
+        point = self.data.points[[self.first]]
         return Scene(
-            Text("Start from {point} = {position}", point=name, position=point[0]),
+            Text("Start from {point}", point=self.data.located(self.first)),
             self.reason(self.first),
             self.labels,
             _START,
@@ -87,7 +87,7 @@ class Arrivals:
             )
         else:
             point = self.data.points[start]
-            title = Text("Read {point} = {position}", point=self.data.name(start), position=point)
+            title = Text("Read {point}", point=self.data.located(start))
             caption = self.reason(start)
             marks += measuring_marks(point, before, self._distances(start))
         return Scene(title, caption, self.labels, _FOUND if len(after) > len(before) else _JOIN, marks, table)
@@ -121,7 +121,7 @@ class Arrivals:
         )
 
     def _distances(self, row: int) -> Floats:
-        return self.data.normed.distances(self.data.points[[row]], self.centers_before(row)).ravel()
+        return self.data.geometry.distances(self.data.points[[row]], self.centers_before(row)).ravel()
 
     def _table(self, stop: int) -> StepTable | None:
         if len(self.data) > TABLE_ROWS:

@@ -11,7 +11,6 @@ from cluster_gui.core.parameters import Number
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.distances import TOLERANCE
-from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.kernels.merges import HEIGHT, LEFT, RIGHT, SIZE, branch_tops, cut_tree
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.captions import join
@@ -59,9 +58,8 @@ class Hierarchy(Algorithm[TreeModel]):
         return [Dendrogram(model.tree, line)]
 
     def predict(self, data: Dataset, model: TreeModel, points: Floats) -> Ints:
-        """A new row goes to the nearest cluster mean."""
-        means, _ = cluster_means(data.points, model.labels, int(model.labels.max()) + 1)
-        return data.normed.place(points, means)
+        """A new row goes to the nearest cluster mean, or medoid where there are no means."""
+        return data.geometry.place(points, data.geometry.middles(data.points, model.labels))
 
     def _estimate_k(self, data: Dataset, tree: Floats) -> int:
         return estimate_k(data.geometry.points)

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from cluster_gui.algorithms import require_suitable
 from cluster_gui.analysis.naming import Name, NamedResult, labels_by_row, match_slots
 from cluster_gui.core.arrays import Ints
 from cluster_gui.methods.driver import run
@@ -58,6 +59,7 @@ def cluster_document(document: Document, earlier: Clustering | None = None) -> C
     """Run the document's algorithm. Colors, and work that need not be repeated, come from `earlier`."""
     reusable = earlier.result if earlier and earlier.document.prepares_like(document) else None
     data = reusable.data if reusable else document.dataset()
+    require_suitable(document.algorithm, data.usual_distance)
     return colored(document, run(document.algorithm, data, previous=reusable), earlier)
 
 

@@ -12,6 +12,7 @@ from cluster_gui.analysis.scores import Scorer, score_result
 from cluster_gui.analysis.suggestions import suggestions
 from cluster_gui.core.parameters import Choice, Purpose
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.drawing import raster, tree_layout
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.driver import run
@@ -57,6 +58,14 @@ def rehearse() -> None:
     for variant in _variants():
         run(variant, small)
     suggestions(small)
+    _measure_pairwise(small)
+
+
+def _measure_pairwise(data: Dataset) -> None:
+    for kind in all_algorithms():
+        if kind.about.needs is Need.DISSIMILARITIES:
+            score_result(run(kind().with_value_for(Purpose.DISTANCE, "canberra"), data))
+    run(find_algorithm("density_peaks")().with_values(metric="dtw", halo=True), data)
 
 
 def _variants() -> Iterator[Algorithm]:

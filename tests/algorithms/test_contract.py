@@ -16,8 +16,8 @@ from cluster_gui.core.errors import Cancelled
 from cluster_gui.core.progress import Monitor, monitored
 from cluster_gui.core.text import LANGUAGES, speaking
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.distances import DISTANCES
 from cluster_gui.kernels import parallel
-from cluster_gui.methods.common_parameters import METRIC
 from cluster_gui.methods.driver import run
 from cluster_gui.workspace.replay import record
 from tests.support import blobs, watch
@@ -144,11 +144,12 @@ def test_fewer_distinct_points_than_k_gives_fewer_clusters_and_a_note(name):
 
 
 def test_every_distance_works(name):
-    if "metric" not in find_algorithm(name).parameters():
+    kind = find_algorithm(name)
+    if "metric" not in kind.parameters():
         pytest.skip("has no metric")
-    linkage = {"linkage": "average"} if "linkage" in find_algorithm(name).parameters() else {}
-    for metric in METRIC.options:
-        assert_well_formed(solve(name, blobs(60, 4)[0], metric=metric, p=3, **linkage), 60)
+    for metric, distance in DISTANCES.items():
+        if distance.offers >= kind.about.needs and not distance.is_given:
+            assert_well_formed(solve(name, blobs(60, 4)[0], metric=metric, p=3), 60)
 
 
 def test_the_points_are_left_untouched(name):

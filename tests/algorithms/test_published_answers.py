@@ -10,7 +10,8 @@ from cluster_gui import UserError, cluster
 from cluster_gui.core.resources import RESOURCES
 from tests.support import groups
 
-FILES = [RESOURCES / "samples" / "textbook.json", Path(__file__).parents[1] / "data" / "hard_cases.json"]
+DATA = Path(__file__).parents[1] / "data"
+FILES = [RESOURCES / "samples" / "textbook.json", DATA / "hard_cases.json", DATA / "distance_exercises.json"]
 CASES = [case for path in FILES for case in json.loads(path.read_text("utf-8")) if "algorithm" in case]
 
 

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
@@ -25,14 +26,17 @@ from cluster_gui.kernels.merges import (
     snapped,
 )
 from cluster_gui.methods.algorithm import About, Cost, Family
-from cluster_gui.methods.common_parameters import METRIC, POWER
+from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.model import TreeModel
 from cluster_gui.methods.steps import Step, Steps
 from cluster_gui.methods.tree_method import SINGLE_STEPS, Hierarchy, uncut
 
 _LINKAGE = Choice(
     Text("Linkage"),
-    Text("How the distance between two clusters is measured. Ward, centroid and median are Euclidean only."),
+    Text(
+        "How the distance between two clusters is measured. Ward, centroid and median are Euclidean only. "
+        "Left out, it is Ward under the Euclidean distance and average under any other."
+    ),
     purpose=Purpose.VARIANT,
     options={
         "ward": Text("Ward"),
@@ -44,7 +48,7 @@ _LINKAGE = Choice(
         "median": Text("Median linkage"),
     },
 )
-_ANY_METRIC = ["single", "complete", "average", "weighted"]
+_EUCLIDEAN_ONLY = ("ward", "centroid", "median")
 _STRAY_COST = 0.2
 _FEW_CLUSTERS, _CLEAR_RISE = 12, 1.6  # Single linkage gives more clusters only for a split this much higher.
 
@@ -64,28 +68,43 @@ class Agglomerative(Hierarchy):
             Text("Merge the two closest clusters and update the matrix, until one cluster is left"),
             Text("Cut the tree at k clusters or at a height"),
         ),
-        needs=Need.NORM,
+        needs=Need.DISSIMILARITIES,
     )
 
-    linkage: str = _LINKAGE.default("ward")
-    metric: str = METRIC.default("euclidean")
+    linkage: str | None = _LINKAGE.default(None)
+    metric: str | None = METRIC.default(None)
     p: float = POWER.default(2.0)
+    window: int | None = WINDOW.default(None)
 
     def steps(self, data: Dataset) -> Steps[TreeModel]:
-        run = Agglomeration(data.geometry.points, LINKAGES.index(self.linkage), data.normed.norm)
+        run = Agglomeration(data.geometry, LINKAGES.index(self._rule))
         yield Step(0.0, partial(singletons_scene, data, run))
         batched = max(0, len(data) - 1 - SINGLE_STEPS)
         for start, stop in [*data.spans(batched), *pairwise(range(batched, len(data)))]:
             run.advance(stop)
             if stop - start == 1 and len(data) <= DETAILED_ROWS:
-                yield Step(stop / len(data), partial(merge_scene, self.linkage, data, run, start))
+                yield Step(stop / len(data), partial(merge_scene, self._rule, data, run, start))
             else:
                 yield Step(stop / len(data), partial(batch_scene, data, run, start, stop))
         return uncut(run.tree())
 
-    def refusal(self) -> Text | None:
-        if self.linkage in _ANY_METRIC or self.distance().offers is Need.MEANS:
-            return super().refusal()
+    @property
+    def _rule(self) -> str:
+        """The linkage, chosen or not."""
+        return self.linkage or ("ward" if self.distance().offers is Need.MEANS else "average")
+
+    def suited_to(self, usual_distance: str) -> Self:
+        suited = super().suited_to(usual_distance)
+        return suited.with_values(linkage=suited._rule)
+
+    def needs(self) -> Need:
+        return Need.MEANS if self.linkage in _EUCLIDEAN_ONLY else Need.DISSIMILARITIES
+
+    def refusal(self, usual_distance: str = "euclidean") -> Text | None:
+        """A matrix is taken to be Euclidean if the linkage needs that, as SciPy takes it."""
+        distance = self.suited_to(usual_distance).distance()
+        if distance.is_given or distance.offers >= self.needs():
+            return super().refusal(usual_distance)
         return Text(
             "Ward, centroid and median linkage need the Euclidean distance. Choose that distance, "
             "or single, complete, average or weighted linkage."
@@ -93,28 +112,29 @@ class Agglomerative(Hierarchy):
 
     def merge_coefficients(self, heights: Floats) -> tuple[Floats, Text]:
         """SPSS squares the distances of the three Euclidean linkages."""
-        if self.linkage == "ward":
+        if self._rule == "ward":
             return np.cumsum(heights**2 / 2), Text(
                 "The coefficient is the total within-cluster sum of squares."
             )
-        if self.linkage in ("centroid", "median"):
+        if self._rule in ("centroid", "median"):
             return heights**2, Text("The coefficient is the squared distance between the two centers.")
         return super().merge_coefficients(heights)
 
     def cost(self, rows: int, columns: int) -> Cost:
-        in_matrix = min(rows, matrix_size(LINKAGES.index(self.linkage), columns))
+        table = 0 if self._rule == "single" else self.distance().table_bytes(rows)
+        in_matrix = rows if table else min(rows, matrix_size(LINKAGES.index(self._rule), columns))
         pair = self.distance().pair_cost(columns) * 1e-10
         seconds = (
             rows * 4e-6
             + 6 * (rows - in_matrix) * compared(rows, columns) * pair
             + in_matrix**2 * (pair + 2e-8)
         )
-        if self.linkage in ("complete", "average", "weighted"):
+        if self._rule in ("complete", "average", "weighted"):
             seconds += (rows**2 - in_matrix**2) * pair * min(columns + 2, 30)
-        return Cost(seconds, memory=rows * (columns * 72 + 300) + in_matrix**2 * 4)
+        return Cost(seconds, memory=rows * (columns * 72 + 300) + in_matrix**2 * 4 + table)
 
     def _estimate_k(self, data: Dataset, tree: Floats) -> int:
-        if self.linkage == "single":
+        if self._rule == "single":
             return _single_linkage_k(data, tree)
         return super()._estimate_k(data, tree)
 

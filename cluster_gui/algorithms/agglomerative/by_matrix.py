@@ -44,18 +44,19 @@ class _Lineup(NamedTuple):
 
 
 class MatrixMerger:
-    def __init__(self, clusters: Clusters, members: MemberLists, linkage: int, norm: Norm) -> None:
+    def __init__(
+        self, clusters: Clusters, members: MemberLists, linkage: int, norm: Norm, table: Floats
+    ) -> None:
+        """`table`, unless it is empty, has the distances between the clusters."""
         order = np.argsort(clusters.firsts)
         self.clusters = Clusters(clusters.firsts[order], clusters.sizes[order], clusters.centers[order])
         self.linkage = linkage
         count = len(order)
         self.cells = np.zeros(count * (count - 1) // 2)
-        lineup = self._line_up(members)
-        total, columns = lineup.points.shape
-        stripe = max(1, _WORK_IN_A_STRIPE // (total * pair_cost(columns, norm)))
-        for start in range(0, total, stripe):
-            arguments = (lineup, self.clusters.sizes, linkage, norm, start, min(start + stripe, total))
-            in_parts(partial(_measure, self.cells, *arguments), count, _CLUSTERS_IN_A_PART)
+        if len(table):
+            in_parts(partial(_copy_rows, self.cells, table), count, 1 + _CELLS_IN_A_CALL // count)
+        else:
+            self._measure_cells(self._line_up(members), norm)
         self.nearest = np.full(count, _UNKNOWN)
         self.queue = build_tournament(np.zeros(count), np.arange(count))
 
@@ -71,6 +72,13 @@ class MatrixMerger:
         np.fill_diagonal(table, 0.0)
         remaining = np.flatnonzero(self.clusters.sizes)
         return table[np.ix_(remaining, remaining)]
+
+    def _measure_cells(self, lineup: _Lineup, norm: Norm) -> None:
+        (total, columns), sizes = lineup.points.shape, self.clusters.sizes
+        stripe = max(1, _WORK_IN_A_STRIPE // (total * pair_cost(columns, norm)))
+        for start in range(0, total, stripe):
+            arguments = (lineup, sizes, self.linkage, norm, start, min(start + stripe, total))
+            in_parts(partial(_measure, self.cells, *arguments), len(sizes), _CLUSTERS_IN_A_PART)
 
     def _line_up(self, members: MemberLists) -> _Lineup:
         firsts, _, points = self.clusters
@@ -95,6 +103,13 @@ def _list_members(firsts: Ints, following: Ints, starts: Ints) -> Ints:
 @inline_kernel
 def _cell(count: int, lower: int, higher: int) -> int:
     return lower * (2 * count - lower - 3) // 2 + higher - 1
+
+
+@kernel
+def _copy_rows(cells: Floats, table: Floats, first: int, last: int) -> None:
+    for row in range(first, last):
+        for later in range(row + 1, len(table)):
+            cells[_cell(len(table), row, later)] = table[row, later]
 
 
 @kernel

@@ -14,10 +14,9 @@ from cluster_gui.algorithms.agglomerative.linkages import (
 )
 from cluster_gui.core.arrays import Floats, sample_rows
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.kernels.distances import Norm
+from cluster_gui.data.geometry import Geometry
 from cluster_gui.kernels.distinct import distinct_rows
 from cluster_gui.kernels.merges import empty_merges, linkage_matrix, merge_duplicates
-from cluster_gui.kernels.search.spanning_tree import SpanningTree
 
 FEW_CLUSTERS = 1000  # A matrix of this many takes no time.
 MOST_IN_A_MATRIX = 12_000  # 576 MB.
@@ -33,15 +32,16 @@ def matrix_size(linkage: int, columns: int) -> int:
 class Agglomeration:
     """The first `done` of `merges` are made."""
 
-    def __init__(self, points: Floats, linkage: int, norm: Norm) -> None:
-        count = len(points)
-        self.linkage, self.norm = linkage, norm
+    def __init__(self, geometry: Geometry, linkage: int) -> None:
+        count = len(geometry)
+        self.linkage = linkage
         self.merges, self.done = empty_merges(count - 1), 0
         firsts, sizes = np.arange(count), np.ones(count)
         if count > FEW_CLUSTERS and linkage == SINGLE:
-            self.merges, self.done = SpanningTree(points, distinct_rows(points), 1, norm).grown(), count - 1
+            self.merges, self.done = geometry.spanning_tree(geometry.distinct(), 1).grown(), count - 1
             return
-        if count > FEW_CLUSTERS:
+        points, self.norm, self._table = geometry.space()
+        if count > FEW_CLUSTERS and not len(self._table):
             # Centers lose no digits to an offset when measured from a middle value.
             points = points - np.quantile(points[sample_rows(count, 101)], 0.5, axis=0, method="lower")
             firsts, groups, counts = distinct_rows(points)
@@ -70,7 +70,11 @@ class Agglomeration:
     def _begin_stage(self, clusters: Clusters) -> None:
         """A search tree serves until half of its clusters are gone, and a matrix to the end."""
         count, columns = clusters.centers.shape
-        few = matrix_size(self.linkage, columns)
-        merger = MatrixMerger if count <= few else SearchMerger
-        self._merger: MatrixMerger | SearchMerger = merger(clusters, self._members, self.linkage, self.norm)
-        self._stage_end = self.done + count - (1 if count <= few else max(count // 2, few))
+        few = max(matrix_size(self.linkage, columns), len(self._table))
+        self._merger: MatrixMerger | SearchMerger
+        if count <= few:
+            self._merger = MatrixMerger(clusters, self._members, self.linkage, self.norm, self._table)
+            self._stage_end = self.done + count - 1
+        else:
+            self._merger = SearchMerger(clusters, self._members, self.linkage, self.norm)
+            self._stage_end = self.done + count - max(count // 2, few)

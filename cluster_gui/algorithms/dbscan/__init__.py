@@ -18,7 +18,7 @@ from cluster_gui.kernels.search.expansion import Expansion
 from cluster_gui.kernels.search.vicinity import search_seconds
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
 from cluster_gui.methods.captions import join
-from cluster_gui.methods.common_parameters import METRIC, POWER
+from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.estimate_scale import best_scale, carry_over, k_distances, thinned, trial_rows
 from cluster_gui.methods.model import FlagPerPoint, Model
 from cluster_gui.methods.steps import Step, Steps
@@ -60,8 +60,9 @@ class DBSCAN(Algorithm[DbscanModel]):
 
     eps: float | None = EPS.default(None)
     min_samples: int = MIN_SAMPLES.default(5)
-    metric: str = METRIC.default("euclidean")
+    metric: str | None = METRIC.default(None)
     p: float = POWER.default(2.0)
+    window: int | None = WINDOW.default(None)
 
     def steps(self, data: Dataset) -> Steps[DbscanModel]:
         detailed, search = len(data) <= DETAILED_ROWS, data.geometry.search()

@@ -9,7 +9,6 @@ import numpy as np
 
 from cluster_gui.algorithms.density_peaks.estimates import estimate_cutoff, estimate_peak_count
 from cluster_gui.algorithms.density_peaks.graph import Decision, Graph
-from cluster_gui.kernels.search.peaks import NO_PARENT
 from cluster_gui.algorithms.density_peaks.story import DecisionScenes, GraphScenes, reason
 from cluster_gui.core.arrays import NOISE, Ints, is_permutation
 from cluster_gui.core.charts import Chart, DecisionGraph
@@ -19,10 +18,11 @@ from cluster_gui.core.progress import portion
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.data.geometry import Need
+from cluster_gui.kernels.search.peaks import NO_PARENT
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
 from cluster_gui.methods.captions import OUTPUT, join
 from cluster_gui.methods.center_scenes import center_marks
-from cluster_gui.methods.common_parameters import METRIC, POWER, K
+from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW, K
 from cluster_gui.methods.model import CenterModel, Extent, NumberPerPoint, Size
 from cluster_gui.methods.notes import too_few_distinct
 from cluster_gui.methods.steps import Scene, Step, Steps, unread
@@ -89,7 +89,7 @@ class DensityPeaks(Algorithm[PeakModel]):
             Text("If asked, make each cluster's halo noise"),
             OUTPUT,
         ),
-        needs=Need.NORM,
+        needs=Need.DISSIMILARITIES,
     )
 
     cutoff: float | None = CUTOFF.default(None)
@@ -98,8 +98,9 @@ class DensityPeaks(Algorithm[PeakModel]):
     min_density: float | None = MIN_DENSITY.default(None)
     min_delta: float | None = MIN_DELTA.default(None)
     halo: bool = WITH_HALO.default(False)
-    metric: str = METRIC.default("euclidean")
+    metric: str | None = METRIC.default(None)
     p: float = POWER.default(2.0)
+    window: int | None = WINDOW.default(None)
 
     def steps(self, data: Dataset) -> Steps[PeakModel]:
         cutoff = self.cutoff or estimate_cutoff(data.geometry)

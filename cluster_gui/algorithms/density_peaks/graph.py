@@ -4,13 +4,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
+from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints, as_floats
 from cluster_gui.core.progress import portion
-from cluster_gui.data.normed import Normed
+from cluster_gui.data.geometry import Geometry
 from cluster_gui.kernels.distances import TOLERANCE
-from cluster_gui.kernels.distinct import distinct_rows
+from cluster_gui.kernels.jit import kernel
 from cluster_gui.kernels.merges import snapped
-from cluster_gui.kernels.search.kdtree import build_tree
+from cluster_gui.kernels.search.peaks import NO_PARENT
 
 _KEPT_BITS = 32  # Densities are rounded to these, so that the order of a sum breaks no tie.
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from cluster_gui.algorithms.density_peaks.graph import Decision, Graph
-from cluster_gui.kernels.search.peaks import NO_PARENT
 from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
 from cluster_gui.core.marks import MOST_MARKS, Highlight, Links, Mark
 from cluster_gui.core.text import Text, show
 from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
+from cluster_gui.kernels.search.peaks import NO_PARENT
 from cluster_gui.methods.captions import cut_off, join, listing
 from cluster_gui.methods.center_scenes import center_marks
 from cluster_gui.methods.steps import Scene, StepTable, unread

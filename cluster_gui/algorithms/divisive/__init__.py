@@ -8,7 +8,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
 from cluster_gui.data.geometry import Need
 from cluster_gui.methods.algorithm import About, Cost, Family
-from cluster_gui.methods.common_parameters import METRIC, POWER
+from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.model import TreeModel
 from cluster_gui.methods.steps import Step, Steps
 from cluster_gui.methods.tree_method import SINGLE_STEPS, Hierarchy, uncut
@@ -34,11 +34,12 @@ class Divisive(Hierarchy):
             Text("Split the cluster, and repeat until every point is alone"),
             Text("Cut the tree at k clusters or at a height"),
         ),
-        needs=Need.NORM,
+        needs=Need.DISSIMILARITIES,
     )
 
-    metric: str = METRIC.default("euclidean")
+    metric: str | None = METRIC.default(None)
     p: float = POWER.default(2.0)
+    window: int | None = WINDOW.default(None)
 
     def steps(self, data: Dataset) -> Steps[TreeModel]:
         division = Division(data)
@@ -61,4 +62,7 @@ class Divisive(Hierarchy):
 
     def cost(self, rows: int, columns: int) -> Cost:
         pair = self.distance().pair_cost(columns) * 2e-10 + 2e-9
-        return Cost(seconds=rows * 5e-5 + rows**2 * pair, memory=rows * (columns * 48 + 600))
+        return Cost(
+            seconds=rows * 5e-5 + rows**2 * pair,
+            memory=rows * (columns * 48 + 600) + self.distance().table_bytes(rows),
+        )

@@ -33,7 +33,7 @@ class Division:
         self.labels, self.merges, self.splits = np.zeros(len(data), np.int64), empty_merges(len(data) - 1), 0
         self.widest: list[tuple[float, int, Group]] = []  # A heap of the clusters that can be split.
         self._pairs = 0  # Within those clusters: a measure of the work that is left.
-        self._keep(Group.of(data.geometry.points, data.normed.norm))
+        self._keep(Group.of(data.geometry.space()))
 
     @property
     def progress(self) -> float:

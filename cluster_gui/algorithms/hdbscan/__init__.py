@@ -25,7 +25,7 @@ from cluster_gui.kernels.merges import (
 )
 from cluster_gui.kernels.search.vicinity import search_seconds
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
-from cluster_gui.methods.common_parameters import METRIC, POWER
+from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.model import Extent, NumberPerPoint, Size, TreeModel
 from cluster_gui.methods.steps import Step, Steps
 
@@ -68,8 +68,9 @@ class HDBSCAN(Algorithm[HdbscanModel]):
 
     min_cluster_size: int | None = _MIN_CLUSTER_SIZE.default(None)
     min_samples: int | None = _MIN_SAMPLES.default(None)
-    metric: str = METRIC.default("euclidean")
+    metric: str | None = METRIC.default(None)
     p: float = POWER.default(2.0)
+    window: int | None = WINDOW.default(None)
 
     def steps(self, data: Dataset) -> Steps[HdbscanModel]:
         distinct = data.geometry.distinct()

@@ -20,10 +20,11 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.geometry import Geometry, Need
 from cluster_gui.kernels.distances import TOLERANCE
+from cluster_gui.kernels.labels import without_empty
 from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.captions import OUTPUT
 from cluster_gui.methods.center_method import CenterMethod
-from cluster_gui.methods.common_parameters import METRIC, POWER, SEED, K
+from cluster_gui.methods.common_parameters import METRIC, POWER, SEED, WINDOW, K
 from cluster_gui.methods.estimate_k import estimate_k
 from cluster_gui.methods.measuring import nearest_center_reason
 from cluster_gui.methods.model import CenterModel, PointPerCluster, reported
@@ -64,8 +65,9 @@ class KMedoids(CenterMethod[MedoidModel]):
     )
 
     k: int | None = K.default(None)
-    metric: str = METRIC.default("euclidean")
+    metric: str | None = METRIC.default(None)
     p: float = POWER.default(2.0)
+    window: int | None = WINDOW.default(None)
     seed: int = SEED.default(0)
 
     def steps(self, data: Dataset) -> Steps[MedoidModel]:
@@ -82,6 +84,9 @@ class KMedoids(CenterMethod[MedoidModel]):
                     size=size,
                 )
             )
+        # Without the triangle inequality, a medoid that is 0 from an earlier one may be left with no row.
+        labels, filled = without_empty(solution.labels, len(solution.medoids))
+        solution = Medoids(solution.medoids[filled], labels, solution.total)
         yield Step(1.0, partial(assignment_scene, data, solution))
         centers = data.points[solution.medoids]
         if len(centers) < k:

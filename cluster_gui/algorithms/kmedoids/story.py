@@ -68,7 +68,7 @@ def build_scene(data: Dataset, pam: Pam, before: int) -> Scene:
             "{point} has the least total distance to all rows, {total}, so it is medoid Z1.", **facts
         )
     return Scene(
-        Text("Choose {center} = {position}", center=center_name(before), position=data.points[row]),
+        Text("Choose {center}", center=data.located(row, center_name(before))),
         caption,
         pam.labels,
         BUILD,

@@ -10,11 +10,9 @@ from cluster_gui.core.parameters import Number, Point
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, Dataset
 from cluster_gui.data.geometry import Need
-from cluster_gui.kernels.centers.farthest_first import FarthestFirst
-from cluster_gui.kernels.distances import reach
 from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.center_method import CenterMethod
-from cluster_gui.methods.common_parameters import METRIC, POWER
+from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.measuring import (
     FIRST,
     first_center,
@@ -49,29 +47,28 @@ class MaxMin(CenterMethod[CenterModel]):
             Text("Stop once every row is within T of a center"),
             Text("Give each row to its nearest center"),
         ),
-        needs=Need.NORM,
+        needs=Need.DISSIMILARITIES,
     )
 
     theta: float = THETA.default(0.5)
     first: Point | None = FIRST.default(None)
-    metric: str = METRIC.default("euclidean")
+    metric: str | None = METRIC.default(None)
     p: float = POWER.default(2.0)
+    window: int | None = WINDOW.default(None)
 
     def steps(self, data: Dataset) -> Steps[CenterModel]:
-        norm = data.normed.norm
-        chosen = FarthestFirst(data.geometry.points, norm, first_center(data, self.first))
+        chosen = data.geometry.farthest_first(first_center(data, self.first))
         span = chosen.candidate[1]
         threshold = self.theta * span
         story = MaxMinStory(data, chosen, threshold)
         yield Step(0.0, story.first_center)
-        if chosen.is_beyond(reach(0.0, norm)):
+        if chosen.is_beyond(0.0):
             chosen.extend(2)
             yield Step(0.0, partial(story.second_center, self.theta, span))
-        limit = reach(threshold, norm)
-        while chosen.is_beyond(limit):
+        while chosen.is_beyond(threshold):
             before, gap = chosen.count, chosen.candidate[1]
             batch = data.batch or (1 if len(data) <= DETAILED_ROWS else max(1, before // _BATCH_GROWTH))
-            chosen.extend(before + batch, limit)
+            chosen.extend(before + batch, threshold)
             progress = max((threshold / gap) ** 2, chosen.count / len(data))
             yield Step(progress, partial(story.new_centers, before, gap))
         yield Step(1.0, story.stop)
@@ -83,7 +80,7 @@ class MaxMin(CenterMethod[CenterModel]):
         return nearest_center_reason(data, model.centers, point, model.labels[point])
 
     def marks(self, data: Dataset, model: CenterModel) -> Sequence[Mark]:
-        span = data.normed.distances(model.centers[:1], model.centers[:2]).max()
+        span = data.geometry.distances(model.centers[:1], model.centers[:2]).max()
         return threshold_marks(data, model.centers, self.theta * span)
 
     def cost(self, rows: int, columns: int) -> Cost:

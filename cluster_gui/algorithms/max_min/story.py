@@ -8,7 +8,7 @@ from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.marks import Highlight, Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.kernels.centers.farthest_first import FarthestFirst
+from cluster_gui.kernels.centers.farthest_first import Traversal
 from cluster_gui.methods.center_scenes import center_name, nearest_caption
 from cluster_gui.methods.measuring import distances_table, measuring_marks, threshold_marks
 from cluster_gui.methods.steps import Scene, StepTable, unread
@@ -19,13 +19,13 @@ START, SECOND, ADD, STOP, ASSIGN = range(5)
 @dataclass(frozen=True, eq=False)
 class MaxMinStory:
     data: Dataset
-    chosen: FarthestFirst
+    chosen: Traversal
     threshold: float
 
     def first_center(self) -> Scene:
         row = int(self.chosen.rows[0])
         name, point = self.data.name(row), self.data.points[[row]]
-        title = Text("Start from {point} = {position}", point=name, position=point[0])
+        title = Text("Start from {point}", point=self.data.located(row))
         marks = [*threshold_marks(self.data, point), Highlight(point)]
         return Scene(
             title, Text("{point} is the first center, Z1.", point=name), self._labels(), START, marks
@@ -78,14 +78,15 @@ class MaxMinStory:
         )
 
     def _title(self, center: int) -> Text:
-        position = self.data.points[self.chosen.rows[center]]
-        return Text("Choose {center} = {position}", center=center_name(center), position=position)
+        return Text(
+            "Choose {center}", center=self.data.located(self.chosen.rows[center], center_name(center))
+        )
 
     def _choice(self, title: Text, caption: Text, line: int, row: int, count: int) -> Scene:
         """The row is the farthest from the first `count` centers."""
         point, centers = self.data.points[row], self.data.points[self.chosen.rows[:count]]
         marks = self._marks() + measuring_marks(
-            point, centers, self.data.normed.distances(point[None], centers)[0]
+            point, centers, self.data.geometry.distances(point[None], centers)[0]
         )
         return Scene(title, caption, self._labels(), line, marks, self._table(centers, row))
 

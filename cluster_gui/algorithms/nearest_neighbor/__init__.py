@@ -8,10 +8,9 @@ from cluster_gui.core.parameters import Choice, Point
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.geometry import Need
-from cluster_gui.kernels.centers.sequential import SequentialPass
 from cluster_gui.methods.algorithm import About, Family
 from cluster_gui.methods.captions import OUTPUT
-from cluster_gui.methods.common_parameters import METRIC, POWER
+from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.estimate_threshold import estimate_threshold
 from cluster_gui.methods.measuring import (
     FIRST,
@@ -51,22 +50,23 @@ class NearestNeighbor(ThresholdMethod[LeaderModel]):
             Text("If assigning at the end: give each row to its nearest center"),
             OUTPUT,
         ),
-        needs=Need.NORM,
+        needs=Need.DISSIMILARITIES,
     )
 
     threshold: float | None = THRESHOLD.default(None)
     first: Point | None = FIRST.default(None)
     assign: str = ASSIGN.default("on_arrival")
-    metric: str = METRIC.default("euclidean")
+    metric: str | None = METRIC.default(None)
     p: float = POWER.default(2.0)
+    window: int | None = WINDOW.default(None)
 
     def steps(self, data: Dataset) -> Steps[LeaderModel]:
-        geometry = data.normed
+        geometry = data.geometry
         first = first_center(data, self.first)
         threshold = self.threshold
         if threshold is None:
             threshold = estimate_threshold(geometry, first)
-        reader = SequentialPass(geometry.points, geometry.norm, threshold, first)
+        reader = geometry.leaders(threshold, first)
         arrivals = leader_arrivals(data, threshold, reader.labels, lambda: reader.founders)
         passes = 2 if self.assign == "final" else 1
         yield Step(0.0, arrivals.opening_scene)

@@ -38,16 +38,20 @@ class OnePass(ThresholdMethod[ThresholdModel]):
     )
 
     threshold: float | None = THRESHOLD.default(None)
-    metric: str = METRIC.default("euclidean")
+    metric: str | None = METRIC.default(None)
     p: float = POWER.default(2.0)
 
     def steps(self, data: Dataset) -> Steps[ThresholdModel]:
         geometry = data.normed
         straight = geometry.straighten(data.points)
+
+        def start_pass(rows: Ints | slice, threshold: float) -> SequentialPass:
+            return SequentialPass(geometry.points[rows], geometry.norm, threshold, straight=straight[rows])
+
         threshold = self.threshold
         if threshold is None:
-            threshold = estimate_threshold(geometry, straight=straight)
-        reader = SequentialPass(geometry.points, geometry.norm, threshold, straight=straight)
+            threshold = estimate_threshold(geometry, start_pass=start_pass)
+        reader = start_pass(slice(None), threshold)
         arrivals = _arrivals(data, threshold, reader.labels)
         yield Step(0.0, arrivals.opening_scene)
         for start, stop in data.spans(len(data)):

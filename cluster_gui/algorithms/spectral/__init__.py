@@ -19,7 +19,7 @@ from cluster_gui.kernels.centers.lloyd import kmeans_labels
 from cluster_gui.kernels.labels import number_by_first_row
 from cluster_gui.kernels.search.vicinity import search_seconds
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
-from cluster_gui.methods.common_parameters import SEED, K
+from cluster_gui.methods.common_parameters import METRIC, POWER, SEED, WINDOW, K
 from cluster_gui.methods.estimate_scale import trial_rows
 from cluster_gui.methods.model import Model
 from cluster_gui.methods.notes import too_few_distinct
@@ -56,6 +56,9 @@ class Spectral(Algorithm[Model]):
 
     k: int | None = K.default(None)
     n_neighbors: int = N_NEIGHBORS.default(10)
+    metric: str | None = METRIC.default(None)
+    p: float = POWER.default(2.0)
+    window: int | None = WINDOW.default(None)
     seed: int = SEED.default(0)
 
     def steps(self, data: Dataset) -> Steps[Model]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.kernels.distances import Norm, is_nearer, reduced_to_block, slowness, to_distance
+from cluster_gui.kernels.distances import Norm, is_nearer, reach, reduced_to_block, slowness, to_distance
 from cluster_gui.kernels.jit import inline_kernel, kernel
 from cluster_gui.kernels.search.kdtree import ROOT, KDTree, build_tree, reduced_to_box
 

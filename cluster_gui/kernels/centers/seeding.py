@@ -35,7 +35,7 @@ def starting_rows(points: Floats, k: int, init: str, seed: int) -> Iterator[Ints
 
 def _farthest_first(points: Floats, k: int) -> Ints:
     chosen = FarthestFirst(points, EUCLIDEAN)
-    chosen.extend(k, limit=0.0)
+    chosen.extend(k)
     return chosen.rows
 
 

@@ -90,7 +90,6 @@ class SequentialPass(Pass):
                 self._index = grown_index(self._index, self._points)
             start = self._advance(start, stop)
 
-
     def _advance(self, start: int, stop: int) -> int:
         checkpoint()
         state = self._index, self._scratch, self._means, self.labels, self.count

@@ -5,6 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from cluster_gui.core.arrays import UNREAD, Floats, Ints
+from cluster_gui.core.progress import checkpoint
+from cluster_gui.kernels.centers.farthest_first import Traversal
+from cluster_gui.kernels.centers.sequential import Pass
 from cluster_gui.kernels.distances import TIE, TOLERANCE
 
 

@@ -3,7 +3,11 @@
 import numpy as np
 
 from cluster_gui.core.arrays import NOISE, Flags, Ints
+from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.kernels.jit import borrowing_kernel
+from cluster_gui.kernels.pairs.tiles import SHUT, Band, Pairs, Tile, gate_for, measured, passing, sweep
+from cluster_gui.kernels.parallel import in_parts
+from cluster_gui.kernels.search.expansion import Expansion
 
 _NARROWING = 4  # The queue is often short, so its tiles are this much lower and wider than the usual ones.
 _STALE_SHARE = 0.2  # The bands of free points are cut anew once this share of them is claimed.
@@ -93,7 +97,9 @@ def _count(tile: Tile, mutual: bool, limit: float, enough: int, counts: Ints) ->
     for row, point in enumerate(tile.these):
         for hit in range(passing(tile, row, gate if counts[point] < enough else SHUT)):
             column = tile.passed[hit]
-            if (counts[point] < enough or tile.gates[column] != SHUT) and measured(tile, row, column) <= limit:
+            if (counts[point] < enough or tile.gates[column] != SHUT) and measured(
+                tile, row, column
+            ) <= limit:
                 counts[point] += 1
                 if mutual:
                     counts[tile.those[column]] += 1

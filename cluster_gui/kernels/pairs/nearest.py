@@ -8,6 +8,8 @@ import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.kernels.jit import borrowing_kernel, inline_kernel
+from cluster_gui.kernels.pairs.tiles import SHUT, Band, Pairs, Tile, cross, gate_for, measured, passing, sweep
+from cluster_gui.kernels.parallel import in_parts
 from cluster_gui.kernels.tournament import precedes
 
 _SORTED_IN_A_PART = 200_000
@@ -65,7 +67,8 @@ def _offer(tile: Tile, places: Ints, mutual: bool, lists: Neighbors) -> None:
 def _replace_top(lists: Neighbors, place: int, size: int, distance: float, row: int) -> None:
     reduced, rows = lists.reduced[place], lists.rows[place]
     hole = 0
-    while (child := 2 * hole + 1) < size:
+    while 2 * hole + 1 < size:
+        child = 2 * hole + 1
         if child + 1 < size:
             child += precedes(reduced[child], rows[child], reduced[child + 1], rows[child + 1])
         if not precedes(distance, row, reduced[child], rows[child]):

@@ -5,7 +5,11 @@ import math
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats
+from cluster_gui.kernels.distances import TOLERANCE, reach, to_distance, true_distances
 from cluster_gui.kernels.jit import borrowing_kernel, summing_kernel
+from cluster_gui.kernels.merges import snap
+from cluster_gui.kernels.pairs.tiles import SHUT, Band, Pairs, Tile, cross, gate_for, measured, passing, sweep
+from cluster_gui.kernels.search.peaks import NO_PARENT, decay
 from cluster_gui.kernels.tournament import precedes
 
 
@@ -60,7 +64,9 @@ def _add_weights(
         total, count, distances = 0.0, row_counts[row], table[row]
         for column in range(np.uint64(len(distances))):
             distance = distances[column]
-            weight = decay((distance * inverse_cutoff) ** 2) if gaussian else 1.0 if distance <= limit else 0.0
+            weight = (
+                decay((distance * inverse_cutoff) ** 2) if gaussian else 1.0 if distance <= limit else 0.0
+            )
             total += weight * column_counts[column]
             column_sums[column] += weight * count
         row_sums[row] += total

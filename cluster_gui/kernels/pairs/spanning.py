@@ -5,7 +5,12 @@ import math
 import numpy as np
 
 from cluster_gui.core.arrays import AnyArray, Floats, Ints
+from cluster_gui.core.progress import portion
+from cluster_gui.kernels.distinct import Distinct
 from cluster_gui.kernels.jit import borrowing_kernel, kernel
+from cluster_gui.kernels.pairs.nearest import Neighbors, neighbor_lists
+from cluster_gui.kernels.pairs.tiles import Band, Pairs, Tile, cross, gate_for, measured
+from cluster_gui.kernels.search.spanning_tree import NO_EDGE, Forest, SpanningTree
 from cluster_gui.kernels.tournament import precedes
 
 _SHORTEST_LIST, _LONGEST_LIST = 12, 64

@@ -5,7 +5,10 @@ import math
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.kernels.jit import summing_kernel
+from cluster_gui.kernels.pairs.tiles import Band, Pairs, sweep
+from cluster_gui.kernels.parallel import in_parts
 
 _FEW_CLUSTERS = 128  # Up to here, every point's total to every cluster is kept, so a pair is measured once.
 

@@ -104,8 +104,6 @@ class TreeExpansion(Expansion):
         self._cursor = _Cursor(0, 0, 0, 0, 0)
         super().__init__(core[slots])
 
-
-
     def advance(self, expanded: int) -> None:
         while self.expanded < expanded:
             checkpoint()

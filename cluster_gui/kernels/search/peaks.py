@@ -9,9 +9,17 @@ from functools import partial
 
 import numpy as np
 
-from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Floats, Ints, as_floats
+from cluster_gui.core.arrays import Flags, Floats, Ints, as_floats
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.kernels.distances import TOLERANCE, Norm, add_axis, reach, reduced_to_block, to_distance
+from cluster_gui.kernels.distances import (
+    TOLERANCE,
+    Norm,
+    add_axis,
+    is_euclidean,
+    reach,
+    reduced_to_block,
+    to_distance,
+)
 from cluster_gui.kernels.jit import inline_kernel, kernel, summing_kernel
 from cluster_gui.kernels.merges import snap
 from cluster_gui.kernels.parallel import in_parts
@@ -60,8 +68,6 @@ def tree_border_densities(tree: KDTree, density: Floats, labels: Ints, norm: Nor
     )
     _over_leaves(tree, search, max(1, leaves_in_a_part(tree, norm.p) // 4))
     return borders
-
-
 
 
 def _over_leaves(tree: KDTree, search: Callable[[int, int], None], size: int) -> None:

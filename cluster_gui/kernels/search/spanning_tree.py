@@ -7,16 +7,15 @@ and its ends' core distances. Equal edges are ordered by their rows, so there is
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.kernels.distances import Norm, reduced_to_block, to_distance
+from cluster_gui.kernels.distances import Norm, to_distance, true_distances
 from cluster_gui.kernels.distinct import Distinct
-from cluster_gui.kernels.jit import inline_kernel, kernel
+from cluster_gui.kernels.jit import kernel
 from cluster_gui.kernels.labels import find_root
 from cluster_gui.kernels.merges import (
     Merges,
@@ -26,16 +25,6 @@ from cluster_gui.kernels.merges import (
     pair_ranks,
     snapped,
 )
-from cluster_gui.kernels.parallel import in_parts
-from cluster_gui.kernels.search.core_distances import reduced_core_distances
-from cluster_gui.kernels.search.kdtree import (
-    MAX_DEPTH,
-    KDTree,
-    build_tree,
-    reduced_between_boxes,
-    reduced_to_box,
-)
-from cluster_gui.kernels.search.vicinity import descend, leaves_in_a_part, start_walk
 from cluster_gui.kernels.tournament import precedes
 
 NO_EDGE = -1
@@ -66,7 +55,12 @@ class SpanningTree(ABC):
         self.edges.heights[: self.done] = self.cores[self.edges.these[: self.done]]
         count = len(rows)
         self.forest = Forest(
-            rows, reduced_cores, np.arange(count), np.full(count, NO_EDGE), reduced_cores.copy(), np.empty(count)
+            rows,
+            reduced_cores,
+            np.arange(count),
+            np.full(count, NO_EDGE),
+            reduced_cores.copy(),
+            np.empty(count),
         )
 
     @abstractmethod
@@ -108,8 +102,6 @@ class SpanningTree(ABC):
         return Merges(these[order], those[order], np.maximum.accumulate(heights[order]))
 
 
-
-
 @kernel
 def _begin_round(forest: Forest) -> None:
     _, _, components, nearest, weights, limits = forest
@@ -120,12 +112,6 @@ def _begin_round(forest: Forest) -> None:
             nearest[slot] = NO_EDGE
         else:
             limits[component] = min(limits[component], weights[slot])
-
-
-
-
-
-
 
 
 @kernel

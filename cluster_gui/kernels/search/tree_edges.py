@@ -5,6 +5,22 @@ from functools import partial
 
 import numpy as np
 
+from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.kernels.distances import Norm, reduced_to_block
+from cluster_gui.kernels.distinct import Distinct
+from cluster_gui.kernels.jit import inline_kernel, kernel
+from cluster_gui.kernels.parallel import in_parts
+from cluster_gui.kernels.search.core_distances import reduced_core_distances
+from cluster_gui.kernels.search.kdtree import (
+    MAX_DEPTH,
+    KDTree,
+    build_tree,
+    reduced_between_boxes,
+    reduced_to_box,
+)
+from cluster_gui.kernels.search.spanning_tree import NO_EDGE, Forest, SpanningTree
+from cluster_gui.kernels.search.vicinity import descend, leaves_in_a_part, start_walk
+
 _MIXED = -1
 
 
@@ -37,10 +53,10 @@ def _survey(tree: KDTree, forest: Forest, owners: Ints, least_cores: Floats) -> 
         owners[node], least_cores[node] = owner, least
 
 
-
-
 @kernel
-def _search_leaves(tree: KDTree, forest: Forest, owners: Ints, least_cores: Floats, p: float, first: int, last: int) -> None:
+def _search_leaves(
+    tree: KDTree, forest: Forest, owners: Ints, least_cores: Floats, p: float, first: int, last: int
+) -> None:
     """Find the edge of each slot in these leaves, unless it is heavier than its component's limit.
 
     Threads share the limits. Whichever write lands is the weight of a real edge, so the lightest is found.
@@ -80,8 +96,6 @@ def _search_leaves(tree: KDTree, forest: Forest, owners: Ints, least_cores: Floa
                 limits[component] = weight
 
 
-
-
 @inline_kernel
 def _is_inland(tree: KDTree, owners: Ints, home: int, limit: float, p: float, stack: Ints) -> bool:
     """Whether every leaf within `limit` of the leaf `home` belongs wholly to the same component."""
@@ -98,5 +112,3 @@ def _is_inland(tree: KDTree, owners: Ints, home: int, limit: float, p: float, st
             stack[depth], stack[depth + 1] = 2 * node, 2 * node + 1
             depth += 2
     return True
-
-

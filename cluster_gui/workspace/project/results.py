@@ -32,8 +32,8 @@ def dump_result(result: Result, writer: Writer) -> Json:
 
 
 def load_result(node: Node, reader: Reader, algorithm: Algorithm, data: Dataset) -> Result:
-    node.require(not algorithm.refusal())
-    data = data.under(algorithm.distance())
+    node.require(not algorithm.refusal(data.usual_distance))
+    data = data.under(algorithm.suited_to(data.usual_distance).distance())
     sizes = {Size.POINTS: len(data), Size.FEATURES: len(data.features), Size.CLASSES: len(data.class_names)}
     rows = Arrays(reader, sizes).get(node["rows"], Ints, Extent(Size.POINTS))
     node["rows"].require(np.array_equal(np.sort(rows), data.rows))
