@@ -6,18 +6,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from cluster_gui.core.arrays import sample_rows
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import Text
 from cluster_gui.files.reading.attempt import Attempt
-from cluster_gui.files.reading.cells import Kind, kind_of
-from cluster_gui.files.reading.margins import stray_rows, without_margins
-from cluster_gui.files.reading.problems import NoNumbers
+from cluster_gui.files.reading.columns import join, stray_rows
+from cluster_gui.files.reading.listing import few
+from cluster_gui.files.reading.margins import without_margins
+from cluster_gui.files.reading.oddities import notes_on_cells, without_gap_codes
+from cluster_gui.files.reading.problems import MAX_COLUMNS, NoNumbers
 from cluster_gui.files.reading.roles import guess_roles
+from cluster_gui.files.reading.vocabulary import Cue, cue_of
 
-_QUANTITY = re.compile(r"-?\d[\d.,]* ?(?:[kcm]?[gml]|°[CF]?|℃|[万亿]?[元人吨]|[万亿岁分米]|公[斤里])")
-_NOTED_COLUMNS = 10
+_VARIABLE = re.compile(
+    r"(?i)[xyz]|(?:[xyvf]|var(?:iable)?|feature|attr(?:ibute)?|dim|特征|指标|属性|变量)[ _]?[\d₀-₉]+"
+)
+_MOST_COORDINATES = 3  # A lone line of more numbers is a list of values, and no point.
+_MOST_NOTES_ON_CELLS = 30
 
 
 def assemble(columns: Sequence[Column], attempt: Attempt) -> Table:
@@ -32,21 +37,33 @@ def assemble(columns: Sequence[Column], attempt: Attempt) -> Table:
     if all(column.numbers is None or column.missing.all() for column in kept.values()):
         raise NoNumbers
     if empty := [column.name for place, column in enumerate(columns) if column.name and place not in kept]:
-        attempt.notes.append(Text("Empty columns were left out: {names}.", names=empty[:_NOTED_COLUMNS]))
+        attempt.notes.append(Text("Empty columns were left out: {names}.", names=few(empty)))
     declared = {new: attempt.roles[old] for new, old in enumerate(kept) if old in attempt.roles}
-    table = finish(list(kept.values()), declared)
-    return replace(table, notes=(*attempt.notes, *table.notes))
+    columns = list(kept.values())
+    if not declared and _has_samples_in_columns(columns):
+        columns = _transposed(columns)
+        attempt.notes.append(Text("The numbered columns were read as samples, and the rows as variables."))
+    table = finish(columns, declared)
+    return replace(table, notes=(*table.notes, *attempt.notes))
 
 
 def finish(columns: Sequence[Column], declared: Mapping[int, Role]) -> Table:
-    """A table of the columns, with guessed roles, distinct names and notes on stray words."""
-    roles, names = guess_roles(columns, declared), distinct_names([column.name for column in columns])
+    """A table of the columns, with guessed roles, distinct names and notes on odd cells."""
+    names = distinct_names([column.name for column in columns])
+    notes: list[Text] = []
+    cleared = [without_gap_codes(column, name, notes) for column, name in zip(columns, names, strict=True)]
+    roles, role_notes = guess_roles(cleared, names, declared)
     final = []
-    for column, name, role in zip(columns, names, roles, strict=True):
+    for column, name, role in zip(cleared, names, roles, strict=True):
+        checkpoint()
         is_labels = role in (Role.CLASS, Role.NAME) and len(stray_rows(column))
         final.append(replace(column.as_texts() if is_labels else column, name=name, role=role))
-    notes = [note for column in final if (note := _note_on(column))]
-    return Table(tuple(final), notes=tuple(notes[:_NOTED_COLUMNS]))
+        if not is_labels:
+            notes += notes_on_cells(final[-1])
+    if len(notes) > _MOST_NOTES_ON_CELLS:
+        more = Text("{count} more columns have such cells.", count=len(notes) - _MOST_NOTES_ON_CELLS)
+        notes = [*notes[:_MOST_NOTES_ON_CELLS], more]
+    return Table(tuple(final), notes=(*role_notes, *notes))
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
@@ -64,7 +81,7 @@ def distinct_names(names: Sequence[str]) -> list[str]:
 
 def _is_one_list(columns: Sequence[Column]) -> bool:
     """Whether a lone line holds the values of one feature, as exercises give them, rather than one point."""
-    return len(columns) > 3 and all(
+    return len(columns) > _MOST_COORDINATES and all(
         len(column.values) == 1 and not column.name and column.texts is None and not column.missing[0]
         for column in columns
     )
@@ -75,39 +92,23 @@ def _is_empty(column: Column) -> bool:
     return not column.cell(0) and bool(column.missing.all())
 
 
-def _note_on(column: Column) -> Text | None:
-    """What the user should know about a column that holds both numbers and words."""
-    if len(strays := stray_rows(column)):
-        return Text(
-            "Column “{name}” has {count} {count:cell that is not a number|cells that are not numbers}, read "
-            "as missing. The first is “{text}” in row {row}.",
-            name=column.name,
-            count=len(strays),
-            text=column.cell(strays[0])[:40],
-            row=strays[0] + 1,
-        )
-    if column.role is Role.CLASS:
-        return None
-    if column.numbers is not None:
-        if column.role is Role.IGNORED and 2 * column.missing.sum() > len(column.values):
-            return Text("Column “{name}” is nearly empty, so it is not a feature.", name=column.name)
-        return None
-    rows = sample_rows(len(column.values), 200).tolist()
-    kinds = [kind_of(column.cell(row)) for row in rows]
-    if len(rows) > 2 and all(_QUANTITY.fullmatch(column.cell(row)) for row in rows):
-        return Text(
-            "Column “{name}” was read as text, as its numbers carry a unit, such as “{text}”. "
-            "To cluster on it, remove the unit.",
-            name=column.name,
-            text=column.cell(rows[0]),
-        )
-    if 4 * kinds.count(Kind.NUMBER) < kinds.count(Kind.WORD) or Kind.WORD not in kinds:
-        return None
-    row = rows[kinds.index(Kind.WORD)]
-    return Text(
-        "Column “{name}” was read as text, as most of its cells are not numbers, such as “{text}” in row "
-        "{row}.",
-        name=column.name,
-        text=column.cell(row)[:40],
-        row=row + 1,
-    )
+def _has_samples_in_columns(columns: Sequence[Column]) -> bool:
+    """Whether the header counts from 1 under an id's name, and the rows are named like variables."""
+    labels, *samples = columns
+    if labels.numbers is not None or cue_of(labels.name) not in (Cue.ID, Cue.NUMBERING) or len(samples) < 2:
+        return False
+    if len(labels.values) > MAX_COLUMNS or any(
+        column.name != str(number) for number, column in enumerate(samples, 1)
+    ):
+        return False
+    names = [labels.cell(row) for row in range(len(labels.values))]
+    variables = [name for name in names if _VARIABLE.fullmatch(name) or cue_of(name) is Cue.QUANTITY]
+    return 2 * len(variables) > len(names)
+
+
+def _transposed(columns: Sequence[Column]) -> list[Column]:
+    labels, *samples = columns
+    turned = [Column(labels.name, Role.FEATURE, np.arange(1.0, len(columns)))]
+    for row in range(len(labels.values)):
+        turned.append(join(labels.cell(row), [np.array([sample.cell(row) for sample in samples], object)]))
+    return turned

@@ -11,8 +11,16 @@ from enum import Enum, auto
 import numpy as np
 
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.files.reading.cells import REMARK, has_number, is_blank, is_content
+from cluster_gui.files.reading.cells import (
+    REMARK,
+    has_comment_mark,
+    has_number,
+    is_blank,
+    is_comment,
+    says_something,
+)
 from cluster_gui.files.reading.columns import BATCH_CELLS, EXACT_INTEGERS, Piece, compact, to_pieces
+from cluster_gui.files.reading.listing import quoted
 from cluster_gui.files.reading.splitting import BLANKS, Splitter, UnclosedQuote
 
 PANDAS_BYTES = 300_000  # A smaller block is parsed sooner than pandas is imported.
@@ -44,6 +52,7 @@ class Parsed:
     rows: int = 0
     parts: list[list[Piece]] = field(default_factory=list)
     faults: list[tuple[Fault, int]] = field(default_factory=list)  # With the line, from 0 in this block.
+    remarks: list[str] = field(default_factory=list)  # The lines that are no rows, quoted.
 
     def add(self, pieces: list[Piece]) -> None:
         self.parts.append(pieces)
@@ -84,13 +93,17 @@ def _by_rows(text: str, form: Form, parsed: Parsed) -> None:
         for line, row in form.splitter.rows(io.StringIO(text, newline="")):
             if line % 10_000 == 0:
                 checkpoint()
-            if not is_content(row):
+            if is_blank(row):
                 continue
-            if fault := _fault(row, form):
+            fault = _fault(row, form)
+            if fault is Fault.REMARK:
+                if says_something(row):
+                    parsed.remarks.append(quoted(row))
+                continue
+            if fault:
                 cut = fault is Fault.SHORT and text[-1] not in "\r\n"
                 parsed.faults.append((Fault.CUT if cut else fault, line))
-            if fault is not Fault.REMARK:
-                rows.append([] if fault is Fault.LONG else row[: form.width])
+            rows.append([] if fault is Fault.LONG else row[: form.width])
             if len(rows) * form.width >= BATCH_CELLS and len(rows) >= 100:
                 flush()
     except UnclosedQuote as quote:
@@ -99,10 +112,12 @@ def _by_rows(text: str, form: Form, parsed: Parsed) -> None:
 
 
 def _fault(row: list[str], form: Form) -> Fault | None:
+    if is_comment(row):
+        return Fault.REMARK
     extra = row[form.width :]
     if len(row) >= form.fields and (is_blank(extra) or extra[0].startswith("#")):
         return None
-    if not has_number(row) or REMARK.match(row[0]):
+    if not has_number(row) or REMARK.match(row[0]) or has_comment_mark(row):
         return Fault.REMARK
     return Fault.LONG if extra else Fault.SHORT
 

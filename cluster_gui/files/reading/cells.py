@@ -17,6 +17,7 @@ MISSING_NUMBERS = MISSING_TEXTS | {
     *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
     *("无", "空", "缺", "缺失", "暂无", "未知", "空值", "无数据"),
 }
+YEARS = range(1800, 2101)
 COMMENT_MARK = re.compile(r"#+|%+|//+|```|~~~")
 REMARK = re.compile(
     r"(?i)(?:notes?|sources?|data sources?)\b|注|备注|说明|(?:数据|资料)?来源|.*[:：](?!\d)|.{60}"
@@ -36,6 +37,9 @@ _SPELLED = {
 }
 # Excel's accounting format writes a negative in parentheses, and zero as a dash.
 _ACCOUNTING = re.compile(r"[$€£¥] *(?:(?P<negative>\(.*\))|-)|- *[$€£¥]")
+_BOUND = re.compile(r"(?:[<>]=?|[≤≥⩽⩾]|[小大低高]于)(.+)|(.+?) ?(?:\+|[及或]?以[上下]|or (?:more|less))")
+# `% urban` or `# of beds`, unlike `# S3` and `# Size: 20`.
+_SIGNED_NAME = re.compile(r"(?:% +|# of )[^\W\d][^:=]*|# +[^\W\d][^:=\d]*")
 _DIGIT = re.compile(r"\d")
 
 
@@ -74,6 +78,13 @@ def to_number(cell: Cell, decimal: str = ".") -> float | None:
     return float(f"{'-' * minuses}0{whole}.{parts['fraction'] or 0}e{exponent}")
 
 
+def to_bound(cell: str, decimal: str) -> float | None:
+    """The number in a cell such as `<0.01` or `5+`."""
+    bound = _BOUND.fullmatch(unicodedata.normalize("NFKC", cell).strip())
+    value = to_number(bound[1] or bound[2], decimal) if bound else None
+    return value if value is not None and math.isfinite(value) else None
+
+
 def any_number(cell: Cell) -> float | None:
     """The value under whichever decimal mark gives one."""
     value = to_number(cell)
@@ -103,13 +114,28 @@ def is_blank(row: Row) -> bool:
     return all(isinstance(cell, str) and not cell.strip() for cell in row)
 
 
+def says_something(row: Row) -> bool:
+    """Whether a row is more than a rule, a bare comment mark or the fence around code."""
+    text = "".join(map(to_text, row))
+    return any(map(str.isalnum, text)) and not text.startswith(("```", "~~~"))
+
+
+def has_comment_mark(row: Row) -> bool:
+    first = row[0] if row else ""
+    return isinstance(first, str) and bool(COMMENT_MARK.match(first.lstrip())) and kind_of(first) is Kind.WORD
+
+
+def is_signed_name(cell: str) -> bool:
+    return bool(_SIGNED_NAME.fullmatch(cell))
+
+
 def is_comment(row: Row) -> bool:
-    """A row that starts with a comment mark, unlike the data rows `#N/A,3` and `#12,3`."""
-    if not row or not isinstance(row[0], str) or not (mark := COMMENT_MARK.match(first := row[0].lstrip())):
+    """A row that is a comment wherever it stands. `% urban,3` and `#12,3` are judged by their column."""
+    if not has_comment_mark(row):
         return False
-    if kind_of(first) is Kind.MISSING:
-        return False
-    return not (first[mark.end() : mark.end() + 1].isalnum() and has_number(row))
+    first = to_text(row[0])
+    may_be_name = is_signed_name(first) or COMMENT_MARK.sub("", first, 1)[:1].isalnum()
+    return not (may_be_name and any(kind_of(cell) in (Kind.NUMBER, Kind.MISSING) for cell in row[1:]))
 
 
 def is_content(row: Row) -> bool:

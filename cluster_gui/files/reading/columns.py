@@ -7,16 +7,19 @@ from contextlib import suppress
 
 import numpy as np
 
-from cluster_gui.core.arrays import AnyArray, Floats, Texts
+from cluster_gui.core.arrays import AnyArray, Flags, Floats, Ints, Texts
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column, Role
-from cluster_gui.files.reading.cells import MISSING_TEXTS, Cell, Row, to_number, to_text
+from cluster_gui.files.reading.cells import MISSING_TEXTS, Cell, Row, to_bound, to_number, to_text
 
 Piece = AnyArray  # A run of one column's cells: floats where that loses nothing, else the cells themselves.
 
 BATCH_CELLS = 50_000  # Python handles this many between checkpoints.
 EXACT_INTEGERS = 2.0**53
 CODE = re.compile(r"0\d+|\d{16,}")  # Digits that a float would not give back as they were written.
+# The answers to a question of several choices, such as 1,3, unless the comma marks decimals.
+CHOICES = re.compile(r"(?:1[0-2]|[1-9])(?:,(?:1[0-2]|[1-9]))+")
+_RANGE = re.compile(r"\d[\d.,]* ?(?:[-–—~～至到]|\.\.\.?|…|to) ?\d[\d.,]*\D{0,3}")
 _SAMPLE_CELLS = 1000
 
 
@@ -52,12 +55,44 @@ def join(name: str, pieces: Sequence[Piece], marks: str = ".") -> Column:
     tallies = {mark: _tally(sample, mark) for mark in marks}
     decimal = max(marks, key=lambda mark: tallies[mark][0])
     numbers, words = tallies[decimal]
-    if words > numbers + parsed:
+    if words > numbers + parsed or _are_categories(sample, marks):
         return Column(name, Role.IGNORED, texts=_texts(pieces, sample))
     column = _number_column(name, pieces, decimal)
     if column.texts is not None and column.missing.all():  # Words too sparse for the sample.
         return Column(name, Role.IGNORED, texts=column.texts)
     return column
+
+
+def stray_rows(column: Column) -> Ints:
+    """The rows in which a column of numbers holds something else."""
+    if column.numbers is None or column.texts is None:
+        return np.empty(0, np.int64)
+    gaps = np.flatnonzero(column.missing)
+    return gaps[column.texts[gaps].astype(np.bool_)]
+
+
+def filled(column: Column) -> Flags:
+    flags = ~column.missing
+    flags[stray_rows(column)] = True
+    return flags
+
+
+def texts_with(column: Column, traces: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """The rows and texts of those batches of cells in which a trace occurs, in lower or upper case."""
+    for rows, batch in _batches([] if column.texts is None else [column.texts]):
+        texts = batch.tolist()
+        joined = "\n".join(filter(None, texts)).lower()
+        if any(trace in joined for trace in traces):
+            yield from ((row, text) for row, text in enumerate(texts, rows.start) if text)
+
+
+def _are_categories(cells: Sequence[Cell], marks: str) -> bool:
+    """Whether the numbers stand among lists of choices, or among ranges and their open ends."""
+    texts = {cell.strip() for cell in cells if isinstance(cell, str)}
+    with_commas = [text for text in texts if "," in text]
+    if with_commas and all(map(CHOICES.fullmatch, with_commas)):
+        return "," not in marks or any(text.count(",") > 1 for text in with_commas)
+    return any(map(_RANGE.fullmatch, texts)) and any(to_bound(text, marks[0]) is not None for text in texts)
 
 
 def _tally(cells: Sequence[Cell], decimal: str) -> tuple[int, int]:
@@ -90,7 +125,7 @@ def _texts(pieces: Sequence[Piece], sample: Sequence[Cell]) -> Texts:
 
 
 def _number_column(name: str, pieces: Sequence[Piece], decimal: str) -> Column:
-    """Words and infinities count as missing. They keep their text, as do codes."""
+    """Words and infinities count as missing. They keep their text, as do bounds and codes."""
     numbers: Floats = np.empty(sum(map(len, pieces)))
     texts: Texts | None = None
     for rows, batch in _batches(pieces):
@@ -105,5 +140,7 @@ def _number_column(name: str, pieces: Sequence[Piece], decimal: str) -> Column:
             texts = np.empty(len(numbers), dtype=object) if texts is None else texts
             kept = strays | codes
             texts[rows][kept] = [to_text(cell) for cell in batch[kept]]
-            numbers[rows][strays] = np.nan
+            words = texts[rows][strays].tolist()
+            bounds = {word: to_bound(word, decimal) for word in set(words)}
+            numbers[rows][strays] = np.array([bounds[word] for word in words], np.float64)
     return Column(name, Role.FEATURE, numbers, texts)

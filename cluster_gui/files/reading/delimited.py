@@ -11,10 +11,12 @@ from cluster_gui.files.reading.attempt import PREVIEW_ROWS, Attempt
 from cluster_gui.files.reading.blocks import Fault, Form, Parsed, parse_block
 from cluster_gui.files.reading.cells import COMMENT_MARK, MISSING_NUMBERS, is_content
 from cluster_gui.files.reading.columns import is_verbatim
+from cluster_gui.files.reading.decimals import decimal_marks
 from cluster_gui.files.reading.declared import arff_header, arff_splitter, is_arff
-from cluster_gui.files.reading.dialect import choose_splitter, decimal_marks, sample_rows
+from cluster_gui.files.reading.dialect import choose_splitter, sample_rows
 from cluster_gui.files.reading.grids import join_columns, lay_out
 from cluster_gui.files.reading.layout import Layout
+from cluster_gui.files.reading.listing import few
 from cluster_gui.files.reading.problems import AmbiguousTable, check_shape
 from cluster_gui.files.reading.splitting import BLANKS
 from cluster_gui.kernels.parallel import THREADS, in_parts
@@ -163,14 +165,10 @@ def _report(parsed: list[Parsed], form: Form, line: int, attempt: Attempt) -> No
                 )
             )
     if lines := found[Fault.LONG]:
-        attempt.notes.append(Text("Lines with too many cells were left empty: {lines}.", lines=_few(lines)))
+        attempt.notes.append(Text("Lines with too many cells were left empty: {lines}.", lines=few(lines)))
     if lines := found[Fault.SHORT] + found[Fault.CUT]:
         attempt.notes.append(
-            Text("Lines with too few cells were filled up with missing values: {lines}.", lines=_few(lines))
+            Text("Lines with too few cells were filled up with missing values: {lines}.", lines=few(lines))
         )
-    if lines := found[Fault.REMARK]:
-        attempt.notes.append(Text("Lines of text among the data were skipped: {lines}.", lines=_few(lines)))
-
-
-def _few(lines: list[int]) -> list[object]:
-    return [*lines[:5], "…"] if len(lines) > 5 else [*lines]
+    if remarks := [remark for block in parsed for remark in block.remarks]:
+        attempt.notes.append(Text("Lines of text among the data were skipped: {lines}.", lines=few(remarks)))

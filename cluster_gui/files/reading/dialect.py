@@ -1,15 +1,23 @@
-"""The scorer that picks a separator and a decimal mark from a sample."""
+"""The scorer that picks a separator from a sample."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import tr
-from cluster_gui.files.reading.cells import Kind, Row, is_content, kind_of, to_number
+from cluster_gui.files.reading.cells import REMARK, Kind, has_comment_mark, has_number, is_content, kind_of
 from cluster_gui.files.reading.problems import AmbiguousTable
-from cluster_gui.files.reading.splitting import BLANKS, SPLITTERS, Splitter, UnclosedQuote, splitters_for
+from cluster_gui.files.reading.splitting import (
+    BLANKS,
+    SPLITTERS,
+    Splitter,
+    UnclosedQuote,
+    splitters_for,
+    with_row_names,
+)
 
 _SEPARATORS = re.compile(r"[\t;,，；、|]")
 _LONE_COLUMN = 0.5  # Any text is an even table of one column.
@@ -25,7 +33,31 @@ def choose_splitter(lines: Sequence[str], separator: str | None, decimal: str | 
     else:
         present = {*"".join(lines), "\t", BLANKS}
         candidates = [splitter for splitter in SPLITTERS if splitter.separator in present]
+    if (separator or BLANKS) == BLANKS and (values := _values_in_printed_frame(lines)):
+        return with_row_names(values)
     return max(candidates, key=lambda splitter: _score(sample_rows(splitter, lines)[1]))
+
+
+def _values_in_printed_frame(lines: Sequence[str]) -> int | None:
+    """How many values follow row names with blanks in them, in flush lines as R and pandas print them."""
+    header, *body = [
+        line.rstrip() for line in lines if is_content([line]) and not REMARK.match(line[:30])
+    ] or [""]
+    rows = [line.split() for line in body]
+    values = len(header.split())
+    if not body or "\t" in header or has_number(header.split()) or len(set(map(_shown_width, body))) > 1:
+        return None
+    if min(map(len, rows)) <= values or max(map(len, rows)) == values + 1:
+        return None
+    if not all(kind_of(row[0]) is Kind.WORD and has_number(row[-values:]) for row in rows):
+        return None
+    is_flush = header[0] == " " and _shown_width(header) == _shown_width(body[0])
+    # Copying tends to lose the blanks before the header.
+    return values if is_flush or (min(map(len, rows)) == values + 1 and len(header) < len(body[0])) else None
+
+
+def _shown_width(line: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in line)
 
 
 def _is_one_column(lines: Sequence[str], decimal: str | None) -> bool:
@@ -58,8 +90,11 @@ def sample_rows(splitter: Splitter, lines: Sequence[str]) -> tuple[list[int], li
     return starts, rows
 
 
-def _score(rows: list[list[str]]) -> float:
-    """The share of rows that have the usual width, times the share of their cells that are not glued."""
+def _score(rows: list[list[str]]) -> tuple[float, int]:
+    """The share of rows that have the usual width, times the share of their cells that are not glued.
+
+    Of two equal scores, that is better which gives more rows a name, as it may for `% urban 3 4`.
+    """
     rows = [row for row in rows if is_content(row)]
     kinds = [list(map(kind_of, row[:_SCORED_CELLS])) for row in rows]
     widths: Counter[int] = Counter()
@@ -67,15 +102,18 @@ def _score(rows: list[list[str]]) -> float:
         widths[len(row)] += Kind.NUMBER in found
     width = max(widths, key=lambda width: (widths[width], width), default=0)
     if not widths[width]:
-        return 0.0
+        return 0.0, 0
     # A line without any number counts for half: it may be the header, or a title that happens to fit.
     fitting = [(row, found) for row, found in zip(rows, kinds, strict=True) if len(row) == width]
-    even = sum(1 if Kind.NUMBER in found else 0.5 for _, found in fitting) / len(rows)
+    misfits = sum(len(row) != width and not has_comment_mark(row) for row in rows)
+    even = sum(1 if Kind.NUMBER in found else 0.5 for _, found in fitting) / (len(fitting) + misfits)
     cells = [
         pair for row, found in fitting for pair in zip(row, found, strict=False) if pair[1] is not Kind.EMPTY
     ]
     glued = sum(kind is Kind.WORD and _is_glued(cell) for cell, kind in cells)
-    return even * (1 - glued / len(cells)) * (_LONE_COLUMN if width == 1 else 1)
+    named = sum(found[0] is Kind.WORD and Kind.NUMBER in found for _, found in fitting)
+    score = even * (1 - glued / len(cells)) * (_LONE_COLUMN if width == 1 else 1)
+    return score, named if 2 * named > len(fitting) else 0
 
 
 def _is_glued(cell: str) -> bool:
@@ -85,41 +123,3 @@ def _is_glued(cell: str) -> bool:
     if len(parts := _SEPARATORS.split(cell, 8)) > 1 and Kind.NUMBER in map(kind_of, parts):
         return True
     return [kind_of(part) for part in cell.split(None, 8)].count(Kind.NUMBER) > 1
-
-
-def decimal_marks(rows: Sequence[Row], separator: str | None, asked: str | None) -> str:
-    """The decimal marks to try on each column, the likelier first."""
-    if asked is not None:
-        return asked
-    votes: Counter[str] = Counter()
-    # Cells such as 1,234, with their columns.
-    doubtful: dict[str, list[tuple[int, str]]] = {",": [], ".": []}
-    bare: set[int] = set()  # Columns with a number that has neither mark.
-    for row in rows:
-        for column, cell in enumerate(row):
-            if not isinstance(cell, str) or kind_of(cell) is not Kind.NUMBER:
-                continue
-            point, comma = to_number(cell, "."), to_number(cell, ",")
-            if point is None or comma is None:
-                votes["," if point is None else "."] += 1
-            elif point == comma:
-                bare.add(column)
-            else:
-                doubtful["," if "," in cell else "."].append((column, cell.strip()))
-    if votes:
-        return ",." if votes[","] > votes["."] else ".,"
-    # Decimals beside bare integers would hardly all have three digits.
-    grouped = {mark: [cell for column, cell in cells if column in bare] for mark, cells in doubtful.items()}
-    if separator == ";" and doubtful[","]:  # Semicolons come from where commas mark decimals.
-        return ",."
-    if separator == ";" and len(grouped["."]) > 2:
-        raise _unclear(grouped["."][0])
-    if doubtful[","] and not grouped[","] and separator not in (",", "，"):
-        raise _unclear(doubtful[","][0][1])
-    return ".,"
-
-
-def _unclear(cell: str) -> AmbiguousTable:
-    return AmbiguousTable(
-        tr("The mark in “{cell}” may set off decimals or thousands. Choose the decimal mark.", cell=cell)
-    )

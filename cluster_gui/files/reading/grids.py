@@ -20,6 +20,7 @@ def lay_out(rows: Sequence[Row], attempt: Attempt, *, by_blanks: bool = False) -
     else:
         layout = find_layout(rows, asked.header, asked.skip is not None, by_blanks=by_blanks)
     attempt.use(header=layout.has_header)
+    attempt.notes += layout.notes
     return layout
 
 

@@ -4,28 +4,42 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, pairwise, repeat
+from itertools import pairwise
 from statistics import median
 
+from cluster_gui.core.text import Text
 from cluster_gui.files.reading.cells import (
     COMMENT_MARK,
-    Cell,
+    YEARS,
     Kind,
     Row,
     any_number,
+    has_comment_mark,
     is_blank,
-    is_comment,
     is_content,
     kind_of,
+    says_something,
     to_text,
 )
-from cluster_gui.files.reading.problems import NoNumbers, check_shape
-
-_YEARS = frozenset(range(1800, 2101))
-_UNIT = re.compile(
-    r"(?i)[(（\[].*[)）\]]|[%‰$€¥-]|°.?|[kcmµμ][gml]|usd|eur|units?|years|.+/.{1,3}|[万亿千]?[元人吨个]"
+from cluster_gui.files.reading.headings import (
+    NO_VALUE,
+    UNIT,
+    are_column_numbers,
+    are_units,
+    are_years,
+    merge_names,
 )
+from cluster_gui.files.reading.listing import few, quoted
+from cluster_gui.files.reading.problems import NoNumbers, check_shape
+from cluster_gui.files.reading.vocabulary import Cue, cue_of
+
 _PREAMBLE_ROWS = 20
+_MOST_HEADER_ROWS = 3
+_LONGEST_NUMBERED_NAME = 8  # Digits.
+_FEWEST_OTHER_NAMES = 3  # Fewer distinct words under a full header may be a sample's excuses.
+_LONGEST_COUNT_LINE = 4  # Rows, columns, classes and perhaps a flag.
+_CUT_SAMPLE_ROWS = 100  # With this many rows in the sample, the file may have any number more.
+_SIGN_IN_A_NAME = re.compile(r"# of |% (?:of |\w{3})")
 
 
 @dataclass(frozen=True)
@@ -34,6 +48,7 @@ class Layout:
     body: int  # Its first row of data.
     names: list[str]  # One for each column; empty where the file gives none.
     fields: int  # How many cells a complete row has, without the empty ones at its end.
+    notes: tuple[Text, ...] = ()  # On the rows above the body that gave no names.
 
     @property
     def has_header(self) -> bool:
@@ -43,227 +58,279 @@ class Layout:
 def find_layout(rows: Sequence[Row], header: bool | None, pinned: bool, *, by_blanks: bool = False) -> Layout:
     """If `pinned`, the table starts at the first row. `by_blanks` means that titles are cut into words."""
     check_shape(0, max(map(len, rows), default=0))
-    sample = _Sample(rows, by_blanks)
-    heads: list[int] = []
-    if pinned:
-        body = sample.content[0]
-        if header or (header is None and (sample.is_header(body) or sample.is_numbered_header(body))):
-            heads, body = [body], body + 1
-    else:
-        heads, body = sample.header_and_body()
-        if header is False and heads:
-            heads, body = [], next((row for row in heads if is_content(rows[row])), body)
-        elif header and not heads:
-            heads, body = [body], body + 1
-    if heads and sample.holds_units(body):
+    opening = _Opening(rows, by_blanks)
+    heads, body = opening.pinned_header() if pinned else opening.header_and_body()
+    if header is False and heads:
+        heads, body = [], next((row for row in heads if is_content(rows[row])), body)
+    elif header and not heads:
+        heads, body = [body], body + 1
+    if heads and opening.is_under_header(body, heads):
         body += 1
-    names = sample.names(heads)
-    names += [""] * (sample.width - len(names))
-    return Layout(heads[0] if heads else body, body, names, sample.fields)
-
-
-def _filled_width(row: Row) -> int:
-    return next((place for place in range(len(row), 0, -1) if to_text(row[place - 1])), 0)
-
-
-def _under_groups(names: list[str], groups: list[str]) -> list[str]:
-    """Names that repeat are told apart by their group, which is written once, over its first column."""
-    counts = Counter(names)
-    spread = chain(accumulate(groups, lambda left, group: group or left), repeat(""))
-    return [
-        f"{group} {name}".strip() if name and counts[name] > 1 and group != name else name
-        for name, group in zip(names, spread, strict=False)
+    names, named_by = opening.names(heads)
+    unused = [
+        quoted(row) for place, row in enumerate(rows[:body]) if place not in named_by and says_something(row)
     ]
+    notes = (Text("Left out above the data: {lines}.", lines=few(unused)),) if unused else ()
+    names += [""] * (opening.width - len(names))
+    return Layout(heads[0] if heads else body, body, names, opening.fields, notes)
 
 
-class _Sample:
+def _filled_width(row: Sequence[str]) -> int:
+    return next((place for place in range(len(row), 0, -1) if row[place - 1]), 0)
+
+
+def _stem(label: str) -> str:
+    """What S1 and S20 have in common."""
+    return re.sub(r"\d+", "0", label)
+
+
+class _Opening:
     """The first rows, with the shape that their data rows have in common."""
 
     def __init__(self, rows: Sequence[Row], by_blanks: bool) -> None:
-        self.rows, self.by_blanks = rows, by_blanks
+        self.rows = [[to_text(cell) for cell in row] for row in rows]
+        self.by_blanks = by_blanks
         self.content = [place for place, row in enumerate(rows) if is_content(row)]
         self.kinds = {place: list(map(kind_of, rows[place])) for place in self.content}
-        counts = {place: kinds.count(Kind.NUMBER) for place, kinds in self.kinds.items()}
+        counts = {place: count for place in self.content if (count := self.kinds[place].count(Kind.NUMBER))}
+        if not counts:
+            raise NoNumbers
+        plain = [place for place in counts if not has_comment_mark(rows[place])] or list(counts)
         widths: Counter[int] = Counter()
-        for place, count in counts.items():
-            widths[len(rows[place])] += min(count, 2)
-        if not widths.total():
-            raise NoNumbers
+        for place in plain:
+            widths[len(rows[place])] += min(counts[place], 2)  # A title may hold one number.
         self.width = max(widths, key=lambda width: (widths[width], width))
-        self.data = [place for place in self.content if counts[place] and len(rows[place]) == self.width]
-        self.fields = max(_filled_width(rows[place]) for place in self.data)
+        self.data = [place for place in plain if len(rows[place]) == self.width]
+        self.fields = max(_filled_width(self.rows[place]) for place in self.data)
         self.usual_count = median(counts[place] for place in self.data)
-        by_column = [
-            Counter(kinds) for kinds in zip(*(self.kinds[place] for place in self.data), strict=True)
-        ]
-        numeric = [
-            column for column, kinds in enumerate(by_column) if kinds[Kind.NUMBER] >= max(1, kinds[Kind.WORD])
-        ]
-        # A few numbers in a legend beside the table do not make a column of it.
-        self.numeric = [
-            column for column in numeric if 2 * by_column[column][Kind.EMPTY] < len(self.data)
-        ] or numeric
-        if not self.numeric:
+        self.numeric = self._numeric_columns()
+        self.has_labels = 0 not in self.numeric
+
+    def _numeric_columns(self) -> list[int]:
+        tallies = map(Counter, zip(*(self.kinds[place] for place in self.data), strict=True))
+        gaps = {
+            column: tally[Kind.EMPTY]
+            for column, tally in enumerate(tallies)
+            if tally[Kind.NUMBER] >= max(1, tally[Kind.WORD])
+        }
+        if not gaps:
             raise NoNumbers
+        # A few numbers in a legend beside the table do not make a column of it.
+        return [column for column in gaps if 2 * gaps[column] < len(self.data)] or list(gaps)
+
+    # Finding the header.
+
+    def pinned_header(self) -> tuple[list[int], int]:
+        first = self.content[0]
+        is_named = self._is_worded(first) and not self._is_sample(first, [])
+        return ([first], first + 1) if is_named or self._is_numbered(first) else ([], first)
 
     def header_and_body(self) -> tuple[list[int], int]:
         """The header's rows, and the first row of data."""
         start = self._first_full_row()
         above = [place for place in self.content if place < start]
-        nearest = next((place for place in reversed(above) if self.is_header(place)), None)
-        if (nearest is None or "" in self._over_numbers(self.rows[nearest])) and self.is_numbered_header(
-            start
-        ):
+        heads = self._worded_header(above)
+        if (not heads or "" in self._over_numbers(self.rows[heads[-1]])) and self._is_numbered(start):
             return [start], start + 1
-        if nearest is not None:
-            heads = [nearest]
-            while len(heads) < 3 and heads[0] - 1 in self.kinds and self.is_header(heads[0] - 1):
-                heads.insert(0, heads[0] - 1)
-            if len(heads) > 1 and self._is_stray_row(nearest):
-                return heads[:-1], nearest
+        if heads:
             # A lone cell between the header and the data is a caption, such as a unit or a section's name.
-            return heads, next(
-                (place for place in above if place > nearest and self._may_be_data(place)), start
-            )
-        if above and self.is_numbered_header(above[-1]):
-            return [above[-1]], above[-1] + 1
-        while above and self._may_be_data(above[-1], alone=True):
+            samples = (place for place in above if place > heads[-1] and self._is_row_with_gaps(place))
+            return heads, next(samples, start)
+        while above and not self._is_numbered(above[-1]) and self._is_unheaded_row(above[-1]):
             start = above.pop()
-        if start and is_comment(self.rows[start - 1]):
+        if above and self._is_numbered(above[-1]):
+            return [above[-1]], above[-1] + 1
+        if start and has_comment_mark(self.rows[start - 1]):
             comment = self._uncommented(start - 1)
             if len(comment) == self.fields and self._names_columns(comment):
                 return [start - 1], start
         return [], start
 
-    def is_header(self, place: int) -> bool:
-        return self._names_columns(self.rows[place])
-
-    def holds_units(self, place: int) -> bool:
-        """Whether a row under the header only gives units, or is a rule."""
-        if place not in self.kinds or Kind.NUMBER in self.kinds[place]:
-            return False
-        cells = self._over_numbers(self.rows[place])
-        units = any(kind_of(cell) is Kind.WORD and _UNIT.fullmatch(cell) for cell in cells)
-        rule = all(re.fullmatch(r"[-=_]*", to_text(cell)) for cell in self.rows[place])
-        return units or rule or (self.is_header(place) and not self._is_stray_row(place))
-
-    def is_numbered_header(self, place: int) -> bool:
-        """Whether a row of numbers names the columns, as years or 0, 1, 2 do."""
-        row = self._aligned(self.rows[place])
-        cells = {column: cell for column, cell in enumerate(row) if kind_of(cell) is Kind.NUMBER}
-        below = [self.rows[other] for other in self.data if other > place]
-        if not (
-            cells
-            and below
-            and all(to_text(cell).isdecimal() and len(to_text(cell)) < 9 for cell in cells.values())
-        ):
-            return False
-        labels = [int(to_text(cell)) for cell in cells.values()]
-        steps = {second - first for first, second in pairwise(labels)}
-        under = [cells_below[column] for cells_below in below for column in cells if column < self.width]
-        under = [cell for cell in under if kind_of(cell) is Kind.NUMBER]
-        fractional = sum(not to_text(cell).lstrip("-").isdecimal() for cell in under) > 0.8 * len(under)
-        corner = 0 not in cells and (not to_text(row[0]) or 0 in self.numeric)
-        if all(label in _YEARS for label in labels):
-            like_years = sum(any_number(cell) in _YEARS for cell in under) > 0.8 * len(under)
-            in_order = all(0 < step <= 20 for step in steps) or all(-20 <= step < 0 for step in steps)
-            regular = len(steps) == 1 or len(labels) > 2
-            return (
-                not like_years
-                and (fractional or corner or regular)
-                and (in_order or (fractional and len(labels) > 2))
-            )
-        if len(steps) != 1 or min(steps) <= 0:
-            return False
-        counting = steps == {1} and labels[0] in (0, 1)
-        if corner and 0 in self.numeric and len(self.rows[place]) < self.width:
-            return counting and labels[0] == 0
-        if corner:
-            return (counting or len(labels) > 3) and all(to_text(cells_below[0]) for cells_below in below)
-        from_zero = counting and labels[0] == 0  # As pandas names columns.
-        return fractional and (len(labels) > 3 or (from_zero and (len(labels) > 2 or len(below) >= 10)))
-
-    def names(self, heads: list[int]) -> list[str]:
-        """From the header row that tells the columns apart best, with its gaps filled from the others."""
-        options = [
-            [" ".join(to_text(cell).split()) for cell in self._aligned(self._uncommented(place))]
-            for place in reversed(heads)
-        ]
-
-        def merit(names: list[str]) -> tuple[bool, int]:
-            given = [name for name in self._over_numbers(names) if name]
-            return 2 * sum(bool(_UNIT.fullmatch(name)) for name in given) <= len(given), len(set(given))
-
-        options.sort(key=merit, reverse=True)
-        merged = [
-            next((names[column] for names in options if column < len(names) and names[column]), "")
-            for column in range(len(options[0]) if options else 0)
-        ]
-        return _under_groups(merged, options[1]) if len(options) > 1 else merged
-
     def _first_full_row(self) -> int:
         full = [
             place
             for place in self.data
-            if 2 * self.kinds[place].count(Kind.NUMBER) > self.usual_count and not self.is_header(place)
+            if 2 * self.kinds[place].count(Kind.NUMBER) > self.usual_count and not self._is_worded(place)
         ] or self.data
+        if any(self._is_worded(place) for place in self.content if place < full[0]):
+            return full[0]
         # Details of an export may look like data, but a blank row parts them from the header.
         for place in self.content[1:_PREAMBLE_ROWS]:
             later = [other for other in full if other > place]
-            parted = is_blank(self.rows[place - 1]) and 2 * len(later) > len(full) and self.is_header(place)
-            if parted and not any(self.is_header(other) for other in self.content if other < full[0]):
+            parted = is_blank(self.rows[place - 1]) and 2 * len(later) > len(full)
+            if parted and self._is_worded(place) and not self._is_sample(place, full[:1]):
                 return later[0]
         return full[0]
 
-    def _is_stray_row(self, place: int) -> bool:
-        """Whether a row under a complete header is data with one stray word, and not a second header."""
-        upper = [to_text(cell) for cell in self._aligned(self.rows[place - 1])]
-        words = [cell for cell in self._over_numbers(self.rows[place]) if kind_of(cell) is Kind.WORD]
-        return len(words) == 1 and len(upper) >= self.fields and all(self._over_numbers(upper))
+    def _worded_header(self, above: list[int]) -> list[int]:
+        """The last adjacent rows of words, but for those that are samples without values."""
+        heads: list[int] = []
+        for place in filter(self._is_worded, above):
+            if not self._is_sample(place, heads):
+                heads = [*heads, place] if heads[-1:] == [place - 1] else [place]
+            elif heads and not any(is_blank(row) for row in self.rows[place : above[-1]]):
+                break
+        return heads[-_MOST_HEADER_ROWS:]
 
-    def _may_be_data(self, place: int, *, alone: bool = False) -> bool:
-        """Whether a row with few numbers is one with gaps. If `alone`, no header vouches for it."""
-        row, kinds = self.rows[place], self.kinds[place]
-        if not alone:
-            named_gaps = len(row) >= self.fields and 0 not in self.numeric and kinds[0] is Kind.WORD
-            return named_gaps or Kind.NUMBER in kinds or Kind.MISSING in kinds
-        if len(row) < self.fields:
-            return len(row) > 1 and set(kinds) == {Kind.NUMBER}
+    # Judging one row.
+
+    def is_under_header(self, place: int, heads: list[int]) -> bool:
+        """Whether the row after the header is no data either: units, a rule, or more names."""
+        if place not in self.kinds or Kind.NUMBER in self.kinds[place]:
+            return False
+        is_rule = all(re.fullmatch(r"[-=_]*", cell) for cell in self.rows[place])
+        is_names = self._is_worded(place) and not self._is_sample(place, heads)
+        return is_rule or is_names or are_units(self._over_numbers(self.rows[place]))
+
+    def _is_sample(self, place: int, heads: list[int]) -> bool:
+        """Whether a row of words, such as `S1,ND,ND`, is data. `heads` are the header's rows above it."""
+        row = self.rows[place]
+        words = [cell for cell in self._over_numbers(row) if kind_of(cell) is Kind.WORD]
+        if are_units(words) or (self.has_labels and UNIT.fullmatch(row[0])):
+            return False
+        repeated = len(set(words)) < len(words)
+        excuses = [bool(NO_VALUE.fullmatch(word)) for word in words]
+        if self._resembles_rows_below(place, words) or (all(excuses) and (repeated or heads)):
+            return True
+        if not heads or any(is_blank(other) for other in self.rows[heads[-1] : place]):
+            return False
+        upper = self._aligned(self.rows[heads[-1]])
+        names = self._over_numbers(upper)
+        if len(upper) < self.fields or not all(names) or len(set(names)) < len(names):
+            return False  # The header is not complete without this row.
+        if self.has_labels and (row[0] in ("", upper[0]) or cue_of(row[0]) is Cue.ID):
+            return False
+        if any(excuses) or repeated or len(words) == 1 or Kind.NUMBER in self.kinds[place]:
+            return True
+        # Distinct words are a second header, or the header under a title that blanks cut into words.
+        is_translation = "".join(words).isascii() != "".join(names).isascii()
+        return self.has_labels and len(words) < _FEWEST_OTHER_NAMES and not (is_translation or self.by_blanks)
+
+    def _resembles_rows_below(self, place: int, words: list[str]) -> bool:
+        """Whether the row is numbered as the samples are, or its words stand in for numbers there too."""
+        row = self.rows[place]
+        below = [self.rows[other] for other in self.data if other > place and self.rows[other] != row]
+        stem = _stem(row[0])
+        if (
+            self.has_labels
+            and "0" in stem
+            and 2 * sum(_stem(other[0]) == stem for other in below) > len(below)
+        ):
+            return True
+        samples = (other for other in below if not self._names_columns(other))
+        return set(words) <= {other[column] for other in samples for column in self.numeric}
+
+    def _is_row_with_gaps(self, place: int) -> bool:
+        """Whether a row under the header is data, though it has few numbers."""
+        kinds = self.kinds[place]
+        if len(kinds) >= self.fields and (
+            (self.has_labels and kinds[0] is Kind.WORD) or self._is_worded(place)
+        ):
+            return True
         return Kind.NUMBER in kinds or Kind.MISSING in kinds
 
-    def _names_columns(self, row: Row) -> bool:
+    def _is_unheaded_row(self, place: int) -> bool:
+        """Whether a row with few numbers is data and no title, where no header vouches for it."""
+        row, kinds = self.rows[place], self.kinds[place]
+        if len(row) < self.fields:
+            return len(row) > 1 and set(kinds) == {Kind.NUMBER}
+        if self._is_wide_count_line(place):
+            return False
+        if Kind.NUMBER in kinds or Kind.MISSING in kinds or self._is_worded(place):
+            return True
+        # A name without values is no longer than the other names, and no blank row sets it off.
+        longest = max(len(self.rows[other][0]) for other in self.data)
+        is_name = self.has_labels and 0 < len(row[0]) <= longest + 1
+        return is_name and len(row) == self.width and not is_blank(self.rows[place + 1])
+
+    def _is_wide_count_line(self, place: int) -> bool:
+        """Whether a line with more cells than the data gives their number. `margins` finds the others."""
+        cells = self.rows[place][: _filled_width(self.rows[place])]
+        if not (self.width < len(cells) <= _LONGEST_COUNT_LINE and all(map(str.isdecimal, cells))):
+            return False
+        below = sum(other > place for other in self.content)
+        return float(cells[0]) == below or float(cells[0]) > below >= _CUT_SAMPLE_ROWS
+
+    def _is_numbered(self, place: int) -> bool:
+        """Whether a row of numbers names the columns, as years or 0, 1, 2 do."""
+        row = self._aligned(self.rows[place])
+        columns = [column for column, cell in enumerate(row) if kind_of(cell) is Kind.NUMBER]
+        below = [self.rows[other] for other in self.data if other > place]
+        if not (columns and below):
+            return False
+        if not all(
+            row[column].isdecimal() and len(row[column]) <= _LONGEST_NUMBERED_NAME for column in columns
+        ):
+            return False
+        labels = [int(row[column]) for column in columns]
+        cells = (other[column] for other in below for column in columns if column < self.width)
+        under = [cell for cell in cells if kind_of(cell) is Kind.NUMBER]
+        is_corner = not row[0] or not self.has_labels or cue_of(row[0]) in (Cue.ID, Cue.NUMBERING)
+        has_corner = 0 not in columns and is_corner
+        if all(label in YEARS for label in labels):
+            return are_years(labels, under, has_corner=has_corner)
+        if has_corner and not self.has_labels and len(self.rows[place]) < self.width:
+            return len(labels) > 1 and labels == list(range(len(labels)))  # As pandas prints a frame.
+        if has_corner and not all(other[0] for other in below):
+            return False
+        return are_column_numbers(labels, under, has_corner=has_corner)
+
+    def _is_worded(self, place: int) -> bool:
+        return self._names_columns(self.rows[place])
+
+    def _names_columns(self, row: list[str]) -> bool:
         """Whether words stand over most columns of numbers."""
         if len(row) < self.fields - 1 or (self.by_blanks and (len(row) > self.fields or ":" in row)):
             return False
         cells = self._over_numbers(self._aligned(row))
-        kinds = Counter(map(kind_of, cells))
-        numbers = [any_number(cell) for cell in cells if kind_of(cell) is Kind.NUMBER]
-        if any(number not in _YEARS for number in numbers) and kinds[Kind.WORD] <= len(numbers):
+        kinds = list(map(kind_of, cells))
+        words = kinds.count(Kind.WORD)
+        if not words:
+            return False
+        numbers = [any_number(cell) for cell, kind in zip(cells, kinds, strict=True) if kind is Kind.NUMBER]
+        if words <= len(numbers) and any(number not in YEARS for number in numbers):
             return False
         # Beside other names, "Na" and "None" are names too.
-        named = kinds[Kind.WORD] + len(numbers) + sum(cell in ("Na", "None") for cell in cells)
-        enough = 2 * named > len(cells) or (
-            2 * named == len(cells) and sum(bool(to_text(cell)) for cell in row) > 1
-        )
-        return kinds[Kind.WORD] > 0 and enough
+        named = words + len(numbers) + cells.count("Na") + cells.count("None")
+        return 2 * named > len(cells) or (2 * named == len(cells) and len(row) - row.count("") > 1)
 
-    def _over_numbers(self, row: Row) -> list[str]:
-        return [to_text(row[column]) if column < len(row) else "" for column in self.numeric]
+    # Reading the names.
 
-    def _aligned(self, row: Row) -> Row:
+    def names(self, heads: list[int]) -> tuple[list[str], list[int]]:
+        """The names, chiefly from the row that tells the columns apart best, and the rows that gave them."""
+        if not heads:
+            return [], []
+        options = {
+            place: [" ".join(cell.split()) for cell in self._aligned(self._uncommented(place))]
+            for place in reversed(heads)
+        }
+
+        def merit(place: int) -> tuple[bool, int]:
+            given = [name for name in self._over_numbers(options[place]) if name]
+            units = [name for name in given if UNIT.fullmatch(name)]
+            return 2 * len(units) <= len(given), len(set(given))
+
+        ranked = sorted(options, key=merit, reverse=True)
+        names = merge_names([options[place] for place in ranked])
+        written = {*names, *(word for name in names for word in name.split()), ""}
+        return names, [place for place in heads if place == ranked[0] or written.issuperset(options[place])]
+
+    def _over_numbers(self, row: list[str]) -> list[str]:
+        return [row[column] if column < len(row) else "" for column in self.numeric]
+
+    def _aligned(self, row: list[str]) -> list[str]:
         """A header that is one cell short leaves out the column of row names, if there is one."""
         if _filled_width(row) != self.fields - 1 or len(row) >= self.width:
             return row
         firsts = [first for place in self.data if (first := any_number(self.rows[place][0])) is not None]
         counts = all(a < b and b % 1 == 0 for a, b in pairwise(firsts))
-        return ["", *row] if 0 not in self.numeric or counts else row
+        return ["", *row] if self.has_labels or counts else row
 
-    def _uncommented(self, place: int) -> Row:
+    def _uncommented(self, place: int) -> list[str]:
         """A header may be written as a comment, as NumPy does."""
         row = self.rows[place]
-        if not is_comment(row):
+        if not has_comment_mark(row) or _SIGN_IN_A_NAME.match(row[0]):
             return row
-        first: Cell = COMMENT_MARK.sub("", to_text(row[0]), 1)
-        if first:
+        if first := COMMENT_MARK.sub("", row[0], 1).strip():
             return [first, *row[1:]]
         return row[1:] if self.by_blanks or len(row) > self.width else row

@@ -1,16 +1,27 @@
-"""What people write around a table: a legend, a count, totals, statistics and remarks."""
+"""What people write around and among the rows: a legend, a count, comments, totals and remarks."""
 
 import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from cluster_gui.core.arrays import Flags, Ints
+from cluster_gui.core.arrays import Flags
 from cluster_gui.core.table import Column
 from cluster_gui.core.text import Text
 from cluster_gui.files.reading.attempt import Attempt
-from cluster_gui.files.reading.cells import REMARK, Kind, kind_of
+from cluster_gui.files.reading.cells import (
+    COMMENT_MARK,
+    REMARK,
+    Kind,
+    has_comment_mark,
+    is_comment,
+    is_signed_name,
+    kind_of,
+)
+from cluster_gui.files.reading.columns import filled, stray_rows, texts_with
+from cluster_gui.files.reading.listing import few, quoted
 from cluster_gui.files.reading.problems import NoNumbers
+from cluster_gui.files.reading.totals import find_totals
 
 _SUMMARY = re.compile(
     r"""(?ix) (?: (?:grand\ )?totals? | sum | mean | average | avg | median | (?:min|max)imum | variance
@@ -20,50 +31,41 @@ _SUMMARY = re.compile(
     | 中位数 | 标准差 | 方差 | 最[大小]值 | 最[高低]分 ) [:：]?"""
 )
 _MAYBE_SUMMARY = re.compile(r"(?i)min|max|sd|count")  # Also the names of people and states.
-_WHOLE = re.compile(r"(?i)全\s*[国省市区县]|national|world|all")
 _FOOTER_ROWS = 20
-
-
-def _filled(column: Column) -> Flags:
-    filled = ~column.missing
-    filled[stray_rows(column)] = True
-    return filled
-
-
-def stray_rows(column: Column) -> Ints:
-    """The rows in which a column of numbers holds something else."""
-    if column.numbers is None or column.texts is None:
-        return np.empty(0, np.int64)
-    gaps = np.flatnonzero(column.missing)
-    return gaps[column.texts[gaps].astype(np.bool_)]
+_SAMPLE_ROWS = 1000
+_QUOTED_CELLS = 8
+_MOSTLY = 0.75
+# A first row of integers may be a point that happens to start with the number of the others.
+_FEWEST_COUNTED_FRACTIONS = 6
+_FEWEST_COUNTED_INTEGERS = 30
 
 
 def without_margins(columns: Sequence[Column], attempt: Attempt) -> list[Column]:
-    """Without a legend at the side, a count above, totals and remarks below, and repeats of the header."""
-    rows = len(columns[0].values)
-    keep = np.ones(rows, np.bool_)
+    """The columns without the cells that are no data. A note names each row that goes."""
+    keep = np.ones(len(columns[0].values), np.bool_)
     if (width := _width_before_legend(columns)) < len(columns):
-        attempt.notes.append(Text("The cells beside the table were left out."))
+        legend = [
+            column.cell(row) for column in columns[width:] for row in np.flatnonzero(filled(column))[:3]
+        ]
+        attempt.notes.append(Text("The cells beside the table were left out: {text}.", text=quoted(legend)))
         columns = columns[:width]
-        keep = np.any([_filled(column) for column in columns], axis=0)
-    if not attempt.preview:
-        for row in np.flatnonzero(keep)[:0:-1][:_FOOTER_ROWS].tolist():
-            if not (text := _footer_text(columns, row)):
-                break
-            keep[row] = False
-            attempt.notes.append(Text("The row “{text}” below the table was left out.", text=text[:40]))
-        if attempt.asked.skip is None and not attempt.used.header and _starts_with_count(columns):
-            keep[0] = False
-            attempt.notes.append(Text("The first line holds the number of rows, and was left out."))
-        if _is_total(columns, keep, last := rows - 1 - int(keep[::-1].argmax())):
-            keep[last] = False
-            attempt.notes.append(Text("The last row holds totals, and was left out."))
-        if _is_total(columns, keep, 0):
-            keep[0] = False
-            attempt.notes.append(Text("The first row holds totals, and was left out."))
-    numeric = [column for column in columns if column.numbers is not None and column.name]
-    for row in stray_rows(numeric[0]).tolist() if numeric else ():
-        keep[row] &= any(column.cell(row) != column.name for column in numeric)
+        keep = np.any([filled(column) for column in columns], axis=0)
+
+    def drop(rows: list[int]) -> list[object]:
+        keep[rows] = False
+        return few([quoted([column.cell(row) for column in columns[:_QUOTED_CELLS]]) for row in rows])
+
+    if rows := _comments(columns):
+        attempt.notes.append(Text("Lines that are commented out were skipped: {lines}.", lines=drop(rows)))
+    if rows := _repeated_headers(columns):
+        attempt.notes.append(Text("Repeats of the header were left out: {lines}.", lines=drop(rows)))
+    if not attempt.preview and (rows := _footers(columns, keep)):
+        attempt.notes.append(Text("Left out below the data: {lines}.", lines=drop(rows)))
+    is_bare = attempt.asked.skip is None and not attempt.used.header
+    if is_bare and not attempt.preview and (rows := _count_line(columns, keep)):
+        attempt.notes.append(Text("The line {lines} counts the rows, and was left out.", lines=drop(rows)))
+    if rows := find_totals(columns, keep):
+        attempt.notes.append(Text("Rows that sum up others were left out: {lines}.", lines=drop(rows)))
     if not keep.any():
         raise NoNumbers
     return list(columns) if keep.all() else [column.take(keep) for column in columns]
@@ -71,56 +73,93 @@ def without_margins(columns: Sequence[Column], attempt: Attempt) -> list[Column]
 
 def _width_before_legend(columns: Sequence[Column]) -> int:
     """A legend is mostly empty, and an empty, unnamed column parts it from the table."""
-    width, written = len(columns), False
+    width = len(columns)
+    written = False
     for place in range(len(columns) - 1, 0, -1):
-        filled = _filled(columns[place]) if columns[place].texts is not None else ~columns[place].missing
-        if 2 * np.count_nonzero(filled) > len(filled):
+        cells = filled(columns[place])
+        if 2 * np.count_nonzero(cells) > len(cells):
             return width
-        if written and not columns[place].name and not filled.any():
+        if written and not columns[place].name and not cells.any():
             width = place
-        written |= bool(filled.any())
+        written |= bool(cells.any())
     return width if len(columns) > 1 and not columns[0].missing.all() else len(columns)
 
 
-def _footer_text(columns: Sequence[Column], row: int) -> str | None:
-    """The first cell of a row of totals or of a remark."""
+def _comments(columns: Sequence[Column]) -> list[int]:
+    """The rows that start with a comment mark, unless it is part of a name, as in `% urban` or `#1`."""
+    first = columns[0]
+    marked = {row: text for row, text in texts_with(first, ("#", "%", "//")) if has_comment_mark([text])}
+    if first.numbers is not None:
+        return list(marked)
+    is_usual = 2 * len(marked) > len(first.values)
+    are_numbered = any(first.cell(row)[:1].isdecimal() for row in range(min(len(first.values), _SAMPLE_ROWS)))
+
+    def is_name(text: str) -> bool:
+        is_number = COMMENT_MARK.sub("", text, 1).isdecimal() and not are_numbered
+        return is_usual or is_number or is_signed_name(text)
+
+    return [
+        row
+        for row, text in marked.items()
+        if not is_name(text)
+        or is_comment([text, *(column.cell(row) or "?" for column in columns[1:_QUOTED_CELLS])])
+    ]
+
+
+def _repeated_headers(columns: Sequence[Column]) -> list[int]:
+    numeric = [column for column in columns if column.numbers is not None and column.name]
+    strays = stray_rows(numeric[0]).tolist() if numeric else []
+    return [row for row in strays if all(column.cell(row) == column.name for column in numeric)]
+
+
+def _footers(columns: Sequence[Column], keep: Flags) -> list[int]:
+    """The statistics and remarks that end the table."""
+    rows: list[int] = []
+    for row in np.flatnonzero(keep)[:0:-1][:_FOOTER_ROWS].tolist():
+        if not _is_footer(columns, row):
+            break
+        rows.insert(0, row)
+    return rows
+
+
+def _is_footer(columns: Sequence[Column], row: int) -> bool:
     cells = [(column, cell) for column in columns if (cell := column.cell(row))]
     if not cells:
-        return None
+        return False
     column, text = cells[0]
     beside = [column.cell(other) for other in (row - 1, row + 1) if other < len(column.values)]
     in_block = any(_SUMMARY.fullmatch(cell) or _MAYBE_SUMMARY.fullmatch(cell) for cell in beside)
     if _SUMMARY.fullmatch(text) or (in_block and _MAYBE_SUMMARY.fullmatch(text)):
-        return text if text not in map(column.cell, range(max(0, row - 1000), row)) else None
+        return text not in map(column.cell, range(max(0, row - _SAMPLE_ROWS), row))
     if any(kind_of(cell) is Kind.NUMBER for _, cell in cells):
-        return text if column.numbers is not None and REMARK.match(text) else None
+        return column.numbers is not None and bool(REMARK.match(text))
     alone = len(cells) == 1 and len(columns) > 1 and column is columns[0] and column.numbers is not None
-    return text if alone or REMARK.match(text) else None
+    return alone or bool(REMARK.match(text))
 
 
-def _is_total(columns: Sequence[Column], keep: Flags, row: int) -> bool:
-    """Whether a row sums the others, as the nation does in a yearbook, or a last row without a name."""
-    name = next((column.cell(row) for column in columns if column.numbers is None), None)
-    if name is None or (name and not (_SUMMARY.fullmatch(name) or _WHOLE.fullmatch(name))):
-        return False
-    others = keep.copy()
-    others[row] = False
-    adds_up = [
-        np.count_nonzero(parts := np.nan_to_num(column.numbers[others])) > 2
-        # Published parts seldom add up exactly, but with no name to go by they must.
-        and np.isclose(parts.sum(), column.numbers[row], rtol=0.1 if name else 1e-9, atol=0)
-        for column in columns
-        if column.numbers is not None and column.cell(row)
-    ]
-    return any(adds_up) if name else len(adds_up) > 1 and all(adds_up)
-
-
-def _starts_with_count(columns: Sequence[Column]) -> bool:
-    """Whether the first row only says how many rows, and perhaps columns, follow."""
-    rows = len(columns[0].values) - 1
-    cells = [cell for column in columns if (cell := column.cell(0))]
-    widths: tuple[list[str], ...] = ([], [str(len(columns))], [str(len(columns) - 1)])
-    if cells[1:] not in widths or columns[0].values[0] != rows:
-        return False
-    # Among integers, a full row of this kind may be a point like the others.
-    return len(cells) < len(columns) or bool(np.any(columns[0].values % 1 > 0) and rows > 5)
+def _count_line(columns: Sequence[Column], keep: Flags) -> list[int]:
+    """The first row, if it gives the number of the others and differs from them in kind."""
+    first = int(keep.argmax())
+    count = np.count_nonzero(keep) - 1
+    if columns[0].cell(first) != str(count) or count < 1:
+        return []
+    cells = [cell for column in columns if (cell := column.cell(first))]
+    if not all(map(str.isdecimal, cells)):
+        return []
+    rows = np.flatnonzero(keep)[1:_SAMPLE_ROWS]
+    below = [column.take(rows) for column in columns[: len(cells)]]
+    gives_width = len(cells) == 1 or float(cells[1]) in (len(columns), len(columns) - 1)
+    if gives_width and len(cells) < len(columns):
+        return [first]
+    if any(column.numbers is None and not column.cell(0).isdecimal() for column in below):
+        return [first]
+    numbers = [column.numbers for column in below if column.numbers is not None]
+    fractional = [np.mean(values % 1 > 0) >= _MOSTLY for values in numbers]
+    if count >= _FEWEST_COUNTED_FRACTIONS and (all(fractional[:2]) or (gives_width and any(fractional))):
+        return [first]
+    is_outside = any(
+        not np.fmin.reduce(values) <= float(cell) <= np.fmax.reduce(values)
+        for values, cell in zip(numbers, cells, strict=False)
+    )
+    is_shape = gives_width and len(cells) > 1
+    return [first] if count >= _FEWEST_COUNTED_INTEGERS and is_shape and is_outside else []

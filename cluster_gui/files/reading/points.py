@@ -10,9 +10,10 @@ from itertools import zip_longest
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column
-from cluster_gui.core.text import tr
+from cluster_gui.core.text import Text, tr
 from cluster_gui.files.reading.attempt import Attempt
-from cluster_gui.files.reading.cells import has_number
+from cluster_gui.files.reading.cells import has_number, says_something
+from cluster_gui.files.reading.listing import few, quoted
 from cluster_gui.files.reading.records import from_rows, named_lists, named_points
 
 _NOISE = re.compile(
@@ -30,7 +31,8 @@ _GROUP = re.compile(
     (?P<bracket>[(\[{]) (?P<inside>[^()\[\]{}]*+) [)\]}]"""
 )
 _COORDINATES = r"[-+.\d]++(?:[, ]++[-+.\d]++)++"
-_BARE_POINT = re.compile(rf"(?m)^([^\W\d]\w*+) *+[:=] *+({_COORDINATES}) *$")  # x1: 0, 0
+_BARE_POINT = re.compile(rf"([^\W\d]\w*+) *+[:=] *+({_COORDINATES})")  # x1: 0, 0
+_BARE_POINTS = re.compile(rf"(?m)^(?: *+{_BARE_POINT.pattern}[ ,;。]*+)++$")
 _BARE_MATRIX = re.compile(rf"{_COORDINATES}(?: *+; *+{_COORDINATES})++;?")  # 0, 0; 3, 8
 # How MATLAB prints a matrix, perhaps under a factor that all its values share.
 _PRINTED_MATRIX = re.compile(
@@ -38,6 +40,11 @@ _PRINTED_MATRIX = re.compile(
 )
 _CELL = re.compile(r"""\"([^"]*)"|'([^']*)'|([^\s,、]+)""")
 _LOOSE_NUMBER = re.compile(r"(?<![\w.])\d[\d.]*+(?!\w)")
+_COLUMN_VECTOR = re.compile(r"[\])）】] ?(?:\^\{?[Tt]|[Tᵀ])(?![A-Za-z=])")  # How textbooks write a sample.
+# Numbered lists are samples if they are many and short. `x1` and `x2` with 50 values each are variables.
+_FEWEST_NUMBERED_SAMPLES = 3
+_MOST_VALUES_IN_A_SAMPLE = 10
+_MOST_COORDINATES = 3
 
 
 def are_points(head: str) -> bool:
@@ -56,6 +63,7 @@ def are_points(head: str) -> bool:
 
 
 def read_points(text: str, attempt: Attempt) -> list[Column]:
+    are_marked = bool(_COLUMN_VECTOR.search(text))
     text = _tidy(text)
     if sum(map(text.count, "([{")) > sum(map(text.count, ")]}")):
         raise UserError(tr("A bracket opens and never closes. The text may be truncated."))
@@ -63,6 +71,8 @@ def read_points(text: str, attempt: Attempt) -> list[Column]:
     # In code, flat lists and calls beside a nested list are something else.
     if re.search(r"\[\s*[\[(]", text):
         groups = [group for group in groups if not group["name"]] or groups
+    if unused := _unused_lines(text, groups):
+        attempt.notes.append(Text("Lines of text among the data were skipped: {lines}.", lines=few(unused)))
     if len(groups) == 1:
         return from_rows(_as_marked(_matrix(groups[0]["inside"], groups[0]["bracket"]), text), attempt)
     rows = [_cells(group["inside"].replace(";", " ")) for group in groups]
@@ -70,9 +80,32 @@ def read_points(text: str, attempt: Attempt) -> list[Column]:
     # `data = [(0, 0), ...` names the list and not its first point, and `Point(0, 0), Point(3, 8)` names none.
     if len(set(names)) < len(names) or not all(names):
         return from_rows(_as_marked(rows, text), attempt)
-    if all(group["bracket"] == "[" or group["call"] for group in groups):
-        return named_lists(dict(zip(names, rows, strict=True)), attempt)
-    return named_points(dict(zip(names, rows, strict=True)), attempt)
+    vectors = dict(zip(names, rows, strict=True))
+    are_axes = set(names) <= set("xyzXYZ") and len(rows[0]) > _MOST_COORDINATES
+    are_lists = all(group["bracket"] == "[" or group["call"] for group in groups)
+    if are_lists and (are_marked or _are_numbered_samples(vectors)):
+        attempt.notes.append(Text("Each of the vectors {names} was read as one sample.", names=few(names)))
+    elif are_lists or (are_axes and not are_marked):
+        return named_lists(vectors, attempt)
+    return named_points(vectors, attempt)
+
+
+def _are_numbered_samples(vectors: dict[str, list[str]]) -> bool:
+    stems = {name.rstrip("0123456789") for name in vectors}
+    are_numbered = len(stems) == 1 and stems.isdisjoint(vectors)
+    are_short = max(map(len, vectors.values())) <= _MOST_VALUES_IN_A_SAMPLE
+    return are_numbered and are_short and len(vectors) >= _FEWEST_NUMBERED_SAMPLES
+
+
+def _unused_lines(text: str, groups: list[re.Match[str]]) -> list[str]:
+    """The whole lines between the groups, but for those that only open a list."""
+    text = f"\n{text}\n"
+    starts = [0, *(group.end() + 1 for group in groups)]
+    ends = [*(group.start() + 1 for group in groups), len(text)]
+    lines = (
+        line for start, end in zip(starts, ends, strict=True) for line in text[start:end].split("\n")[1:-1]
+    )
+    return [quoted([line]) for line in lines if says_something([line]) and line.rstrip()[-1] not in "([{="]
 
 
 def _tidy(text: str) -> str:
@@ -87,7 +120,7 @@ def _tidy_lines(text: str) -> str:
     checkpoint()
     text = unicodedata.normalize("NFKC", text).replace("【", "[").replace("】", "]").replace("\r", "\n")
     text = _NOISE.sub(lambda match: match[1] or match[2] or match[3] or "", text)
-    return _BARE_POINT.sub(r"\1(\2)", text)
+    return _BARE_POINTS.sub(lambda line: _BARE_POINT.sub(r"\1(\2)", line[0]), text)
 
 
 def _groups(text: str) -> list[re.Match[str]]:
@@ -113,6 +146,6 @@ def _as_marked(rows: list[list[str]], text: str) -> list[list[str]]:
 def _matrix(inside: str, bracket: str) -> list[list[str]]:
     """One pair of brackets holds MATLAB's rows, one point, or the values of one column."""
     rows = [cells for line in re.split(r";|(?<![,\s])[ \t]*\n", inside) if (cells := _cells(line))]
-    if len(rows) > 1 or (bracket == "(" and len(rows[0]) <= 3):
+    if len(rows) > 1 or (bracket == "(" and len(rows[0]) <= _MOST_COORDINATES):
         return rows
     return [[cell] for cell in rows[0]]

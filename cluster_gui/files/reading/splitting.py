@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, groupby
 
 from cluster_gui.files.reading.cells import Kind, has_number, kind_of
@@ -73,6 +74,12 @@ def _join_words(row: list[str]) -> list[str]:
     return [cell for words, run in runs for cell in ([" ".join(run)] if words else run)]
 
 
+def _join_name(row: list[str], values: int) -> list[str]:
+    if len(row) <= values or not has_number(row[-values:]):
+        return row
+    return [" ".join(row[:-values]), *row[-values:]]
+
+
 def _inside_bars(row: list[str]) -> list[str]:
     """A Markdown table's rule is a blank row."""
     return [] if all(re.fullmatch(r"\s*(:?-+:?\s*)?", cell) for cell in row) else row
@@ -93,6 +100,11 @@ SPLITTERS = (
     Splitter(BLANKS, r"\s{2,}|\t"),
     Splitter(BLANKS, _BLANK_RUN, _join_words),
 )
+
+
+def with_row_names(values: int) -> Splitter:
+    """Cuts at blanks, and takes all that stands before the last `values` cells for a name: `Datsun 710`."""
+    return Splitter(BLANKS, _BLANK_RUN, partial(_join_name, values=values))
 
 
 def splitters_for(separator: str) -> list[Splitter]:

@@ -15,7 +15,7 @@ from cluster_gui.files.reading.assembly import assemble
 from cluster_gui.files.reading.attempt import PREVIEW_ROWS, Attempt
 from cluster_gui.files.reading.cells import Cell, Row, is_content, to_text
 from cluster_gui.files.reading.columns import BATCH_CELLS, Piece, compact, to_pieces
-from cluster_gui.files.reading.dialect import decimal_marks
+from cluster_gui.files.reading.decimals import decimal_marks
 from cluster_gui.files.reading.grids import join_columns, lay_out
 from cluster_gui.files.reading.problems import (
     MAX_SHEET_CELLS,

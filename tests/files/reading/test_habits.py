@@ -11,7 +11,7 @@ from tests.files.reading.helpers import cells, names, notes, roles
 def test_a_total_above_its_parts_is_left_out():
     table = read_text("地区,GDP,增速\n全国,275,5\n北京,100,6\n天津,50,4\n河北,120,5")
     assert cells(table) == [["北京", 100, 6], ["天津", 50, 4], ["河北", 120, 5]]
-    assert "first row holds totals" in notes(table)
+    assert "sum up others were left out: “全国 275 5”" in notes(table)
 
 
 def test_a_first_row_that_is_only_named_like_a_total_stays():

@@ -1,0 +1,58 @@
+"""What a column's name suggests. A name is one sign among several, and is read by its grammar: the last word
+says what a thing is, so `Customer Key` is a key and `Key accounts` are accounts.
+"""
+
+import re
+from enum import Enum, auto
+
+
+class Cue(Enum):
+    NONE = auto()
+    CLASS = auto()
+    RESULT = auto()  # The clusters of an earlier run.
+    BESIDE_RESULT = auto()
+    GROUP = auto()  # A class, if a few values repeat.
+    ID = auto()  # Says outright that the column identifies.
+    NUMBERING = auto()  # As fit for a count as for an id: "Sample Number", "Copy number".
+    PHONE = auto()  # A number to call, or what is spent on calls.
+    DATE = auto()
+    TIME = auto()  # A moment, or a duration.
+    YEAR = auto()
+    COORDINATE = auto()
+    QUANTITY = auto()
+
+
+# Matched against the whole name, in lower case and with a blank between its words. The first that fits holds.
+_PATTERNS = [
+    (Cue.CLASS, r"((true|known) ?)?(class(es)?|labels?)( ?(label|id|name))?"),
+    (Cue.CLASS, r"(真实|已知)?(类别|标签)(标签|编号)?|类|类标[号签]?|分类"),
+    (Cue.RESULT, r"(cluster( ?(id|label))?|簇|簇号|聚类|聚类结果|qcl 1|clu\d+ \d+)( ?\(?\d+\)?)?"),
+    (Cue.BESIDE_RESULT, r"(cluster name|membership \d+)( \(\d+\))?"),
+    (Cue.GROUP, r"target|species|variety|category|group|type|outcome|ground ?truth|y true"),
+    (Cue.GROUP, r"品种|种类|类型|组别|分组"),
+    (Cue.DATE, r"date|日期"),
+    (Cue.TIME, r"date of .*"),
+    (Cue.ID, r"id (of|for) .*"),
+    (Cue.QUANTITY, r".+ (of|per|to|since|by) .*|.*\(.+\)"),  # A phrase, or a unit.
+    (Cue.ID, r"(.* )?([gu]?u?id|code|zip|sku)( ?#| no| nr| number| \d)?|id .*|.+ key|name|unnamed: 0( \d+)?"),
+    (Cue.ID, r"(zip|post|postal|bar) ?code|名称|.*([编序学工证卡单账帐考]号|[编代]码|邮编)"),
+    (Cue.PHONE, r"(.* )?((tele|cell)?phone|mobile|tel|fax)|.*(电话|手机)"),
+    (Cue.NUMBERING, r"(.* )?(no|nr|nbr|num|number|ref|serial|account)|.*#|.*[^信挂]号|.*[^尺鞋]码"),
+    (Cue.NUMBERING, r"n|key|index|idx|row( ?names?)?|obs|sample|case|subject|participant|point|样本点?|样品"),
+    # As in "storeid", but not the endings of ordinary words such as paid, acid, lipid and humid.
+    (Cue.NUMBERING, r"(?!.*([ao]|ac|[il]p|[ao]l|um|[bg]r|u|v|\bb|\bm)id$).+id|.+(code|key)"),
+    (Cue.YEAR, r"year|年|年份|年度"),
+    (Cue.TIME, r".*(date|time|stamp|month|日期|时间|时间戳|年月|月份|生日)"),
+    (Cue.COORDINATE, r"[a-hu-z] ?\d*|.*坐标"),
+    (Cue.QUANTITY, r"(.* )?(population|pop|income|salary|revenue|price|cost|amount|total|count|value|gdp)"),
+    (Cue.QUANTITY, r"(.* )?(area|age|score|volume|balance|limit|budget|density|\w+(ght|[gdp]th|ing))"),
+    (Cue.QUANTITY, r".*[^isu]s|.*([数量额率值价费度积重高龄长]|人口|收入|支出|工资|利润|成绩)"),
+]
+_CUES = [(cue, re.compile(pattern)) for cue, pattern in _PATTERNS]
+_BETWEEN_WORDS = re.compile(r"[\s_.-]+|(?<=[a-z])(?=[A-Z])|(?<=[\u4e00-\u9fff])(?=[A-Za-z])")
+_TELLING_CHARACTERS = 100  # A longer name is a sentence, such as a survey's question.
+
+
+def cue_of(name: str) -> Cue:
+    words = _BETWEEN_WORDS.sub(" ", name[-_TELLING_CHARACTERS:]).strip().lower()
+    return next((cue for cue, pattern in _CUES if pattern.fullmatch(words)), Cue.NONE)
