@@ -17,6 +17,10 @@ MISSING_NUMBERS = MISSING_TEXTS | {
     *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
     *("无", "空", "缺", "缺失", "暂无", "未知", "空值", "无数据"),
 }
+# Why a sample has no value. These are reported, as the reader cannot be sure of them.
+NO_VALUE = re.compile(
+    r"(?i)n[./]?d\.?|bdl|lo[dq]|[<>≤≥＜＞].+|absent|pending|tbd|not? (?!of ).+|[未缺免弃].{1,2}|.假"
+)
 YEARS = range(1800, 2101)
 COMMENT_MARK = re.compile(r"#+|%+|//+|```|~~~")
 REMARK = re.compile(
@@ -39,7 +43,7 @@ _SPELLED = {
 _ACCOUNTING = re.compile(r"[$€£¥] *(?:(?P<negative>\(.*\))|-)|- *[$€£¥]")
 _BOUND = re.compile(r"(?:[<>]=?|[≤≥⩽⩾]|[小大低高]于)(.+)|(.+?) ?(?:\+|[及或]?以[上下]|or (?:more|less))")
 # `% urban` or `# of beds`, unlike `# S3` and `# Size: 20`.
-_SIGNED_NAME = re.compile(r"(?:% +|# of )[^\W\d][^:=]*|# +[^\W\d][^:=\d]*")
+_SIGNED_NAME = re.compile(r"(?:% +|# of )(?:\d+ ?)?(?:[^\W\d]|\+)[^:=]*|# +[^\W\d][^:=\d]*")
 _DIGIT = re.compile(r"\d")
 
 
@@ -135,7 +139,11 @@ def is_comment(row: Row) -> bool:
         return False
     first = to_text(row[0])
     may_be_name = is_signed_name(first) or COMMENT_MARK.sub("", first, 1)[:1].isalnum()
-    return not (may_be_name and any(kind_of(cell) in (Kind.NUMBER, Kind.MISSING) for cell in row[1:]))
+    return not (may_be_name and any(map(_is_value, row[1:])))
+
+
+def _is_value(cell: Cell) -> bool:
+    return kind_of(cell) in (Kind.NUMBER, Kind.MISSING) or bool(NO_VALUE.fullmatch(to_text(cell)))
 
 
 def is_content(row: Row) -> bool:

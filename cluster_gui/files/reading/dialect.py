@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import tr
-from cluster_gui.files.reading.cells import REMARK, Kind, has_comment_mark, has_number, is_content, kind_of
+from cluster_gui.files.reading.cells import Kind, has_comment_mark, has_number, is_content, kind_of
 from cluster_gui.files.reading.problems import AmbiguousTable
 from cluster_gui.files.reading.splitting import (
     BLANKS,
@@ -40,20 +40,20 @@ def choose_splitter(lines: Sequence[str], separator: str | None, decimal: str | 
 
 def _values_in_printed_frame(lines: Sequence[str]) -> int | None:
     """How many values follow row names with blanks in them, in flush lines as R and pandas print them."""
-    header, *body = [
-        line.rstrip() for line in lines if is_content([line]) and not REMARK.match(line[:30])
-    ] or [""]
-    rows = [line.split() for line in body]
-    values = len(header.split())
-    if not body or "\t" in header or has_number(header.split()) or len(set(map(_shown_width, body))) > 1:
+    table = [line.rstrip() for line in lines if is_content([line]) and not line.startswith((">", "["))]
+    if len(table) < 2 or "\t" in table[0]:
         return None
-    if min(map(len, rows)) <= values or max(map(len, rows)) == values + 1:
+    header, *rows = map(str.split, table)
+    values = len(header)
+    if min(map(len, rows)) <= values or max(map(len, rows)) == values + 1 or has_number(header):
         return None
-    if not all(kind_of(row[0]) is Kind.WORD and has_number(row[-values:]) for row in rows):
+    if len(set(map(_shown_width, table[1:]))) > 1 or any(kind_of(row[0]) is not Kind.WORD for row in rows):
         return None
-    is_flush = header[0] == " " and _shown_width(header) == _shown_width(body[0])
+    if table[0][0] == " " and _shown_width(table[0]) == _shown_width(table[1]):
+        return values
     # Copying tends to lose the blanks before the header.
-    return values if is_flush or (min(map(len, rows)) == values + 1 and len(header) < len(body[0])) else None
+    are_numbers = not any(Kind.WORD in map(kind_of, row[-values:]) for row in rows)
+    return values if are_numbers and min(map(len, rows)) == values + 1 else None
 
 
 def _shown_width(line: str) -> int:

@@ -1,4 +1,4 @@
-"""What a row above the numbers says: names, units, numbered columns, or that a sample has no values."""
+"""What a row above the numbers says: names, units, or the numbers of the columns."""
 
 import re
 from collections import Counter
@@ -11,10 +11,7 @@ UNIT = re.compile(
     r"""(?ix) [(（\[].*[)）\]] | [%‰$€¥-] | °.? | [kcmµμ]?[gml] | m?s | pp[mb] | usd | eur | units? | years
     | (?!n/).+/.{1,3} | [万亿千]?[元人吨个] | .*单位"""
 )
-NO_VALUE = re.compile(
-    r"""(?ix) n[./]?d\.? | bdl | lo[dq] | [<>≤≥＜＞].+ | absent | pending | tbd | not?\ .+
-    | [未缺免弃].{1,2} | .假"""
-)
+UNITS_LABEL = re.compile(r"(?i)units?|.*单位")
 _MOSTLY = 0.8
 _LONGEST_YEAR_STEP = 20
 # How many evenly spaced integers it takes to be names. Fewer will do the more the cells below differ.

@@ -63,7 +63,8 @@ def _at_the_left(place: int, columns: Sequence[Evidence], others: list[Evidence]
         return None
     if column.cue is Cue.YEAR and column.holds_years and column.unique_by_design:
         return Identifier.DATE
-    if _has_suffixes(column) and column.distinct == len(column.values) and column.ascending:
+    is_in_order = column.distinct == len(column.values) and column.ascending
+    if is_in_order and _has_suffixes(column) and column.cue is not Cue.QUANTITY:
         return Identifier.LABEL
     rows_are_named = any(other.tells_rows_apart for other in columns[:place])
     is_id = (
@@ -121,7 +122,7 @@ def _is_numbered_by_name(column: Evidence) -> bool:
     if column.ascending:
         return column.unique or column.distinct >= _FEWEST_BATCHES
     is_one_word = column.name.rstrip(".").isalpha() or column.name == "#"
-    return column.unique and (is_one_word or column.digits >= _SERIAL_DIGITS)
+    return column.unique and column.digits >= (_SERIAL_DIGITS - 1 if is_one_word else _SERIAL_DIGITS)
 
 
 def _is_row_label(columns: Sequence[Evidence]) -> bool:

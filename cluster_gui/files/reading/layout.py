@@ -10,6 +10,8 @@ from statistics import median
 from cluster_gui.core.text import Text
 from cluster_gui.files.reading.cells import (
     COMMENT_MARK,
+    NO_VALUE,
+    REMARK,
     YEARS,
     Kind,
     Row,
@@ -22,8 +24,8 @@ from cluster_gui.files.reading.cells import (
     to_text,
 )
 from cluster_gui.files.reading.headings import (
-    NO_VALUE,
     UNIT,
+    UNITS_LABEL,
     are_column_numbers,
     are_units,
     are_years,
@@ -136,10 +138,14 @@ class _Opening:
             # A lone cell between the header and the data is a caption, such as a unit or a section's name.
             samples = (place for place in above if place > heads[-1] and self._is_row_with_gaps(place))
             return heads, next(samples, start)
-        while above and not self._is_numbered(above[-1]) and self._is_unheaded_row(above[-1]):
-            start = above.pop()
-        if above and self._is_numbered(above[-1]):
-            return [above[-1]], above[-1] + 1
+        for place in reversed(above):
+            is_short = len(self.rows[place]) < self.fields
+            if (place == above[-1] or not is_short) and self._is_numbered(place):
+                return [place], place + 1
+            if self._is_unheaded_row(place):
+                start = place
+            elif not is_short:  # A short remark may stand among the rows, but a full line is a title.
+                break
         if start and has_comment_mark(self.rows[start - 1]):
             comment = self._uncommented(start - 1)
             if len(comment) == self.fields and self._names_columns(comment):
@@ -186,39 +192,49 @@ class _Opening:
         """Whether a row of words, such as `S1,ND,ND`, is data. `heads` are the header's rows above it."""
         row = self.rows[place]
         words = [cell for cell in self._over_numbers(row) if kind_of(cell) is Kind.WORD]
-        if are_units(words) or (self.has_labels and UNIT.fullmatch(row[0])):
+        if are_units(words) or (self.has_labels and UNITS_LABEL.fullmatch(row[0])):
             return False
         repeated = len(set(words)) < len(words)
         excuses = [bool(NO_VALUE.fullmatch(word)) for word in words]
-        if self._resembles_rows_below(place, words) or (all(excuses) and (repeated or heads)):
+        if self._words_recur(place, words) or (all(excuses) and (repeated or heads)):
             return True
-        if not heads or any(is_blank(other) for other in self.rows[heads[-1] : place]):
-            return False
-        upper = self._aligned(self.rows[heads[-1]])
-        names = self._over_numbers(upper)
-        if len(upper) < self.fields or not all(names) or len(set(names)) < len(names):
-            return False  # The header is not complete without this row.
-        if self.has_labels and (row[0] in ("", upper[0]) or cue_of(row[0]) is Cue.ID):
-            return False
-        if any(excuses) or repeated or len(words) == 1 or Kind.NUMBER in self.kinds[place]:
+        is_telling = repeated or any(excuses)
+        if (is_telling or heads) and self._is_numbered_like_samples(place):
             return True
-        # Distinct words are a second header, or the header under a title that blanks cut into words.
-        is_translation = "".join(words).isascii() != "".join(names).isascii()
-        return self.has_labels and len(words) < _FEWEST_OTHER_NAMES and not (is_translation or self.by_blanks)
+        if not heads or not self._is_complete_without(heads[-1], row):
+            return False
+        if is_telling or Kind.NUMBER in self.kinds[place]:
+            return True
+        # Distinct words may be a second header, or the header under a title.
+        if self.by_blanks or any(map(is_blank, self.rows[heads[-1] : place])):
+            return False
+        is_translation = "".join(words).isascii() != "".join(self.rows[heads[-1]]).isascii()
+        return len(words) == 1 or (
+            self.has_labels and len(words) < _FEWEST_OTHER_NAMES and not is_translation
+        )
 
-    def _resembles_rows_below(self, place: int, words: list[str]) -> bool:
-        """Whether the row is numbered as the samples are, or its words stand in for numbers there too."""
-        row = self.rows[place]
-        below = [self.rows[other] for other in self.data if other > place and self.rows[other] != row]
-        stem = _stem(row[0])
+    def _is_complete_without(self, head: int, row: list[str]) -> bool:
+        """Whether a header tells all columns apart, and the row under it does not name the first again."""
+        upper = self._aligned(self.rows[head])
+        names = self._over_numbers(upper)
         if (
-            self.has_labels
-            and "0" in stem
-            and 2 * sum(_stem(other[0]) == stem for other in below) > len(below)
+            len(upper) < self.fields
+            or not all(names)
+            or len(set(names)) < len(names)
+            or REMARK.match(upper[0])
         ):
-            return True
-        samples = (other for other in below if not self._names_columns(other))
-        return set(words) <= {other[column] for other in samples for column in self.numeric}
+            return False
+        return not (self.has_labels and (row[0] in ("", upper[0]) or cue_of(row[0]) is Cue.ID))
+
+    def _words_recur(self, place: int, words: list[str]) -> bool:
+        """Whether the words stand in for numbers further down too."""
+        samples = (self.rows[other] for other in self.data if other > place and not self._is_worded(other))
+        return set(words) <= {row[column] for row in samples for column in self.numeric}
+
+    def _is_numbered_like_samples(self, place: int) -> bool:
+        stem = _stem(self.rows[place][0])
+        alike = sum(_stem(self.rows[other][0]) == stem for other in self.data)
+        return self.has_labels and "0" in stem and 2 * alike > len(self.data)
 
     def _is_row_with_gaps(self, place: int) -> bool:
         """Whether a row under the header is data, though it has few numbers."""

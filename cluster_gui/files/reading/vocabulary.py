@@ -37,15 +37,21 @@ _PATTERNS = [
     (Cue.ID, r"(.* )?([gu]?u?id|code|zip|sku)( ?#| no| nr| number| \d)?|id .*|.+ key|name|unnamed: 0( \d+)?"),
     (Cue.ID, r"(zip|post|postal|bar) ?code|名称|.*([编序学工证卡单账帐考]号|[编代]码|邮编)"),
     (Cue.PHONE, r"(.* )?((tele|cell)?phone|mobile|tel|fax)|.*(电话|手机)"),
-    (Cue.NUMBERING, r"(.* )?(no|nr|nbr|num|number|ref|serial|account)|.*#|.*[^信挂]号|.*[^尺鞋]码"),
-    (Cue.NUMBERING, r"n|key|index|idx|row( ?names?)?|obs|sample|case|subject|participant|point|样本点?|样品"),
+    (Cue.NUMBERING, r"(.* )?(no|nr|nbr|num|number|ref|serial)|.*#|.*[^信挂]号|.*[^尺鞋]码"),
+    (
+        Cue.NUMBERING,
+        r"account|key|index|idx|row( ?names?)?|obs|sample|case|subject|participant|point|样本点?|样品",
+    ),
     # As in "storeid", but not the endings of ordinary words such as paid, acid, lipid and humid.
     (Cue.NUMBERING, r"(?!.*([ao]|ac|[il]p|[ao]l|um|[bg]r|u|v|\bb|\bm)id$).+id|.+(code|key)"),
     (Cue.YEAR, r"year|年|年份|年度"),
-    (Cue.TIME, r".*(date|time|stamp|month|日期|时间|时间戳|年月|月份|生日)"),
+    (Cue.TIME, r"month|.*(date|time|stamp|日期|时间|时间戳|年月|月份|生日)"),
     (Cue.COORDINATE, r"[a-hu-z] ?\d*|.*坐标"),
-    (Cue.QUANTITY, r"(.* )?(population|pop|income|salary|revenue|price|cost|amount|total|count|value|gdp)"),
-    (Cue.QUANTITY, r"(.* )?(area|age|score|volume|balance|limit|budget|density|\w+(ght|[gdp]th|ing))"),
+    (
+        Cue.QUANTITY,
+        r"(.* )?(population|pop|income|salary|revenue|price|cost|amount|total|count|value|gdp)( .*)?",
+    ),
+    (Cue.QUANTITY, r"(.* )?(area|age|score|volume|balance|limit|budget|density|spend\w*|\w+(ght|[gdp]th))"),
     (Cue.QUANTITY, r".*[^isu]s|.*([数量额率值价费度积重高龄长]|人口|收入|支出|工资|利润|成绩)"),
 ]
 _CUES = [(cue, re.compile(pattern)) for cue, pattern in _PATTERNS]

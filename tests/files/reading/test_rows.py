@@ -39,10 +39,11 @@ def untidy_table(pick):
     def other():
         if pick.random() < 0.4:
             return line(others, pick.choice(["#{}", "//{}", "小计{}"]), numbers())
-        return line(others, pick.choice(["# {} was here", "{}", "Note: {}", "% {}"]))
+        return line(others, pick.choice(["# {} was here, as we were all week", "{}", "Note: {}", "% {}"]))
 
     lines = [
-        line(others, pick.choice(["Survey by {} for the year", "# {}"])) for _ in range(pick.randint(0, 2))
+        line(others, pick.choice(["Survey by {} for the past year", "# {}"]))
+        for _ in range(pick.randint(0, 2))
     ]
     if pick.random() < 0.7:
         lines.append(separator.join(["who", *"abcd"[:width]]))
