@@ -16,7 +16,7 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.files.reading.assembly import distinct_names, finish
-from cluster_gui.files.reading.columns import EXACT_INTEGERS, join
+from cluster_gui.files.reading.frames import frame_columns, index_column, objects_column
 from cluster_gui.files.reading.problems import check_shape, refuse_complex
 
 
@@ -121,27 +121,10 @@ def _numbers(values: AnyArray) -> Floats:
 
 def _from_frame(frame: Any) -> Table:
     """Roles are guessed as for a file. An index of texts supplies the names, as a last column."""
-    check_shape(0, frame.shape[1])
-    columns = [_series_column(_label(label), series) for label, series in frame.items()]
+    columns = frame_columns(frame)
     if frame.index.dtype.kind not in "iuf":
-        names = _series_column(_label(frame.index.name or "index"), frame.index.to_flat_index().to_series())
-        return _guessed([*columns, names], {len(columns): Role.NAME})
+        return _guessed([*columns, index_column(frame)], {len(columns): Role.NAME})
     return _guessed(columns)
-
-
-def _label(label: object) -> str:
-    return " ".join(map(str, label)).strip() if isinstance(label, tuple) else str(label)
-
-
-def _series_column(name: str, series: Any) -> Column:
-    if series.dtype.kind in "fiub":
-        numbers = series.to_numpy(np.float64, na_value=np.nan)
-        if series.dtype.kind == "f" or not (np.abs(numbers) >= EXACT_INTEGERS).any():
-            return Column(name, Role.FEATURE, numbers)
-    refuse_complex(series)
-    cells = np.array(series.astype(object))
-    cells[series.isna().to_numpy()] = None
-    return _column(name, cells)
 
 
 def _column(name: str, values: AnyArray) -> Column:
@@ -149,11 +132,7 @@ def _column(name: str, values: AnyArray) -> Column:
         raise _not_rows()
     if values.dtype.kind in "fiubc":
         return Column(name, Role.FEATURE, _numbers(values))
-    values = values.astype(str) if values.dtype.kind == "S" else values
-    cells = [
-        "" if cell is None else cell if isinstance(cell, float) else str(cell) for cell in values.tolist()
-    ]
-    return join(name, [np.array(cells, dtype=object)])
+    return objects_column(name, values.astype(str) if values.dtype.kind == "S" else values)
 
 
 def _guessed(columns: list[Column], declared: Mapping[int, Role] | None = None) -> Table:

@@ -2,9 +2,13 @@
 
 import errno
 import os
+import platform
+import re
 import secrets
 import shutil
 import stat
+import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +16,11 @@ from pathlib import Path
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import tr
+
+_TEMPORARY = re.compile(
+    r"\.~cluster-gui-(?P<machine>[0-9a-f]{8})-(?P<process>\d{1,10})-[0-9a-f]{8}(\.[^.]*)?"
+)
+_ABANDONED_SECONDS = 7 * 24 * 3600  # No export pauses for a week.
 
 
 @contextmanager
@@ -23,7 +32,10 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         target = Path(os.path.realpath(path))  # A link stays a link.
         _check_replaceable(target)
-        temporary = target.with_name(f".~{secrets.token_hex(4)}{path.suffix}")
+        _remove_abandoned(target.parent)
+        temporary = target.with_name(
+            f".~cluster-gui-{_machine()}-{os.getpid()}-{secrets.token_hex(4)}{path.suffix}"
+        )
         temporary.touch(exist_ok=False)
         try:
             if target.exists():
@@ -46,6 +58,26 @@ def same_file(one: Path, other: Path) -> bool:
         return one.samefile(other)
     except OSError:
         return os.path.normcase(os.path.realpath(one)) == os.path.normcase(os.path.realpath(other))
+
+
+def _machine() -> str:
+    """Tells apart the computers that share a folder, without naming them."""
+    return f"{zlib.crc32(platform.node().encode(errors='replace')):08x}"
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """Delete the temporary files of writers that were killed. On another machine, only their age tells."""
+    for path in folder.glob(".~cluster-gui-*"):
+        if writer := _TEMPORARY.fullmatch(path.name):
+            import psutil
+
+            with suppress(OSError, OverflowError):
+                if writer["machine"] == _machine():
+                    is_abandoned = not psutil.pid_exists(int(writer["process"]))
+                else:
+                    is_abandoned = time.time() - path.stat().st_mtime > _ABANDONED_SECONDS
+                if is_abandoned:
+                    path.unlink()
 
 
 def _check_replaceable(target: Path) -> None:

@@ -1,7 +1,11 @@
 import errno
 import os
 import stat
+import subprocess
+import sys
+import time
 
+import psutil
 import pytest
 
 from cluster_gui.core.errors import Cancelled, UserError
@@ -74,3 +78,35 @@ def test_other_spellings_are_the_same_file(old):
     assert same_file(old, old.parent / ".." / old.parent.name / old.name)
     assert same_file(old.with_name("new"), old.parent / "." / "new")
     assert not same_file(old, old.with_name("new"))
+
+
+WRITER = """
+import pathlib, sys
+from cluster_gui.files.saving import replacing
+with replacing(pathlib.Path(sys.argv[1])) as temporary:
+    print(flush=True)
+    sys.stdin.read()
+"""
+
+
+def test_the_next_save_removes_what_a_killed_one_left_but_nothing_else(old):
+    def save():
+        with replacing(old) as temporary:
+            temporary.write_bytes(b"new")
+        return set(old.parent.iterdir())
+
+    kept = {old, old.with_name(".~cluster-gui-notes.csv"), old.with_name(".~lock.a.csv#")}
+    elsewhere = old.with_name(".~cluster-gui-00000000-999999999-00000000.csv")
+    for path in {*kept, elsewhere}:
+        path.touch()
+    command = [sys.executable, "-c", WRITER, old.with_name("other.csv")]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
+        writer.stdout.readline()
+        (partial,) = save() - kept - {elsewhere}
+        psutil.Process(pid := int(partial.name.split("-")[3])).kill()  # On Windows, a child of the launcher.
+    while psutil.pid_exists(pid):
+        time.sleep(0.01)
+    assert save() == {*kept, elsewhere}
+    for path in {*kept, elsewhere}:
+        os.utime(path, (0, 0))
+    assert save() == kept

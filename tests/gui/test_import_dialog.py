@@ -59,6 +59,15 @@ def test_the_encoding_link_mends_garbled_names(user, tmp_path):
     assert user.bench.data.import_link.text() == "Windows-1251"
 
 
+def test_a_guessed_encoding_that_gives_no_table_is_named_and_can_be_changed(user, tmp_path):
+    user.open(saved(tmp_path, "1.5，2\n3，4\n5，6\n".encode("gbk")))
+    dialog = dialog_of(user)
+    assert "read as Windows-1252" in dialog.problem.text()
+    user.choose(dialog.pickers["encoding"], "gb18030")
+    user.click(dialog.open_button)
+    assert cells(user.controller.document.table) == [[1.5, 2], [3, 4], [5, 6]]
+
+
 def test_sheet_header_and_skipped_lines(user, tmp_path, monkeypatch):
     with pd.ExcelWriter(path := tmp_path / "a.xlsx") as book:
         pd.DataFrame({"a": range(9)}).to_excel(book, sheet_name="first", index=False)

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass, field, replace
 
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Role
@@ -12,6 +11,8 @@ from cluster_gui.files.reading.cells import Row, has_number, to_text
 from cluster_gui.files.reading.dialect import choose_splitter
 from cluster_gui.files.reading.splitting import Splitter
 
+QUOTED = r"'(?:\\.|[^'\\\r\n])*+'|" + r'"(?:\\.|[^"\\\r\n])*+"'
+_FIRST_LABEL = re.compile(rf"\{{\s*({QUOTED}|[^,}}]*)")
 _ATTRIBUTE = re.compile(r"""(?i)\s*@attribute\s+(?:'((?:\\.|[^'\\])*)'|"([^"]*)"|([^\s{]+))\s*(.*)""")
 _ORANGE_TYPES = {"c", "continuous", "d", "discrete", "s", "string", "text", "t", "time"}
 _ORANGE_FLAGS = {
@@ -19,7 +20,7 @@ _ORANGE_FLAGS = {
     **dict.fromkeys(["m", "meta"], Role.NAME),
     **dict.fromkeys(["i", "ignore", "w", "weight"], Role.IGNORED),
 }
-_ORANGE_PREFIX = re.compile(r"(?=\w)([cmi]?)([CDST]?)#(.+)")
+_ORANGE_PREFIX = re.compile(r"(?=\w)([cmi]?)([CDST]?)#(\S.*)")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Declaration:
     names: list[str]
     roles: dict[int, Role]
     body: int  # How many lines or rows it takes.
+    omitted: list[str] = field(default_factory=list)  # What a sparse row means by leaving out each column.
 
 
 def is_arff(head: str) -> bool:
@@ -34,45 +36,45 @@ def is_arff(head: str) -> bool:
 
 
 def arff_header(lines: Iterable[str]) -> Declaration:
-    names, last_type = [], ""
+    names: list[str] = []
+    types: list[str] = []
     for place, line in enumerate(lines):
         if attribute := _ATTRIBUTE.match(line):
             names.append(attribute[1] or attribute[2] or attribute[3] or "")
-            last_type = attribute[4]
+            types.append(attribute[4])
         elif line.strip().lower().startswith("@data") and names:
             # Weka takes the last attribute as the class. Some files list measurements as nominal values.
-            is_class = len(names) > 1 and last_type.startswith("{") and not re.search(r"\d\.\d", last_type)
-            return Declaration(names, {len(names) - 1: Role.CLASS} if is_class else {}, place + 1)
+            is_class = len(names) > 1 and types[-1].startswith("{") and not re.search(r"\d\.\d", types[-1])
+            roles = {len(names) - 1: Role.CLASS} if is_class else {}
+            return Declaration(names, roles, place + 1, list(map(_omitted, types)))
     raise UserError(tr("This ARFF file has no @data section after its attributes. It may be truncated."))
 
 
-def arff_splitter(data: Sequence[str], width: int, separator: str | None) -> Splitter:
+def arff_splitter(data: Sequence[str], separator: str | None) -> Splitter:
     rows = "".join(line for line in data if not line.startswith("%"))
     quote = '"' if rows.count('"') > rows.count("'") else "'"
-    if rows.lstrip().startswith("{"):
-        return Splitter(",", mend=partial(_dense, width=width, quote=quote))
     splitter = choose_splitter(data, separator or ("," if "," in rows else None), ".")
     return replace(splitter, quote=quote, escape="\\")
 
 
-def _dense(row: list[str], width: int, quote: str) -> list[str]:
-    """The cells of a sparse row such as `{1 5, 3 2}`, in which the others are zero."""
-    if not row or not row[0].startswith("{"):
-        return row
-    cells = ["0"] * width
-    for entry in filter(None, (cell.strip("{} \t") for cell in row)):
-        pair = re.fullmatch(r"(\d{1,9})\s+(.*)", entry)
-        if not pair or int(pair[1]) >= width:
-            return [*cells, entry]  # Too long a row, which is reported with its line.
-        cells[int(pair[1])] = pair[2].strip(quote)
-    return cells
+def unquoted(cell: str) -> str:
+    cell = cell.strip()
+    return re.sub(r"\\(.)", r"\1", cell[1:-1]) if cell.startswith(("'", '"')) else cell
+
+
+def _omitted(arff_type: str) -> str:
+    if label := _FIRST_LABEL.match(arff_type):
+        return unquoted(label[1])
+    return "" if arff_type.lower().startswith(("string", "date")) else "0"
 
 
 def orange_header(rows: Sequence[Row]) -> Declaration | None:
     """Three rows of names, types and flags, or one of names such as `cD#species`."""
     names, types, flags = ([to_text(cell) for cell in row] for row in [*rows[:3], (), (), ()][:3])
     prefixed = [_ORANGE_PREFIX.fullmatch(name) for name in names]
-    if names and 2 * sum(map(bool, prefixed)) > len(names):
+    # A lone prefix must not be a number sign, as in S#1, or part of a row of data.
+    is_named = any(prefix and not prefix[3].isdecimal() for prefix in prefixed) and not has_number(names)
+    if is_named or 2 * sum(map(bool, prefixed)) > len(names):
         flags = [prefix[1] if prefix else "" for prefix in prefixed]
         names = [prefix[3] if prefix else name for prefix, name in zip(prefixed, names, strict=True)]
         return Declaration(names, _orange_roles(flags), 1)

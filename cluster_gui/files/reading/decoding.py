@@ -11,23 +11,27 @@ from cluster_gui.files.reading.problems import MAX_LINE_BYTES, MEGABYTE, Ambiguo
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 _BEYOND_ASCII = re.compile(rb"[\x00\x80-\xff]")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_LEAD_BYTES = 40  # The start of the word in which they occur.
 _LINES_IN_A_CELL = 100
+# A copy that broke off leaves zero bytes: a disk's sector of them anywhere, or at the end more than a
+# character has.
+_HOLE = bytes(512)
+_BLANK_END = bytes(4)
 
 
 def in_utf8(chunks: Iterable[bytes], attempt: Attempt) -> Iterator[bytes]:
     """The chunks in UTF-8. ASCII fits every encoding, so the first bytes beyond it decide."""
     decoder = None if attempt.asked.encoding is None else _decoder(attempt.asked.encoding)
     attempt.use(encoding=attempt.asked.encoding or "utf-8")
-    for chunk in chunks:
-        if decoder is None:
-            if chunk.isascii() and b"\0" not in chunk:
-                _check_is_text(chunk[:4096].decode())
-                yield chunk.replace(b"\x1a", b"")
-                continue
-            attempt.use(encoding=(encoding := _detect(chunk)))
+    for chunk in _undamaged(chunks):
+        plain = chunk.rstrip(b"\0")
+        if decoder is None and (not plain.isascii() or b"\0" in plain):
+            start = next(_BEYOND_ASCII.finditer(chunk)).start()
+            encoding = _detect(chunk[max(0, start - _LEAD_BYTES) // 2 * 2 :])
+            attempt.use(encoding=encoding)
             decoder = _decoder(encoding)
-        yield _transcode(decoder, chunk, attempt)
+        text = plain if decoder is None else _transcode(decoder, chunk, attempt)
+        yield text.replace(b"\x1a", b"")  # The end-of-file mark of DOS.
     if decoder is not None and decoder.getstate()[0]:
         raise UserError(tr("The file ends in the middle of a character, so it was probably truncated."))
 
@@ -53,18 +57,33 @@ def encoding_name(encoding: str) -> str:
     return {"GB18030": "GBK", "UTF-8-SIG": "UTF-8"}.get(name, re.sub(r"^CP(?=125)", "Windows-", name))
 
 
+def _undamaged(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    end = b""
+    for chunk in chunks:
+        end = (end + chunk[-len(_BLANK_END) :])[-len(_BLANK_END) :]
+        if b"\0" in chunk and _HOLE in chunk:
+            _detect(chunk[: chunk.index(_HOLE)].rstrip(b"\0"))  # In a binary file, zeros are no damage.
+            raise _half_copied()
+        yield chunk
+    if end == _BLANK_END:
+        raise _half_copied()
+
+
+def _half_copied() -> UserError:
+    return UserError(
+        tr("Part of the file is only zero bytes, so it is damaged or truncated. Copy or download it again.")
+    )
+
+
 def _detect(chunk: bytes) -> str:
     import chardet
 
-    first = _BEYOND_ASCII.search(chunk)
-    assert first
-    telling = chunk[max(0, first.start() - 40) // 2 * 2 :]
-    encoding = chardet.detect(telling, include_encodings=ENCODINGS)["encoding"]
+    encoding = chardet.detect(chunk, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
-        raise _binary()
-    name = codecs.lookup(encoding).name
-    # Numbers between full-width commas give it no language to go by.
-    return "gb18030" if name == "cp1252" and "，".encode("gbk") in telling else name
+        raise UserError(
+            tr("This is a binary file, not a table. Save the data as CSV or as an Excel workbook.")
+        )
+    return codecs.lookup(encoding).name
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:
@@ -81,27 +100,14 @@ def _transcode(decoder: codecs.IncrementalDecoder, chunk: bytes, attempt: Attemp
     try:
         text = decoder.decode(chunk)
     except UnicodeError as error:
-        if "16" not in str(attempt.used.encoding):
-            _check_is_text(chunk[:4096].decode("latin-1"))
         raise AmbiguousTable(
             tr(
                 "Part of the file is not text in the encoding {name}. Choose another encoding.",
                 name=attempt.used.encoding,
             )
         ) from error
-    if attempt.asked.encoding is None:
-        _check_is_text(text[:4096])
-    # Padding, byte order marks and the end-of-file mark of DOS.
-    return text.replace("\0", "").replace("\ufeff", "").replace("\x1a", "").encode(errors="replace")
-
-
-def _check_is_text(head: str) -> None:
-    if len(_CONTROL.findall(head)) > 2 + len(head) // 20:
-        raise _binary()
-
-
-def _binary() -> UserError:
-    return UserError(tr("This is a binary file, not a table. Save the data as CSV or as an Excel workbook."))
+    # Padding and byte order marks.
+    return text.replace("\0", "").replace("\ufeff", "").encode(errors="replace")
 
 
 def _last_line_end(chunk: bytes, quotes: int) -> int:

@@ -94,7 +94,7 @@ def _settle(head: _Head, attempt: Attempt) -> tuple[Form, list[str], int]:
         declared = arff_header(head.lines(skip))
         skip, attempt.roles = skip + declared.body, declared.roles
         lines = head.sample(skip)
-        splitter = arff_splitter(lines, len(declared.names), separator)
+        splitter = arff_splitter(lines, separator)
         starts, rows = sample_rows(splitter, lines)
         layout = Layout(0, 0, declared.names, len(declared.names))
         attempt.use(separator=splitter.separator, header=True, skip=asked.skip or 0)

@@ -5,33 +5,39 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from itertools import chain
 from typing import IO, cast
 
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.core.table import Column, Table
-from cluster_gui.core.text import tr
+from cluster_gui.core.text import Text, show, tr
 from cluster_gui.files.reading.assembly import assemble
 from cluster_gui.files.reading.attempt import PREVIEW_ROWS, Attempt
 from cluster_gui.files.reading.declared import is_arff
-from cluster_gui.files.reading.decoding import in_utf8, line_blocks
+from cluster_gui.files.reading.decoding import encoding_name, in_utf8, line_blocks
 from cluster_gui.files.reading.delimited import read_delimited
-from cluster_gui.files.reading.matrices import read_mat, read_npy, read_npz
+from cluster_gui.files.reading.frames import read_parquet, read_statistics
+from cluster_gui.files.reading.matlab import is_octave, read_mat, read_octave
+from cluster_gui.files.reading.matrices import read_npy, read_npz
 from cluster_gui.files.reading.points import are_points, read_points
 from cluster_gui.files.reading.problems import (
     MAX_LOADED_BYTES,
     MAX_STREAMED_BYTES,
+    AmbiguousTable,
+    NoNumbers,
     check_size,
     unpacking,
 )
 from cluster_gui.files.reading.records import is_json, read_json, read_plain_json
-from cluster_gui.files.reading.workbooks import check_sheet_extents, read_workbook
+from cluster_gui.files.reading.sparse import is_libsvm, read_arff, read_libsvm
+from cluster_gui.files.reading.workbooks import read_workbook
 
 SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".dat", ".data", ".tab", ".arff", ".gz", ".json", ".jsonl"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".npy", ".npz", ".mat"),
+    *(".sav", ".zsav", ".dta", ".parquet", ".libsvm", ".svm", ".svmlight"),
 )
 CHUNK_BYTES = 2**21
 _HEAD_BYTES = 20_000
@@ -47,39 +53,56 @@ def read_stream(stream: IO[bytes], suffix: str, attempt: Attempt) -> Table:
     check_size(size, MAX_STREAMED_BYTES)
     if magic.startswith(b"\xd0\xcf\x11\xe0"):
         check_size(size, MAX_LOADED_BYTES)
-        return read_workbook(stream, attempt)
+        return read_workbook(stream, None, attempt)
     if magic.startswith(b"PK\x03\x04"):
         return _read_archive(stream, attempt)
     if magic.startswith(b"\x93NUMPY"):
         columns = read_npy(stream, attempt)
     elif re.match(rb"MATLAB \d\.\d MAT-file", magic) or (suffix == ".mat" and b"\0" in magic):
         columns = read_mat(stream, attempt)
+    elif re.match(rb"\$FL[23]", magic):
+        columns = read_statistics(stream, "SPSS", attempt)
+    elif re.match(rb"<stata_dta>|[f-s][\x01\x02]\x01", magic):  # Before Stata 13, a version and a byte order.
+        columns = read_statistics(stream, "Stata", attempt)
+    elif re.match(rb"PAR1[^ -~\t\r\n]", magic):  # Unlike a header that starts with the name PAR1.
+        columns = read_parquet(stream, attempt)
     else:
         unpacked = cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if magic.startswith(b"\x1f\x8b") else stream
-        columns = _read_text(in_utf8(_chunks(unpacked, stream, size, attempt), attempt), attempt)
+        with _naming_the_encoding(attempt):
+            chunks = in_utf8(_chunks(unpacked, stream, size, attempt), attempt)
+            return assemble(_read_text(chunks, attempt), attempt)
     return assemble(columns, attempt)
 
 
 def _read_archive(stream: IO[bytes], attempt: Attempt) -> Table:
-    with unpacking("Excel / zip"), zipfile.ZipFile(stream) as archive:
-        names = archive.namelist()
-        if all(name.endswith(".npy") for name in names):
+    with unpacking("Excel / zip"):
+        archive = zipfile.ZipFile(stream)
+    names = archive.namelist()
+    if all(name.endswith(".npy") for name in names):
+        with unpacking("NumPy"):
             columns = read_npz(archive, attempt)
-        elif _WORKBOOK_PARTS.isdisjoint(names):
-            raise UserError(
-                tr(
-                    "This is an archive or a document, not a table. "
-                    "Unpack it, or copy the table and paste it."
-                )
-            )
-        else:
-            check_size(sum(member.file_size for member in archive.infolist()), MAX_LOADED_BYTES)
-            check_sheet_extents(archive)
-            columns = None
-    stream.seek(0)
-    if columns is None:
-        return read_workbook(stream, attempt, has_merges="content.xml" not in names)
-    return assemble(columns, attempt)
+        return assemble(columns, attempt)
+    if _WORKBOOK_PARTS.isdisjoint(names):
+        raise UserError(
+            tr("This is an archive or a document, not a table. Unpack it, or copy the table and paste it.")
+        )
+    return read_workbook(stream, archive, attempt)
+
+
+@contextmanager
+def _naming_the_encoding(attempt: Attempt) -> Iterator[None]:
+    """A wrong guess at the encoding may be why the text is no table."""
+    try:
+        yield
+    except AmbiguousTable as error:
+        guess = None if attempt.asked.encoding else attempt.used.encoding
+        if not guess or guess in str(error) or (guess == "utf-8" and not isinstance(error, NoNumbers)):
+            raise
+        advice = Text(
+            "The text was read as {name}. If it looks garbled, choose another encoding.",
+            name=encoding_name(guess),
+        )
+        raise AmbiguousTable(show((str(error), advice))) from error
 
 
 def _chunks(unpacked: IO[bytes], file: IO[bytes], size: int, attempt: Attempt) -> Iterator[bytes]:
@@ -112,7 +135,13 @@ def _read_text(chunks: Iterator[bytes], attempt: Attempt) -> list[Column]:
             )
         )
     chunks = chain([first], chunks)
-    if attempt.asked.separator is None and attempt.asked.skip is None and not is_arff(head):
+    if is_arff(head):
+        return read_arff(line_blocks(chunks), attempt)
+    if attempt.asked.separator is None and attempt.asked.skip is None:
+        if is_octave(head):
+            return read_octave(_whole(chunks), attempt)
+        if is_libsvm(head):
+            return read_libsvm(line_blocks(chunks), attempt)
         if is_json(head):
             return read_json(_whole(chunks), attempt)
         if are_points(head):

@@ -1,12 +1,12 @@
-"""Arrays saved by NumPy and MATLAB. Nothing in them is ever unpickled."""
+"""Choosing the data among a file's arrays, and reading NumPy's files. Nothing is ever unpickled."""
 
-import io
 import math
-import struct
-import warnings
+import re
 import zipfile
-import zlib
-from typing import IO
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import IO, Any, Self
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from cluster_gui.core.arrays import AnyArray
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column
-from cluster_gui.core.text import tr
+from cluster_gui.core.text import Text, tr
 from cluster_gui.files.reading.attempt import PREVIEW_ROWS, Attempt
 from cluster_gui.files.reading.columns import join
 from cluster_gui.files.reading.problems import (
@@ -22,135 +22,196 @@ from cluster_gui.files.reading.problems import (
     AmbiguousTable,
     check_shape,
     check_size,
+    few,
     refuse_complex,
     unpacking,
 )
 
-Shape = tuple[int, ...]
-
 _CHUNK_BYTES = 2**22
-_MAT_HEADER_BYTES = 128
-_MAT_PART_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16}
-_MAT_COMPRESSED, _MAT_SPARSE, _MAT_COMPLEX = 15, 5, 0x800
-_MATLAB_NUMBERS = ("double", "single", "int", "uint", "logical", "sparse")
+_NAME_OF_LABELS = re.compile(
+    r"(?i)(?:.*[_.]|train|test|true)?"
+    r"(?:y|labels?|targets?|class(?:es)?|gnd|gt|truth|ids?|idx|ind|index|indices|neighbou?rs|masks?)"
+    r"(?:_.*|\d*|train|test)"
+)
+
+
+@dataclass(frozen=True)
+class Variable:
+    """An array in a file, which is loaded only if it is needed."""
+
+    shape: tuple[int, ...]
+    load: Callable[[], Any]  # Gives an array, dense or sparse.
+    is_numeric: bool = True
+
+    @classmethod
+    def of(cls, array: Any) -> Self:
+        return cls(array.shape, lambda: array)
+
+    @property
+    def axes(self) -> list[int]:
+        """The lengths other than 1, so that a row vector is one column."""
+        return [length for length in self.shape if length != 1]
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    def values(self) -> AnyArray:
+        check_shape(self.size, 1)
+        array = self.load()
+        if not isinstance(array, np.ndarray):
+            if hasattr(array, "check_format"):  # SciPy trusts the indices, and crashes on wrong ones.
+                array.check_format()
+            array = array.toarray()
+        refuse_complex(array)
+        return np.reshape(array, [length for length in array.shape if length != 1] or [1])
 
 
 def read_npy(stream: IO[bytes], attempt: Attempt) -> list[Column]:
     with unpacking("NumPy"):
-        shape, by_column, dtype = _npy_header(stream)
-        if dtype.hasobject:
-            raise UserError(
-                tr(
-                    "This array holds Python objects, which are not safe to load. "
-                    "Save it as an array of numbers."
-                )
-            )
-        _check_matrix(shape)
-        if attempt.preview and len(shape) == 2 and shape[0] > 1 and not by_column:
-            shape = (min(shape[0], PREVIEW_ROWS), shape[1])
-        size = math.prod(shape) * dtype.itemsize
-        check_size(size, MAX_STREAMED_BYTES)
-        raw = np.empty(size, np.uint8)
-        for start in range(0, size, _CHUNK_BYTES):
-            checkpoint(0.5 * start / size)
-            chunk = stream.read(wanted := min(_CHUNK_BYTES, size - start))
-            if len(chunk) < wanted:
-                raise EOFError(f"{start + len(chunk)} / {size} B")
-            raw[start : start + wanted] = np.frombuffer(chunk, np.uint8)
-        return _columns(raw.view(dtype).reshape(shape, order="F" if by_column else "C"), attempt)
+        shape = _npy_header(stream)[0]
+        stream.seek(0)
+        return _columns(Variable(shape, partial(_load_npy, stream, attempt.preview)), attempt)
 
 
 def read_npz(archive: zipfile.ZipFile, attempt: Attempt) -> list[Column]:
-    shapes = {}
+    def load(member: str) -> AnyArray:
+        with archive.open(member) as stream:
+            return _load_npy(stream)
+
+    variables = {}
     for member in archive.namelist():
         with archive.open(member) as stream:
             shape, _, dtype = _npy_header(stream)
-        if dtype.kind in "fiub" or (dtype.names and not dtype.hasobject):
-            shapes[member.removesuffix(".npy")] = shape
-    with archive.open(_choose(shapes, attempt) + ".npy") as stream:
-        return read_npy(stream, attempt)
+        is_numeric = dtype.kind in "fiub" or bool(dtype.names and not dtype.hasobject)
+        variables[member.removesuffix(".npy")] = Variable(shape, partial(load, member), is_numeric)
+    if {"data", "shape"} <= variables.keys() and variables.keys() & {"format", "indptr"}:
+        return _columns(_sparse_matrix(variables), attempt)
+    return read_variables(variables, attempt)
 
 
-def read_mat(stream: IO[bytes], attempt: Attempt) -> list[Column]:
-    from scipy.io import matlab
+def read_variables(variables: Mapping[str, Variable], attempt: Attempt) -> list[Column]:
+    """The variable that was asked for, else the largest table that holds no labels or indices."""
+    names = attempt.candidates([name for name, variable in variables.items() if variable.is_numeric])
+    if not names:
+        raise AmbiguousTable(tr("No variable in this file is an array of numbers."))
+    most_axes = max(len(variable.axes) for variable in variables.values())
+    labels = {name for name, variable in variables.items() if _holds_labels(name, variable, most_axes)}
+    counts = {
+        variable.axes[0]
+        for name, variable in variables.items()
+        if len(variable.axes) == 1 or (name in labels and len(variable.axes) == 2)
+    }
+    tables = {name: _unstacked(variables[name], counts) for name in names}
+    # A table with a row for each image holds its features, or the same pixels.
+    heights = {variables[name].axes[0] for name in set(names) - labels if len(variables[name].axes) == 2}
 
-    with unpacking("MATLAB"), warnings.catch_warnings(action="ignore"):
-        if (version := matlab.matfile_version(stream)[0]) == 2:
-            raise UserError(
-                tr("MAT files of version 7.3 cannot be read. In MATLAB, save it with the option -v7.")
-            )
-        variables = matlab.whosmat(stream)
-        shapes = {name: shape for name, shape, kind in variables if kind.startswith(_MATLAB_NUMBERS)}
-        name = _choose(shapes, attempt)
-        _check_matrix(shapes[name])
-        if version == 1:
-            _check_mat_tags(stream, [variable[0] for variable in variables].index(name))
-        matrix = matlab.loadmat(stream, variable_names=[name], spmatrix=False)[name]
-        if not isinstance(matrix, np.ndarray):
-            matrix.check_format()
-            matrix = matrix.toarray()
-        return _columns(matrix, attempt)
+    def merit(name: str) -> tuple[bool, bool, int]:
+        table = tables[name]
+        is_copy = table is not variables[name] and table.shape[0] in heights
+        return name not in labels, len(table.axes) <= 2 and not is_copy, table.size
 
-
-def _check_mat_tags(stream: IO[bytes], variable: int) -> None:
-    """SciPy crashes the whole process on a part of a variable whose type is not one of numbers or text."""
-    stream.seek(_MAT_HEADER_BYTES - 2)
-    tag = struct.Struct("<II" if stream.read(2) == b"IM" else ">II")
-    for _ in range(variable):
-        stream.seek(tag.unpack(stream.read(tag.size))[1], io.SEEK_CUR)
-    kind, size = tag.unpack(stream.read(tag.size))
-    data, start = stream.read(size), 0
-    if kind == _MAT_COMPRESSED:
-        data, start = zlib.decompressobj().decompress(data, 2**32), tag.size
-    flags = tag.unpack_from(data, start + tag.size)[0]
-    arrays = (3 if flags & 0xFF == _MAT_SPARSE else 1) + bool(flags & _MAT_COMPLEX)
-    start += 2 * tag.size  # SciPy takes the flags for this long, whatever their tag says.
-    for _ in range(2 + arrays):  # The shape and the name come first.
-        kind, size = tag.unpack_from(data, start)
-        if kind & 0xFFFF not in _MAT_PART_TYPES:
-            raise ValueError(f"type {kind & 0xFFFF}")
-        start += tag.size + (0 if kind >> 16 else -(-size // 8) * 8)  # A small part lies inside its tag.
+    best = max(names, key=merit)
+    read = [name for name in names if tables[name].axes == tables[best].axes]
+    if len(tables[best].axes) == 1 and len(read) > 1:  # Vectors of one length are the columns of a table.
+        check_shape(tables[best].size, len(read))
+        columns = [column for name in read for column in _columns(tables[name], attempt, name)]
+    else:
+        read = [best]
+        attempt.use(sheet=best)
+        columns = _columns(tables[best], attempt)
+    if tables[best] is not variables[best]:
+        attempt.notes.append(Text("“{name}” is a stack of images, and each was read as a row.", name=best))
+    if others := [name for name in names if name not in read]:
+        attempt.notes.append(
+            Text("Read from the file: {read}. It also has: {others}.", read=few(read), others=few(others))
+        )
+    return columns
 
 
-def _npy_header(stream: IO[bytes]) -> tuple[Shape, bool, np.dtype[np.generic]]:
+def _holds_labels(name: str, variable: Variable, most_axes: int) -> bool:
+    """Whether it is one value, or whole numbers that are named like labels or lie beside a richer array."""
+    if variable.size <= 1 or not variable.is_numeric:
+        return True
+    is_lesser_vector = len(variable.axes) == 1 < most_axes
+    if len(variable.axes) > 2 or not (is_lesser_vector or _NAME_OF_LABELS.fullmatch(name)):
+        return False
+    try:
+        values = variable.values()
+    except UserError:  # Too large or complex, which matters only if it is chosen.
+        return False
+    return values.dtype.kind in "iub" or (values.dtype.kind == "f" and not (np.modf(values)[0] > 0).any())
+
+
+def _unstacked(variable: Variable, counts: set[int]) -> Variable:
+    """A stack, which has an image for each label, as rows. NumPy counts them first, and MATLAB last."""
+    for axis in (0, -1) if len(variable.axes) > 2 and variable.size else ():
+        if (count := variable.axes[axis]) in counts:
+            return Variable((count, variable.size // count), partial(_as_rows, variable, axis))
+    return variable
+
+
+def _as_rows(stack: Variable, axis: int) -> AnyArray:
+    return np.moveaxis(stack.values(), axis, 0).reshape(stack.axes[axis], -1)
+
+
+def _sparse_matrix(parts: Mapping[str, Variable]) -> Variable:
+    """The matrix that SciPy's `save_npz` took apart."""
+    from scipy import sparse
+
+    def load(name: str) -> Any:
+        return parts[name].load()
+
+    layout = load("format").astype(str).item() if "format" in parts else "csr"
+    shape = tuple(load("shape").tolist())
+    check_shape(math.prod(shape), 1)
+    if layout == "coo":
+        places = [tuple(load("coords")) if "coords" in parts else (load("row"), load("col"))]
+    else:
+        places = [load(name) for name in (["offsets"] if layout == "dia" else ["indices", "indptr"])]
+    return Variable.of(getattr(sparse, f"{layout}_array")((load("data"), *places), shape=shape))
+
+
+def _npy_header(stream: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[np.generic]]:
     first = np.lib.format.read_magic(stream) == (1, 0)
     return (np.lib.format.read_array_header_1_0 if first else np.lib.format.read_array_header_2_0)(stream)
 
 
-def _extents(shape: Shape) -> list[int]:
-    """Without the axes of length 1, so that a row vector is one column."""
-    return [extent for extent in shape if extent != 1]
+def _load_npy(stream: IO[bytes], only_head: bool = False) -> AnyArray:
+    shape, by_column, dtype = _npy_header(stream)
+    if dtype.hasobject:
+        raise UserError(
+            tr("This array holds Python objects, which are not safe to load. Save it as an array of numbers.")
+        )
+    if only_head and len(shape) == 2 and shape[0] > 1 and not by_column:
+        shape = (min(shape[0], PREVIEW_ROWS), shape[1])
+    size = math.prod(shape) * dtype.itemsize
+    check_size(size, MAX_STREAMED_BYTES)
+    raw = np.empty(size, np.uint8)
+    for start in range(0, size, _CHUNK_BYTES):
+        checkpoint(0.5 * start / size)
+        chunk = stream.read(wanted := min(_CHUNK_BYTES, size - start))
+        if len(chunk) < wanted:
+            raise EOFError(f"{start + len(chunk)} / {size} B")
+        raw[start : start + wanted] = np.frombuffer(chunk, np.uint8)
+    return raw.view(dtype).reshape(shape, order="F" if by_column else "C")
 
 
-def _choose(shapes: dict[str, Shape], attempt: Attempt) -> str:
-    """The variable that was asked for, else the largest that is a table."""
-    names = attempt.candidates(list(shapes))
-    if not names:
-        raise AmbiguousTable(tr("No variable in this file is an array of numbers."))
-    name = max(names, key=lambda name: (len(_extents(shapes[name])) <= 2, math.prod(shapes[name])))
-    attempt.use(sheet=name)
-    return name
-
-
-def _check_matrix(shape: Shape) -> None:
-    extents = _extents(shape)
-    if len(extents) > 2:
+def _columns(variable: Variable, attempt: Attempt, name: str = "") -> list[Column]:
+    if len(variable.axes) > 2:
         raise UserError(
             tr(
                 "The array has the shape {shape}, but a table has only rows and columns. Reshape it.",
-                shape=" × ".join(map(str, shape)),
+                shape=" × ".join(map(str, variable.shape)),
             )
         )
-    rows, columns = [*extents, 1, 1][:2]
-    check_shape(rows, columns)
-
-
-def _columns(array: AnyArray, attempt: Attempt) -> list[Column]:
-    array = array.reshape([*_extents(array.shape), 1, 1][:2])[: PREVIEW_ROWS if attempt.preview else None]
+    rows, width = [*variable.axes, 1, 1][:2]
+    check_shape(rows, width)
+    array = variable.values()[: PREVIEW_ROWS if attempt.preview else None]
     if array.dtype.names:
-        named = [(name, array[name].reshape(array.size)) for name in array.dtype.names]
+        named = [(field, array[field].reshape(array.size)) for field in array.dtype.names]
     else:
-        named = [("", values) for values in array.T]
+        named = [(name, values) for values in array.reshape(len(array), width).T]
     return [join(name, [_piece(values)]) for name, values in named]
 
 

@@ -79,7 +79,9 @@ def _read(source: Path | str, attempt: Attempt) -> Table:
             table = read_stream(io.BytesIO(f"{source}\n".encode(errors="replace")), "", attempt)
         finally:
             attempt.use(encoding=None)
-        return replace(table, title=tr("Pasted text"), source=Source(None, asked, attempt.used, text=source))
+        return replace(
+            table, title=tr("Pasted text"), source=Source(None, asked, attempt.used, attempt.sheets, source)
+        )
     try:
         with source.open("rb") as stream:
             table = read_stream(stream, source.suffix.lower(), attempt)

@@ -1,6 +1,6 @@
 """Why a file may be refused: it is ambiguous, damaged or beyond the limits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from cluster_gui.core.arrays import AnyArray
@@ -14,6 +14,9 @@ MAX_STREAMED_BYTES = 8192 * MEGABYTE  # Delimited text and arrays, unpacked.
 MAX_LOADED_BYTES = 1024 * MEGABYTE  # Workbooks and JSON, which take several times their size in memory.
 MAX_SHEET_CELLS = 100_000_000
 MAX_LINE_BYTES = 16 * MEGABYTE
+_FREE_CELLS = 5_000_000  # However empty, so many take about 200 MB and two seconds.
+_CELLS_FOR_A_VALUE = 50
+_NAMED_IN_A_NOTE = 10
 
 
 class AmbiguousTable(UserError):
@@ -21,10 +24,22 @@ class AmbiguousTable(UserError):
 
 
 class NoNumbers(AmbiguousTable):
-    def __init__(self) -> None:
+    def __init__(self, message: str = "") -> None:  # Unpickling passes the message.
         super().__init__(
-            tr("No column of numbers was found. If there is one, check the separator and the decimal mark.")
+            message
+            or tr(
+                "No column of numbers was found. If there is one, check the separator and the decimal mark."
+            )
         )
+
+
+def few(names: Sequence[str]) -> list[str]:
+    return [*names[:_NAMED_IN_A_NOTE], "…"] if len(names) > _NAMED_IN_A_NOTE else [*names]
+
+
+def is_too_sparse(cells: int, written: int) -> bool:
+    """Whether a table is out of all proportion to the values that its file spells out."""
+    return cells > _FREE_CELLS + _CELLS_FOR_A_VALUE * written
 
 
 def check_shape(rows: int, columns: int, cells: int | None = None) -> None:

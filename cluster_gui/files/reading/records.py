@@ -14,7 +14,7 @@ from cluster_gui.files.reading.attempt import Attempt
 from cluster_gui.files.reading.cells import Cell, has_number, to_text
 from cluster_gui.files.reading.columns import BATCH_CELLS, to_pieces
 from cluster_gui.files.reading.grids import join_columns
-from cluster_gui.files.reading.problems import MAX_SHEET_CELLS, NoNumbers, check_shape
+from cluster_gui.files.reading.problems import MAX_SHEET_CELLS, NoNumbers, check_shape, is_too_sparse
 
 _PREAMBLE = r"(?:\s|(?://|\#|```)[^\n]*+)*+(?:\w+\s*=\s*)?(?:[\w.]+\()?"
 _START = re.compile(_PREAMBLE + r"""(?=(?:\[\s*)?\{\s*["']|\[\s*\[\s*")""")
@@ -165,7 +165,7 @@ def _table(value: Any, attempt: Attempt, depth: int) -> list[Column]:
         return _from_records([value], attempt)
     keys = list(dict.fromkeys(key for item in inner.values() for key in item))
     if all(key.isdecimal() for key in keys) or len(keys) > len(inner):  # pandas' default, column by column.
-        check_shape(len(keys), len(inner))
+        _check_filled(len(keys), len(inner), sum(map(len, inner.values())))
         inner = {key: {name: item.get(key) for name, item in inner.items()} for key in keys}
     named = not all(key.isdecimal() for key in inner)
     return _from_records([{"": key, **item} if named else item for key, item in inner.items()], attempt)
@@ -178,9 +178,22 @@ def _holds(value: Any, kind: type) -> bool:
 def _from_records(records: list[dict[str, Any]], attempt: Attempt) -> list[Column]:
     flat = [dict(_flattened(record, "", _DEEPEST)) for record in records]
     names = list(dict.fromkeys(name for record in flat for name in record))
-    check_shape(len(flat), len(names), MAX_SHEET_CELLS)
+    _check_filled(len(flat), len(names), sum(map(len, flat)))
     rows = [[record.get(name) for name in names] for record in flat]
     return from_rows(rows, attempt, [str(_cell(name)) for name in names])
+
+
+def _check_filled(rows: int, columns: int, values: int) -> None:
+    check_shape(rows, columns, MAX_SHEET_CELLS)
+    if is_too_sparse(rows * columns, values):
+        raise UserError(
+            tr(
+                "The records share hardly any keys, so their {rows} rows and {columns} columns are past the "
+                "limit for an almost empty table. Give each record the same keys.",
+                rows=rows,
+                columns=columns,
+            )
+        )
 
 
 def _flattened(value: dict[str, Any] | list[Any], prefix: str, depth: int) -> Iterator[tuple[str, Any]]:

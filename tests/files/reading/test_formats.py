@@ -14,8 +14,9 @@ import xlsxwriter
 
 from cluster_gui import UserError, read_table
 from cluster_gui.core.table import ReadOptions
-from cluster_gui.files.reading import AmbiguousTable, preview, read_text
+from cluster_gui.files.reading import AmbiguousTable, describe, preview, read_text
 from tests.files.reading.helpers import cells, names, notes, roles, saved
+from tests.files.reading.writers import xls, xlsb
 
 POINTS = [[0, 0], [3, 8], [2.5, -2]]
 FRAME = pd.DataFrame({"city": ["北京", "Oslo", "Rome"], "x": [0, 3, 2.5], "y": [0, 8, None]})
@@ -74,13 +75,26 @@ def test_a_sheet_as_people_lay_it_out(tmp_path):
     assert "beside the table" in notes(table)
 
 
-def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
-    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
-        sheet = book.add_worksheet()
-        sheet.write("A1", 1)
-        sheet.write("XFD1048576", 1)
-    with pytest.raises(UserError, match="limit"):
-        read_table(tmp_path / "a.xlsx")
+def test_the_first_sheet_with_measurements_opens_and_a_note_names_the_others(tmp_path):
+    ids = [["样品编号", "产地"], *([number, "东西"[number % 2]] for number in range(1, 9))]
+    table = read_table(workbook(tmp_path / "a.xlsx", 说明=ids, 成分=POINTS, blank=[], more=POINTS))
+    assert cells(table) == POINTS
+    assert notes(table) == "Sheet “成分” was read. The workbook also has: 说明, more."
+    assert describe(table)["sheets"] == ["说明", "成分", "blank", "more"]
+    assert not read_table(workbook(tmp_path / "b.xlsx", data=POINTS, blank=[])).notes
+    assert read_table(workbook(tmp_path / "c.xlsx", words=[["a"]], ids=ids)).source.used.sheet == "ids"
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods"])
+def test_a_cell_merged_down_fills_its_rows(tmp_path, suffix):
+    frame = pd.DataFrame({"region": list("NNSSS"), "town": list("abcde"), "x": [1.5, 2, 3, 4, 5]})
+    frame.set_index(["region", "town"]).to_excel(tmp_path / f"a.{suffix}", startrow=2, startcol=1)
+    assert cells(read_table(tmp_path / f"a.{suffix}")) == frame.to_numpy().tolist()
+
+
+@pytest.mark.parametrize("write", [xls, xlsb])
+def test_binary_workbooks(tmp_path, write):
+    assert cells(read_table(saved(tmp_path, write(dict(np.ndenumerate(POINTS)))))) == POINTS
 
 
 def test_another_archive_is_refused(tmp_path):
@@ -164,11 +178,22 @@ def test_sparse_arff():
 
 
 @pytest.mark.parametrize(
-    "header", ["n\tk\tx\tw\nstring\ta b\tc\tcontinuous\nmeta\tclass\t\tignore", "mS#n\tcD#k\tC#x\ti#w"]
+    "header",
+    [
+        "m#n\tcD#k\tx\ti#w",
+        "n\tk\tx\tw\nstring\ta b\tc\tcontinuous\nmeta\tclass\t\tignore",
+        "mS#n\tcD#k\tC#x\ti#w",
+    ],
 )
 def test_orange(header):
     table = read_text(header + "\np\ta\t1\t5\nq\tb\t2\t6")
     assert (names(table), roles(table), len(table)) == (["n", "k", "x", "w"], "ncfi", 2)
+
+
+def test_one_orange_prefix_counts_but_a_number_sign_is_none():
+    table = read_text("a\tb\tc\ti#secret\n1.5\t2\t3\t750\n2.5\t1\t4\t707")
+    assert (names(table), roles(table)) == (["a", "b", "c", "secret"], "fffi")
+    assert names(read_text("x,y,z,S#1,C# skill\n1.5,2,3,4,5\n2.5,1,4,6,7"))[3:] == ["S#1", "C# skill"]
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.io
+import scipy.sparse
 
 from cluster_gui import UserError, read_table
 from cluster_gui.core.table import ReadOptions, Role
 from cluster_gui.files.reading import blocks, describe, preview
 from tests.files.reading.helpers import notes, saved
+from tests.files.reading.writers import OCTAVE, packed, sav, xls, xlsb
 
 FRAME = pd.DataFrame({"名称": list("甲乙丙丁戊"), "x": [1.5, 2, None, 4e9, -5], "class": [1, 1, 2, 2, 2]})
 POINTS = np.arange(12.0).reshape(6, 2)
@@ -25,12 +27,6 @@ SCRAPS = [
     "²，".encode(),
     b"9" * 30,
 ]
-
-
-def packed(write):
-    buffer = io.BytesIO()
-    write(buffer)
-    return buffer.getvalue()
 
 
 SAMPLES = {
@@ -50,6 +46,20 @@ SAMPLES = {
     "mat": lambda: packed(lambda file: scipy.io.savemat(file, {"a": POINTS, "b": "text"})),
     "xlsx": lambda: packed(lambda file: FRAME.to_excel(file, engine="xlsxwriter")),
     "ods": lambda: packed(lambda file: FRAME.to_excel(file, engine="odf")),
+    "xls": lambda: xls({(row, column): value for (row, column), value in np.ndenumerate(POINTS)}),
+    "xlsb": lambda: xlsb({(row, column): value for (row, column), value in np.ndenumerate(POINTS)}),
+    "dense.arff": lambda: b"@relation r\n@attribute x real\n@attribute k {a,b}\n@data\n1,a % c\n2,'b',{2}\n",
+    "libsvm": lambda: b"# made\n+1 1:0.5 3:2e3\n-1 qid:2 2:4 # two\n1,2 1:7\n",
+    "octave": lambda: OCTAVE.encode(),
+    "struct.mat": lambda: packed(
+        lambda file: scipy.io.savemat(file, {"s": {"X": POINTS, "c": np.array([POINTS, "a"], object)}})
+    ),
+    "sparse.npz": lambda: packed(lambda file: scipy.sparse.save_npz(file, scipy.sparse.csr_array(POINTS))),
+    "sav": lambda: sav(FRAME, variable_value_labels={"class": {1: "a", 2: "b"}}),
+    "zsav": lambda: sav(FRAME, compress=True),
+    "dta": lambda: packed(lambda file: FRAME.to_stata(file, version=118)),
+    "old.dta": lambda: packed(lambda file: FRAME[["x"]].to_stata(file)),
+    "parquet": lambda: FRAME.set_index("名称").to_parquet(),
 }
 
 
@@ -88,6 +98,7 @@ def check_reading(path, pick):
     json.dumps([describe(table), notes(table)], allow_nan=False, ensure_ascii=False).encode()
 
 
+@pytest.mark.filterwarnings("ignore::pandas.errors.InvalidColumnName")
 @pytest.mark.parametrize("suffix", SAMPLES)
 def test_damage(tmp_path, monkeypatch, suffix):
     content = SAMPLES[suffix]()

@@ -86,6 +86,8 @@ def written_table(seed):
     if len(separator) == 1 and pick.random() < 0.1:
         above = f"sep={separator}"
     lines = [*above.splitlines(), *([line(columns)] if columns else []), *lines, *[""] * pick.randint(0, 2)]
+    if separator == "，" and encoding == "gbk" and header != "words" and not named:
+        encoding = "utf-8"  # Commas alone do not tell an encoding.
     content = pick.choice(["\n", "\r\n", "\r"]).join(lines).encode(encoding)
     return gzip.compress(content) if pick.random() < 0.1 else content, columns, rows
 
