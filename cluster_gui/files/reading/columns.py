@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -77,13 +77,17 @@ def filled(column: Column) -> Flags:
     return flags
 
 
-def texts_with(column: Column, traces: Sequence[str]) -> Iterator[tuple[int, str]]:
-    """The rows and texts of those batches of cells in which a trace occurs, in lower or upper case."""
+def find_texts(column: Column, traces: Sequence[str], test: Callable[[str], object]) -> dict[int, str]:
+    """The texts that pass a test, by row. Each must hold one of the `traces`, which are far quicker to seek."""
+    found: dict[int, str] = {}
     for rows, batch in _batches([] if column.texts is None else [column.texts]):
-        texts = batch.tolist()
-        joined = "\n".join(filter(None, texts)).lower()
-        if any(trace in joined for trace in traces):
-            yield from ((row, text) for row, text in enumerate(texts, rows.start) if text)
+        distinct = set(batch.tolist()) - {None}
+        joined = "\n".join(distinct).lower()
+        if any(trace in joined for trace in traces) and (passing := set(filter(test, distinct))):
+            found.update(
+                (row, text) for row, text in enumerate(batch.tolist(), rows.start) if text in passing
+            )
+    return found
 
 
 def _are_categories(cells: Sequence[Cell], marks: str) -> bool:

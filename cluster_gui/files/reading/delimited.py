@@ -16,7 +16,7 @@ from cluster_gui.files.reading.declared import arff_header, arff_splitter, is_ar
 from cluster_gui.files.reading.dialect import choose_splitter, sample_rows
 from cluster_gui.files.reading.grids import join_columns, lay_out
 from cluster_gui.files.reading.layout import Layout
-from cluster_gui.files.reading.listing import few
+from cluster_gui.files.reading.listing import few, skipped
 from cluster_gui.files.reading.problems import AmbiguousTable, check_shape
 from cluster_gui.files.reading.splitting import BLANKS
 from cluster_gui.kernels.parallel import THREADS, in_parts
@@ -170,5 +170,4 @@ def _report(parsed: list[Parsed], form: Form, line: int, attempt: Attempt) -> No
         attempt.notes.append(
             Text("Lines with too few cells were filled up with missing values: {lines}.", lines=few(lines))
         )
-    if remarks := [remark for block in parsed for remark in block.remarks]:
-        attempt.notes.append(Text("Lines of text among the data were skipped: {lines}.", lines=few(remarks)))
+    attempt.notes += skipped([remark for block in parsed for remark in block.remarks])

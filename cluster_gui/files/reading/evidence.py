@@ -44,7 +44,7 @@ class Evidence:
     @cached_property
     def distinct(self) -> int:
         if self.written and not self.is_text:  # Long codes may be equal as floats.
-            return len(set(map(self.column.cell, np.flatnonzero(~self.column.missing))))
+            return len(set(map(self.column.cell, np.flatnonzero(~self.column.missing).tolist())))
         return len(set(self.values.tolist()))
 
     @cached_property

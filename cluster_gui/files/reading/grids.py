@@ -1,14 +1,15 @@
 """What text files and sheets have in common once they are rows of cells."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column
 from cluster_gui.files.reading.attempt import Attempt
-from cluster_gui.files.reading.cells import Row
+from cluster_gui.files.reading.cells import Row, is_content, says_something
 from cluster_gui.files.reading.columns import Piece, join
 from cluster_gui.files.reading.declared import orange_header
 from cluster_gui.files.reading.layout import Layout, find_layout
+from cluster_gui.files.reading.listing import quoted, skipped
 
 
 def lay_out(rows: Sequence[Row], attempt: Attempt, *, by_blanks: bool = False) -> Layout:
@@ -22,6 +23,17 @@ def lay_out(rows: Sequence[Row], attempt: Attempt, *, by_blanks: bool = False) -
     attempt.use(header=layout.has_header)
     attempt.notes += layout.notes
     return layout
+
+
+def content_rows(rows: Iterable[Row], attempt: Attempt) -> Iterator[Row]:
+    """The rows that are neither blank nor comments. At their end, a note names the comments."""
+    comments = []
+    for row in rows:
+        if is_content(row):
+            yield row
+        elif says_something(row):
+            comments.append(quoted(row))
+    attempt.notes += skipped(comments)
 
 
 def join_columns(names: Sequence[str], parts: list[list[Piece]], marks: str) -> list[Column]:

@@ -292,11 +292,15 @@ class _Opening:
         return are_column_numbers(labels, under, has_corner=has_corner)
 
     def _is_worded(self, place: int) -> bool:
+        kinds = self.kinds[place]
+        if len(kinds) == self.width and not any(kinds[column] is Kind.WORD for column in self.numeric):
+            return False  # Most rows end here, without a second look at their cells.
         return self._names_columns(self.rows[place])
 
     def _names_columns(self, row: list[str]) -> bool:
         """Whether words stand over most columns of numbers."""
-        if len(row) < self.fields - 1 or (self.by_blanks and (len(row) > self.fields or ":" in row)):
+        is_sentence = self.by_blanks and (len(row) > self.fields or any(cell.endswith(":") for cell in row))
+        if is_sentence or len(row) < self.fields - 1:
             return False
         cells = self._over_numbers(self._aligned(row))
         kinds = list(map(kind_of, cells))

@@ -19,3 +19,8 @@ def quoted(row: Row) -> str:
     """The start of a row, in quotation marks."""
     text = " ".join(" ".join(map(to_text, row)).split())
     return f"“{text[:_QUOTED_CHARACTERS]}…”" if len(text) > _QUOTED_CHARACTERS else f"“{text}”"
+
+
+def skipped(lines: Sequence[str]) -> list[Text]:
+    """The note on quoted lines that are no rows, if there are any."""
+    return [Text("Lines of text among the data were skipped: {lines}.", lines=few(lines))] if lines else []

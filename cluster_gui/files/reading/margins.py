@@ -14,11 +14,10 @@ from cluster_gui.files.reading.cells import (
     REMARK,
     Kind,
     has_comment_mark,
-    is_comment,
     is_signed_name,
     kind_of,
 )
-from cluster_gui.files.reading.columns import filled, stray_rows, texts_with
+from cluster_gui.files.reading.columns import filled, find_texts, stray_rows
 from cluster_gui.files.reading.listing import few, quoted
 from cluster_gui.files.reading.problems import NoNumbers
 from cluster_gui.files.reading.totals import find_totals
@@ -88,8 +87,8 @@ def _width_before_legend(columns: Sequence[Column]) -> int:
 def _comments(columns: Sequence[Column]) -> list[int]:
     """The rows that start with a comment mark, unless it is part of a name, as in `% urban` or `#1`."""
     first = columns[0]
-    marked = {row: text for row, text in texts_with(first, ("#", "%", "//")) if has_comment_mark([text])}
-    if first.numbers is not None:
+    marked = find_texts(first, ("#", "%", "//"), lambda text: has_comment_mark([text]))
+    if first.numbers is not None or not marked:
         return list(marked)
     is_usual = 2 * len(marked) > len(first.values)
     are_numbered = any(first.cell(row)[:1].isdecimal() for row in range(min(len(first.values), _SAMPLE_ROWS)))
@@ -98,12 +97,7 @@ def _comments(columns: Sequence[Column]) -> list[int]:
         is_number = COMMENT_MARK.sub("", text, 1).isdecimal() and not are_numbered
         return is_usual or is_number or is_signed_name(text)
 
-    return [
-        row
-        for row, text in marked.items()
-        if not is_name(text)
-        or is_comment([text, *(column.cell(row) or "?" for column in columns[1:_QUOTED_CELLS])])
-    ]
+    return [row for row, text in marked.items() if not is_name(text)]
 
 
 def _repeated_headers(columns: Sequence[Column]) -> list[int]:

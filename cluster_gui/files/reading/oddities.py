@@ -26,7 +26,7 @@ def without_gap_codes(column: Column, name: str, notes: list[Text]) -> Column:
     checkpoint()
     while column.numbers is not None and (code := float(np.fmin.reduce(column.numbers))) in _GAP_CODES:
         coded = column.numbers == code
-        if not _is_far_below(code, column.numbers[column.numbers > code], np.count_nonzero(coded)):
+        if not _is_far_below(code, column.numbers[column.numbers > code], int(coded.sum())):
             break
         texts = np.empty(len(coded), object) if column.texts is None else column.texts.copy()
         texts[coded] = text = column.cell(int(coded.argmax()))

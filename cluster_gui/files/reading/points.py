@@ -13,7 +13,7 @@ from cluster_gui.core.table import Column
 from cluster_gui.core.text import Text, tr
 from cluster_gui.files.reading.attempt import Attempt
 from cluster_gui.files.reading.cells import has_number, says_something
-from cluster_gui.files.reading.listing import few, quoted
+from cluster_gui.files.reading.listing import few, quoted, skipped
 from cluster_gui.files.reading.records import from_rows, named_lists, named_points
 
 _NOISE = re.compile(
@@ -71,8 +71,7 @@ def read_points(text: str, attempt: Attempt) -> list[Column]:
     # In code, flat lists and calls beside a nested list are something else.
     if re.search(r"\[\s*[\[(]", text):
         groups = [group for group in groups if not group["name"]] or groups
-    if unused := _unused_lines(text, groups):
-        attempt.notes.append(Text("Lines of text among the data were skipped: {lines}.", lines=few(unused)))
+    attempt.notes += skipped(_unused_lines(text, groups))
     if len(groups) == 1:
         return from_rows(_as_marked(_matrix(groups[0]["inside"], groups[0]["bracket"]), text), attempt)
     rows = [_cells(group["inside"].replace(";", " ")) for group in groups]

@@ -1,19 +1,21 @@
 """Rows that sum or average other rows, wherever they stand."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from cluster_gui.core.arrays import Flags, Floats, Ints
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column
-from cluster_gui.files.reading.columns import texts_with
+from cluster_gui.files.reading.columns import find_texts
 
-_SUBTOTAL = re.compile(r"(?i)sub-?\s?totals?\b|小\s*计|zwischensumme")  # Nothing else is called so.
-_TOTAL = re.compile(r"(?i)\b(?:totals?|sum|summe|gesamt|mean|average)\b|[合总共]\s*计|汇总|总和|平均|均值")
+# Nothing else is called so, and the name suffices.
+_SUBTOTAL = re.compile(r"(?i)sub-?\s?totals?\b|小\s*计(?![\u4e00-\u9fff])|zwischensumme")
+_TOTAL = re.compile(
+    _SUBTOTAL.pattern + r"|\b(?:totals?|sum|summe|gesamt|mean|average)\b|[合总共]\s*计|汇总|总和|平均|均值"
+)
 _WHOLE = re.compile(r"(?i)全\s*[国省市区县]|national|world|all|(?:grand )?totals?|[合总]\s*计")
-# One of these is part of every such name, and they are found far sooner than a pattern is.
 _TRACES = ("total", "sum", "gesamt", "mean", "average", "计", "总", "均")
 _LABEL_COLUMNS = 3
 _CHECKED_COLUMNS = 50
@@ -26,7 +28,8 @@ def find_totals(columns: Sequence[Column], keep: Flags) -> list[int]:
     """The kept rows that are named like a total and add up."""
     labels = [column for column in columns[:_LABEL_COLUMNS] if column.texts is not None]
     numbers = [column.numbers for column in columns if column.numbers is not None][:_CHECKED_COLUMNS]
-    named = {row: text for column in labels for row, text in _named_like_totals(column) if keep[row]}
+    found = (find_texts(column, _TRACES, _TOTAL.search) for column in labels)
+    named = {row: text for texts in found for row, text in texts.items() if keep[row]}
     totals = {row for row, text in named.items() if _SUBTOTAL.search(text)}
     parts = keep.copy()
     if named:
@@ -38,14 +41,6 @@ def find_totals(columns: Sequence[Column], keep: Flags) -> list[int]:
         ends = {int(keep.argmax()), last}
         totals.update(row for row in ends if _sums_all(numbers, parts, row, texts.cell(row)))
     return sorted(totals)
-
-
-def _named_like_totals(column: Column) -> Iterator[tuple[int, str]]:
-    return (
-        (row, text)
-        for row, text in texts_with(column, _TRACES)
-        if _TOTAL.search(text) or _SUBTOTAL.search(text)
-    )
 
 
 def _sum_their_neighbors(numbers: list[Floats], parts: Flags, rows: Ints) -> Flags:

@@ -22,7 +22,7 @@ from cluster_gui.files.reading.cells import Cell, Row, is_content, to_text
 from cluster_gui.files.reading.columns import BATCH_CELLS, Piece, compact, to_pieces
 from cluster_gui.files.reading.decimals import decimal_marks
 from cluster_gui.files.reading.extents import Merge
-from cluster_gui.files.reading.grids import join_columns, lay_out
+from cluster_gui.files.reading.grids import content_rows, join_columns, lay_out
 from cluster_gui.files.reading.problems import (
     MAX_LOADED_BYTES,
     MAX_SHEET_CELLS,
@@ -182,7 +182,7 @@ def _read_sheet(sheet: Any, merges: list[Merge], attempt: Attempt) -> list[Colum
     marks = decimal_marks(sample[layout.body :], None, attempt.asked.decimal)
     attempt.use(skip=skip + layout.top, decimal=marks[0])
     width = len(layout.names)
-    body = filter(is_content, chain(sample[layout.body :], () if attempt.preview else rows))
+    body = content_rows(chain(sample[layout.body :], () if attempt.preview else rows), attempt)
     parts: list[list[Piece]] = []
     size = BATCH_CELLS // width + 1
     while batch := list(islice(body, size)):

@@ -129,7 +129,8 @@ def _cases(listing):
     _cases(
         {
             "drawn": "UID, ID#, Customer Key, CUST_ID, custid, InvoiceNo, Acct Nbr, Policy number, SKU, "
-            "Order #, Participant, PATIENTID, ticket.no, Ref, 会员号, 考号, 订单号, 用户ID, 准考证号, 条形码, 流水号",
+            "Order #, Participant, PATIENTID, ticket.no, Ref, "
+            "会员号, 考号, 订单号, 用户ID, 准考证号, 条形码, 流水号",
             "from_1001": "Sl_No, Subject, Nr., 座位号",
             "shuffled": "Case, PassengerId, Roll No, 样本",
             "batches": "Sample Number, Sample.Number, 样品号",
@@ -167,10 +168,14 @@ def test_values_alone_suffice_only_left_of_every_measurement(name, values):
     ("name", "values"),
     _cases(
         {
-            "amounts": "移动电话, 固定电话, Phone, Mobile, Spend to date, Lines of code, No. of rooms, ID (mm), "
-            "Number, Copy number, Key, NO, Index, Lipid, 信号, 尺码, 等待时间, Flowering date, time, 代码行数",
-            "hundreds": "Phone, Seed number, Price index, Number of calls, Days to due date, COVID, Key accounts",
-            "millions": "population, Visitors, Amount paid, Prepaid cards, Sales to date, 人口, 播放量, 订单数, GDP",
+            "amounts": "移动电话, 固定电话, Phone, Mobile, Spend to date, "
+            "Lines of code, No. of rooms, ID (mm), "
+            "Number, Copy number, Key, NO, Index, Lipid, 信号, 尺码, "
+            "等待时间, Flowering date, time, 代码行数",
+            "hundreds": "Phone, Seed number, Price index, Number of calls, "
+            "Days to due date, COVID, Key accounts",
+            "millions": "population, Visitors, Amount paid, "
+            "Prepaid cards, Sales to date, 人口, 播放量, 订单数, GDP",
             "visits": "visit number, Visit No, 就诊号",
             "limits": "credit limit, plafond, 授信",
             "prices": "tariff",

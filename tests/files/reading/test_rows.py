@@ -3,7 +3,9 @@
 import random
 
 import pytest
+import xlsxwriter
 
+from cluster_gui import read_table
 from cluster_gui.files.reading import AmbiguousTable, blocks, read_text
 from tests.files.reading.helpers import cells, names, notes
 
@@ -232,3 +234,23 @@ def test_a_frame_as_r_prints_it(copied):
     table = read_text(copied(text))
     assert names(table)[1:] == ["mpg", "cyl", "disp"]
     assert cells(table)[1:3] == [["Datsun 710", 22.8, 4, 108], ["Hornet 4 Drive", 21.4, 6, 258]]
+
+
+def test_a_sheet_follows_the_same_rules(tmp_path):
+    rows = [
+        "Survey",
+        "who,a,b",
+        "S0,缺考,缺考",
+        "% urban,1,2",
+        "# checked: yes",
+        "S1,3,5",
+        "小计,4,7",
+        "S2,6,1",
+    ]
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx", {"strings_to_numbers": True}) as book:
+        sheet = book.add_worksheet()
+        for place, row in enumerate(rows):
+            sheet.write_row(place, 0, row.split(","))
+    table = read_table(tmp_path / "a.xlsx")
+    assert labels(table) == ["S0", "% urban", "S1", "S2"]
+    assert all(text in notes(table) for text in ("“Survey”", "“# checked: yes”", "“小计 4 7”"))
