@@ -78,7 +78,7 @@ def filled(column: Column) -> Flags:
 
 
 def find_texts(column: Column, traces: Sequence[str], test: Callable[[str], object]) -> dict[int, str]:
-    """The texts that pass a test, by row. Each must hold one of the `traces`, which are far quicker to seek."""
+    """The texts that pass a test, by row. Each holds one of the `traces`, which are quicker to seek."""
     found: dict[int, str] = {}
     for rows, batch in _batches([] if column.texts is None else [column.texts]):
         distinct = set(batch.tolist()) - {None}

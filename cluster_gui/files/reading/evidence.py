@@ -74,10 +74,9 @@ class Evidence:
 
     @cached_property
     def digits(self) -> int:
-        """How many digits the middle value has. Ids are never negative, so such a column has none."""
-        if self.values.min() < 0:
-            return 0
-        return len(f"{np.sort(self.values)[len(self.values) // 2]:.0f}")
+        """How many digits the middle value has. Ids are never negative, so such a column has one."""
+        middle = np.sort(self.values)[len(self.values) // 2] if self.values.min() >= 0 else 0
+        return len(f"{middle:.0f}")
 
     @property
     def span(self) -> float:

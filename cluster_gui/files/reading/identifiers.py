@@ -9,6 +9,7 @@ from cluster_gui.files.reading.evidence import Evidence
 from cluster_gui.files.reading.vocabulary import Cue
 
 _LONG_DIGITS = 5  # Shorter numbers of one width are everyday measurements, such as years or grams.
+_DRAWN_DIGITS = 6  # Shorter numbers in no order may well be incomes.
 _PHONE_DIGITS = 7
 _SERIAL_DIGITS = 4  # Enough where the name and the place agree too.
 _PEER_DIGITS = 1  # A column whose numbers are as long, give or take this, may measure the same thing.
@@ -66,12 +67,11 @@ def _at_the_left(place: int, columns: Sequence[Evidence], others: list[Evidence]
     is_in_order = column.distinct == len(column.values) and column.ascending
     if is_in_order and _has_suffixes(column) and column.cue is not Cue.QUANTITY:
         return Identifier.LABEL
-    rows_are_named = any(other.tells_rows_apart for other in columns[:place])
     is_id = (
         _is_numbered_by_name(column)
         or (place == 0 and _is_row_label(columns))
         or _is_row_number(column, others, is_first=place == 0)
-        or _is_serial_number(column, others, rows_are_named)
+        or _is_serial_number(place, columns, others)
     )
     return Identifier.ID if is_id else None
 
@@ -149,16 +149,24 @@ def _is_row_number(column: Evidence, others: list[Evidence], *, is_first: bool) 
     return len(column.rows) >= _COUNTED_BESIDE_FRACTIONS
 
 
-def _is_serial_number(column: Evidence, others: list[Evidence], rows_are_named: bool) -> bool:
+def _is_serial_number(place: int, columns: Sequence[Evidence], others: list[Evidence]) -> bool:
     """Whether long, distinct numbers were handed out rather than measured, under a name that says neither."""
+    column = columns[place]
     if column.cue is Cue.QUANTITY or len(column.rows) < _FEWEST_ROWS or not others:
         return False
     if column.digits < _LONG_DIGITS or not column.nearly_unique or column.rounded:
         return False
-    if column.name and column.one_width and column.ascending and not rows_are_named:
+    rows_are_named = any(other.tells_rows_apart for other in columns[:place])
+    is_in_order = column.one_width and column.ascending and not rows_are_named
+    if is_in_order and column.name:
         return True
     if any(other.whole and abs(other.digits - column.digits) <= _PEER_DIGITS for other in others):
         return False
-    if column.narrow:
+    if is_in_order or column.narrow:
         return True
-    return not rows_are_named and (not column.name or (column.one_width and column.evenly_spread))
+    if rows_are_named or column.digits < _DRAWN_DIGITS:
+        return False
+    if column.name:
+        return column.one_width and column.evenly_spread
+    dwarfs_all = all(column.digits - other.digits >= _DRAWN_DIGITS for other in others)
+    return column.evenly_spread or dwarfs_all or columns[place + 1].is_text

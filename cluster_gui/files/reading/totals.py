@@ -26,7 +26,7 @@ _FEWEST_PARTS = 3  # Of a total that has no name, or a vague one.
 
 def find_totals(columns: Sequence[Column], keep: Flags) -> list[int]:
     """The kept rows that are named like a total and add up."""
-    labels = [column for column in columns[:_LABEL_COLUMNS] if column.texts is not None]
+    labels = [column for column in columns if column.numbers is None or column is columns[0]][:_LABEL_COLUMNS]
     numbers = [column.numbers for column in columns if column.numbers is not None][:_CHECKED_COLUMNS]
     found = (find_texts(column, _TRACES, _TOTAL.search) for column in labels)
     named = {row: text for texts in found for row, text in texts.items() if keep[row]}

@@ -35,7 +35,7 @@ _PATTERNS = [
     (Cue.ID, r"id (of|for) .*"),
     (Cue.QUANTITY, r".+ (of|per|to|since|by) .*|.*\(.+\)"),  # A phrase, or a unit.
     (Cue.ID, r"(.* )?([gu]?u?id|code|zip|sku)( ?#| no| nr| number| \d)?|id .*|.+ key|name|unnamed: 0( \d+)?"),
-    (Cue.ID, r"(zip|post|postal|bar) ?code|名称|.*([编序学工证卡单账帐考]号|[编代]码|邮编)"),
+    (Cue.ID, r"(zip|post|postal|bar) ?code|名称|.*([编序学工证卡单账帐考]号|[编代号]码|邮编)"),
     (Cue.PHONE, r"(.* )?((tele|cell)?phone|mobile|tel|fax)|.*(电话|手机)"),
     (Cue.NUMBERING, r"(.* )?(no|nr|nbr|num|number|ref|serial)|.*#|.*[^信挂]号|.*[^尺鞋]码"),
     (
@@ -49,10 +49,10 @@ _PATTERNS = [
     (Cue.COORDINATE, r"[a-hu-z] ?\d*|.*坐标"),
     (
         Cue.QUANTITY,
-        r"(.* )?(population|pop|income|salary|revenue|price|cost|amount|total|count|value|gdp)( .*)?",
+        r"(.* )?(population|pop|income|salary|wage|revenue|price|cost|amount|total|count|value|gdp)( .*)?",
     ),
     (Cue.QUANTITY, r"(.* )?(area|age|score|volume|balance|limit|budget|density|spend\w*|\w+(ght|[gdp]th))"),
-    (Cue.QUANTITY, r".*[^isu]s|.*([数量额率值价费度积重高龄长]|人口|收入|支出|工资|利润|成绩)"),
+    (Cue.QUANTITY, r".*[^isu]s|.*([数量额率值价费度积重高龄长薪款]|人口|收入|支出|工资|利润|成绩)"),
 ]
 _CUES = [(cue, re.compile(pattern)) for cue, pattern in _PATTERNS]
 _BETWEEN_WORDS = re.compile(r"[\s_.-]+|(?<=[a-z])(?=[A-Z])|(?<=[\u4e00-\u9fff])(?=[A-Za-z])")

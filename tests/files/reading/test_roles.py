@@ -110,6 +110,7 @@ VALUES = {
     "amounts": _drawn.integers(15, 99, 24),
     "hundreds": _drawn.choice(np.arange(100, 999), 24, replace=False),
     "millions": _drawn.choice(np.arange(10**6, 10**7), 24, replace=False),
+    "wages": _drawn.integers(20_000, 90_000, 24),
     "visits": np.tile([1, 2, 3], 8),
     "limits": _drawn.choice([10_000, 25_000, 50_000, 12_500], 24),
     "prices": _drawn.choice([12_999, 15_499, 21_995], 24),
@@ -185,11 +186,18 @@ def test_values_alone_suffice_only_left_of_every_measurement(name, values):
             "births": "Year, Year_Birth",
             "fractions": "ID, code, 编号",
             "issued": "x, income",
+            "wages": "Gehalt, mileage",
         }
     ),
 )
 def test_measurements_stay_whatever_they_are_called(name, values, first):
     assert _beside_measurements(name, VALUES[values], first=first) == ("feature", "")
+
+
+def test_long_numbers_without_a_header():
+    for values, expected in (("wages", "fff"), ("millions", "iff"), ("issued", "iff")):
+        rows = (f"{value} {20 + row % 9} {row % 7}.5" for row, value in enumerate(VALUES[values]))
+        assert roles(read_text("\n".join(rows))) == expected
 
 
 def test_long_numbers_beside_their_like_or_beside_names_are_measurements():

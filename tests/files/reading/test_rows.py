@@ -167,6 +167,7 @@ def test_subtotals_are_named_and_no_rows(name, form):
 
 
 def test_subtotals_in_a_second_column_or_among_ids():
+    assert len(read_text("a,b,c,d,who\n1,2,3,4,A\n2,2,2,2,B\n3,4,5,6,小计\n9,1,1,1,C")) == 3
     assert len(read_text("区,市,a\n东,A,1\n东,B,3\n东,合计,4\n西,C,6\n西,D,7\n西,合计,13")) == 4
     assert labels(read_text("id,a\n1,2\n2,3\n小计,5\n3,6\n4,8")) == [1, 2, 3, 4]
     assert len(read_text("who,a,b\nA,1,2\nB,3,6\n平均,2,4\nC,6,1\nD,8,9\n平均,7,5")) == 4
