@@ -47,6 +47,7 @@ def assemble(columns: Sequence[Column], attempt: Attempt) -> Table:
     return replace(table, notes=(*table.notes, *attempt.notes))
 
 
+@np.errstate(all="ignore")  # Values near the largest float overflow in spreads, and then pass no test.
 def finish(columns: Sequence[Column], declared: Mapping[int, Role]) -> Table:
     """A table of the columns, with guessed roles, distinct names and notes on odd cells."""
     names = distinct_names([column.name for column in columns])

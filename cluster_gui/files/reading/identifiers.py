@@ -36,7 +36,7 @@ class Identifier(Enum):
 def find_identifiers(columns: Sequence[Evidence]) -> dict[int, Identifier]:
     """The columns of numbers that measure nothing, by their places."""
     numbers = {place: column for place, column in enumerate(columns) if not (column.is_text or column.sparse)}
-    found = {place: kind for place, column in numbers.items() if (kind := _anywhere(column))}
+    found = {place: kind for place, column in numbers.items() if (kind := _anywhere(column, len(numbers)))}
     undecided = [place for place in numbers if place not in found]
     # Left of every measurement, less evidence will do.
     for rank, place in enumerate(undecided[:_MOST_LEADING_IDS]):
@@ -47,10 +47,10 @@ def find_identifiers(columns: Sequence[Evidence]) -> dict[int, Identifier]:
     return found
 
 
-def _anywhere(column: Evidence) -> Identifier | None:
+def _anywhere(column: Evidence, numeric_columns: int) -> Identifier | None:
     if column.cue in (Cue.CLASS, Cue.RESULT, Cue.GROUP) and column.repeats:
         return None
-    if _holds_dates(column):
+    if _holds_dates(column, numeric_columns):
         return Identifier.DATE
     if column.whole and (_name_agrees(column) or _is_padded(column) or _holds_repeated_codes(column)):
         return Identifier.LABEL if _has_suffixes(column) else Identifier.ID
@@ -76,8 +76,9 @@ def _at_the_left(place: int, columns: Sequence[Evidence], others: list[Evidence]
     return Identifier.ID if is_id else None
 
 
-def _holds_dates(column: Evidence) -> bool:
-    if column.cue is Cue.DATE or (column.cue is Cue.TIME and column.may_hold_moments):
+def _holds_dates(column: Evidence, numeric_columns: int) -> bool:
+    is_axis = numeric_columns <= 2  # Beside a lone measurement, a clock is what it is plotted against.
+    if column.cue is Cue.DATE or (column.cue is Cue.TIME and not is_axis and column.may_hold_moments):
         return True
     return column.holds_days and column.distinct > 1
 

@@ -47,8 +47,8 @@ def _is_far_below(code: float, others: Floats, count: int) -> bool:
     others = others[~np.isin(others, _GAP_CODES)]
     if len(others) < 2 or 2 * others.min() < code:  # A longitude of -99 among others of -80 is a value.
         return False
-    with np.errstate(over="ignore", invalid="ignore"):
-        gap, spread = others.min() - code, others.std()
+    gap = others.min() - code
+    spread = others.std()
     if others.min() >= 0:  # Being the only negative value sets it apart, too.
         return bool(count > 1 or gap > spread)
     return bool(gap > _FAR * spread)
@@ -105,7 +105,7 @@ def _doubtful_code(column: Column, numbers: Floats) -> Text | None:
         "In column “{name}”, {code} lies far outside the other values. If it stands for a missing value, "
         "empty those cells.",
         name=column.name,
-        code=f"{code:.0f}",
+        code=str(int(code)),
     )
 
 

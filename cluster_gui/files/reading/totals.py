@@ -24,6 +24,7 @@ _PUBLISHED = 0.1  # The provinces of a yearbook seldom add up to the nation.
 _FEWEST_PARTS = 3  # Of a total that has no name, or a vague one.
 
 
+@np.errstate(all="ignore")  # An empty run has no mean, and huge values have no sum.
 def find_totals(columns: Sequence[Column], keep: Flags) -> list[int]:
     """The kept rows that are named like a total and add up."""
     labels = [column for column in columns if column.numbers is None or column is columns[0]][:_LABEL_COLUMNS]
@@ -56,11 +57,10 @@ def _sum_their_neighbors(numbers: list[Floats], parts: Flags, rows: Ints) -> Fla
     for values in numbers:
         checkpoint()
         present = parts & ~np.isnan(values)
-        with np.errstate(all="ignore"):
-            sums = runs(np.where(present, values, 0))
-            means = sums / runs(present.astype(np.float64))
-            telling = np.abs(values[rows]) > 0
-            agreeing += telling & np.isclose([sums, means], values[rows], rtol=_ROUNDING, atol=0)
+        sums = runs(np.where(present, values, 0))
+        means = sums / runs(present.astype(np.float64))
+        telling = np.abs(values[rows]) > 0
+        agreeing += telling & np.isclose([sums, means], values[rows], rtol=_ROUNDING, atol=0)
         filled += telling
     # Rates do not add up, so half of the columns will do. A lone part, or a mean, may agree by chance.
     several = runs(parts.astype(np.float64)) > 1

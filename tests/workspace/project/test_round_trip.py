@@ -68,7 +68,7 @@ def test_a_project_needs_no_source_file_and_keeps_its_notes_translatable(reopen,
     again = reopen(Project(document, clustering=cluster_document(document)))
     with speaking("zh_CN"):
         notes = [*again.document.table.notes, *again.clustering.result.outcome.notes]
-        assert len(notes) == 2 and all("的" in str(note) or "个" in str(note) for note in notes)
+        assert len(notes) == 3 and all(set("的个列") & set(str(note)) for note in notes)
 
 
 def test_a_project_without_a_result_or_without_rows_reopens(reopen):
