@@ -60,21 +60,21 @@ class Layout:
 def find_layout(rows: Sequence[Row], header: bool | None, pinned: bool, *, by_blanks: bool = False) -> Layout:
     """If `pinned`, the table starts at the first row. `by_blanks` means that titles are cut into words."""
     check_shape(0, max(map(len, rows), default=0))
-    opening = _Opening(rows, by_blanks)
-    heads, body = opening.pinned_header() if pinned else opening.header_and_body()
+    first = _FirstRows(rows, by_blanks)
+    heads, body = first.pinned_header() if pinned else first.header_and_body()
     if header is False and heads:
         heads, body = [], next((row for row in heads if is_content(rows[row])), body)
     elif header and not heads:
         heads, body = [body], body + 1
-    if heads and opening.is_under_header(body, heads):
+    if heads and first.is_under_header(body, heads):
         body += 1
-    names, named_by = opening.names(heads)
+    names, named_by = first.names(heads)
     unused = [
         quoted(row) for place, row in enumerate(rows[:body]) if place not in named_by and says_something(row)
     ]
     notes = (Text("Left out above the data: {lines}.", lines=few(unused)),) if unused else ()
-    names += [""] * (opening.width - len(names))
-    return Layout(heads[0] if heads else body, body, names, opening.fields, notes)
+    names += [""] * (first.width - len(names))
+    return Layout(heads[0] if heads else body, body, names, first.fields, notes)
 
 
 def _filled_width(row: Sequence[str]) -> int:
@@ -86,7 +86,7 @@ def _stem(label: str) -> str:
     return re.sub(r"\d+", "0", label)
 
 
-class _Opening:
+class _FirstRows:
     """The first rows, with the shape that their data rows have in common."""
 
     def __init__(self, rows: Sequence[Row], by_blanks: bool) -> None:
