@@ -60,12 +60,12 @@ def test_the_encoding_link_mends_garbled_names(user, tmp_path):
 
 
 def test_a_guessed_encoding_that_gives_no_table_is_named_and_can_be_changed(user, tmp_path):
-    user.open(saved(tmp_path, "1.5，2\n3，4\n5，6\n".encode("gbk")))
+    user.open(saved(tmp_path, "1.5，2\n3，4\n5，6\n".encode("gbk") * 20))
     dialog = dialog_of(user)
     assert "read as Windows-1252" in dialog.problem.text()
     user.choose(dialog.pickers["encoding"], "gb18030")
     user.click(dialog.open_button)
-    assert cells(user.controller.document.table) == [[1.5, 2], [3, 4], [5, 6]]
+    assert cells(user.controller.document.table) == [[1.5, 2], [3, 4], [5, 6]] * 20
 
 
 def test_sheet_header_and_skipped_lines(user, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
 from cluster_gui.files.reading.attempt import Attempt
-from cluster_gui.files.reading.problems import MAX_LINE_BYTES, MEGABYTE, AmbiguousTable
+from cluster_gui.files.reading.problems import MAX_LINE_BYTES, MEGABYTE, AmbiguousTable, wrong_encoding
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 _BEYOND_ASCII = re.compile(rb"[\x00\x80-\xff]")
@@ -100,12 +100,7 @@ def _transcode(decoder: codecs.IncrementalDecoder, chunk: bytes, attempt: Attemp
     try:
         text = decoder.decode(chunk)
     except UnicodeError as error:
-        raise AmbiguousTable(
-            tr(
-                "Part of the file is not text in the encoding {name}. Choose another encoding.",
-                name=attempt.used.encoding,
-            )
-        ) from error
+        raise wrong_encoding(attempt.used.encoding) from error
     # Padding and byte order marks.
     return text.replace("\0", "").replace("\ufeff", "").encode(errors="replace")
 

@@ -9,6 +9,7 @@ import struct
 from array import array
 from collections.abc import Iterator
 from html import unescape
+from itertools import chain, pairwise
 from typing import IO
 
 import numpy as np
@@ -30,13 +31,16 @@ _XLSX_FILLED = re.compile(
     rb"""(?s)<((?:\w+:)?c)(?=\s)[^>]*? r=["']([A-Z]{1,3})(\d{1,9})["'][^>]*+(?<!/)>(?!\s*</).*?</\1>"""
 )
 _ODS_SHEET = re.compile(rb"<table:table(?=\s)")
-_ODS_ROW = re.compile(rb"(?=<table:table-row[\s/>])")
+_ODS_NAME = re.compile(rb"""table:name=(["'])(.*?)\1""")
+_ODS_VALUE = b"office:value"
+_ODS_CELL_BYTES = 60  # A cell with a value takes at least so many.
+_ODS_ROW = re.compile(rb"<table:table-row(?=[\s/>])")
 _ODS_ROWS = re.compile(rb"""number-rows-repeated=["'](\d+)""")
 _ODS_COLUMNS = re.compile(rb"""number-columns-repeated=["'](\d+)""")
 _ODS_MERGE = re.compile(rb"""number-rows-spanned=["'](\d+)""")
 _ODS_WIDE = re.compile(rb"""number-columns-spanned=["'](?!1["'])""")
-_XLS_CELLS = {0x06, 0xBD, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E}  # The records of cells that hold a value.
-_XLS_RUN = 0xBD
+_XLS_CELLS = {0x06, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E}  # The records of cells that hold a value.
+_XLS_RUN = 0xBD  # Neighboring numbers, of six bytes each.
 _XLS_END = 0x0A
 _XLSB_ROW = 0
 _XLSB_CELLS = range(2, 12)
@@ -69,35 +73,36 @@ def xlsx_without_strays(xml: bytes, name: str) -> tuple[bytes, list[str]]:
 
 def ods_without_gaps(xml: bytes) -> tuple[bytes | None, dict[str, list[Merge]]]:
     """The XML with long runs of empty rows cut short, if it has any, and the merged cells of each sheet."""
-    start, *sheets = _ODS_SHEET.split(xml)
     merges: dict[str, list[Merge]] = {}
-    is_changed = False
+    gaps = []  # Where the XML counts a long run.
     spanned = written = 0  # The library loads all sheets at once.
-    for place, sheet in enumerate(sheets):
-        head, *rows = _ODS_ROW.split(sheet)
-        named = re.search(rb"""table:name=(["'])(.*?)\1""", head)
+    for sheet_start, sheet_end in _spans(_ODS_SHEET, xml, 0, len(xml)):
+        named = _ODS_NAME.search(xml, sheet_start)
         name = unescape(named[2].decode()) if named else ""
-        while rows and b"value" not in rows[-1]:
-            sheet = sheet[: -len(rows.pop())]
         merges[name] = []
+        has_merges = xml.find(b"number-rows-spanned", sheet_start, sheet_end) >= 0
         height = width = 0
-        for index, row in enumerate(rows):
+        last_value = xml.rfind(_ODS_VALUE, sheet_start, sheet_end)
+        for start, end in _spans(_ODS_ROW, xml, sheet_start, last_value + 1):
             checkpoint()
+            row = xml[start : xml.find(b">", end - 1) + 1]  # The last one ends with its last value.
             count = int(repeat[1]) if (repeat := _ODS_ROWS.search(row, 0, row.find(b">"))) else 1
-            if (last := row.rfind(b"value")) >= 0:
+            if (last := row.rfind(_ODS_VALUE)) >= 0:
                 width = max(width, _ods_cells(row, row.find(b">", last)))
-                written += row.count(b"office:value-type")
-                merges[name] += _ods_merges(row, height)
-            elif count > _FAR and b"covered" not in row:
+                written += len(row) // _ODS_CELL_BYTES
+                merges[name] += _ods_merges(row, height) if has_merges else ()
+            elif repeat and count > _FAR and b"covered" not in row:
                 count = _FAR
-                rows[index] = _ODS_ROWS.sub(b'number-rows-repeated="%d' % count, row.replace(b"'", b'"'))
-                is_changed = True
+                gaps.append((start + repeat.start(1), start + repeat.end(1)))
             height += count
         spanned += height * width
         _check_span(name, height - 1, width - 1, spanned, written)
-        if is_changed:
-            sheets[place] = b"".join([head, *rows, sheets[place][len(sheet) :]])
-    return b"<table:table".join([start, *sheets]) if is_changed else None, merges
+    if not gaps:
+        return None, merges
+    cuts = [0, *chain.from_iterable(gaps), len(xml)]
+    return (b"%d" % _FAR).join(
+        xml[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)
+    ), merges
 
 
 def check_xls(stream: IO[bytes]) -> None:
@@ -106,17 +111,21 @@ def check_xls(stream: IO[bytes]) -> None:
     file = olefile.OleFileIO(stream)
     data = next((file.openstream(name).read() for name in ("Workbook", "Book") if file.exists(name)), b"")
     record = struct.Struct("<4H")
+    end = len(data)
     data += bytes(record.size)
     rows = array("q")
     columns = array("q")
     start = sheet = spanned = written = 0
-    while start < len(data) - record.size:
+    while start < end:
         kind, size, row, column = record.unpack_from(data, start)
         start += 4 + size
         if kind in _XLS_CELLS:
-            for place in range(column, column + size // 6 - 1) if kind == _XLS_RUN else (column,):
-                rows.append(row)
-                columns.append(place)
+            rows.append(row)
+            columns.append(column)
+        elif kind == _XLS_RUN:
+            places = range(column, column + size // 6 - 1)
+            rows.extend([row] * len(places))
+            columns.extend(places)
         elif kind == _XLS_END:
             checkpoint()
             spanned += _check_cells(str(sheet), np.array(rows), np.array(columns), spanned, written)
@@ -190,6 +199,11 @@ def _is_far(places: Ints) -> Flags:
     used = np.unique(places)
     islands = np.searchsorted(used[1:][np.diff(used) > _FAR], places, side="right")
     return np.asarray(islands != np.bincount(islands).argmax())
+
+
+def _spans(tag: re.Pattern[bytes], xml: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """From each of these tags to the next."""
+    return pairwise(chain((match.start() for match in tag.finditer(xml, start, end)), [end]))
 
 
 def _ods_cells(row: bytes, end: int) -> int:

@@ -2,6 +2,7 @@
 
 import io
 import re
+import struct
 from collections import Counter
 from collections.abc import Iterator
 from typing import IO, Any
@@ -14,17 +15,20 @@ from cluster_gui.core.table import Column, Role
 from cluster_gui.core.text import Text
 from cluster_gui.files.reading.attempt import PREVIEW_ROWS, Attempt
 from cluster_gui.files.reading.columns import EXACT_INTEGERS, join
+from cluster_gui.files.reading.listing import few
 from cluster_gui.files.reading.problems import (
     MAX_STREAMED_BYTES,
     check_shape,
     check_size,
-    few,
     refuse_complex,
     unpacking,
+    wrong_encoding,
 )
 
 _BATCH_CELLS = 2_000_000  # Arrow decodes this many between checkpoints.
 _UNICODE_STATA = re.compile(rb"<stata_dta><header><release>(?!117)")  # Earlier files name no encoding.
+_SPSS_HEADER_BYTES = 176
+_SPSS_VARIABLE, _SPSS_LABELS = 2, 3  # Types of records.
 _CELLS_IN_A_BYTE = {"SPSS": 1000, "Stata": 1}  # At most. SPSS may deflate its cells.
 
 
@@ -48,16 +52,27 @@ def read_statistics(stream: IO[bytes], program: str, attempt: Attempt) -> list[C
     """A file of "SPSS" or "Stata". The values that it declares as missing are missing."""
     import pyreadstat
 
-    def read(**options: Any) -> tuple[Any, Any]:
+    def read(**options: Any) -> Any:
         stream.seek(0)
-        reader = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
-        return reader(_Watched(stream, size), encoding=attempt.asked.encoding, **options)
+        reader: Any = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
+        watched = _Watched(stream, size)
+        try:
+            return reader(watched, encoding=attempt.asked.encoding, **options)
+        except (pyreadstat.ReadstatError, UnicodeError) as error:
+            if watched.interruption:
+                raise watched.interruption from None
+            if not re.search("encoding|character set|decode", str(error)):
+                raise
+            attempt.use(encoding=attempt.used.encoding or "utf-8")
+            raise wrong_encoding(attempt.used.encoding) from error
 
     size = stream.seek(0, io.SEEK_END)
     stream.seek(0)
     is_old_stata = program == "Stata" and not _UNICODE_STATA.match(stream.read(40))
     attempt.use(encoding=attempt.asked.encoding or ("cp1252" if is_old_stata else None))
     with unpacking(program):
+        if program == "SPSS":
+            _check_variables(stream)
         about = read(metadataonly=True)[1]
         rows = about.number_rows or 0  # Some writers leave it open.
         check_shape(rows, about.number_columns)
@@ -109,10 +124,47 @@ class _Watched:
         self.tell = stream.tell
         self._stream = stream
         self._size = size
+        self.interruption: BaseException | None = None  # The library takes it for damage.
 
     def read(self, count: int = -1) -> bytes:
-        checkpoint(0.8 * self.tell() / self._size)
-        return self._stream.read(count)
+        try:
+            checkpoint(0.8 * self.tell() / self._size)
+            return self._stream.read(count)
+        except BaseException as error:
+            self.interruption = error
+            raise
+
+
+def _check_variables(stream: IO[bytes]) -> None:
+    """The library crashes the whole process on a wrong width of an SPSS variable, or on labels for none."""
+
+    def integers(count: int, skipped: int = 0) -> tuple[int, ...]:
+        return struct.unpack(f"{order}{count}i{skipped}x", stream.read(4 * count + skipped))
+
+    stream.seek(0)
+    order = "<" if stream.read(_SPSS_HEADER_BYTES)[64] else ">"  # Byte 64 starts a small integer.
+    slots = 0  # Of eight bytes each.
+    starts = set()
+    owed = 0  # The slots that the latest text still lacks.
+    while (kind := integers(1)[0]) == _SPSS_VARIABLE:
+        width, has_label, missing_values = integers(3, 16)
+        if (width == -1) != (owed > 0) or not -1 <= width <= 255:
+            raise ValueError(f"width {width}")
+        slots += 1
+        if not owed:
+            starts.add(slots)
+        owed = owed - 1 if owed else max(0, width - 1) // 8
+        label_bytes = abs(integers(1)[0]) if has_label else 0
+        stream.seek(-(-label_bytes // 4) * 4 + 8 * abs(missing_values), io.SEEK_CUR)
+    if owed:
+        raise ValueError("width")
+    while kind == _SPSS_LABELS:
+        for _ in range(integers(1)[0]):
+            stream.read(stream.read(9)[8] // 8 * 8 + 7)
+        count = integers(2)[1]
+        if not 0 <= count <= slots or not starts.issuperset(integers(count)):
+            raise ValueError("value labels")
+        (kind,) = integers(1)
 
 
 def _categories(frame: Any, about: Any) -> list[str]:
@@ -137,7 +189,7 @@ def _categories(frame: Any, about: Any) -> list[str]:
 
 def _spread(name: str, series: Any) -> Iterator[Column]:
     """A column of lists of one length, such as embeddings, gives name.1, name.2 and so on."""
-    known = series.dropna() if series.dtype == object else ()
+    known = series.dropna() if series.dtype == object else series.head(0)
     lengths = {
         len(cell) if isinstance(cell, np.ndarray) and cell.dtype.kind in "fiu" else 0 for cell in known
     }

@@ -17,12 +17,12 @@ from cluster_gui.core.table import Column
 from cluster_gui.core.text import Text, tr
 from cluster_gui.files.reading.attempt import PREVIEW_ROWS, Attempt
 from cluster_gui.files.reading.columns import join
+from cluster_gui.files.reading.listing import few
 from cluster_gui.files.reading.problems import (
     MAX_STREAMED_BYTES,
     AmbiguousTable,
     check_shape,
     check_size,
-    few,
     refuse_complex,
     unpacking,
 )

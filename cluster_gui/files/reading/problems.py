@@ -1,6 +1,6 @@
 """Why a file may be refused: it is ambiguous, damaged or beyond the limits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cluster_gui.core.arrays import AnyArray
@@ -16,7 +16,6 @@ MAX_SHEET_CELLS = 100_000_000
 MAX_LINE_BYTES = 16 * MEGABYTE
 _FREE_CELLS = 5_000_000  # However empty, so many take about 200 MB and two seconds.
 _CELLS_FOR_A_VALUE = 50
-_NAMED_IN_A_NOTE = 10
 
 
 class AmbiguousTable(UserError):
@@ -33,8 +32,10 @@ class NoNumbers(AmbiguousTable):
         )
 
 
-def few(names: Sequence[str]) -> list[str]:
-    return [*names[:_NAMED_IN_A_NOTE], "…"] if len(names) > _NAMED_IN_A_NOTE else [*names]
+def wrong_encoding(name: str | None) -> AmbiguousTable:
+    return AmbiguousTable(
+        tr("Part of the file is not text in the encoding {name}. Choose another encoding.", name=name)
+    )
 
 
 def is_too_sparse(cells: int, written: int) -> bool:

@@ -18,11 +18,12 @@ from cluster_gui.core.text import Text, tr
 from cluster_gui.files.reading import extents
 from cluster_gui.files.reading.assembly import assemble, finish
 from cluster_gui.files.reading.attempt import PREVIEW_ROWS, Attempt
-from cluster_gui.files.reading.cells import Cell, Row, is_content, to_text
-from cluster_gui.files.reading.columns import BATCH_CELLS, Piece, compact, to_pieces
+from cluster_gui.files.reading.cells import Cell, Row, has_number, is_content, to_text
+from cluster_gui.files.reading.columns import BATCH_CELLS, CHOICES, Piece, compact, to_pieces
 from cluster_gui.files.reading.decimals import decimal_marks
 from cluster_gui.files.reading.extents import Merge
 from cluster_gui.files.reading.grids import content_rows, join_columns, lay_out
+from cluster_gui.files.reading.listing import few
 from cluster_gui.files.reading.problems import (
     MAX_LOADED_BYTES,
     MAX_SHEET_CELLS,
@@ -30,7 +31,6 @@ from cluster_gui.files.reading.problems import (
     NoNumbers,
     check_shape,
     check_size,
-    few,
     unpacking,
 )
 
@@ -179,7 +179,8 @@ def _read_sheet(sheet: Any, merges: list[Merge], attempt: Attempt) -> list[Colum
             break
     attempt.lines = ["\t".join(map(to_text, row)).rstrip() for row in (above + sample)[:PREVIEW_ROWS]]
     layout = lay_out(sample, attempt)
-    marks = decimal_marks(sample[layout.body :], None, attempt.asked.decimal)
+    point = "." if _lists_choices(sample[layout.body :]) else None
+    marks = decimal_marks(sample[layout.body :], None, attempt.asked.decimal or point)
     attempt.use(skip=skip + layout.top, decimal=marks[0])
     width = len(layout.names)
     body = content_rows(chain(sample[layout.body :], () if attempt.preview else rows), attempt)
@@ -191,6 +192,13 @@ def _read_sheet(sheet: Any, merges: list[Merge], attempt: Attempt) -> list[Colum
         parts.append([piece if _holds_text(piece) else compact(piece) for piece in pieces])
     with portion(0.8, 1):
         return join_columns(layout.names, parts, marks)
+
+
+def _lists_choices(rows: list[Row]) -> bool:
+    """Whether texts such as 1,3 are answers: the sheet stores its numbers as numbers, and has no 2,25."""
+    cells = list(chain.from_iterable(rows))
+    texts = [cell.strip() for cell in cells if isinstance(cell, str) and "," in cell and has_number([cell])]
+    return bool(texts) and all(map(CHOICES.fullmatch, texts)) and float in map(type, cells)
 
 
 def _holds_text(piece: Piece) -> bool:

@@ -92,6 +92,13 @@ def test_a_cell_merged_down_fills_its_rows(tmp_path, suffix):
     assert cells(read_table(tmp_path / f"a.{suffix}")) == frame.to_numpy().tolist()
 
 
+def test_choices_typed_into_a_sheet_are_no_decimals(tmp_path):
+    rows = [["age", "likes"], [20, "1,2"], [31, 3], [45, "2,4"]]
+    path = workbook(tmp_path / "a.xlsx", data=rows)
+    assert cells(read_table(path)) == [[20, "1,2"], [31, "3"], [45, "2,4"]]
+    assert cells(read_table(path, decimal=",")) == [[20, 1.2], [31, 3], [45, 2.4]]
+
+
 @pytest.mark.parametrize("write", [xls, xlsb])
 def test_binary_workbooks(tmp_path, write):
     assert cells(read_table(saved(tmp_path, write(dict(np.ndenumerate(POINTS)))))) == POINTS

@@ -8,8 +8,10 @@ import pandas as pd
 import pytest
 
 from cluster_gui import UserError, read_table
+from cluster_gui.core.errors import Cancelled
+from cluster_gui.core.progress import Monitor, monitored
 from cluster_gui.core.table import ReadOptions
-from cluster_gui.files.reading import preview
+from cluster_gui.files.reading import AmbiguousTable, preview
 from tests.files.reading.helpers import cells, names, notes, roles, saved
 from tests.files.reading.writers import packed, sav
 
@@ -45,6 +47,13 @@ def test_a_preview_reads_only_the_head_and_a_cut_file_is_refused(tmp_path, write
         read_table(saved(tmp_path, content[: len(content) // 2]))
 
 
+@each_format
+def test_reading_can_be_cancelled(tmp_path, write):
+    path = saved(tmp_path, write(FRAME))
+    with pytest.raises(Cancelled), monitored(Monitor(cancelled=True)):
+        read_table(path)
+
+
 def test_spss_codes_scales_and_user_missing_values(tmp_path):
     frame = FRAME.assign(
         sex=[1, 2, 2, 1], q1=[1, 3, 2, 9], q2=[3, 3, 1, 2], size=[1, 2, 1, 1], age=[20, 31, 45, 99]
@@ -68,12 +77,38 @@ def test_categories_keep_their_labels(tmp_path, name):
     assert (roles(table), [row[3] for row in cells(table)]) == ("nffc", list("abab"))
 
 
+def test_long_spss_texts(tmp_path):
+    frame = pd.DataFrame({"a": ["é" * 300, "b"], "b": ["c" * 9, "d"], "c": ["e" * 16, "f"], "x": [1.5, 2]})
+    content = sav(frame, variable_value_labels={"x": {2: "seven b"}, "b": {"d": "eight by"}})
+    assert cells(read_table(saved(tmp_path, content))) == frame.to_numpy().tolist()
+
+
 def test_an_old_stata_file_takes_an_encoding(tmp_path):
     frame = pd.DataFrame({"city": ["????", "Oslo"], "x": [1.5, 2]})
     content = packed(lambda file: frame.to_stata(file, write_index=False))
     path = saved(tmp_path, content.replace(b"????", "北京".encode("gbk")))
     assert read_table(path).source.used.encoding == "cp1252"
     assert cells(read_table(path, encoding="gbk")) == [["北京", 1.5], ["Oslo", 2]]
+
+
+def test_an_spss_file_that_misstates_its_encoding_asks_for_it(tmp_path):
+    content = sav(pd.DataFrame({"city": ["????", "Oslo"], "x": [1.5, 2]}))
+    path = saved(tmp_path, content.replace(b"????", "北京".encode("gbk")))
+    with pytest.raises(AmbiguousTable, match="encoding utf-8"):
+        read_table(path)
+    assert cells(read_table(path, encoding="gb18030")) == [["北京", 1.5], ["Oslo", 2]]
+
+
+@pytest.mark.parametrize(
+    ("near", "offset"), [(b"Y       ", -18), (b"Y       ", -20), (b"\4\0\0\0\1\0\0\0\2", 8)]
+)
+def test_a_wrong_spss_dictionary_is_refused_before_the_library_crashes_on_it(tmp_path, near, offset):
+    options = {"missing_ranges": {"x": [9]}, "variable_value_labels": {"x": {9: "not known"}}}
+    content = bytearray(sav(FRAME, column_labels=["a label", None, "y"], **options))
+    assert cells(read_table(saved(tmp_path, bytes(content)))) == CELLS
+    content[content.index(near) + offset] = 52
+    with pytest.raises(UserError, match="damaged"):
+        read_table(saved(tmp_path, bytes(content)))
 
 
 def test_a_parquet_index_is_never_a_feature(tmp_path):

@@ -126,7 +126,7 @@ def ods(*rows):
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
             "META-INF/manifest.xml": "<manifest:manifest/>",
             "content.xml": "<office:document-content><office:body><office:spreadsheet>"
-            f'<table:table table:name="data">{body}</table:table>'
+            f'<table:table table:name="data">{body}<calcext:condition calcext:value="1"/></table:table>'
             "</office:spreadsheet></office:body></office:document-content>",
         }
     )
