@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from cluster_gui.files.reading.columns import CODE
-from cluster_gui.files.reading.evidence import Evidence
+from cluster_gui.files.reading.signs import Signs
 from cluster_gui.files.reading.vocabulary import Cue
 
 _LONG_DIGITS = 5  # Shorter numbers of one width are everyday measurements, such as years or grams.
@@ -33,7 +33,7 @@ class Identifier(Enum):
     DATE = auto()
 
 
-def find_identifiers(columns: Sequence[Evidence]) -> dict[int, Identifier]:
+def find_identifiers(columns: Sequence[Signs]) -> dict[int, Identifier]:
     """The columns of numbers that measure nothing, by their places."""
     numbers = {place: column for place, column in enumerate(columns) if not (column.is_text or column.sparse)}
     found = {place: kind for place, column in numbers.items() if (kind := _anywhere(column, len(numbers)))}
@@ -47,7 +47,7 @@ def find_identifiers(columns: Sequence[Evidence]) -> dict[int, Identifier]:
     return found
 
 
-def _anywhere(column: Evidence, numeric_columns: int) -> Identifier | None:
+def _anywhere(column: Signs, numeric_columns: int) -> Identifier | None:
     if column.cue in (Cue.CLASS, Cue.RESULT, Cue.GROUP) and column.repeats:
         return None
     if _holds_dates(column, numeric_columns):
@@ -57,7 +57,7 @@ def _anywhere(column: Evidence, numeric_columns: int) -> Identifier | None:
     return None
 
 
-def _at_the_left(place: int, columns: Sequence[Evidence], others: list[Evidence]) -> Identifier | None:
+def _at_the_left(place: int, columns: Sequence[Signs], others: list[Signs]) -> Identifier | None:
     """`others` are the columns that may be measurements. All stand to its right."""
     column = columns[place]
     if not column.whole or column.cue is Cue.COORDINATE:
@@ -76,14 +76,14 @@ def _at_the_left(place: int, columns: Sequence[Evidence], others: list[Evidence]
     return Identifier.ID if is_id else None
 
 
-def _holds_dates(column: Evidence, numeric_columns: int) -> bool:
+def _holds_dates(column: Signs, numeric_columns: int) -> bool:
     is_axis = numeric_columns <= 2  # Beside a lone measurement, a clock is what it is plotted against.
     if column.cue is Cue.DATE or (column.cue is Cue.TIME and not is_axis and column.may_hold_moments):
         return True
     return column.holds_days and column.distinct > 1
 
 
-def _name_agrees(column: Evidence) -> bool:
+def _name_agrees(column: Signs) -> bool:
     """Whether the name is an id's, and the values are as much like one as that name needs."""
     if column.cue is Cue.PHONE:
         return column.digits >= _PHONE_DIGITS and column.one_width and not column.rounded
@@ -93,17 +93,17 @@ def _name_agrees(column: Evidence) -> bool:
     return column.cue is Cue.ID
 
 
-def _is_padded(column: Evidence) -> bool:
+def _is_padded(column: Signs) -> bool:
     """Whether it holds codes such as 007. Two digits that repeat may be months or hours."""
     codes = [text for text in column.written if CODE.fullmatch(text)]
     return bool(codes) and (column.distinct == len(column.values) > 1 or min(map(len, codes)) >= _LONG_DIGITS)
 
 
-def _has_suffixes(column: Evidence) -> bool:
+def _has_suffixes(column: Signs) -> bool:
     return any(_SUFFIXED.fullmatch(text) for text in column.written)
 
 
-def _holds_repeated_codes(column: Evidence) -> bool:
+def _holds_repeated_codes(column: Signs) -> bool:
     """Whether a few long numbers of one width recur, as postal codes do."""
     return (
         column.cue not in (Cue.QUANTITY, Cue.COORDINATE)
@@ -116,7 +116,7 @@ def _holds_repeated_codes(column: Evidence) -> bool:
     )
 
 
-def _is_numbered_by_name(column: Evidence) -> bool:
+def _is_numbered_by_name(column: Signs) -> bool:
     """Whether a name such as "Subject" stands over values that are in order, or long and distinct."""
     if column.cue is not Cue.NUMBERING:
         return False
@@ -126,7 +126,7 @@ def _is_numbered_by_name(column: Evidence) -> bool:
     return column.unique and column.digits >= (_SERIAL_DIGITS - 1 if is_one_word else _SERIAL_DIGITS)
 
 
-def _is_row_label(columns: Sequence[Evidence]) -> bool:
+def _is_row_label(columns: Sequence[Signs]) -> bool:
     """Whether an unnamed first column is the index of R or pandas, or numbers the names beside it."""
     first, *others = columns
     if first.name or not first.unique or not others:
@@ -136,7 +136,7 @@ def _is_row_label(columns: Sequence[Evidence]) -> bool:
     return others[0].tells_rows_apart and first.ascending and len(first.rows) > 2 and len(others) > 1
 
 
-def _is_row_number(column: Evidence, others: list[Evidence], *, is_first: bool) -> bool:
+def _is_row_number(column: Signs, others: list[Signs], *, is_first: bool) -> bool:
     if not (is_first and column.counts_rows):
         return False
     start = column.values[0] - column.rows[0]
@@ -150,7 +150,7 @@ def _is_row_number(column: Evidence, others: list[Evidence], *, is_first: bool) 
     return len(column.rows) >= _COUNTED_BESIDE_FRACTIONS
 
 
-def _is_serial_number(place: int, columns: Sequence[Evidence], others: list[Evidence]) -> bool:
+def _is_serial_number(place: int, columns: Sequence[Signs], others: list[Signs]) -> bool:
     """Whether long, distinct numbers were handed out rather than measured, under a name that says neither."""
     column = columns[place]
     if column.cue is Cue.QUANTITY or len(column.rows) < _FEWEST_ROWS or not others:

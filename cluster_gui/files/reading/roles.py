@@ -11,9 +11,9 @@ from cluster_gui.core.arrays import sample_rows
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column, Role
 from cluster_gui.core.text import Text
-from cluster_gui.files.reading.evidence import Evidence
 from cluster_gui.files.reading.identifiers import Identifier, find_identifiers
 from cluster_gui.files.reading.listing import few
+from cluster_gui.files.reading.signs import Signs
 from cluster_gui.files.reading.vocabulary import Cue
 
 # The sample shrinks as the table widens, so that a wide one is judged quickly.
@@ -46,7 +46,7 @@ def guess_roles(
     signs = []
     for place, column in enumerate(columns):
         checkpoint()
-        signs.append(Evidence(column, place, rows))
+        signs.append(Signs(column, place, rows))
     end = _start_of_result(signs, declared)
     identifiers = find_identifiers(signs[:end])
     roles = _cast(signs[:end], declared, identifiers) + [Role.IGNORED] * (len(signs) - end)
@@ -55,7 +55,7 @@ def guess_roles(
     return roles, _notes(signs, names, roles, identifiers)
 
 
-def _start_of_result(columns: list[Evidence], declared: Mapping[int, Role]) -> int:
+def _start_of_result(columns: list[Signs], declared: Mapping[int, Role]) -> int:
     """An exported table ends in its result, which must not sway the guesses about the columns before it."""
     end = len(columns)
     while end > 1 and end - 1 not in declared and columns[end - 1].cue in (Cue.RESULT, Cue.BESIDE_RESULT):
@@ -66,7 +66,7 @@ def _start_of_result(columns: list[Evidence], declared: Mapping[int, Role]) -> i
 
 
 def _cast(
-    columns: list[Evidence], declared: Mapping[int, Role], identifiers: Mapping[int, Identifier]
+    columns: list[Signs], declared: Mapping[int, Role], identifiers: Mapping[int, Identifier]
 ) -> list[Role]:
     roles = [
         Role.IGNORED
@@ -92,13 +92,13 @@ def _cast(
     return roles
 
 
-def _is_named_class(column: Evidence) -> bool:
+def _is_named_class(column: Signs) -> bool:
     if column.cue in (Cue.CLASS, Cue.RESULT):
         return not (column.unique and len(column.rows) > _MOST_LONE_CLASSES)
     return column.cue is Cue.GROUP and column.repeats and column.distinct <= _MOST_CLASSES
 
 
-def _find_class(columns: list[Evidence], free: list[int]) -> int | None:
+def _find_class(columns: list[Signs], free: list[int]) -> int | None:
     """A column named so, else labels at either end of the table, else the clusters of an earlier run."""
     named = {columns[place].cue: place for place in reversed(free) if _is_named_class(columns[place])}
     if Cue.CLASS in named or Cue.GROUP in named:
@@ -117,7 +117,7 @@ def _find_class(columns: list[Evidence], free: list[int]) -> int | None:
     return named.get(Cue.RESULT)
 
 
-def _holds_class_numbers(column: Evidence, others: list[Evidence], *, is_last: bool) -> bool:
+def _holds_class_numbers(column: Signs, others: list[Signs], *, is_last: bool) -> bool:
     """Whether small consecutive integers are evidently unlike the measurements beside them."""
     rows = len(column.rows)
     classes = column.distinct
@@ -136,7 +136,7 @@ def _holds_class_numbers(column: Evidence, others: list[Evidence], *, is_last: b
     return bool(poorer and rows >= max(_ROWS_IN_A_CLASS * classes, fewest))
 
 
-def _find_names(columns: list[Evidence], free: list[int], identifiers: Mapping[int, Identifier]) -> list[int]:
+def _find_names(columns: list[Signs], free: list[int], identifiers: Mapping[int, Identifier]) -> list[int]:
     """The texts and labels that tell rows apart, else the id that does so best, else any text."""
     texts = [place for place in free if columns[place].is_text and not columns[place].sparse]
     telling = [
@@ -156,7 +156,7 @@ def _find_names(columns: list[Evidence], free: list[int], identifiers: Mapping[i
 
 
 def _notes(
-    columns: list[Evidence], names: Sequence[str], roles: list[Role], identifiers: Mapping[int, Identifier]
+    columns: list[Signs], names: Sequence[str], roles: list[Role], identifiers: Mapping[int, Identifier]
 ) -> list[Text]:
     """One note that names every column of numbers that is no feature, with the reason."""
     aside = [
@@ -169,7 +169,7 @@ def _notes(
     return [Text("Numbers set aside when the table was read: {columns}.", columns=few(aside, _NAMED_COLUMNS))]
 
 
-def _reason(column: Evidence, role: Role, identifier: Identifier | None) -> Text:
+def _reason(column: Signs, role: Role, identifier: Identifier | None) -> Text:
     if role is Role.CLASS:
         return Text("the known class")
     if identifier is Identifier.DATE:

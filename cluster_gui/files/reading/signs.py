@@ -24,8 +24,8 @@ _DAY = re.compile(rf"{_MONTH}(?:0[1-9]|[12]\d|3[01])(?:[0-2]\d(?:[0-5]\d){{0,2}}
 _CLOCKS = ((25_000, 50_000), (1e9, 2.2e9), (1e12, 2.2e12))
 
 
-class Evidence:
-    """The signs of one column, whose name is empty if the file gives none."""
+class Signs:
+    """What speaks for or against each role of one column, whose name is empty if the file gives none."""
 
     def __init__(self, column: Column, place: int, rows: Ints) -> None:
         self.name = "" if column.name == f"V{place + 1}" else column.name  # The stand-in name, ours and R's.
