@@ -9,8 +9,8 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from cluster_gui.gui.app import launch
+from cluster_gui.gui.bridge import any_busy
 from cluster_gui.gui.settings import settings
-from cluster_gui.gui.worker import any_busy
 
 LONGEST_FREEZE = 0.1
 

@@ -12,9 +12,9 @@ sys.path.insert(0, str(ROOT))
 from PySide6.QtCore import QEventLoop, QSettings, QTimer  # noqa: E402
 from PySide6.QtWidgets import QApplication  # noqa: E402
 
+from cluster_gui.gui.bridge import any_busy  # noqa: E402
 from cluster_gui.gui.settings import settings  # noqa: E402
 from cluster_gui.gui.window import MainWindow  # noqa: E402
-from cluster_gui.gui.worker import any_busy  # noqa: E402
 from cluster_gui.workspace.examples import example_groups  # noqa: E402
 
 

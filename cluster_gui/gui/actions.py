@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from cluster_gui.gui.theme import icon
-from cluster_gui.gui.widgets import plain_tip
+from cluster_gui.gui.widgets.controls import plain_tip
 
 SEPARATOR = None
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QIcon
 
 from cluster_gui.core.resources import RESOURCES
 from cluster_gui.gui.application import application
-from cluster_gui.gui.messages import report_error
+from cluster_gui.gui.dialogs.messages import report_error
 from cluster_gui.gui.warmup import WarmUpNote
 from cluster_gui.gui.window import MainWindow
 

@@ -15,7 +15,7 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Integer, Number
 from cluster_gui.core.table import Table
 from cluster_gui.core.text import Text
-from cluster_gui.gui.worker import Worker
+from cluster_gui.gui.bridge import Worker
 from cluster_gui.methods.steps import Scene
 from cluster_gui.workspace.clustering import Clustering, cluster_document
 from cluster_gui.workspace.document import Document, View

@@ -9,9 +9,9 @@ from PySide6.QtGui import QKeySequence
 
 from cluster_gui.core.text import LANGUAGES, tr
 from cluster_gui.gui.actions import SEPARATOR, Command, Entry, Menu, literal
-from cluster_gui.gui.assigning import assign_file
 from cluster_gui.gui.controller import Controller, Tool
-from cluster_gui.gui.export.menu import export_menu
+from cluster_gui.gui.dialogs.assignment import assign_file
+from cluster_gui.gui.export_menu import export_menu
 from cluster_gui.gui.settings import chosen, recent_files
 from cluster_gui.workspace.edits import remove_rows
 from cluster_gui.workspace.examples import example_groups

@@ -13,8 +13,8 @@ from cluster_gui.core.table import ReadOptions, Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.files.reading import SUFFIXES, AmbiguousTable, read_table, read_text
 from cluster_gui.gui.controller import Controller, Tool
-from cluster_gui.gui.generate_dialog import GenerateDialog
-from cluster_gui.gui.import_dialog import ImportDialog
+from cluster_gui.gui.dialogs.generate import GenerateDialog
+from cluster_gui.gui.dialogs.import_options import ImportDialog
 from cluster_gui.gui.projects import Projects
 from cluster_gui.gui.settings import last_folder, remember_file
 from cluster_gui.workspace.document import Document

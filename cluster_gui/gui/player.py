@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from cluster_gui.gui.bridge import Worker
 from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.worker import Worker
 from cluster_gui.workspace.replay import Replay, record
 
 SPEEDS = (0.5, 1.0, 2.0, 4.0, 16.0, 64.0)  # Steps a second.

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QMessageBox
 from cluster_gui.charts.figure import Limits
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
+from cluster_gui.gui.bridge import Worker
 from cluster_gui.gui.controller import Tool
-from cluster_gui.gui.messages import report_error
+from cluster_gui.gui.dialogs.messages import report_error
 from cluster_gui.gui.recovery import Recovery, orphans
 from cluster_gui.gui.settings import remember_file
-from cluster_gui.gui.worker import Worker
 from cluster_gui.workspace.project import PROJECT_SUFFIX, Project, load_project, save_project
 from cluster_gui.workspace.unsaved import NOTHING, Baseline
 

@@ -4,10 +4,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar, QToolButton
 
 from cluster_gui.core.text import Text, tr
+from cluster_gui.gui.bridge import Worker
 from cluster_gui.gui.controller import Controller, Tool
 from cluster_gui.gui.player import Player
-from cluster_gui.gui.widgets import ProgressBar, describe, label
-from cluster_gui.gui.worker import Worker
+from cluster_gui.gui.widgets.controls import ProgressBar, describe, label
 
 _POLL_MS = 100
 _REMARK_MS = 8000

@@ -5,8 +5,8 @@ from subprocess import Popen
 from PySide6.QtCore import QObject, QTimer
 
 from cluster_gui.core.text import tr
+from cluster_gui.gui.bridge import Worker
 from cluster_gui.gui.window import MainWindow
-from cluster_gui.gui.worker import Worker
 from cluster_gui.workspace.warmup import start_warm_up
 
 _POLL_MS = 500

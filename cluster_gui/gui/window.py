@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QMainWindow, QMenuBar, QMessageBox
 
 from cluster_gui.core.text import language, set_language, tr
 from cluster_gui.gui.actions import Actions
+from cluster_gui.gui.bridge import cancel_all
+from cluster_gui.gui.chart_export import ChartExporter
 from cluster_gui.gui.controller import Controller, Tool
-from cluster_gui.gui.export.charts import ChartExporter
-from cluster_gui.gui.export.exporter import Exporter
+from cluster_gui.gui.dialogs.saving import Exporter
 from cluster_gui.gui.menus import TOOLBAR, TOOLBAR_END, menu_table
 from cluster_gui.gui.opening import Opener
 from cluster_gui.gui.panels.fields import Typing
@@ -20,7 +21,6 @@ from cluster_gui.gui.settings import chosen, preferred_language, settings
 from cluster_gui.gui.status import StatusBar
 from cluster_gui.gui.theme import apply_theme
 from cluster_gui.gui.workbench import WIDTHS, Workbench
-from cluster_gui.gui.worker import cancel_all
 
 _FIRST_SIZE = QSize(1400, 820)
 

@@ -18,7 +18,7 @@ from cluster_gui.gui.panels.quality import QualityPanel
 from cluster_gui.gui.panels.runs import RunPanel
 from cluster_gui.gui.panels.step import StepPanel, WhyPanel
 from cluster_gui.gui.player import Player
-from cluster_gui.gui.widgets import column, side_panel
+from cluster_gui.gui.widgets.controls import column, side_panel
 
 WIDTHS = (276, 800, 290)
 

@@ -48,19 +48,19 @@ def _noise(classes: Ints, groups: int, random: Random) -> Floats:
 
 
 @dataclass(frozen=True)
-class Shape:
+class PointShape:
     name: Text
     outline: Callable[[Ints, int, Random], Floats]
     groups: int  # The usual number; 0 if the shape has no classes.
 
 
 SHAPES = {
-    "blobs": Shape(Text("Blobs"), _blobs, 4),
-    "moons": Shape(Text("Moons"), _moons, 2),
-    "rings": Shape(Text("Rings"), _rings, 2),
-    "spirals": Shape(Text("Spirals"), _spirals, 2),
-    "streaks": Shape(Text("Streaks"), _streaks, 3),
-    "noise": Shape(Text("Noise"), _noise, 0),
+    "blobs": PointShape(Text("Blobs"), _blobs, 4),
+    "moons": PointShape(Text("Moons"), _moons, 2),
+    "rings": PointShape(Text("Rings"), _rings, 2),
+    "spirals": PointShape(Text("Spirals"), _spirals, 2),
+    "streaks": PointShape(Text("Streaks"), _streaks, 3),
+    "noise": PointShape(Text("Noise"), _noise, 0),
 }
 
 

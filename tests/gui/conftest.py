@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from cluster_gui.gui.bridge import any_busy
 from cluster_gui.gui.settings import settings
 from cluster_gui.gui.window import MainWindow
-from cluster_gui.gui.worker import any_busy
 
 COMPILING_MS = 180_000
 

@@ -17,7 +17,7 @@ from cluster_gui.charts.figure import Style
 from cluster_gui.charts.heat_map import shade
 from cluster_gui.charts.page import render
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.gui.assigning import AssignmentDialog
+from cluster_gui.gui.dialogs.assignment import AssignmentDialog
 from cluster_gui.gui.pages import quality
 from cluster_gui.gui.pages.analysis import PageGroup
 from cluster_gui.workspace.document import View
@@ -231,7 +231,7 @@ def test_suggest_adopts_the_best_and_a_card_another(user):
 def test_the_gallery_runs_every_method_in_matching_colors(analyst):
     colors = analyst.controller.clustering.slots[analyst.result.labels]
     cards = {card.algorithm.id(): card for card in visit(analyst, "gallery").cards}
-    assert "lvq" in cards and all(card.trial.clustering for card in cards.values())
+    assert "lvq" in cards and all(card.alternative.clustering for card in cards.values())
     analyst.click(cards["agglomerative"])
     assert analyst.result.algorithm.id() == "agglomerative"
     assert (analyst.controller.clustering.slots[analyst.result.labels] == colors).mean() > 0.95

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
+from cluster_gui.workspace.trials import gallery_trial
 
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.workspace.edits import add_rows, move_rows, remove_rows
-from cluster_gui.workspace.trials import gallery_trial
 from tests.gui.test_window import IRIS
 
 PLACES = [0, 100, 210, 330, 460]

@@ -9,7 +9,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from cluster_gui.core.table import Role
 from cluster_gui.gui.controller import Tool
-from cluster_gui.gui.generate_dialog import GenerateDialog
+from cluster_gui.gui.dialogs.generate import GenerateDialog
 from cluster_gui.workspace.shapes import generate
 from tests.support import groups
 

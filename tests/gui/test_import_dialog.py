@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from cluster_gui.core.table import ReadOptions
 from cluster_gui.files.reading import formats
-from cluster_gui.gui.import_dialog import ImportDialog
+from cluster_gui.gui.dialogs.import_options import ImportDialog
 from tests.files.reading.helpers import cells, names, saved
 
 

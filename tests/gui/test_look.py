@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from cluster_gui.algorithms.density_peaks import DensityPeaks
 from cluster_gui.core.resources import RESOURCES
-from cluster_gui.gui.export.report_dialog import ReportDialog
+from cluster_gui.gui.dialogs.report import ReportDialog
 from cluster_gui.workspace.shapes import generate
 
 GAPPY = "a,b,c\n0,0,0\n1,0,1\n0,1,1\n9,9,8\n8,9,9\n9,8,9\n5,5,\n"

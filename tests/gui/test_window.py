@@ -16,7 +16,7 @@ from cluster_gui.analysis.colors import NOISE_COLOR
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.resources import RESOURCES
 from cluster_gui.gui import controller as controller_module
-from cluster_gui.gui.messages import report_error
+from cluster_gui.gui.dialogs.messages import report_error
 from cluster_gui.gui.settings import recent_files
 from cluster_gui.gui.window import MainWindow
 from cluster_gui.workspace.shapes import generate

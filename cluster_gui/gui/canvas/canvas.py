@@ -11,12 +11,12 @@ from cluster_gui.core.arrays import Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import format_number
-from cluster_gui.gui.canvas.picking import Sheet
+from cluster_gui.gui.bridge import Worker
+from cluster_gui.gui.canvas.picking import Placement
 from cluster_gui.gui.canvas.strokes import BRUSH_RADIUS, Stroke, begin_stroke
 from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.controller import Controller, Tool
-from cluster_gui.gui.widgets import plain_tip
-from cluster_gui.gui.worker import Worker
+from cluster_gui.gui.widgets.controls import plain_tip
 
 _SPRAY_MS = 30
 _HOVER_COLUMNS = 8
@@ -52,24 +52,24 @@ class Canvas(PlotView):
     def shows(self, lineage: object) -> bool:
         return isinstance(self.figure, Scatter) and self.figure.document.lineage is lineage
 
-    def sheet(self) -> Sheet | None:
+    def placement(self) -> Placement | None:
         """None while the figure still shows another table."""
         if (
             isinstance(self.figure, Scatter)
             and self.frame
             and self.figure.document.lineage is self._controller.document.lineage
         ):
-            return Sheet(self.figure.document, self.figure.plane, self.frame)
+            return Placement(self.figure.document, self.figure.plane, self.frame)
         return None
 
     def draw_overlay(self, painter: QPainter, frame: Frame) -> None:
         painter.save()
         painter.setClipRect(frame.area)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if (sheet := self.sheet()) and not (self._stroke and self._stroke.moves_given_points):
+        if (placement := self.placement()) and not (self._stroke and self._stroke.moves_given_points):
             painter.setPen(pen(frame.style.theme.surface))
             painter.setBrush(color(frame.style.theme.text))
-            for places in sheet.given_places(self._controller.document).values():
+            for places in placement.given_places(self._controller.document).values():
                 draw_markers(painter, places[:, 0], places[:, 1], "star", 11)
         for stroke in filter(None, [*self._ended, self._stroke]):
             stroke.preview(painter)
@@ -91,13 +91,13 @@ class Canvas(PlotView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         QToolTip.hideText()
         self.setFocus()
-        sheet = self.sheet()
+        placement = self.placement()
         if (
             event.button() == Qt.MouseButton.LeftButton
-            and sheet
-            and sheet.frame.area.contains(event.position())
+            and placement
+            and placement.frame.area.contains(event.position())
         ):
-            self._stroke = begin_stroke(self._controller, sheet, event, self.known_class)
+            self._stroke = begin_stroke(self._controller, placement, event, self.known_class)
             if self._stroke:
                 self._holding.start()
                 self._move_to(event.position())
@@ -119,10 +119,10 @@ class Canvas(PlotView):
         if (
             not event.buttons()
             and self._controller.tool in (Tool.MOVE, Tool.SELECT)
-            and (sheet := self.sheet())
+            and (placement := self.placement())
         ):
             position = event.position()
-            self._finder.start(lambda: sheet.nearest_row(position), self._show_tip)
+            self._finder.start(lambda: placement.nearest_row(position), self._show_tip)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         stroke = self._stroke
@@ -131,14 +131,16 @@ class Canvas(PlotView):
         elif event.button() == Qt.MouseButton.LeftButton:
             self._holding.stop()
             self._stroke, before = None, self._controller.document
-            if stroke.sheet.document.lineage is before.lineage:
+            if stroke.placement.document.lineage is before.lineage:
                 try:
                     stroke.finish()
                 except UserError as refusal:
                     self._controller.said.emit(str(refusal))
             if self._controller.document.table is not before.table or self._controller.editing:
                 self._ended.append(stroke)
-                self.show_limits(stroke.sheet.frame.limits)  # The plot must hold still while it is drawn on.
+                self.show_limits(
+                    stroke.placement.frame.limits
+                )  # The plot must hold still while it is drawn on.
             self.viewport().update()
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -160,23 +162,25 @@ class Canvas(PlotView):
 
     def _pick(self, x: float, y: float) -> None:
         if (
-            (sheet := self.sheet())
+            (placement := self.placement())
             and self._controller.tool is Tool.MOVE
-            and sheet.is_current(self._controller.document)
+            and placement.is_current(self._controller.document)
         ):
-            position = sheet.frame.point(x, y)
-            self._controller.select_found(lambda: sheet.nearest_row(position))
+            position = placement.frame.point(x, y)
+            self._controller.select_found(lambda: placement.nearest_row(position))
 
     def _show_tip(self, found: Ints) -> None:
-        sheet = self.sheet()
-        if not (len(found) and sheet and self._mouse and sheet.is_current(self._controller.document)):
+        placement = self.placement()
+        if not (len(found) and placement and self._mouse and placement.is_current(self._controller.document)):
             QToolTip.hideText()
             return
-        row, table, clustering = int(found[0]), sheet.document.table, self._controller.clustering
+        row, table, clustering = int(found[0]), placement.document.table, self._controller.clustering
         lines = [table.row_name(row)]
         if clustering and not self._controller.scene:
             lines[0] += f" · {clustering.name(int(clustering.row_labels[row]))}"
-        plotted = [table.find(key) for key in (sheet.plane.x.key, sheet.plane.y.key) if isinstance(key, str)]
+        plotted = [
+            table.find(key) for key in (placement.plane.x.key, placement.plane.y.key) if isinstance(key, str)
+        ]
         shown = list(dict.fromkeys([*plotted, *table.having(Role.CLASS), *table.having(Role.FEATURE)]))
         for column in shown[:_HOVER_COLUMNS]:
             value = column.cell(row) if column.numbers is None else format_number(column.numbers[row], 7)

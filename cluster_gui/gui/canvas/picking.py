@@ -16,7 +16,7 @@ PICK_RADIUS = 9
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class Placement:
     """A document as it lies on the page. A plain value, so that a worker can search it."""
 
     document: Document
@@ -24,7 +24,7 @@ class Sheet:
     frame: Frame
 
     def is_current(self, document: Document) -> bool:
-        """Whether this sheet's row numbers hold for `document`."""
+        """Whether this placement's row numbers hold for `document`."""
         return self.document.table is document.table
 
     def on_page(self, rows: Ints) -> tuple[Floats, Floats]:

@@ -13,7 +13,7 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.data.projection import STRIP
-from cluster_gui.gui.canvas.picking import PICK_RADIUS, Sheet
+from cluster_gui.gui.canvas.picking import PICK_RADIUS, Placement
 from cluster_gui.gui.canvas.view import to_pixel
 from cluster_gui.gui.controller import Controller, Tool
 from cluster_gui.workspace.document import Document, View
@@ -28,7 +28,7 @@ _MOST_DRAGGED = 1_000_000
 @dataclass(eq=False)
 class Stroke:
     controller: Controller
-    sheet: Sheet
+    placement: Placement
     path: list[QPointF] = field(default_factory=list, kw_only=True)
     moves_given_points = False
 
@@ -50,14 +50,14 @@ class Stroke:
 
     def _values(self, position: QPointF) -> dict[str, float]:
         """The plotted columns' values there."""
-        plane, frame = self.sheet.plane, self.sheet.frame
+        plane, frame = self.placement.plane, self.placement.frame
         axes = zip(
             (plane.x.key, plane.y.key), frame.data_at(position), (frame.x_zoom, frame.y_zoom), strict=True
         )
         return {key: to_pixel(value, zoom) for key, value, zoom in axes if isinstance(key, str)}
 
     def _mask(self) -> QImage:
-        mask = QImage(self.sheet.frame.page.size().toSize(), QImage.Format.Format_Alpha8)
+        mask = QImage(self.placement.frame.page.size().toSize(), QImage.Format.Format_Alpha8)
         mask.fill(0)
         with QPainter(mask) as painter:
             self.preview(painter)
@@ -67,7 +67,7 @@ class Stroke:
         self, painter: QPainter, x: Floats | list[float], y: Floats | list[float], diameter: float
     ) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(color(self.sheet.frame.style.theme.accent, 0.7))
+        painter.setBrush(color(self.placement.frame.style.theme.accent, 0.7))
         draw_markers(painter, x, y, "circle", diameter)
 
 
@@ -105,17 +105,19 @@ class Adding(Stroke):
 
 class Erasing(Stroke):
     def preview(self, painter: QPainter) -> None:
-        ink = color(self.sheet.frame.style.theme.surface, 0.85)
+        ink = color(self.placement.frame.style.theme.surface, 0.85)
         painter.setPen(QPen(ink, 2 * BRUSH_RADIUS, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
         painter.drawPolyline([self.path[0] + QPointF(0.01, 0), *self.path])
 
     def finish(self) -> None:
-        mask, sheet = self._mask(), self.sheet
-        view = View(sheet.plane.x.key, sheet.plane.y.key)
+        mask, placement = self._mask(), self.placement
+        view = View(placement.plane.x.key, placement.plane.y.key)
 
         def erase(document: Document) -> Table:
             # An earlier stroke may have renumbered the rows since this one began.
-            return remove_rows(document.table, replace(sheet, plane=document.plane(view)).rows_under(mask))
+            return remove_rows(
+                document.table, replace(placement, plane=document.plane(view)).rows_under(mask)
+            )
 
         self.controller.edit_table(erase)
 
@@ -125,20 +127,20 @@ class Selecting(Stroke):
     adds: bool
 
     def preview(self, painter: QPainter) -> None:
-        accent = self.sheet.frame.style.theme.accent
+        accent = self.placement.frame.style.theme.accent
         painter.setPen(pen(accent, dashed=True))
         painter.setBrush(color(accent, 0.1))
         painter.drawPolygon(self.path, Qt.FillRule.WindingFill)
 
     def finish(self) -> None:
-        sheet, start, mask = self.sheet, self.path[0], None if self.is_click else self._mask()
+        placement, start, mask = self.placement, self.path[0], None if self.is_click else self._mask()
         kept = self.controller.selection if self.adds else self.controller.selection[:0]
 
         def find() -> Ints:
-            found = sheet.nearest_row(start) if mask is None else sheet.rows_under(mask)
+            found = placement.nearest_row(start) if mask is None else placement.rows_under(mask)
             return np.union1d(kept, found) if len(kept) else found
 
-        if sheet.is_current(self.controller.document):
+        if placement.is_current(self.controller.document):
             self.controller.select_found(find)
 
 
@@ -148,14 +150,14 @@ class Moving(Stroke):
     grabbed: Ints
 
     def preview(self, painter: QPainter) -> None:
-        x, y = self.sheet.on_page(self.rows[:: 1 + len(self.rows) // SCREEN_VECTORS])
+        x, y = self.placement.on_page(self.rows[:: 1 + len(self.rows) // SCREEN_VECTORS])
         shift = self.path[-1] - self.path[0]
-        self._draw_dots(painter, x + shift.x(), y + shift.y() * (self.sheet.plane.y.key != STRIP), 8)
+        self._draw_dots(painter, x + shift.x(), y + shift.y() * (self.placement.plane.y.key != STRIP), 8)
 
     def finish(self) -> None:
         if self.is_click:
             self.controller.select(self.grabbed)
-        elif self.sheet.is_current(self.controller.document):
+        elif self.placement.is_current(self.controller.document):
             start, end, rows = self._values(self.path[0]), self._values(self.path[-1]), self.rows
             shifts = {name: end[name] - start[name] for name in start}
             self.controller.edit_table(lambda document: move_rows(document.table, rows, shifts))
@@ -170,19 +172,19 @@ class Placing(Stroke):
     moves_given_points = True
 
     def preview(self, painter: QPainter) -> None:
-        others = self.sheet.given_places(self.controller.document).get(self.name, np.empty((0, 2)))
+        others = self.placement.given_places(self.controller.document).get(self.name, np.empty((0, 2)))
         others = others[np.arange(len(others)) != self.index]
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(color(self.sheet.frame.style.theme.text))
+        painter.setBrush(color(self.placement.frame.style.theme.text))
         draw_markers(
             painter, [*others[:, 0], self.path[-1].x()], [*others[:, 1], self.path[-1].y()], "star", 11
         )
 
     def finish(self) -> None:
-        document, data = self.controller.document, self.sheet.plane.data
+        document, data = self.controller.document, self.placement.plane.data
         if (
             data is None
-            or not self.sheet.is_current(document)
+            or not self.placement.is_current(document)
             or self.name not in document.algorithm.parameters()
         ):
             return
@@ -196,68 +198,68 @@ class Placing(Stroke):
         elif self.controller.tool is Tool.CENTERS:
             points = np.delete(points, self.index, axis=0)
         else:
-            self.controller.select(self.sheet.nearest_row(self.path[0]))
+            self.controller.select(self.placement.nearest_row(self.path[0]))
             return
         self.controller.change(with_points(document, self.name, points))
 
     def _point(self, scaled_start: Floats) -> Floats:
         """What the plane hides stays as it is in `scaled_start`."""
-        plane, sheet, end = self.sheet.plane, self.sheet, self.path[-1]
+        plane, placement, end = self.placement.plane, self.placement, self.path[-1]
         assert plane.data is not None
-        if len(sheet.document.table) <= SCREEN_VECTORS or not plane.shows_everything:
-            if len(row := sheet.nearest_row(end)):
-                return np.asarray(points_of_rows(sheet.document, row)[0])
+        if len(placement.document.table) <= SCREEN_VECTORS or not plane.shows_everything:
+            if len(row := placement.nearest_row(end)):
+                return np.asarray(points_of_rows(placement.document, row)[0])
             if self.index is None and not plane.shows_everything:
                 raise UserError(
                     tr("This plot does not show every feature, so click a point to use it as a center.")
                 )
         if plane.shows_everything and all(name in self._values(end) for name in plane.data.features):
             return np.array([self._values(end)[name] for name in plane.data.features])
-        moved = plane.locate(np.array(sheet.frame.data_at(end))) - plane.locate(plane.place(scaled_start))
+        moved = plane.locate(np.array(placement.frame.data_at(end))) - plane.locate(plane.place(scaled_start))
         return plane.data.to_original(scaled_start + moved)
 
 
 def begin_stroke(
-    controller: Controller, sheet: Sheet, press: QMouseEvent, known_class: str | None
+    controller: Controller, placement: Placement, press: QMouseEvent, known_class: str | None
 ) -> Stroke | None:
     """None if the tool has nothing to do there."""
-    plane, position = sheet.plane, press.position()
+    plane, position = placement.plane, press.position()
     columns = {key for key in (plane.x.key, plane.y.key) if key != STRIP}
     plots_columns = all(isinstance(key, str) for key in columns) and plane.x.key != plane.y.key
     match controller.tool:
         case Tool.POINT | Tool.SPRAY:
             if (
                 plots_columns
-                and {column.name for column in sheet.document.table.having(Role.FEATURE)} <= columns
+                and {column.name for column in placement.document.table.having(Role.FEATURE)} <= columns
             ):
-                return Adding(controller, sheet, known_class, controller.tool is Tool.SPRAY)
+                return Adding(controller, placement, known_class, controller.tool is Tool.SPRAY)
             controller.said.emit(
                 tr("To add points, plot the columns that you cluster on; there can be two at most.")
             )
             return None
         case Tool.ERASE:
-            return Erasing(controller, sheet)
+            return Erasing(controller, placement)
         case Tool.SELECT:
-            return Selecting(controller, sheet, adds=press.modifiers() != Qt.KeyboardModifier.NoModifier)
-    for name, places in sheet.given_places(controller.document).items():
+            return Selecting(controller, placement, adds=press.modifiers() != Qt.KeyboardModifier.NoModifier)
+    for name, places in placement.given_places(controller.document).items():
         distances = np.hypot(places[:, 0] - position.x(), places[:, 1] - position.y())
         if distances.min() <= PICK_RADIUS:
-            return Placing(controller, sheet, name, int(distances.argmin()))
+            return Placing(controller, placement, name, int(distances.argmin()))
     if controller.tool is Tool.CENTERS:
         if plane.weights is None:
             controller.said.emit(tr("To place centers, plot features or principal components."))
             return None
-        return Placing(controller, sheet, controller.placing, None)
-    return _grab_rows(controller, sheet, position) if plots_columns and not controller.editing else None
+        return Placing(controller, placement, controller.placing, None)
+    return _grab_rows(controller, placement, position) if plots_columns and not controller.editing else None
 
 
-def _grab_rows(controller: Controller, sheet: Sheet, position: QPointF) -> Stroke | None:
+def _grab_rows(controller: Controller, placement: Placement, position: QPointF) -> Stroke | None:
     """In a crowd only selected points can be dragged, or there would be nowhere left to pan from."""
     selection = controller.selection
-    if not sheet.is_current(controller.document):
+    if not placement.is_current(controller.document):
         return None
-    if len(selection) <= _MOST_DRAGGED and len(grabbed := sheet.nearest_row(position, selection)):
-        return Moving(controller, sheet, selection, grabbed)
-    if len(sheet.document.table) <= SCREEN_VECTORS and len(grabbed := sheet.nearest_row(position)):
-        return Moving(controller, sheet, grabbed, grabbed)
+    if len(selection) <= _MOST_DRAGGED and len(grabbed := placement.nearest_row(position, selection)):
+        return Moving(controller, placement, selection, grabbed)
+    if len(placement.document.table) <= SCREEN_VECTORS and len(grabbed := placement.nearest_row(position)):
+        return Moving(controller, placement, grabbed, grabbed)
     return None

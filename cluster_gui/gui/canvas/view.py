@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QWidget
 from cluster_gui.charts.drawing import pen
 from cluster_gui.charts.figure import NARROWEST, Axis, Figure, Frame, Handle, Limits, Style
 from cluster_gui.charts.page import Raster, grip_position, lay_out, paint_page
+from cluster_gui.gui.bridge import Worker
 from cluster_gui.gui.theme import theme
-from cluster_gui.gui.worker import Worker
 
 GRAB_PIXELS = 8
 

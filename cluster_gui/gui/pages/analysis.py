@@ -10,7 +10,7 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.pages.page import Page, PatientWidget
-from cluster_gui.gui.widgets import STRETCH, column, label, row
+from cluster_gui.gui.widgets.controls import STRETCH, column, label, row
 from cluster_gui.workspace.clustering import Clustering
 
 Answer = TypeVar("Answer")

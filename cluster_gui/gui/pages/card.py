@@ -11,12 +11,12 @@ from cluster_gui.analysis.colors import PALETTE_SIZE, color_of
 from cluster_gui.charts.drawing import pen, polygon
 from cluster_gui.core.arrays import NOISE, Floats, Ints, sample_rows
 from cluster_gui.core.text import tr
-from cluster_gui.gui.widgets import STRETCH, column, label, plain_tip, set_kind, show_text
+from cluster_gui.gui.widgets.controls import STRETCH, column, label, plain_tip, set_kind, show_text
 from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.workspace.alternatives import Alternative
 from cluster_gui.workspace.document import View
 from cluster_gui.workspace.runs import short_name
 from cluster_gui.workspace.sheets import decimals
-from cluster_gui.workspace.trials import Trial
 
 _PICTURE_HEIGHT = 100
 _MOST_POINTS = 1500
@@ -28,11 +28,11 @@ class Thumbnail(NamedTuple):
     slots: Ints
 
 
-def thumbnail(trial: Trial, view: View) -> Thumbnail | None:
+def thumbnail(alternative: Alternative, view: View) -> Thumbnail | None:
     """For workers."""
-    if trial.clustering is None:
+    if alternative.clustering is None:
         return None
-    result, plane = trial.clustering.result, trial.document.plane(view)
+    result, plane = alternative.clustering.result, alternative.document.plane(view)
     sample = sample_rows(len(result.rows), _MOST_POINTS)
     places = np.column_stack([axis.values[result.rows[sample]] for axis in (plane.x, plane.y)])
     plotted = np.isfinite(places).all(axis=1)
@@ -40,7 +40,7 @@ def thumbnail(trial: Trial, view: View) -> Thumbnail | None:
     extent = places.max(axis=0, initial=0)
     x, y = np.divide(places, extent, out=np.full(places.shape, 0.5), where=extent > 0).T
     return Thumbnail(
-        x, y, np.append(trial.clustering.slots % PALETTE_SIZE, NOISE)[result.labels[sample][plotted]]
+        x, y, np.append(alternative.clustering.slots % PALETTE_SIZE, NOISE)[result.labels[sample][plotted]]
     )
 
 
@@ -65,12 +65,12 @@ class _Picture(QWidget):
 
 
 class Card(QFrame):
-    chosen = Signal(object)  # Its trial.
+    chosen = Signal(object)  # Its alternative.
 
     def __init__(self, algorithm: Algorithm, rank: int | None = None) -> None:
         super().__init__()
         self.algorithm = algorithm
-        self.trial: Trial | None = None
+        self.alternative: Alternative | None = None
         self.setProperty("kind", "choice")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setAccessibleName(short_name(algorithm))
@@ -89,15 +89,15 @@ class Card(QFrame):
             )
         )
 
-    def show_trial(self, trial: Trial, picture: Thumbnail | None) -> None:
-        self.trial, self._picture.thumbnail = trial, picture
+    def show_alternative(self, alternative: Alternative, picture: Thumbnail | None) -> None:
+        self.alternative, self._picture.thumbnail = alternative, picture
         self._picture.setVisible(picture is not None)
         self._picture.update()
-        show_text(self.remark, trial.remark)
-        if trial.clustering is None:
+        show_text(self.remark, alternative.remark)
+        if alternative.clustering is None:
             return
-        result = trial.clustering.result
-        if not trial.remark:
+        result = alternative.clustering.result
+        if not alternative.remark:
             facts = [tr("{count} {count:cluster|clusters}", count=result.cluster_count)]
             facts += [tr("{count} noise", count=result.noise_count)] * bool(result.noise_count)
             facts.append(tr("{milliseconds} ms", milliseconds=max(1, round(1000 * result.seconds))))
@@ -105,10 +105,10 @@ class Card(QFrame):
         self.figures.setText(
             " · ".join(
                 f"{'ARI' if score.id == 'adjusted_rand' else score.name} {decimals(score.value)}"
-                for score in trial.scores
+                for score in alternative.scores
             )
         )
-        scores = [f"{score.name}: {score.reason or decimals(score.value, 3)}" for score in trial.scores]
+        scores = [f"{score.name}: {score.reason or decimals(score.value, 3)}" for score in alternative.scores]
         self.setToolTip(
             plain_tip("\n".join([short_name(self.algorithm), str(self.algorithm.about.summary), *scores]))
         )
@@ -130,5 +130,5 @@ class Card(QFrame):
             event.ignore()
 
     def _choose(self) -> None:
-        if self.trial and self.trial.clustering:
-            self.chosen.emit(self.trial)
+        if self.alternative and self.alternative.clustering:
+            self.chosen.emit(self.alternative)

@@ -10,11 +10,11 @@ from cluster_gui.charts.catalog import chart_figure
 from cluster_gui.core.charts import Chart, Curve, DecisionGraph, Dendrogram
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
+from cluster_gui.gui.bridge import Worker
 from cluster_gui.gui.canvas.tree_view import TreeView
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.pages.page import LiveWidget
-from cluster_gui.gui.widgets import STRETCH, column, label, row
-from cluster_gui.gui.worker import Worker
+from cluster_gui.gui.widgets.controls import STRETCH, column, label, row
 
 _ANY_HEIGHT = 2**24 - 1
 

@@ -17,9 +17,9 @@ from cluster_gui.core.table import Role
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.grid import Grid
 from cluster_gui.gui.pages.analysis import AnalysisPage
-from cluster_gui.gui.widgets import STRETCH, Picker, column, label, row
+from cluster_gui.gui.widgets.controls import STRETCH, Picker, column, label, row
+from cluster_gui.gui.widgets.grid import SheetGrid
 from cluster_gui.workspace.clustering import Clustering, colored
 from cluster_gui.workspace.result_sheets import confusion_sheet, score_sheet
 from cluster_gui.workspace.runs import Run, run_name, same_rows
@@ -116,8 +116,8 @@ class ClassesPage(AnalysisPage):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.matrix, self.indices = (
-            Grid(tr("Confusion matrix"), most_lines=12),
-            Grid(tr("Indices"), most_lines=len(EXTERNAL), stretch=2),
+            SheetGrid(tr("Confusion matrix"), most_lines=12),
+            SheetGrid(tr("Indices"), most_lines=len(EXTERNAL), stretch=2),
         )
         self.matrix.clicked.connect(self._select)
         self.hint = label(kind="muted", wrap=True)

@@ -11,11 +11,16 @@ from cluster_gui.core.text import show, tr
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.pages.analysis import AnalysisPage
 from cluster_gui.gui.pages.card import Card, Thumbnail, thumbnail
-from cluster_gui.gui.widgets import STRETCH, column, describe, label, row
+from cluster_gui.gui.widgets.controls import STRETCH, column, describe, label, row
 from cluster_gui.methods.common_parameters import K
+from cluster_gui.workspace.alternatives import (
+    Alternative,
+    gallery_alternative,
+    gallery_settings,
+    suggested_alternatives,
+)
 from cluster_gui.workspace.clustering import Clustering, colored
 from cluster_gui.workspace.document import Document, View
-from cluster_gui.workspace.trials import Trial, gallery_settings, gallery_trial, suggested_trials
 
 
 class _CardPage(AnalysisPage):
@@ -67,11 +72,11 @@ class _CardPage(AnalysisPage):
             card.chosen.connect(self.adopt)
         self._arrange()
 
-    def adopt(self, trial: Trial) -> None:
+    def adopt(self, alternative: Alternative) -> None:
         controller = self.controller
-        document = replace(controller.document, algorithm=trial.document.algorithm)
-        if trial.clustering and not trial.sampled_rows:
-            clustering = trial.clustering.renamed(document)
+        document = replace(controller.document, algorithm=alternative.document.algorithm)
+        if alternative.clustering and not alternative.sampled_rows:
+            clustering = alternative.clustering.renamed(document)
             if document.names:  # They may have been given since the card was made.
                 clustering = colored(document, clustering.result, controller.latest)
             controller.adopt(clustering)
@@ -125,14 +130,19 @@ class SuggestionsPage(_CardPage):
     def begin(self, document: Document, view: View) -> None:
         earlier = self.controller.latest
         self.compute(
-            lambda: [(trial, thumbnail(trial, view)) for trial in suggested_trials(document, earlier)],
+            lambda: [
+                (alternative, thumbnail(alternative, view))
+                for alternative in suggested_alternatives(document, earlier)
+            ],
             self._show,
         )
 
-    def _show(self, found: list[tuple[Trial, Thumbnail | None]]) -> None:
-        self.lay_cards([Card(trial.document.algorithm, rank) for rank, (trial, _) in enumerate(found, 1)])
+    def _show(self, found: list[tuple[Alternative, Thumbnail | None]]) -> None:
+        self.lay_cards(
+            [Card(alternative.document.algorithm, rank) for rank, (alternative, _) in enumerate(found, 1)]
+        )
         for card, each in zip(self.cards, found, strict=True):
-            card.show_trial(*each)
+            card.show_alternative(*each)
         hint = tr(
             "The most convincing first: clusters count as real where the density falls between them. "
             "Click one to use it."
@@ -145,7 +155,7 @@ class SuggestionsPage(_CardPage):
         asked, self._adopts_for = self._adopts_for, None
         if (
             asked is self.controller.document
-            and (best := self.cards[0].trial)
+            and (best := self.cards[0].alternative)
             and best.document.algorithm != asked.algorithm
         ):
             self.adopt(best)
@@ -199,31 +209,31 @@ class GalleryPage(_CardPage):
 
     def _run_next(self) -> None:
         self.resume.hide()
-        waiting = [card for card in self.cards if card.trial is None]
+        waiting = [card for card in self.cards if card.alternative is None]
         if not (waiting and self._subject):
             return
         (document, view), earlier, done = self._subject, self._earlier, 1 - len(waiting) / len(self.cards)
         card = min(waiting, key=lambda card: replace(document, algorithm=card.algorithm).expected_seconds)
         document, share = replace(document, algorithm=card.algorithm), 1 / len(self.cards)
 
-        def work() -> tuple[Trial, Thumbnail | None]:
+        def work() -> tuple[Alternative, Thumbnail | None]:
             checkpoint(done)
             with portion(done, done + share):
-                trial = gallery_trial(document, earlier)
-            return trial, thumbnail(trial, view)
+                alternative = gallery_alternative(document, earlier)
+            return alternative, thumbnail(alternative, view)
 
         self.worker.start(work, lambda found: self._take(card, *found))
 
-    def _take(self, card: Card, trial: Trial, picture: Thumbnail | None) -> None:
-        card.show_trial(trial, picture)
-        if trial.clustering:
+    def _take(self, card: Card, alternative: Alternative, picture: Thumbnail | None) -> None:
+        card.show_alternative(alternative, picture)
+        if alternative.clustering:
             self.hint.setText(
-                _with_sample(tr("Every method on its usual settings. Click one to use it."), trial)
+                _with_sample(tr("Every method on its usual settings. Click one to use it."), alternative)
             )
         self._run_next()
 
 
-def _with_sample(hint: str, trial: Trial) -> str:
-    if not trial.sampled_rows:
+def _with_sample(hint: str, alternative: Alternative) -> str:
+    if not alternative.sampled_rows:
         return hint
-    return show((hint, tr("The cards show a sample of {rows} rows.", rows=trial.sampled_rows)))
+    return show((hint, tr("The cards show a sample of {rows} rows.", rows=alternative.sampled_rows)))

@@ -7,9 +7,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from cluster_gui.gui.bridge import Worker
 from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.worker import Worker
 
 Answer = TypeVar("Answer")
 

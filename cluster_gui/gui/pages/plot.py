@@ -16,7 +16,7 @@ from cluster_gui.gui.pages.charts import ChartPane
 from cluster_gui.gui.pages.page import LiveWidget, Page
 from cluster_gui.gui.pages.timeline import Timeline
 from cluster_gui.gui.player import Player
-from cluster_gui.gui.widgets import STRETCH, Item, Picker, column, label, row, show_text, tool_button
+from cluster_gui.gui.widgets.controls import STRETCH, Item, Picker, column, label, row, show_text, tool_button
 
 _MOST_CLASSES = 30
 

@@ -16,11 +16,11 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.actions import literal
 from cluster_gui.gui.canvas.view import PlotView
-from cluster_gui.gui.cluster_grid import ClusterGrid
 from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.grid import Grid
 from cluster_gui.gui.pages.analysis import AnalysisPage
-from cluster_gui.gui.widgets import Picker, column, describe, label, row
+from cluster_gui.gui.widgets.cluster_grid import ClusterGrid
+from cluster_gui.gui.widgets.controls import Picker, column, describe, label, row
+from cluster_gui.gui.widgets.grid import SheetGrid
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.result_sheets import DESCRIPTIVE, anova_sheet, center_sheet, sentence_sheet
 from cluster_gui.workspace.sheets import Field, Sheet, text_field
@@ -80,7 +80,7 @@ class CentersPage(AnalysisPage):
 class AnovaPage(AnalysisPage):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.grid = Grid(tr("ANOVA"))
+        self.grid = SheetGrid(tr("ANOVA"))
         hint = Text("The greater its F, the better a feature tells the clusters apart.")
         self.lay_out(column(label(show((hint, DESCRIPTIVE)), "muted", wrap=True), self.grid))
 
@@ -151,7 +151,7 @@ class VariablesPage(AnalysisPage):
         self._height: float | None = None
         self._subject: object = None
         self._trees: list[VariableTree] = []  # The tree of `_subject`, once a worker has built it.
-        self.plot, self.groups = PlotView(), Grid(tr("Groups of variables"), most_lines=5, stretch=2)
+        self.plot, self.groups = PlotView(), SheetGrid(tr("Groups of variables"), most_lines=5, stretch=2)
         self.plot.handle_moved.connect(self._cut)
         self.linkage = Picker(tr("Linkage"), lambda _: self.outdate())
         self.linkage.offer(

@@ -13,10 +13,10 @@ from cluster_gui.core.arrays import Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, tr
 from cluster_gui.gui.canvas.view import PlotView
-from cluster_gui.gui.cluster_grid import ClusterGrid
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.pages.analysis import AnalysisPage
-from cluster_gui.gui.widgets import STRETCH, column, label, row
+from cluster_gui.gui.widgets.cluster_grid import ClusterGrid
+from cluster_gui.gui.widgets.controls import STRETCH, column, label, row
 from cluster_gui.methods.result import Result
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import UNASKED_SECONDS

@@ -9,10 +9,10 @@ from cluster_gui.analysis.scores import every_silhouette, silhouettes_of
 from cluster_gui.core.arrays import Flags
 from cluster_gui.core.text import show, tr
 from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.grid import Grid
 from cluster_gui.gui.pages.analysis import AnalysisPage
 from cluster_gui.gui.theme import icon
-from cluster_gui.gui.widgets import STRETCH, column, describe, label, row
+from cluster_gui.gui.widgets.controls import STRETCH, column, describe, label, row
+from cluster_gui.gui.widgets.grid import SheetGrid
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.result_sheets import row_sheet, schedule_sheet, table_sheet
 from cluster_gui.workspace.sheets import Sheet
@@ -23,7 +23,7 @@ _TYPING_MS = 150
 class RowsPage(AnalysisPage):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.grid = Grid(tr("Rows"))
+        self.grid = SheetGrid(tr("Rows"))
         self.grid.picked.connect(controller.select)
         self.grid.arranged.connect(self._show_state)
         self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
@@ -106,7 +106,7 @@ class RowsPage(AnalysisPage):
 class SchedulePage(AnalysisPage):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.grid, self.hint = Grid(tr("Agglomeration schedule")), label(kind="muted", wrap=True)
+        self.grid, self.hint = SheetGrid(tr("Agglomeration schedule")), label(kind="muted", wrap=True)
         self.grid.picked.connect(self.grid.mark)
         self.lay_out(column(self.hint, self.grid))
 

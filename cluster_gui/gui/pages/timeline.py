@@ -7,7 +7,7 @@ from cluster_gui.core.text import format_number, tr
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.player import SPEEDS, Player
 from cluster_gui.gui.theme import icon
-from cluster_gui.gui.widgets import Picker, describe, label, plain_tip, row, tool_button
+from cluster_gui.gui.widgets.controls import Picker, describe, label, plain_tip, row, tool_button
 
 
 class Timeline(QWidget):

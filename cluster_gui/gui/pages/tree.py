@@ -8,7 +8,7 @@ from cluster_gui.core.text import tr
 from cluster_gui.gui.canvas.tree_view import TreeView
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.pages.page import LiveWidget, Page
-from cluster_gui.gui.widgets import STRETCH, column, label, row, tool_button
+from cluster_gui.gui.widgets.controls import STRETCH, column, label, row, tool_button
 
 
 class TreePage(Page, LiveWidget):

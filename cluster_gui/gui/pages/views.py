@@ -13,7 +13,7 @@ from cluster_gui.gui.pages.page import Page
 from cluster_gui.gui.pages.profiles import AnovaPage, CentersPage, HeatMapPage, MatrixPage, VariablesPage
 from cluster_gui.gui.pages.quality import SilhouettePage, StabilityPage
 from cluster_gui.gui.pages.table import RowsPage, SchedulePage
-from cluster_gui.gui.widgets import describe
+from cluster_gui.gui.widgets.controls import describe
 
 
 class AnalysisViews:

@@ -16,7 +16,16 @@ from cluster_gui.core.text import tr
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.panels.fields import AnyField, PointsField, make_field
 from cluster_gui.gui.theme import icon, theme
-from cluster_gui.gui.widgets import STRETCH, Picker, column, describe, label, plain_tip, row, show_text
+from cluster_gui.gui.widgets.controls import (
+    STRETCH,
+    Picker,
+    column,
+    describe,
+    label,
+    plain_tip,
+    row,
+    show_text,
+)
 from cluster_gui.methods.algorithm import Algorithm
 
 

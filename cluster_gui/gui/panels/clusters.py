@@ -6,10 +6,10 @@ from cluster_gui.analysis.profiles import Profiles, profile
 from cluster_gui.analysis.scores import silhouettes_of
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import format_point, show, tr
-from cluster_gui.gui.cluster_grid import ClusterGrid, selected_clusters
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.pages.page import PatientWidget
-from cluster_gui.gui.widgets import card, column, label, plain_tip, show_text
+from cluster_gui.gui.widgets.cluster_grid import ClusterGrid, selected_clusters
+from cluster_gui.gui.widgets.controls import card, column, label, plain_tip, show_text
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.result_sheets import cluster_sheet
 from cluster_gui.workspace.sheets import Sheet

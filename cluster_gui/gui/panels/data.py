@@ -20,8 +20,7 @@ from cluster_gui.data.preparation import MISSING, SCALE
 from cluster_gui.files.reading import encoding_name
 from cluster_gui.gui.actions import literal
 from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.grid import LINE_HEIGHT
-from cluster_gui.gui.widgets import (
+from cluster_gui.gui.widgets.controls import (
     ElidedLabel,
     Picker,
     column,
@@ -32,6 +31,7 @@ from cluster_gui.gui.widgets import (
     set_kind,
     show_text,
 )
+from cluster_gui.gui.widgets.grid import LINE_HEIGHT
 
 ROLE_NAMES = {
     Role.FEATURE: Text("feature"),

@@ -14,9 +14,9 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice, Flag, Integer, Number, Parameter, Points
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import show, tr
+from cluster_gui.gui.bridge import Worker
 from cluster_gui.gui.controller import Controller, Tool
-from cluster_gui.gui.widgets import Picker, describe, row, set_kind, tool_button
-from cluster_gui.gui.worker import Worker
+from cluster_gui.gui.widgets.controls import Picker, describe, row, set_kind, tool_button
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.placing import centers_of, points_of_rows, with_points
 

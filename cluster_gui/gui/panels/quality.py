@@ -8,9 +8,9 @@ from cluster_gui.analysis.scores import INDICES, Score, applicable, score_result
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import show, tr
 from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.grid import Grid
 from cluster_gui.gui.pages.page import PatientWidget
-from cluster_gui.gui.widgets import STRETCH, column, label, row, show_text
+from cluster_gui.gui.widgets.controls import STRETCH, column, label, row, show_text
+from cluster_gui.gui.widgets.grid import SheetGrid
 from cluster_gui.methods.result import Result
 from cluster_gui.workspace.result_sheets import score_sheet
 from cluster_gui.workspace.sheets import percent
@@ -21,7 +21,10 @@ _MAIN_INDICES = ("silhouette", "davies_bouldin", "calinski_harabasz", "adjusted_
 class QualityPanel(PatientWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.grid, self.remark = Grid(tr("Quality"), most_lines=20, stretch=0), label(kind="muted", wrap=True)
+        self.grid, self.remark = (
+            SheetGrid(tr("Quality"), most_lines=20, stretch=0),
+            label(kind="muted", wrap=True),
+        )
         self.more = QToolButton()
         self.more.setCheckable(True)
         self.more.setProperty("kind", "link")

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidget
 
 from cluster_gui.core.text import show, tr
 from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.grid import LINE_HEIGHT
 from cluster_gui.gui.pages.page import LazyWidget
 from cluster_gui.gui.theme import icon, theme
-from cluster_gui.gui.widgets import column, label, plain_tip
+from cluster_gui.gui.widgets.controls import column, label, plain_tip
+from cluster_gui.gui.widgets.grid import LINE_HEIGHT
 from cluster_gui.workspace.runs import Run, run_name
 
 _MOST_LINES = 5

@@ -9,10 +9,19 @@ from PySide6.QtWidgets import QHeaderView, QLabel, QTableWidget, QTableWidgetIte
 from cluster_gui.charts.looks import font
 from cluster_gui.core.arrays import UNREAD
 from cluster_gui.core.text import Text, tr
+from cluster_gui.gui.bridge import Worker
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.theme import theme
-from cluster_gui.gui.widgets import STRETCH, card, column, label, row, set_kind, show_text, tool_button
-from cluster_gui.gui.worker import Worker
+from cluster_gui.gui.widgets.controls import (
+    STRETCH,
+    card,
+    column,
+    label,
+    row,
+    set_kind,
+    show_text,
+    tool_button,
+)
 from cluster_gui.methods.algorithm import About
 from cluster_gui.methods.driver import in_scaled_units
 from cluster_gui.methods.steps import Scene, StepTable

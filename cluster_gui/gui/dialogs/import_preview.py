@@ -16,7 +16,7 @@ Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
 
 
-class Grid(QTableView):
+class PreviewGrid(QTableView):
     def __init__(self, name: str) -> None:
         super().__init__(wordWrap=False, cornerButtonEnabled=False)
         self.setTabKeyNavigation(False)
@@ -39,7 +39,7 @@ class Grid(QTableView):
             self.setColumnWidth(place, min(widest, max(64, wanted + 14)))
 
 
-class Lines(QAbstractTableModel):
+class PreviewLines(QAbstractTableModel):
     """The text, numbered, with the lines above the table faint."""
 
     def __init__(self, lines: list[str], skipped: int) -> None:
@@ -60,7 +60,7 @@ class Lines(QAbstractTableModel):
         return None
 
 
-class Cells(QAbstractTableModel):
+class PreviewCells(QAbstractTableModel):
     """The table, with each column's role under its name and its stray words marked."""
 
     def __init__(self, table: Table) -> None:

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from cluster_gui.core.table import Table
 from cluster_gui.core.text import tr
-from cluster_gui.gui.widgets import Picker, column
+from cluster_gui.gui.widgets.controls import Picker, column
 from cluster_gui.workspace.shapes import SHAPES, generate
 
 

@@ -15,9 +15,9 @@ from cluster_gui.cli import main
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.files.saving import replacing
-from cluster_gui.gui.export.exporter import Progress
-from cluster_gui.gui.export.image_dialog import ImageDialog
-from cluster_gui.gui.export.report_dialog import ReportDialog
+from cluster_gui.gui.dialogs.image import ImageDialog
+from cluster_gui.gui.dialogs.report import ReportDialog
+from cluster_gui.gui.dialogs.saving import Progress
 from cluster_gui.workspace.document import Document
 from tests.support import blobs
 

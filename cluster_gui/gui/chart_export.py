@@ -12,7 +12,7 @@ from cluster_gui.charts.images import picture, save_image
 from cluster_gui.charts.paper import ImageSettings, Paper, paper_for
 from cluster_gui.charts.scatter import scatter_figure
 from cluster_gui.core.text import tr
-from cluster_gui.gui.export.image_dialog import KINDS, ImageDialog
+from cluster_gui.gui.dialogs.image import KINDS, ImageDialog
 from cluster_gui.gui.pages.page import LazyWidget
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from cluster_gui.charts.animation import save_animation
 from cluster_gui.core.text import tr
 from cluster_gui.gui.actions import SEPARATOR, Command, Entry, Menu
-from cluster_gui.gui.export.exporter import Exporter
-from cluster_gui.gui.export.report_dialog import ReportDialog
-from cluster_gui.gui.export.tables import table_entries
+from cluster_gui.gui.dialogs.report import ReportDialog
+from cluster_gui.gui.dialogs.saving import Exporter
+from cluster_gui.gui.exports import table_entries
 
 if TYPE_CHECKING:
     from cluster_gui.gui.window import MainWindow

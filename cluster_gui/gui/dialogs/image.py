@@ -22,8 +22,8 @@ from cluster_gui.charts.figure import Figure
 from cluster_gui.charts.paper import DPIS, FONT_POINTS, SIDES, ImageSettings, hides_names, paper_for
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, tr
-from cluster_gui.gui.export.preview import Preview
-from cluster_gui.gui.widgets import STRETCH, Picker, column, describe, label, row, show_text
+from cluster_gui.gui.dialogs.image_preview import ImagePreview
+from cluster_gui.gui.widgets.controls import STRETCH, Picker, column, describe, label, row, show_text
 
 KINDS = {".png": Text("PNG image"), ".svg": Text("SVG vector drawing"), ".pdf": Text("PDF vector drawing")}
 _UNITS = {"cm": Text("cm"), "in": Text("inches"), "px": Text("pixels")}
@@ -41,7 +41,7 @@ class ImageDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Export image"))
         self.settings, self._figures = settings, figures
-        self.preview = Preview()
+        self.preview = ImagePreview()
         self.chart = Picker(tr("Chart"), lambda _: self._change())
         self.chart.offer(enumerate(figure.name for figure in figures), 0)
         self.kind = Picker(tr("Format"), lambda _: None)

@@ -10,13 +10,13 @@ from cluster_gui.charts.images import picture
 from cluster_gui.charts.looks import LIGHT
 from cluster_gui.charts.paper import Paper
 from cluster_gui.core.text import tr
+from cluster_gui.gui.bridge import Worker
 from cluster_gui.gui.theme import theme
-from cluster_gui.gui.worker import Worker
 
 _MARGIN, _CHECK = 14, 8
 
 
-class Preview(QWidget):
+class ImagePreview(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.image: QImage | None = None

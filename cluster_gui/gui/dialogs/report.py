@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QPushB
 from cluster_gui.charts.illustrations import save_report
 from cluster_gui.core.text import LANGUAGES, Text, language, speaking, tr
 from cluster_gui.data.dataset import TABLE_ROWS
-from cluster_gui.gui.export.exporter import Exporter
-from cluster_gui.gui.widgets import STRETCH, Picker, column, label, row
+from cluster_gui.gui.dialogs.saving import Exporter
+from cluster_gui.gui.widgets.controls import STRETCH, Picker, column, label, row
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.report.solution import has_worked_solution
 

@@ -17,7 +17,7 @@ _GALLERY_CELLS = 60_000
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Alternative:
     document: Document  # With the settings for all rows.
     clustering: Clustering | None  # None if the method refused the data.
     remark: Text | str = ""
@@ -25,15 +25,15 @@ class Trial:
     sampled_rows: int | None = None
 
 
-def suggested_trials(document: Document, earlier: Clustering | None) -> list[Trial]:
+def suggested_alternatives(document: Document, earlier: Clustering | None) -> list[Alternative]:
     from cluster_gui.analysis.suggestions import suggestions
 
-    trials = []
+    alternatives = []
     for each in suggestions(document.dataset()):
-        trial = _trial(replace(document, algorithm=each.algorithm), each.result, earlier)
-        trials.append(replace(trial, remark=each.reason))
-        earlier = earlier or trial.clustering
-    return trials
+        alternative = _alternative(replace(document, algorithm=each.algorithm), each.result, earlier)
+        alternatives.append(replace(alternative, remark=each.reason))
+        earlier = earlier or alternative.clustering
+    return alternatives
 
 
 def gallery_settings(document: Document, k: int | None) -> list[Algorithm]:
@@ -43,7 +43,7 @@ def gallery_settings(document: Document, k: int | None) -> list[Algorithm]:
     return [kind().with_values(k=k) if "k" in kind.parameters() else kind() for kind in kinds]
 
 
-def gallery_trial(document: Document, earlier: Clustering | None) -> Trial:
+def gallery_alternative(document: Document, earlier: Clustering | None) -> Alternative:
     """Run the document's algorithm, on a sample if the table is large."""
     try:
         data = document.dataset().sample(_GALLERY_CELLS)
@@ -51,12 +51,12 @@ def gallery_trial(document: Document, earlier: Clustering | None) -> Trial:
         if result.seconds > document.algorithm.cost(*data.points.shape).seconds:
             # A first run's time is mostly that of loading its kernels.
             result = run(document.algorithm, data)
-        return _trial(document, result, earlier)
+        return _alternative(document, result, earlier)
     except UserError as refusal:
-        return Trial(document, None, str(refusal))
+        return Alternative(document, None, str(refusal))
 
 
-def _trial(document: Document, result: Result, earlier: Clustering | None) -> Trial:
+def _alternative(document: Document, result: Result, earlier: Clustering | None) -> Alternative:
     scores = tuple(score_result(result, ["silhouette", "adjusted_rand"]))
     sampled_rows = len(result.rows) if len(result.rows) < len(document.dataset()) else None
-    return Trial(document, colored(document, result, earlier), "", scores, sampled_rows)
+    return Alternative(document, colored(document, result, earlier), "", scores, sampled_rows)

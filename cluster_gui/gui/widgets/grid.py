@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QSizePolicy, QTabl
 from cluster_gui.charts.drawing import color
 from cluster_gui.core.arrays import Flags, Ints
 from cluster_gui.core.text import tr
+from cluster_gui.gui.bridge import Worker
 from cluster_gui.gui.theme import theme
-from cluster_gui.gui.widgets import dot, plain_tip
-from cluster_gui.gui.worker import Worker
+from cluster_gui.gui.widgets.controls import dot, plain_tip
 from cluster_gui.workspace.sheets import Sheet
 
 Index = QModelIndex | QPersistentModelIndex
@@ -29,7 +29,7 @@ _dot = lru_cache(maxsize=256)(dot)
 
 
 class _Model(QAbstractTableModel):
-    def __init__(self, parent: "Grid") -> None:
+    def __init__(self, parent: "SheetGrid") -> None:
         super().__init__(parent)
         self.sheet = Sheet(0, [])
         self.lines: Ints = np.arange(0)  # The sheet's lines, in the order shown.
@@ -89,7 +89,7 @@ class _Model(QAbstractTableModel):
         return side | Qt.AlignmentFlag.AlignVCenter
 
 
-class Grid(QTableView):
+class SheetGrid(QTableView):
     """Its owner marks the lines that are chosen. Qt's own selection would visit each of a million."""
 
     picked = Signal(object)  # The sheet's lines that the user wants marked.

@@ -12,10 +12,10 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import show, tr
 from cluster_gui.files.reading import read_table
 from cluster_gui.files.saving import same_file
-from cluster_gui.gui.export.exporter import Exporter
-from cluster_gui.gui.grid import Grid
+from cluster_gui.gui.dialogs.saving import Exporter
 from cluster_gui.gui.opening import ask_table_path
-from cluster_gui.gui.widgets import STRETCH, column, label, row
+from cluster_gui.gui.widgets.controls import STRETCH, column, label, row
+from cluster_gui.gui.widgets.grid import SheetGrid
 from cluster_gui.methods.captions import listing
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.result_sheets import cluster_field, table_sheet
@@ -48,7 +48,7 @@ class AssignmentDialog(QDialog):
         self._exporter, self._clustering, self._found, self._source = exporter, clustering, found, source
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(tr("Clusters of “{name}”", name=source.name))
-        self.grid = Grid(tr("Rows"))
+        self.grid = SheetGrid(tr("Rows"))
         self.grid.picked.connect(self.grid.mark)
         self.grid.show_sheet(table_sheet(found.table, [cluster_field(clustering, found.row_labels)]))
         counts = np.bincount(found.row_labels - UNREAD)

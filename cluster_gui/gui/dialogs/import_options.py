@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
 from cluster_gui.core.table import ReadOptions, Table
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.files.reading import Preview, encoding_name, preview
-from cluster_gui.gui.import_preview import Cells, Grid, Lines
-from cluster_gui.gui.widgets import STRETCH, Picker, column, describe, label, row, show_text
-from cluster_gui.gui.worker import Worker
+from cluster_gui.gui.bridge import Worker
+from cluster_gui.gui.dialogs.import_preview import PreviewCells, PreviewGrid, PreviewLines
+from cluster_gui.gui.widgets.controls import STRETCH, Picker, column, describe, label, row, show_text
 
 ENCODINGS = ["utf-8", "gb18030", "utf-16", "cp1252", "big5", "shift_jis", "euc-kr", "cp1250", "cp1251"]
 _CHOICES: dict[str, dict[object, Text]] = {
@@ -50,7 +50,7 @@ class ImportDialog(QDialog):
         self.setWindowTitle(tr("Import options: {name}", name=name))
         self.problem = label(kind="warning", wrap=True, selectable=True)
         self.notes = label(kind="muted", wrap=True)
-        self.lines, self.table = Grid(tr("As it is written")), Grid(tr("As it will be read"))
+        self.lines, self.table = PreviewGrid(tr("As it is written")), PreviewGrid(tr("As it will be read"))
         self.lines.horizontalHeader().hide()
         self.lines.horizontalHeader().setStretchLastSection(True)
         self.lines.setShowGrid(False)
@@ -124,8 +124,8 @@ class ImportDialog(QDialog):
         show_text(self.notes, "\n".join(map(str, found.table.notes[:3])) if found.table else "")
         self._offer_choices(found)
         self._written.setVisible(bool(found.lines))
-        self.lines.display(Lines(found.lines, found.used.skip or 0))
-        self.table.display(Cells(found.table or Table()))
+        self.lines.display(PreviewLines(found.lines, found.used.skip or 0))
+        self.table.display(PreviewCells(found.table or Table()))
 
     def _offer_choices(self, found: Preview) -> None:
         """Only what applies to the format, with the reader's own choice named beside Auto."""

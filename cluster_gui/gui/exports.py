@@ -10,7 +10,7 @@ from cluster_gui.core.table import Table
 from cluster_gui.core.text import tr
 from cluster_gui.files.writing.newick import write_newick
 from cluster_gui.gui.actions import SEPARATOR, Command, Entry
-from cluster_gui.gui.export.exporter import Exporter
+from cluster_gui.gui.dialogs.saving import Exporter
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.script import (
     DataFile,

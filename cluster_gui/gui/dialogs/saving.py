@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
 from cluster_gui.files.saving import same_file
+from cluster_gui.gui.bridge import Worker
 from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.settings import last_folder, settings
-from cluster_gui.gui.widgets import STRETCH, ProgressBar, column, label, row
-from cluster_gui.gui.worker import Worker
+from cluster_gui.gui.widgets.controls import STRETCH, ProgressBar, column, label, row
 
 Answer = TypeVar("Answer")
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from cluster_gui.core.arrays import NOISE, UNREAD, Ints
 from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.grid import Grid
+from cluster_gui.gui.widgets.grid import SheetGrid
 
 
-class ClusterGrid(Grid):
+class ClusterGrid(SheetGrid):
     """Line i is cluster i, and a line after the last cluster is the noise."""
 
     def __init__(

@@ -1,1 +1,0 @@
-"""Taking work away: images, reports, animations and tables."""

@@ -1,0 +1,1 @@
+"""The parts that panels, pages and dialogs are made of."""
