@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-from cluster_gui.workspace.trials import gallery_trial
 
 from cluster_gui.algorithms import find_algorithm
+from cluster_gui.workspace.alternatives import gallery_alternative
 from cluster_gui.workspace.edits import add_rows, move_rows, remove_rows
 from tests.gui.test_window import IRIS
 
@@ -118,9 +118,12 @@ def test_a_card_made_before_the_naming_keeps_names_in_place(user):
     five_groups(user)
     document = user.controller.document
     unnamed = replace(document, names={}, named_rows={})
-    trial = gallery_trial(replace(unnamed, algorithm=find_algorithm("agglomerative")(k=5)), None)
-    trial = replace(trial, clustering=replace(trial.clustering, slots=np.roll(trial.clustering.slots, 1)))
-    user.bench.views.suggestions.adopt(trial)
+    alternative = gallery_alternative(replace(unnamed, algorithm=find_algorithm("agglomerative")(k=5)), None)
+    alternative = replace(
+        alternative,
+        clustering=replace(alternative.clustering, slots=np.roll(alternative.clustering.slots, 1)),
+    )
+    user.bench.views.suggestions.adopt(alternative)
     assert names(user)[::4] == [f"at {place}" for place in PLACES]
 
 
