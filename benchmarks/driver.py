@@ -9,8 +9,8 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from cluster_gui.gui.app import launch
-from cluster_gui.gui.bridge import any_busy
 from cluster_gui.gui.settings import settings
+from cluster_gui.workspace.jobs import any_busy
 
 LONGEST_FREEZE = 0.1
 
@@ -46,7 +46,7 @@ def drive(script, profile, started):
 
 class Driver:
     def __init__(self, window, started, errors):
-        self.window, self.controller, self.bench = window, window.controller, window.workbench
+        self.window, self.workspace, self.bench = window, window.workspace, window.workbench
         self.canvas = self.bench.plot_page.canvas
         self._started, self._errors = started, errors
         self._last_beat, self._freeze = time.perf_counter(), 0.0
@@ -97,10 +97,10 @@ class Driver:
         return bool(plot.figure) and not (page.worker.busy or plot._rasterizer.busy)
 
     def is_colored(self, plot=None):
-        if self.controller.problem:
-            raise RuntimeError(str(self.controller.problem))
-        pending = self.controller.editing or self.controller.loader.busy
-        return not pending and self.controller.clustering and self.is_drawn(plot or self.canvas)
+        if self.workspace.problem:
+            raise RuntimeError(str(self.workspace.problem))
+        pending = self.workspace.editing or self.workspace.loader.busy
+        return not pending and self.workspace.clustering and self.is_drawn(plot or self.canvas)
 
     def press(self, plot, at):
         _send(plot, QEvent.Type.MouseButtonPress, at, Qt.MouseButton.LeftButton, Qt.MouseButton.LeftButton)

@@ -9,10 +9,10 @@ from benchmarks.data import blobs
 from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.charts.page import grip_position
 from cluster_gui.files.memory import as_table
-from cluster_gui.gui.controller import Tool
 from cluster_gui.gui.pages.tree import TreePage
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.examples import example_groups
+from cluster_gui.workspace.workspace import Tool
 
 _FRAME = 1 / 60
 _AT_ONCE = 0.1
@@ -35,20 +35,22 @@ def pan(driver, rows):
 
 
 def draw(driver, rows):
-    controller = driver.controller
+    workspace = driver.workspace
     _open(driver, _document(30_000, "kmeans", k=16))
     document, former = _document(rows, "kmeans", k=16), driver.canvas.figure
     driver.begin()
     seconds = driver.timed(
-        partial(controller.open, document),
+        partial(workspace.open, document),
         lambda: driver.canvas.figure is not former and not driver.canvas._rasterizer.busy,
     )
     yield driver.reading("First draw, while clustering", seconds, _AT_ONCE)
-    earlier = controller.clustering
-    controller.change(document.with_values(k=8))
+    earlier = workspace.clustering
+    workspace.change(document.with_values(k=8))
     driver.begin()
     yield driver.reading(
-        "Recolor", driver.timed(partial(controller.adopt, earlier), driver.is_colored), _AT_ONCE
+        "Recolor",
+        driver.timed(partial(workspace.adopt, earlier.document, earlier), driver.is_colored),
+        _AT_ONCE,
     )
 
 
@@ -80,41 +82,41 @@ def dendrogram(driver, rows):
 def tabs(driver, rows):
     document = _document(rows, "kmeans", columns=4, k=16)
     driver.begin()
-    seconds = driver.timed(partial(driver.controller.open, document))
+    seconds = driver.timed(partial(driver.workspace.open, document))
     yield driver.reading("Open and cluster, with scores and aids", seconds)
     for page in driver.bench.pages[1:]:
         if page.applies():
             seconds = driver.timed(partial(driver.bench.tabs.setCurrentWidget, page))
-            yield driver.reading(f"Tab: {page.title()}", seconds)
+            yield driver.reading(f"Tab: {page.title}", seconds)
 
 
 def edit(driver, rows):
-    controller, canvas = driver.controller, driver.canvas
+    workspace, canvas = driver.workspace, driver.canvas
     _open(driver, _document(rows, "kmeans", k=16))
-    controller.set_tool(Tool.POINT)
+    workspace.set_tool(Tool.POINT)
     driver.begin()
 
     def click():
         driver.press(canvas, canvas.frame.area.center())
         driver.release(canvas, canvas.frame.area.center())
 
-    for work, act, count in [("Draw a point", click, rows + 1), ("Undo", controller.undo, rows)]:
+    for work, act, count in [("Draw a point", click, rows + 1), ("Undo", workspace.undo, rows)]:
         yield driver.reading(f"{work}, to new colors", driver.timed(act, driver.is_colored))
-        assert len(controller.document.table) == count
+        assert len(workspace.document.table) == count
 
 
 def cancel(driver, rows):
     """Stops each algorithm that is still at work after a moment, and times its thread's end."""
-    controller = driver.controller
+    workspace = driver.workspace
     _open(driver, document := _document(rows, "kmeans", k=16))
-    controller.set_runs_on_change(False)
+    workspace.set_runs_on_change(False)
     for kind in all_algorithms():
-        controller.change(Document(document.table, algorithm=kind(), lineage=document.lineage))
+        workspace.change(Document(document.table, algorithm=kind(), lineage=document.lineage))
         driver.begin()
-        controller.run()
+        workspace.run()
         driver.rest(0.4 * rows / 1_000_000)
-        if job := controller.runner._lane.job:
-            seconds = driver.timed(driver.window.status.stop_work, job.future.done)
+        if job := workspace.runner.job:
+            seconds = driver.timed(workspace.cancel, job.future.done)
             yield driver.reading(f"Cancel {kind.id()}, to idle cores", seconds, 0.2)
 
 
@@ -123,9 +125,9 @@ def _document(rows, algorithm, columns=2, **parameters):
 
 
 def _open(driver, document):
-    driver.controller.open(document)
-    if not driver.controller.runner.busy:
-        driver.controller.run()
+    driver.workspace.open(document)
+    if not driver.workspace.runner.busy:
+        driver.workspace.run()
     driver.wait(driver.is_colored)
     driver.begin()
 
@@ -154,9 +156,9 @@ def _drag(driver, plot, colored=None):
     driver.press(plot, at)
     driver.settle()
     for _ in range(10):
-        before, at = driver.controller.document, at + toward * 3
+        before, at = driver.workspace.document, at + toward * 3
         seconds = driver.timed(partial(driver.move, plot, at), partial(driver.is_colored, colored))
-        if driver.controller.document is not before:
+        if driver.workspace.document is not before:
             times.append(seconds)
     driver.release(plot, at)
     return median(times)

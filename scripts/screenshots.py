@@ -12,10 +12,10 @@ sys.path.insert(0, str(ROOT))
 from PySide6.QtCore import QEventLoop, QSettings, QTimer  # noqa: E402
 from PySide6.QtWidgets import QApplication  # noqa: E402
 
-from cluster_gui.gui.bridge import any_busy  # noqa: E402
 from cluster_gui.gui.settings import settings  # noqa: E402
 from cluster_gui.gui.window import MainWindow  # noqa: E402
 from cluster_gui.workspace.examples import example_groups  # noqa: E402
+from cluster_gui.workspace.jobs import any_busy  # noqa: E402
 
 
 def settle() -> None:
@@ -37,7 +37,7 @@ def shoot(
     window.opener.load(list(example_groups().values())[group][example].load)
     settle()
     if step is not None:
-        window.player.go(step)
+        window.workspace.player.go(step)
     window.workbench.tabs.setCurrentIndex(tab)
     settle()
     window.grab().save(str(ROOT / "docs" / "images" / f"{name}.png"))

@@ -23,7 +23,6 @@ _VISIONS = np.array(
 # Ottosson's Oklab, in which distance follows perceived difference.
 _TO_CONES = np.array([[0.412, 0.536, 0.051], [0.212, 0.681, 0.107], [0.088, 0.282, 0.630]])
 _TO_OKLAB = np.array([[0.210, 0.794, -0.004], [1.978, -2.429, 0.451], [0.026, 0.783, -0.809]])
-_VIRIDIS = (0x440154, 0x414487, 0x2A788E, 0x22A884, 0x7AD151, 0xFDE725)
 
 
 def color_of(slot: int) -> int:
@@ -59,16 +58,6 @@ def appearances(colors: Ints) -> Floats:
     linear = (_channels(colors) / 255) ** 2.2
     seen = np.clip(linear @ _VISIONS.transpose(0, 2, 1), 0, 1)
     return np.asarray(np.cbrt(seen @ _TO_CONES.T) @ _TO_OKLAB.T)
-
-
-def gradient(steps: int = PALETTE_SIZE) -> Ints:
-    """From dark to light, for a column of numbers."""
-    anchors = _channels(np.array(_VIRIDIS))
-    places = np.linspace(0, len(anchors) - 1, steps)
-    red, green, blue = (
-        np.interp(places, range(len(anchors)), channel).astype(np.int64) for channel in anchors.T
-    )
-    return np.asarray(red << 16 | green << 8 | blue)
 
 
 def _channels(colors: Ints) -> Ints:

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from cluster_gui.analysis.colors import NOISE_COLOR, PALETTE_SIZE, UNREAD_COLOR, gradient, palette
+from cluster_gui.analysis.colors import NOISE_COLOR, PALETTE_SIZE, UNREAD_COLOR, palette
 from cluster_gui.charts.drawing import PRINT_SHAPES
 from cluster_gui.charts.figure import LegendEntry, Style
 from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Ints
@@ -115,6 +115,13 @@ def by_labels(
     return Coloring(lookup[labels], colors, Entries(len(present), entry, [*grays, *extras]))
 
 
+def _viridis() -> Ints:
+    import pyqtgraph
+
+    channels = pyqtgraph.colormap.get("viridis").getLookupTable(nPts=PALETTE_SIZE, alpha=False)
+    return np.asarray(channels @ np.array([2**16, 2**8, 1]))
+
+
 def uncolored(rows: int) -> Coloring:
     return Coloring(np.full(rows, NOISE_CODE, np.uint8), palette())
 
@@ -140,7 +147,7 @@ def _color_column(column: Column) -> Coloring:
     low, high = float(column.numbers[known].min()), float(column.numbers[known].max())
     shares = (column.numbers / 2 - low / 2) / ((high / 2 - low / 2) or 1)  # In halves, nothing overflows.
     steps = np.where(known, shares * (PALETTE_SIZE - 1) + 0.5, UNREAD_CODE)
-    colors = gradient()
+    colors = _viridis()
     legend = [
         LegendEntry(
             format_number(low * (1 - share) + high * share),

@@ -70,10 +70,8 @@ def largest_clusters(sizes: Ints, most: int) -> Ints:
 def heat_map(clustering: Clustering) -> HeatMap | None:
     """For workers. The features that tell the clusters apart best are on top."""
     profiles = profile(clustering.result)
-    clusters, features = (
-        largest_clusters(profiles.sizes, MOST_CLUSTERS),
-        profiles.ranking[:MOST_FEATURES][::-1],
-    )
+    clusters = largest_clusters(profiles.sizes, MOST_CLUSTERS)
+    features = profiles.ranking[:MOST_FEATURES][::-1]
     if not len(clusters):
         return None
     names: list[object] = [*map(clustering.name, clusters.tolist()), Text("All rows"), "F"]

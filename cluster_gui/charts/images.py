@@ -46,10 +46,8 @@ def as_pillow(image: QImage, mode: str) -> "Image":
 
 
 def png(figure: Figure, paper: Paper) -> bytes:
-    image, encoded = (
-        as_pillow(picture(figure, paper), "RGBA" if paper.style.transparent else "RGB"),
-        io.BytesIO(),
-    )
+    image = as_pillow(picture(figure, paper), "RGBA" if paper.style.transparent else "RGB")
+    encoded = io.BytesIO()
     image.save(encoded, "PNG", dpi=(paper.dpi, paper.dpi))
     return encoded.getvalue()
 

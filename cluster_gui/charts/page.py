@@ -160,10 +160,8 @@ def _draw_axes(painter: QPainter, figure: Figure, frame: Frame) -> None:
     em, gap = style.font_pixels, 0.4 * style.font_pixels
     x_title, y_title = str(figure.x_axis.title), str(figure.y_axis.title)
     x_ticks, y_ticks = _ticks(figure, frame)
-    x_style, y_style = (
-        _tick_style(figure.x_axis, frame.x_zoom, style),
-        _tick_style(figure.y_axis, frame.y_zoom, style),
-    )
+    x_style = _tick_style(figure.x_axis, frame.x_zoom, style)
+    y_style = _tick_style(figure.y_axis, frame.y_zoom, style)
     upright = _stands_upright(figure, x_ticks, frame)
     painter.setPen(pen(style.theme.grid, style.scale))
     for value, label in x_ticks:
@@ -183,10 +181,8 @@ def _draw_axes(painter: QPainter, figure: Figure, frame: Frame) -> None:
         draw_text(painter, y_style, elided(y_style, label, room), at, (1, 0.5))
     painter.setPen(pen(style.theme.muted, style.scale))
     painter.drawPolyline([area.topLeft(), area.bottomLeft(), area.bottomRight()])
-    below, beside = (
-        QPointF(area.center().x(), page.bottom() - gap),
-        QPointF(page.left() + gap, area.center().y()),
-    )
+    below = QPointF(area.center().x(), page.bottom() - gap)
+    beside = QPointF(page.left() + gap, area.center().y())
     draw_text(painter, style, elided(style, x_title, area.width()), below, (0.5, 1))
     draw_text(painter, style, elided(style, y_title, area.height()), beside, (0.5, 0), upright=True)
 

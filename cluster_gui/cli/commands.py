@@ -113,7 +113,7 @@ def run_command(options: Namespace) -> int:
         return 0
     from cluster_gui.gui.app import launch
 
-    return launch(lambda window: window.controller.open(document, view, clustering))
+    return launch(lambda window: window.workspace.open(document, view, clustering))
 
 
 def suggest_command(options: Namespace) -> None:

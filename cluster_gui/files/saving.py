@@ -5,7 +5,7 @@ import os
 import secrets
 import shutil
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -15,10 +15,11 @@ from cluster_gui.core.text import tr
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, approve: Callable[[Path], object] = lambda _: None) -> Iterator[Path]:
     """Yield an empty file beside `path`, with its suffix, that becomes `path` if the block ends well.
 
-    The block must close the file. An OSError in it becomes a UserError.
+    The block must close the file. An OSError in it becomes a UserError. `approve` sees the finished file at
+    the last moment, and may raise to keep the old one.
     """
     try:
         target = Path(os.path.realpath(path))  # A link stays a link.
@@ -33,6 +34,7 @@ def replacing(path: Path) -> Iterator[Path]:
             with temporary.open("r+b") as written:
                 os.fsync(written.fileno())
             checkpoint()
+            approve(temporary)
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)

@@ -1,16 +1,52 @@
 """Menus and the toolbar, built from a table of commands."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
+from enum import Flag, auto
 
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from cluster_gui.gui.theme import icon
 from cluster_gui.gui.widgets.controls import plain_tip
+from cluster_gui.workspace.workspace import Workspace
 
 SEPARATOR = None
+
+
+class Need(Flag):
+    """What must be there for a command to be offered."""
+
+    NOTHING = 0
+    COLUMNS = auto()
+    ROWS = auto()
+    SOURCE = auto()
+    SHUFFLE = auto()
+    SELECTION = auto()
+    RESULT = auto()
+    TREE = auto()
+    REST = auto()  # No run is in hand.
+    UNDO = auto()
+    REDO = auto()
+    NEVER = auto()
+
+
+def _met_needs(workspace: Workspace) -> Need:
+    table, clustering = workspace.table, workspace.clustering
+    facts = {
+        Need.COLUMNS: table.columns,
+        Need.ROWS: len(table),
+        Need.SOURCE: table.unedited_source,
+        Need.SHUFFLE: workspace.document.preparation.row_order,
+        Need.SELECTION: len(workspace.selection),
+        Need.RESULT: clustering,
+        Need.TREE: clustering and clustering.result.tree is not None,
+        Need.REST: not workspace.runner.busy,
+        Need.UNDO: workspace.history.can_undo,
+        Need.REDO: workspace.history.can_redo,
+    }
+    return Need(sum(need.value for need, fact in facts.items() if fact))
 
 
 @dataclass(frozen=True)
@@ -18,22 +54,20 @@ class Command:
     id: str
     text: str
     act: Callable[[], object]
-    _: KW_ONLY
     icon: str = ""
     keys: str | QKeySequence.StandardKey = ""
     tip: str = ""
-    enabled: Callable[[], object] | None = None
+    needs: Need = Need.NOTHING
     checked: Callable[[], bool] | None = None
 
 
 @dataclass(frozen=True)
 class Menu:
-    """With a function for `items`, the menu is filled each time that it opens."""
+    """A menu. With a function for `items`, the menu is filled each time that it opens."""
 
     id: str
     text: str
     items: "Sequence[Entry] | Callable[[], Sequence[Entry]]"
-    _: KW_ONLY
     icon: str = ""
     tip: str = ""
 
@@ -44,8 +78,9 @@ Entry = Command | Menu | None
 class Actions(QObject):
     starting = Signal()  # Just before any command.
 
-    def __init__(self, bar: QMenuBar, menus: Sequence[Menu]) -> None:
+    def __init__(self, bar: QMenuBar, workspace: Workspace, menus: Sequence[Menu]) -> None:
         super().__init__(bar)
+        self._workspace = workspace
         self.by_id: dict[str, QAction] = {}
         self.menus: dict[str, QMenu] = {}
         self._commands: list[Command] = []
@@ -53,19 +88,28 @@ class Actions(QObject):
             bar.addMenu(self._menu(bar, menu))
         self.update_states()
 
-    def update_states(self) -> None:
-        for command in self._commands:
-            _update_state(self.by_id[command.id], command)
+    def update_states(self, commands: Sequence[Command] = ()) -> None:
+        met = _met_needs(self._workspace)
+        for command in commands or self._commands:
+            self.by_id[command.id].setEnabled(command.needs in met)
+            if command.checked:
+                self.by_id[command.id].setChecked(command.checked())
 
-    def toolbar(self, labeled: Sequence[str | None], trailing: Sequence[str]) -> QToolBar:
+    def bind(self, action_id: str, button: QAbstractButton) -> None:
+        """Have a button of its own look give a command."""
+        button.clicked.connect(self.by_id[action_id].trigger)
+        button.setEnabled(self.by_id[action_id].isEnabled())
+        self.by_id[action_id].enabledChanged.connect(button.setEnabled)
+
+    def toolbar(self, groups: Sequence[Sequence[str]], trailing: Sequence[str]) -> QToolBar:
         bar = QToolBar(
             movable=False, iconSize=QSize(18, 18), toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon
         )
         bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        for action_id in labeled:
-            if action_id is SEPARATOR:
+        for group in groups:
+            if group is not groups[0]:
                 bar.addSeparator()
-            else:
+            for action_id in group:
                 self._button(bar, action_id).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -97,7 +141,7 @@ class Actions(QObject):
         for submenu in menu.findChildren(QMenu):
             submenu.deleteLater()
         menu.clear()
-        self._fill(menu, items)
+        self.update_states(self._fill(menu, items))
 
     def _fill(self, menu: QMenu, items: Sequence[Entry]) -> list[Command]:
         for item in items:
@@ -118,7 +162,6 @@ class Actions(QObject):
             action.setShortcuts(command.keys)
         action.setCheckable(command.checked is not None)
         action.triggered.connect(lambda: self._perform(command))
-        _update_state(action, command)
         return _decorated(action, command)
 
     def _perform(self, command: Command) -> None:
@@ -137,12 +180,6 @@ def _decorated(action: QAction, spec: Command | Menu) -> QAction:
         action.setIcon(icon(spec.icon))
     keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     action.setIconText(action.iconText().removesuffix("…"))
-    action.setToolTip(plain_tip((spec.tip or action.iconText()) + f" ({keys})" * bool(keys), wrap=False))
+    tip = spec.tip or action.iconText()
+    action.setToolTip(plain_tip(f"{tip} ({keys})" if keys else tip, wrap=False))
     return action
-
-
-def _update_state(action: QAction, command: Command) -> None:
-    if command.enabled:
-        action.setEnabled(bool(command.enabled()))
-    if command.checked:
-        action.setChecked(command.checked())

@@ -1,17 +1,24 @@
 """Opening the window."""
 
+import signal
 import sys
 from collections.abc import Callable
+from functools import partial
+from subprocess import Popen
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 
 from cluster_gui.core.resources import RESOURCES
+from cluster_gui.core.text import tr
 from cluster_gui.gui.application import application
+from cluster_gui.gui.bridge import worker_of
 from cluster_gui.gui.dialogs.messages import report_error
-from cluster_gui.gui.warmup import WarmUpNote
 from cluster_gui.gui.window import MainWindow
+from cluster_gui.workspace.warmup import start_warm_up
 
 _SWITCH_SECONDS = 0.0005  # The GUI thread takes the GIL many times a frame, and must not wait long for it.
+_POLL_MS = 250
 
 
 def launch(start: Callable[[MainWindow], object] | None = None) -> int:
@@ -21,14 +28,25 @@ def launch(start: Callable[[MainWindow], object] | None = None) -> int:
     qt = application(on_screen=True)
     qt.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
     sys.setswitchinterval(_SWITCH_SECONDS)
-    collector = GarbageCollector()  # Collects on the GUI thread only: elsewhere it crashes Qt.
+    # It collects on the GUI thread only, as elsewhere that crashes Qt. Its timer also lets Python see Ctrl+C.
+    collector = GarbageCollector()
     window = MainWindow()
     sys.excepthook = lambda _kind, error, _trace: report_error(window, error)
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
     window.show()
     if start:
         start(window)
     window.projects.offer_recovery()
-    WarmUpNote(window)
+    # Without a warm-up, kernels still compile on first use, so its failure is no news to the user.
+    worker_of(window).start(start_warm_up, partial(_note_warm_up, window), lambda _: None)
     status = qt.exec()
     collector.timer.stop()
     return status
+
+
+def _note_warm_up(window: MainWindow, process: Popen[bytes] | None) -> None:
+    """Say that kernels are being compiled, each time anew, since a change of language replaces the bar."""
+    running = process is not None and process.poll() is None
+    window.status.note.setText(tr("Preparing the algorithms, once…") if running else "")
+    if running:
+        QTimer.singleShot(_POLL_MS, window, partial(_note_warm_up, window, process))

@@ -1,93 +1,55 @@
-"""Running work off the GUI thread, and getting its answer back on it."""
+"""What ties a workspace, which knows no Qt, to the GUI thread and to the lives of widgets."""
 
+import sys
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
-from weakref import WeakSet
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from cluster_gui.workspace.jobs import Job, Lane
-
-Answer = TypeVar("Answer")
-
-_lanes: WeakSet[Lane] = WeakSet()
+from cluster_gui.workspace.jobs import Post, Worker
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.workspace import Workspace
 
 
 class _Courier(QObject):
-    """Outlives every worker, so that a thread never signals an object that is gone."""
+    """A carrier of calls to the GUI thread. It outlives every worker, so no thread signals what is gone."""
 
-    finished = Signal(object)
+    posted = Signal(object, float)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    def post(self, call: Callable[[], object], seconds: float) -> None:
+        self.posted.emit(call, seconds)
+
+    def _call(self, call: Callable[[], object], seconds: float) -> None:
+        if seconds:
+            QTimer.singleShot(round(1000 * seconds), self, call)
+        else:
+            call()
 
 
 @cache
-def _courier() -> _Courier:
-    return _Courier()
+def gui_thread() -> Post:
+    return _Courier().post
 
 
-class Worker(QObject):
-    """One job at a time: a new one cancels the old, whose answer is never delivered.
+def worker_of(owner: QObject, changed: Callable[[], object] = lambda: None) -> Worker:
+    """A worker whose job ends with its owner. The work must touch no widget."""
+    worker = Worker(gui_thread(), changed)
+    owner.destroyed.connect(lambda: worker.abandon())
+    return worker
 
-    The work must touch no widget. Its job ends with the worker's parent.
-    """
 
-    busy_changed = Signal()
+def follow(owner: QObject, workspace: Workspace, topics: Topic, observer: Callable[[], object]) -> None:
+    """Observe the workspace for as long as the owner lives."""
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self._lane = lane = Lane()
-        self._done: Callable[[Any], object] | None = None
-        self._failed: Callable[[Exception], object] | None = None
-        _lanes.add(lane)
-        _courier().finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self.destroyed.connect(lambda: lane.cancel())
-
-    @property
-    def busy(self) -> bool:
-        return self._lane.job is not None
-
-    @property
-    def progress(self) -> float:
-        return self._lane.job.monitor.fraction if self._lane.job else 0.0
-
-    def start(
-        self,
-        work: Callable[[], Answer],
-        done: Callable[[Answer], object],
-        failed: Callable[[Exception], object] | None = None,
-    ) -> None:
-        """Without `failed`, an error is raised on the GUI thread, where the window reports it."""
-        self._done, self._failed = done, failed
-        job, courier = self._lane.submit(work), _courier()
-        # Naming the job in the callback would make a cycle that keeps its answer alive.
-        monitor = job.monitor
-        job.future.add_done_callback(lambda _: courier.finished.emit(monitor))
-        self.busy_changed.emit()
-
-    def cancel(self) -> None:
-        self._lane.cancel()
-        self._done = self._failed = None
-        self.busy_changed.emit()
-
-    def _deliver(self, monitor: object) -> None:
-        job: Job | None = self._lane.job
-        if job is None or job.monitor is not monitor:
-            return
-        done, failed, error = self._done, self._failed, job.future.exception()
-        self._lane.job = self._done = self._failed = None
+    def observe() -> None:
         try:
-            if failed and isinstance(error, Exception):
-                failed(error)
-            elif done:
-                done(job.future.result())
-        finally:
-            self.busy_changed.emit()
+            observer()
+        except Exception as error:  # A fault in one view must not leave the others behind.
+            sys.excepthook(type(error), error, error.__traceback__)
 
-
-def any_busy() -> bool:
-    return any(lane.job for lane in _lanes)
-
-
-def cancel_all() -> None:
-    for lane in list(_lanes):
-        lane.cancel()
+    stop = workspace.observe(topics, observe)
+    owner.destroyed.connect(lambda: stop())

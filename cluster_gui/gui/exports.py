@@ -1,16 +1,28 @@
-"""The Export menu's tables, trees and scripts."""
+"""The commands that take work away: images, reports, animations, tables and scripts."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtGui import QGuiApplication
 
+from cluster_gui.analysis.assignment import assign_table
+from cluster_gui.charts.animation import save_animation
+from cluster_gui.charts.figure import Figure
+from cluster_gui.charts.paper import paper_for
+from cluster_gui.charts.scatter import scatter_figure
 from cluster_gui.core.table import Table
 from cluster_gui.core.text import tr
-from cluster_gui.files.writing.newick import write_newick
-from cluster_gui.gui.actions import SEPARATOR, Command, Entry
+from cluster_gui.files.reading.opening import read_table
+from cluster_gui.gui.actions import SEPARATOR, Command, Menu, Need
+from cluster_gui.gui.dialogs.assignment import AssignmentDialog
+from cluster_gui.gui.dialogs.image import ImageDialog, copy_image, last_style
+from cluster_gui.gui.dialogs.report import ReportDialog
 from cluster_gui.gui.dialogs.saving import Exporter
+from cluster_gui.gui.opening import ask_table_path
+from cluster_gui.gui.pages.page import Page
+from cluster_gui.gui.widgets.lazy import LazyWidget
 from cluster_gui.summary.script import (
     DataFile,
     command_line,
@@ -19,111 +31,145 @@ from cluster_gui.summary.script import (
     python_script,
     write_data,
 )
-from cluster_gui.summary.tables import save_labels, save_table
-from cluster_gui.workspace.document import Document
+from cluster_gui.summary.tables import save_labels, save_newick, save_table
+from cluster_gui.workspace.clustering import Clustering
+
+ChartExport = Callable[[Exporter, list[Figure]], None]
+ResultExport = Callable[[Exporter, Clustering], None]
+_WAIT_MS, _WAITS = 50, 40
 
 
-def table_entries(exporter: Exporter) -> list[Entry]:
-    controller = exporter.controller
+def export_menu(exporter: Exporter, shown_page: Callable[[], Page]) -> Menu:
+    workspace = exporter.workspace
 
-    def entry(
-        action_id: str,
-        text: str,
-        act: Callable[[Exporter], None],
-        icon: str,
-        enabled: Callable[[], object],
-        keys: str = "",
-    ) -> Command:
-        return Command(action_id, text, partial(act, exporter), icon=icon, enabled=enabled, keys=keys)
+    def of_chart(key: str, text: str, use: ChartExport, icon: str, keys: str = "") -> Command:
+        act = partial(_with_figures, exporter, shown_page, partial(use, exporter))
+        return Command(key, text, act, icon, keys, needs=Need.ROWS | Need.REST)
 
-    def has_result() -> object:
-        return controller.clustering
+    def of_result(key: str, text: str, use: ResultExport, icon: str, keys: str = "") -> Command:
+        act = partial(workspace.with_result, partial(use, exporter))
+        return Command(key, text, act, icon, keys, needs=Need.RESULT)
 
-    def has_tree() -> object:
-        return controller.clustering and controller.clustering.result.tree is not None
-
-    return [
-        entry(
-            "export_labels",
-            tr("Table with clusters…"),
-            _labels,
-            "table-arrow-right",
-            has_result,
-            "Ctrl+Shift+E",
-        ),
-        entry("export_data", tr("Data alone…"), _data, "table", lambda: len(controller.document.table)),
-        entry("export_newick", tr("Tree as Newick…"), _newick, "file-tree-outline", has_tree),
+    newick = of_result("export_newick", tr("Tree as Newick…"), _newick, "file-tree-outline")
+    entries = [
+        of_chart("export_image", tr("Image…"), _image, "image-outline", "Ctrl+E"),
+        of_chart("copy_image", tr("Copy image"), _copied_image, "content-copy", "Ctrl+Shift+C"),
+        of_result("export_report", tr("Report…"), _report, "file-document-outline"),
+        of_result("export_animation", tr("Animation of the steps…"), _animation, "movie-outline"),
         SEPARATOR,
-        entry("copy_script", tr("Copy as a Python script"), _script, "language-python", has_result),
-        entry("copy_command", tr("Copy as a command line"), _command, "console-line", has_result),
+        of_result("export_labels", tr("Table with clusters…"), _labels, "table-arrow-right", "Ctrl+Shift+E"),
+        Command("export_data", tr("Data alone…"), partial(_data, exporter), "table", needs=Need.ROWS),
+        replace(newick, needs=Need.TREE),
+        SEPARATOR,
+        of_result("copy_script", tr("Copy as a Python script"), _script, "language-python"),
+        of_result("copy_command", tr("Copy as a command line"), _command, "console-line"),
     ]
+    return Menu("export", tr("Export"), entries, "tray-arrow-down", tr("Save figures, tables and reports"))
+
+
+def assign_file(exporter: Exporter, clustering: Clustering) -> None:
+    if path := ask_table_path(exporter.window, tr("Assign another file")):
+        exporter.workspace.loader.start(
+            lambda: assign_table(clustering.result, read_table(path)),
+            lambda found: AssignmentDialog(exporter, clustering, found, path).open(),
+        )
+
+
+def _with_figures(
+    exporter: Exporter,
+    shown_page: Callable[[], Page],
+    use: Callable[[list[Figure]], None],
+    waits: int = _WAITS,
+) -> None:
+    """Use the figures on show, as zoomed, the one under the mouse first; never one that is out of date."""
+    workspace, page = exporter.workspace, shown_page()
+    workspace.player.stop()
+    views = [view for view in (page, *page.findChildren(LazyWidget)) if view.isVisible()]
+    if workspace.runner.busy or workspace.editing or any(view.worker.busy for view in views):
+        if waits:
+            again = partial(_with_figures, exporter, shown_page, use, waits - 1)
+            QTimer.singleShot(_WAIT_MS, exporter.window, again)
+        else:
+            workspace.say(tr("The chart is not ready yet. Export it once it has been drawn."))
+        return
+    plots = sorted(page.plots(), key=lambda plot: (not plot.underMouse(), plot.mapTo(page, QPoint()).y()))
+    figures = [
+        replace(plot.figure, bounds=plot.limits or plot.figure.bounds) for plot in plots if plot.figure
+    ]
+    if figures:
+        use(figures)
+    else:
+        draw = partial(scatter_figure, workspace.document, workspace.clustering, workspace.view)
+        exporter.run(tr("Drawing the chart…"), draw, lambda figure: use([figure]))
+
+
+def _image(exporter: Exporter, figures: list[Figure]) -> None:
+    ImageDialog(exporter, figures).open()
+
+
+def _copied_image(exporter: Exporter, figures: list[Figure]) -> None:
+    settings, _ = last_style(exporter.workspace)
+    copy_image(exporter, figures[0], paper_for(figures[0], settings))
+
+
+def _report(exporter: Exporter, clustering: Clustering) -> None:
+    ReportDialog(exporter, clustering).open()
+
+
+def _animation(exporter: Exporter, clustering: Clustering) -> None:
+    write = partial(save_animation, clustering=clustering, view=exporter.workspace.view)
+    exporter.save(tr("Export animation"), clustering.result.algorithm.about.name, {".gif": "GIF"}, write)
 
 
 def _table_kinds(table: Table) -> dict[str, str]:
-    """Who opened a workbook is offered one first."""
+    """The kinds of file for a table. Who opened a workbook is offered one first."""
     text, workbook = {".csv": "CSV"}, {".xlsx": tr("Excel workbook")}
     return workbook | text if table.title.lower().endswith((".xlsx", ".xls", ".ods")) else text | workbook
 
 
-def _labels(exporter: Exporter) -> None:
-    if clustering := exporter.controller.clustering:
-        exporter.save(
-            tr("Export the table with its clusters"),
-            tr("clusters"),
-            _table_kinds(clustering.document.table),
-            partial(save_labels, clustering),
-        )
+def _labels(exporter: Exporter, clustering: Clustering) -> None:
+    title, kinds = tr("Export the table with its clusters"), _table_kinds(clustering.document.table)
+    exporter.save(title, tr("clusters"), kinds, partial(save_labels, clustering))
 
 
 def _data(exporter: Exporter) -> None:
-    table = exporter.controller.document.table
+    table = exporter.workspace.table
     exporter.save(tr("Export the data"), tr("data"), _table_kinds(table), partial(save_table, table))
 
 
-def _newick(exporter: Exporter) -> None:
-    if clustering := exporter.controller.clustering:
-        write = partial(write_newick, clustering.result, clustering.document.table)
-        exporter.save(tr("Export the tree"), tr("tree"), {".nwk": "Newick"}, write)
+def _newick(exporter: Exporter, clustering: Clustering) -> None:
+    exporter.save(
+        tr("Export the tree"), tr("tree"), {".nwk": "Newick"}, partial(save_newick, clustering.result)
+    )
 
 
-def _script(exporter: Exporter) -> None:
-    document = exporter.controller.document
-    inline = partial(python_script, document, None) if fits_inline(document.table) else None
-    _copy(exporter, document, partial(python_script, document), inline)
+def _script(exporter: Exporter, clustering: Clustering) -> None:
+    script = partial(python_script, clustering.document)
+    _copy(exporter, script, partial(script, None) if fits_inline(clustering.document.table) else None)
 
 
-def _command(exporter: Exporter) -> None:
-    document = exporter.controller.document
-    _copy(exporter, document, partial(command_line, document), None)
+def _command(exporter: Exporter, clustering: Clustering) -> None:
+    _copy(exporter, partial(command_line, clustering.document), None)
 
 
-def _copy(
-    exporter: Exporter,
-    document: Document,
-    from_file: Callable[[DataFile], str],
-    inline: Callable[[], str] | None,
-) -> None:
-    """Data that no file holds, and that cannot go `inline`, is saved first."""
+def _copy(exporter: Exporter, from_file: Callable[[DataFile], str], inline: Callable[[], str] | None) -> None:
+    """Copy a program. Data that no file holds, and that cannot go `inline`, is saved first."""
+    table = exporter.workspace.table
 
     def compose() -> str | None:
-        data = find_data(document.table)
+        data = find_data(table)
         return from_file(data) if data else inline() if inline else None
 
     def save_data() -> None:
-        if path := exporter.ask_path(
-            tr("To be read again, the data needs a file"), tr("data"), {".csv": "CSV"}
-        ):
-            exporter.run(
-                tr("Saving “{name}”…", name=path.name),
-                lambda: from_file(write_data(document.table, path)),
-                take,
-            )
+        title = tr("To be read again, the data needs a file")
+        if path := exporter.ask_path(title, tr("data"), {".csv": "CSV"}):
+            exporter.write(path, lambda path: from_file(write_data(table, path)), take)
 
     def take(text: str | None) -> None:
         if text is None:
-            QTimer.singleShot(0, exporter, save_data)  # Once the progress dialog has gone.
+            QTimer.singleShot(0, exporter.window, save_data)  # Once the progress dialog has gone.
         else:
             QGuiApplication.clipboard().setText(text)
-            exporter.controller.said.emit(tr("Copied to the clipboard"))
+            exporter.workspace.say(tr("Copied to the clipboard"))
 
     exporter.run(tr("Checking that the file still holds this data…"), compose, take)

@@ -1,316 +1,179 @@
-"""Every command of the window, as a table."""
+"""The window's commands, as tables."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QKeySequence
 
 from cluster_gui.core.text import LANGUAGES, tr
-from cluster_gui.gui.actions import SEPARATOR, Command, Entry, Menu, literal
-from cluster_gui.gui.controller import Controller, Tool
-from cluster_gui.gui.dialogs.assignment import assign_file
-from cluster_gui.gui.export_menu import export_menu
+from cluster_gui.gui.actions import SEPARATOR, Command, Entry, Menu, Need, literal
+from cluster_gui.gui.dialogs.saving import Exporter
+from cluster_gui.gui.exports import assign_file
+from cluster_gui.gui.opening import Opener
+from cluster_gui.gui.projects import Projects
 from cluster_gui.gui.settings import chosen, recent_files
-from cluster_gui.workspace.edits import remove_rows
+from cluster_gui.gui.status import TOOL_HINTS
 from cluster_gui.workspace.examples import example_groups
-
-if TYPE_CHECKING:
-    from cluster_gui.gui.window import MainWindow
+from cluster_gui.workspace.workspace import Tool, Workspace
 
 Keys = QKeySequence.StandardKey
-
+Act = Callable[[], object]
 TOOLBAR = [
-    "open",
-    "paste",
-    "examples",
-    SEPARATOR,
-    "move",
-    "point",
-    "spray",
-    "erase",
-    "select",
-    SEPARATOR,
-    "undo",
-    "redo",
-    SEPARATOR,
-    "shuffle",
-    SEPARATOR,
-    "export",
+    ["open", "paste", "examples"],
+    ["move", "point", "spray", "erase", "select"],
+    ["undo", "redo"],
+    ["shuffle"],
+    ["export"],
 ]
 TOOLBAR_END = ["left_panel", "right_panel"]
 
 
-def menu_table(window: "MainWindow") -> list[Menu]:
-    return [
-        Menu("file", tr("&File"), _file(window)),
-        Menu("edit", tr("&Edit"), _edit(window)),
-        Menu("tools", tr("&Tools"), _tools(window.controller)),
-        Menu("cluster", tr("&Cluster"), _cluster(window)),
-        Menu("view", tr("&View"), _view(window)),
-        Menu("help", tr("&Help"), [Command("about", tr("About Cluster Workbench"), window.show_about)]),
-    ]
-
-
-def _file(window: "MainWindow") -> list[Entry]:
-    opener = window.opener
-
-    def recent() -> list[Entry]:
+def file_menu(opener: Opener, projects: Projects, exports: Menu, close: Act) -> Menu:
+    def recent() -> list[Command]:
         files = [
             Command(f"recent:{index}", literal(path), partial(opener.open_file, path))
             for index, path in enumerate(recent_files())
         ]
-        return [*files] or [Command("recent:0", tr("No recent files"), lambda: None, enabled=lambda: False)]
+        return files or [Command("recent:0", tr("No recent files"), lambda: None, needs=Need.NEVER)]
 
-    return [
-        Command("new", tr("New drawing"), opener.new_drawing, icon="draw", keys=Keys.New),
+    examples_tip = tr("Textbook examples, real data and generated shapes")
+    entries: list[Entry] = [
+        Command("new", tr("New drawing"), opener.new_drawing, "draw", Keys.New),
         Command(
-            "open",
-            tr("Open…"),
-            opener.choose_file,
-            icon="folder-open-outline",
-            keys=Keys.Open,
-            tip=tr("Open a table"),
+            "open", tr("Open…"), opener.choose_file, "folder-open-outline", Keys.Open, tr("Open a table")
         ),
         Command("open_with", tr("Open with options…"), partial(opener.choose_file, with_options=True)),
-        Command(
-            "read_again",
-            tr("Import options…"),
-            opener.read_again,
-            enabled=lambda: window.controller.document.table.unedited_source,
-        ),
+        Command("read_again", tr("Import options…"), opener.read_again, needs=Need.SOURCE),
         Menu("recent", tr("Open recent"), recent),
-        Menu(
-            "examples",
-            tr("Examples"),
-            partial(_examples, window),
-            icon="book-open-outline",
-            tip=tr("Textbook examples, real data and generated shapes"),
-        ),
+        Menu("examples", tr("Examples"), partial(_examples, opener), "book-open-outline", examples_tip),
         SEPARATOR,
         Command(
-            "save",
-            tr("Save project"),
-            window.projects.save,
-            icon="content-save-outline",
-            keys=Keys.Save,
-            enabled=_has_rows(window.controller),
+            "save", tr("Save project"), projects.save, "content-save-outline", Keys.Save, needs=Need.ROWS
         ),
-        Command(
-            "save_as",
-            tr("Save project as…"),
-            window.projects.save_as,
-            keys="Ctrl+Shift+S",
-            enabled=_has_rows(window.controller),
-        ),
-        export_menu(window),
+        Command("save_as", tr("Save project as…"), projects.save_as, keys="Ctrl+Shift+S", needs=Need.ROWS),
+        exports,
         SEPARATOR,
-        Command("quit", tr("Quit"), window.close, keys="Ctrl+Q"),
+        Command("quit", tr("Quit"), close, keys="Ctrl+Q"),
     ]
+    return Menu("file", tr("&File"), entries)
 
 
-def _examples(window: "MainWindow") -> list[Entry]:
+def _examples(opener: Opener) -> list[Entry]:
     entries: list[Entry] = []
     for group, examples in example_groups().items():
         commands = [
-            Command(f"example:{example.name}", str(example.name), partial(window.opener.load, example.load))
+            Command(f"example:{example.name}", str(example.name), partial(opener.load, example.load))
             for example in examples
         ]
-        entries += (
-            commands
-            if len(commands) <= 2
-            else [Menu(f"examples:{group}", str(group), partial(list, commands))]
-        )
+        submenu = Menu(f"examples:{group}", str(group), partial(list, commands))
+        entries += commands if len(commands) <= 2 else [submenu]
     return [
         *entries,
         SEPARATOR,
-        Command("generate", tr("Generate points…"), window.opener.generate, icon="shape-outline"),
+        Command("generate", tr("Generate points…"), opener.generate, "shape-outline"),
     ]
 
 
-def _edit(window: "MainWindow") -> list[Entry]:
-    controller = window.controller
-
-    def delete() -> None:
-        rows, count = controller.selection, len(controller.document.table)
-        # An edit in hand may renumber the rows, which ends the selection.
-        controller.edit_table(
-            lambda document: remove_rows(document.table, rows if len(document.table) == count else rows[:0])
-        )
-
+def edit_menu(workspace: Workspace, opener: Opener) -> Menu:
     def select_all() -> None:
-        controller.select(np.arange(len(controller.document.table)))
+        workspace.select(np.arange(len(workspace.table)))
 
-    return [
-        Command(
-            "undo",
-            tr("Undo"),
-            controller.undo,
-            icon="undo",
-            keys=Keys.Undo,
-            enabled=lambda: controller.history.can_undo,
-        ),
-        Command(
-            "redo",
-            tr("Redo"),
-            controller.redo,
-            icon="redo",
-            keys="Ctrl+Y; Ctrl+Shift+Z",
-            enabled=lambda: controller.history.can_redo,
-        ),
+    paste_tip, delete = tr("Paste cells or points as a new table"), tr("Delete selected points")
+    entries = [
+        Command("undo", tr("Undo"), workspace.undo, "undo", Keys.Undo, needs=Need.UNDO),
+        Command("redo", tr("Redo"), workspace.redo, "redo", "Ctrl+Y; Ctrl+Shift+Z", needs=Need.REDO),
         SEPARATOR,
-        Command(
-            "paste",
-            tr("Paste"),
-            window.opener.paste,
-            icon="clipboard-text-outline",
-            keys=Keys.Paste,
-            tip=tr("Paste cells or points as a new table"),
-        ),
+        Command("paste", tr("Paste"), opener.paste, "clipboard-text-outline", Keys.Paste, paste_tip),
         SEPARATOR,
-        Command(
-            "select_all", tr("Select all"), select_all, keys=Keys.SelectAll, enabled=_has_rows(controller)
-        ),
+        Command("select_all", tr("Select all"), select_all, keys=Keys.SelectAll, needs=Need.ROWS),
         Command(
             "delete",
-            tr("Delete selected points"),
             delete,
-            icon="delete-outline",
-            keys="Del; Backspace",
-            enabled=lambda: len(controller.selection) and not controller.editing,
+            workspace.delete_selection,
+            "delete-outline",
+            "Del; Backspace",
+            needs=Need.SELECTION,
         ),
     ]
+    return Menu("edit", tr("&Edit"), entries)
 
 
-def _tools(controller: Controller) -> list[Entry]:
-    def tool(which: Tool, text: str, icon: str, keys: str, tip: str) -> Command:
-        choose = partial(controller.set_tool, which)
+def tools_menu(workspace: Workspace) -> Menu:
+    def command(tool: Tool, text: str, icon: str, keys: str, tip: object = "") -> Command:
+        choose, tip = partial(workspace.set_tool, tool), str(tip or TOOL_HINTS[tool])
         return Command(
-            which.name.lower(),
-            text,
-            choose,
-            icon=icon,
-            keys=keys,
-            tip=tip,
-            checked=lambda: controller.tool is which,
+            tool.name.lower(), text, choose, icon, keys, tip, checked=lambda: workspace.tool is tool
         )
 
-    return [
-        tool(Tool.MOVE, tr("Move"), "cursor-move", "Ctrl+1", tr("Pan the plot, or drag points and centers")),
-        tool(Tool.POINT, tr("Point"), "vector-point-plus", "Ctrl+2", tr("Click to add a point")),
-        tool(Tool.SPRAY, tr("Spray"), "spray", "Ctrl+3", tr("Hold the button to spray points")),
-        tool(Tool.ERASE, tr("Erase"), "eraser", "Ctrl+4", tr("Drag over points to erase them")),
-        tool(
-            Tool.SELECT,
-            tr("Select"),
-            "lasso",
-            "Ctrl+5",
-            tr("Draw around points to select them; hold Shift to add more"),
+    entries = [
+        command(
+            Tool.MOVE, tr("Move"), "cursor-move", "Ctrl+1", tr("Pan the plot, or drag points and centers")
         ),
+        command(Tool.POINT, tr("Point"), "vector-point-plus", "Ctrl+2"),
+        command(Tool.SPRAY, tr("Spray"), "spray", "Ctrl+3"),
+        command(Tool.ERASE, tr("Erase"), "eraser", "Ctrl+4"),
+        command(Tool.SELECT, tr("Select"), "lasso", "Ctrl+5"),
     ]
+    return Menu("tools", tr("&Tools"), entries)
 
 
-def _cluster(window: "MainWindow") -> list[Entry]:
-    controller, player = window.controller, window.player
+def cluster_menu(exporter: Exporter, suggest: Act) -> Menu:
+    workspace, player = exporter.workspace, exporter.workspace.player
 
     def order_rows(seed: int) -> None:
-        controller.change(controller.document.with_preparation(row_order=seed))
+        workspace.change(workspace.document.with_preparation(row_order=seed))
 
-    def order() -> int:
-        return controller.document.preparation.row_order
+    def shuffle() -> None:
+        order_rows(workspace.document.preparation.row_order + 1)
 
-    def replay(action_id: str, text: str, act: Callable[[], None], keys: str) -> Command:
-        return Command(action_id, text, act, keys=keys, enabled=lambda: controller.clustering)
-
-    return [
-        Command(
-            "run",
-            tr("Run"),
-            controller.run,
-            icon="play-outline",
-            keys="F5; Ctrl+R",
-            enabled=_has_rows(controller),
-        ),
-        Command("cancel", tr("Cancel"), window.back_out, keys="Esc"),
+    assign = partial(workspace.with_result, partial(assign_file, exporter))
+    shuffle_tip = tr("Read the rows in another order, to see whether the method cares")
+    entries = [
+        Command("run", tr("Run"), workspace.run, "play-outline", "F5; Ctrl+R", needs=Need.ROWS),
+        Command("cancel", tr("Cancel"), workspace.back_out, keys="Esc"),
         SEPARATOR,
-        Command(
-            "suggest",
-            tr("Suggest"),
-            lambda: window.workbench.suggest(),
-            icon="lightbulb-on-outline",
-            keys="Ctrl+G",
-            enabled=_has_rows(controller),
-        ),
-        Command(
-            "assign",
-            tr("Assign another file…"),
-            lambda: assign_file(window.exporter),
-            icon="table-arrow-left",
-            enabled=lambda: controller.clustering,
-        ),
+        Command("suggest", tr("Suggest"), suggest, "lightbulb-on-outline", "Ctrl+G", needs=Need.ROWS),
+        Command("assign", tr("Assign another file…"), assign, "table-arrow-left", needs=Need.RESULT),
         SEPARATOR,
-        Command(
-            "shuffle",
-            tr("Shuffle"),
-            lambda: order_rows(order() + 1),
-            icon="shuffle-variant",
-            keys="Ctrl+L",
-            tip=tr("Read the rows in another order, to see whether the method cares"),
-            enabled=_has_rows(controller),
-        ),
-        Command("unshuffle", tr("Restore the row order"), partial(order_rows, 0), enabled=order),
+        Command("shuffle", tr("Shuffle"), shuffle, "shuffle-variant", "Ctrl+L", shuffle_tip, Need.ROWS),
+        Command("unshuffle", tr("Restore the row order"), partial(order_rows, 0), needs=Need.SHUFFLE),
         SEPARATOR,
-        replay("play", tr("Play or pause"), player.toggle, "F6"),
-        replay("first", tr("First step"), partial(player.go, 0), "Shift+F7"),
-        replay("back", tr("Step back"), partial(player.move, -1), "F7"),
-        replay("forward", tr("Step forward"), partial(player.move, 1), "F8"),
-        replay("last", tr("Last step"), partial(player.go, -1), "Shift+F8"),
+        Command("play", tr("Play or pause"), player.toggle, keys="F6", needs=Need.RESULT),
+        Command("first", tr("First step"), partial(player.go, 0), keys="Shift+F7", needs=Need.RESULT),
+        Command("back", tr("Step back"), partial(player.move, -1), keys="F7", needs=Need.RESULT),
+        Command("forward", tr("Step forward"), partial(player.move, 1), keys="F8", needs=Need.RESULT),
+        Command("last", tr("Last step"), partial(player.go, -1), keys="Shift+F8", needs=Need.RESULT),
     ]
+    return Menu("cluster", tr("&Cluster"), entries)
 
 
-def _view(window: "MainWindow") -> list[Entry]:
-    def choices(key: str, options: dict[str, str]) -> list[Entry]:
-        def command(value: str, text: str) -> Command:
-            return Command(
-                f"{key}:{value}",
-                text,
-                partial(window.prefer, key, value),
-                checked=lambda: chosen(key) == value,
-            )
-
-        return [
-            command(value, text) for value, text in {"system": tr("Follow the system"), **options}.items()
-        ]
-
-    def panel(name: str, text: str, icon: str, keys: str, *, needs_data: bool = True) -> Command:
+def view_menu(
+    fit: Act, folded: set[str], fold: Callable[[str], None], prefer: Callable[[str, str], None]
+) -> Menu:
+    def choice(key: str, value: str, text: str) -> Command:
         return Command(
-            name,
-            text,
-            partial(window.toggle_part, name),
-            icon=icon,
-            keys=keys,
-            enabled=lambda: not needs_data or window.controller.document.table.columns,
-            checked=lambda: name not in window.folded,
+            f"{key}:{value}", text, partial(prefer, key, value), checked=lambda: chosen(key) == value
         )
 
-    return [
-        Command("fit", tr("Show everything"), window.fit_plots, icon="fit-to-screen-outline", keys="Ctrl+0"),
+    def choices(key: str, options: dict[str, str]) -> list[Command]:
+        return [choice(key, *option) for option in {"system": tr("Follow the system"), **options}.items()]
+
+    def part(name: str, text: str, icon: str, keys: str, needs: Need = Need.COLUMNS) -> Command:
+        return Command(
+            name, text, partial(fold, name), icon, keys, needs=needs, checked=lambda: name not in folded
+        )
+
+    themes = choices("theme", {"light": tr("Light"), "dark": tr("Dark")})
+    entries: list[Entry] = [
+        Command("fit", tr("Show everything"), fit, "fit-to-screen-outline", "Ctrl+0"),
         SEPARATOR,
-        panel("left_panel", tr("Settings panel"), "dock-left", "F9", needs_data=False),
-        panel("right_panel", tr("Results panel"), "dock-right", "Shift+F9"),
-        panel("charts", tr("Chart under the plot"), "dock-bottom", "Ctrl+F9"),
+        part("left_panel", tr("Settings panel"), "dock-left", "F9", needs=Need.NOTHING),
+        part("right_panel", tr("Results panel"), "dock-right", "Shift+F9"),
+        part("charts", tr("Chart under the plot"), "dock-bottom", "Ctrl+F9"),
         SEPARATOR,
         # In both languages, so that it can be found from either.
-        Menu("language", "Language 语言", choices("language", LANGUAGES), icon="translate"),
-        Menu(
-            "theme",
-            tr("Theme"),
-            choices("theme", {"light": tr("Light"), "dark": tr("Dark")}),
-            icon="theme-light-dark",
-        ),
+        Menu("language", "Language 语言", choices("language", LANGUAGES), "translate"),
+        Menu("theme", tr("Theme"), themes, "theme-light-dark"),
     ]
-
-
-def _has_rows(controller: Controller) -> Callable[[], int]:
-    return lambda: len(controller.document.table)
+    return Menu("view", tr("&View"), entries)

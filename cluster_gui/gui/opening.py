@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, Qt
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -12,7 +12,6 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import ReadOptions, Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.files.reading import SUFFIXES, AmbiguousTable, read_table, read_text
-from cluster_gui.gui.controller import Controller, Tool
 from cluster_gui.gui.dialogs.generate import GenerateDialog
 from cluster_gui.gui.dialogs.import_options import ImportDialog
 from cluster_gui.gui.projects import Projects
@@ -20,26 +19,22 @@ from cluster_gui.gui.settings import last_folder, remember_file
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.edits import add_shape, blank_table
 from cluster_gui.workspace.project import PROJECT_SUFFIX, is_project
+from cluster_gui.workspace.workspace import Tool, Workspace
 
 
 def ask_table_path(window: QWidget, title: str, *, or_project: bool = False) -> Path | None:
-    patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, *[PROJECT_SUFFIX] * or_project))
-    kinds = (
-        (tr("Tables and projects") if or_project else tr("Tables"))
-        + f" ({patterns});;"
-        + tr("All files")
-        + " (*)"
-    )
+    patterns = " ".join(f"*{suffix}" for suffix in ((*SUFFIXES, PROJECT_SUFFIX) if or_project else SUFFIXES))
+    known, anything = tr("Tables and projects") if or_project else tr("Tables"), tr("All files")
+    kinds = f"{known} ({patterns});;{anything} (*)"
     name, _ = QFileDialog.getOpenFileName(window, title, str(last_folder()), kinds)
     return Path(name) if name else None
 
 
-class Opener(QObject):
-    """Whatever fails to load leaves the open document as it was, and opening can be undone."""
+class Opener:
+    """The commands that open data. What fails to load leaves the document as it was; all can be undone."""
 
-    def __init__(self, window: QWidget, controller: Controller, projects: Projects) -> None:
-        super().__init__(window)
-        self._window, self._controller, self._projects = window, controller, projects
+    def __init__(self, window: QWidget, workspace: Workspace, projects: Projects) -> None:
+        self._window, self._workspace, self._projects = window, workspace, projects
 
     def choose_file(self, *, with_options: bool = False) -> None:
         path = ask_table_path(self._window, tr("Open"), or_project=True)
@@ -55,8 +50,12 @@ class Opener(QObject):
             self._read(path, ReadOptions())
 
     def read_again(self) -> None:
-        if source := self._controller.document.table.unedited_source:
+        if source := self._workspace.table.unedited_source:
             self._ask_options(source.path or source.text, source.asked)
+
+    def open_sheet(self, sheet: str) -> None:
+        if (source := self._workspace.table.source) and source.path:
+            self._read(source.path, ReadOptions(sheet=sheet))
 
     def paste(self) -> None:
         self.open_mime(QGuiApplication.clipboard().mimeData())
@@ -71,35 +70,30 @@ class Opener(QObject):
             raise UserError(tr("The clipboard holds no text. Copy some cells or points first."))
 
     def new_drawing(self) -> None:
-        self._controller.open(self._controller.document.opening(blank_table()))
-        self._controller.set_tool(Tool.POINT)
+        self._workspace.open(self._workspace.document.opening(blank_table()))
+        self._workspace.set_tool(Tool.POINT)
 
     def generate(self) -> None:
-        table = self._controller.document.table
-        features = [column.name for column in table.having(Role.FEATURE)]
+        current = self._workspace.document
+        features = [column.name for column in current.table.having(Role.FEATURE)]
         dialog = GenerateDialog(self._window, can_add=len(features) == 2)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         def accept() -> None:
             make = dialog.recipe()
             if dialog.adds.isChecked():
-                self._controller.loader.start(make, lambda made: self._append(made, features))
+                self._workspace.loader.start(make, lambda made: self._append(made, features))
             else:
-                self._load_table(make)
+                self.load(lambda: current.opening(make()))
 
         dialog.accepted.connect(accept)
         dialog.open()
 
     def load(self, make: Callable[[], Document]) -> None:
-        self._controller.loader.start(make, self._show)
-
-    def _load_table(self, read: Callable[[], Table]) -> None:
-        current = self._controller.document
-        self.load(lambda: current.opening(read()))
+        self._workspace.loader.start(make, self._show)
 
     def _read(self, source: Path | str, options: ReadOptions) -> None:
         """A str is pasted text."""
-        current = self._controller.document
+        current = self._workspace.document
         read = partial(read_table, source) if isinstance(source, Path) else partial(read_text, source)
 
         def fail(error: Exception) -> None:
@@ -107,7 +101,7 @@ class Opener(QObject):
                 raise error
             self._ask_options(source, options, str(error))
 
-        self._controller.loader.start(lambda: current.opening(read(**vars(options))), self._show, fail)
+        self._workspace.loader.start(lambda: current.opening(read(**vars(options))), self._show, fail)
 
     def _ask_options(self, source: Path | str, options: ReadOptions, problem: str = "") -> None:
         dialog = ImportDialog(source, options, problem, self._window)
@@ -116,10 +110,9 @@ class Opener(QObject):
         dialog.open()
 
     def _append(self, made: Table, features: list[str]) -> None:
-        self._controller.edit_table(lambda document: add_shape(document.table, made, features))
+        self._workspace.edit_table(lambda document: add_shape(document.table, made, features))
 
     def _show(self, document: Document) -> None:
-        self._controller.open(document)
-        self._controller.set_tool(Tool.MOVE)
+        self._workspace.open(document)
         if (source := document.table.source) and source.path:
             remember_file(source.path)

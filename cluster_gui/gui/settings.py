@@ -36,3 +36,7 @@ def remember_file(path: Path) -> None:
 
 def last_folder() -> Path:
     return next((path.parent for path in recent_files()), Path.home())
+
+
+def recovery_folder() -> Path:
+    return Path(settings().fileName()).with_name("recovery")

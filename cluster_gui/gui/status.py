@@ -1,17 +1,20 @@
 """The status bar: what is shown, what is running, and how to stop it."""
 
+import sys
+
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QStatusBar, QToolButton
+from PySide6.QtWidgets import QStatusBar
 
 from cluster_gui.core.text import Text, tr
-from cluster_gui.gui.bridge import Worker
-from cluster_gui.gui.controller import Controller, Tool
-from cluster_gui.gui.player import Player
-from cluster_gui.gui.widgets.controls import ProgressBar, describe, label
+from cluster_gui.gui.bridge import follow
+from cluster_gui.gui.widgets.controls import ProgressBar, label, text_button
+from cluster_gui.workspace.runs import count_facts
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.workspace import Tool, Workspace
 
 _POLL_MS = 100
 _REMARK_MS = 8000
-_TOOL_HINTS = {
+TOOL_HINTS = {
     Tool.POINT: Text("Click to add a point"),
     Tool.SPRAY: Text("Hold the button to spray points"),
     Tool.ERASE: Text("Drag over points to erase them"),
@@ -21,62 +24,35 @@ _TOOL_HINTS = {
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, controller: Controller, player: Player) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._controller, self._player = controller, player
+        self._workspace = workspace
         self.summary, self.hint, self.note = label(), label(), label()
         self.progress = ProgressBar()
         self.progress.setFixedWidth(160)
-        self.cancel = QToolButton()
-        self.cancel.setText(tr("Cancel"))
-        describe(self.cancel, tr("Cancel"), tr("Stop what is running (Esc)"))
-        self.cancel.clicked.connect(self.stop_work)
+        self.cancel = text_button("", tr("Cancel"), tr("Stop what is running (Esc)"))
+        self.cancel.clicked.connect(lambda: workspace.cancel())
         self.setFixedHeight(23)
         self.addWidget(self.summary)
         for widget in (self.hint, self.note, self.progress, self.cancel):
             self.addPermanentWidget(widget)
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._show_progress)
-        for worker in (controller.runner, controller.loader, player.recorder):
-            worker.busy_changed.connect(self._watch)
-        player.changed.connect(self._watch)
-        controller.watched_changed.connect(self._watch)
-        for signal in (
-            controller.document_changed,
-            controller.result_changed,
-            controller.selection_changed,
-            controller.tool_changed,
-        ):
-            signal.connect(self._refresh)
-        controller.said.connect(self._say)
+        follow(self, workspace, Topic.JOBS | Topic.REPLAY, self._watch)
+        follow(self, workspace, Topic.DOCUMENT | Topic.RESULT | Topic.SELECTION | Topic.TOOL, self._refresh)
+        follow(self, workspace, Topic.REMARK, lambda: self.showMessage(workspace.remark, _REMARK_MS))
         self._refresh()
         self._show_progress()
 
-    def working(self) -> Worker | None:
-        awaited = [
-            self._controller.loader,
-            self._controller.runner,
-            *[self._player.recorder] * self._player.waiting,
-            *self._controller.watched,
-        ]
-        return next((worker for worker in awaited if worker.busy), None)
-
-    def stop_work(self) -> None:
-        self._controller.cancel()
-        self._player.stop()
-
-    def _say(self, remark: str) -> None:
-        self.showMessage(remark, _REMARK_MS)
-
     def _watch(self) -> None:
         """The bar appears at the first poll, so quick jobs never flash it."""
-        if not self.working():
+        if not self._workspace.awaited:
             self._show_progress()
         elif not self._poll.isActive():
             self._poll.start()
 
     def _show_progress(self) -> None:
-        worker = self.working()
+        worker = self._workspace.awaited
         self.progress.setVisible(worker is not None)
         self.cancel.setVisible(worker is not None)
         if worker is None:
@@ -86,16 +62,15 @@ class StatusBar(QStatusBar):
             self._poll.start()
 
     def _refresh(self) -> None:
-        controller, clustering = self._controller, self._controller.clustering
-        parts = [tr("{count} {count:row|rows}", count=len(controller.document.table))]
+        workspace, clustering = self._workspace, self._workspace.clustering
+        parts = [tr("{count} {count:row|rows}", count=len(workspace.table))]
         if clustering:
-            result = clustering.result
-            parts.append(tr("{count} {count:cluster|clusters}", count=result.cluster_count))
-            if result.noise_count:
-                parts.append(tr("{count} noise", count=result.noise_count))
-        elif controller.runner.busy:
+            parts += count_facts(clustering.result)
+        elif workspace.runner.busy:
             parts.append(tr("Clustering…"))
-        if len(controller.selection):
-            parts.append(tr("{count} selected", count=len(controller.selection)))
-        self.summary.setText(" · ".join(parts) if controller.document.table.columns else "")
-        self.hint.setText(str(_TOOL_HINTS.get(controller.tool, "")))
+        if len(workspace.selection):
+            parts.append(tr("{count} selected", count=len(workspace.selection)))
+        self.summary.setText(" · ".join(parts) if workspace.table.columns else "")
+        key = "⌘" if sys.platform == "darwin" else "Ctrl"
+        moving = tr("Drag to pan; hold {key} to move points", key=key) if workspace.table.source else ""
+        self.hint.setText(str(TOOL_HINTS.get(workspace.tool, moving)))

@@ -4,23 +4,32 @@ from importlib.metadata import version
 
 from PySide6.QtCore import QByteArray, QCoreApplication, QLibraryInfo, QSize, Qt, QTimer, QTranslator
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QMenuBar, QMessageBox
+from PySide6.QtWidgets import QMainWindow, QMenuBar
 
 from cluster_gui.core.text import language, set_language, tr
-from cluster_gui.gui.actions import Actions
-from cluster_gui.gui.bridge import cancel_all
-from cluster_gui.gui.chart_export import ChartExporter
-from cluster_gui.gui.controller import Controller, Tool
+from cluster_gui.gui.actions import Actions, Command, Menu
+from cluster_gui.gui.bridge import follow, gui_thread
+from cluster_gui.gui.dialogs.messages import message_box, open_messages
 from cluster_gui.gui.dialogs.saving import Exporter
-from cluster_gui.gui.menus import TOOLBAR, TOOLBAR_END, menu_table
+from cluster_gui.gui.exports import export_menu
+from cluster_gui.gui.menus import (
+    TOOLBAR,
+    TOOLBAR_END,
+    cluster_menu,
+    edit_menu,
+    file_menu,
+    tools_menu,
+    view_menu,
+)
 from cluster_gui.gui.opening import Opener
 from cluster_gui.gui.panels.fields import Typing
-from cluster_gui.gui.player import Player
 from cluster_gui.gui.projects import Projects
-from cluster_gui.gui.settings import chosen, preferred_language, settings
+from cluster_gui.gui.settings import chosen, preferred_language, recovery_folder, settings
 from cluster_gui.gui.status import StatusBar
 from cluster_gui.gui.theme import apply_theme
 from cluster_gui.gui.workbench import WIDTHS, Workbench
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.workspace import Workspace
 
 _FIRST_SIZE = QSize(1400, 820)
 
@@ -28,12 +37,10 @@ _FIRST_SIZE = QSize(1400, 820)
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.controller = controller = Controller(self)
-        self.player = Player(controller)
-        self.exporter = Exporter(self, controller)
-        self.chart_exporter = ChartExporter(self)
-        self.projects = Projects(self)
-        self.opener = Opener(self, controller, self.projects)
+        self.workspace = Workspace(gui_thread(), recovery_folder())
+        self.exporter = Exporter(self, self.workspace)
+        self.projects = Projects(self.exporter)
+        self.opener = Opener(self, self.workspace, self.projects)
         self.folded: set[str] = set(str(settings().value("folded", "")).split())
         self._qt_texts = QTranslator(self)
         self.setAcceptDrops(True)
@@ -43,14 +50,8 @@ class MainWindow(QMainWindow):
             self.resize(_FIRST_SIZE.boundedTo(room * 0.9))
             if room.width() <= _FIRST_SIZE.width() or room.height() <= _FIRST_SIZE.height() + 40:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
-        for signal in (
-            controller.document_changed,
-            controller.result_changed,
-            controller.selection_changed,
-            controller.tool_changed,
-            self.projects.changed,
-        ):
-            signal.connect(self._refresh)
+        shown = Topic.DOCUMENT | Topic.RESULT | Topic.SELECTION | Topic.TOOL | Topic.SAVED
+        follow(self, self.workspace, shown, self._refresh)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._rebuild)
 
     def prefer(self, key: str, value: str) -> None:
@@ -65,27 +66,15 @@ class MainWindow(QMainWindow):
         for plot in self.workbench.page.plots():
             plot.fit()
 
-    def back_out(self) -> None:
-        """Escape undoes the most recent kind of engagement: work, then replay, selection and tool."""
-        controller = self.controller
-        if self.status.working():
-            self.status.stop_work()
-        elif controller.scene:
-            self.player.go(-1)
-        elif len(controller.selection):
-            controller.select(controller.selection[:0])
-        else:
-            controller.set_tool(Tool.MOVE)
-
     def show_about(self) -> None:
         text = tr(
             "Cluster Workbench {version}, under the MIT license. "
             "Built on Qt for Python, pyqtgraph, NumPy and Numba.",
             version=version("cluster-gui"),
         )
-        box = QMessageBox(QMessageBox.Icon.NoIcon, tr("About Cluster Workbench"), text, parent=self)
+        box = message_box(self, text)
+        box.setWindowTitle(tr("About Cluster Workbench"))
         box.setIconPixmap(self.windowIcon().pixmap(64))
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.open()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -98,6 +87,7 @@ class MainWindow(QMainWindow):
         self.opener.open_mime(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self._take_typed()
         if export := self.exporter.unfinished():
             event.ignore()
             export.destroyed.connect(self._close_again)
@@ -109,14 +99,24 @@ class MainWindow(QMainWindow):
     def shut_down(self) -> None:
         settings().setValue("geometry", self.saveGeometry())
         settings().setValue("folded", " ".join(self.folded))
-        self.player.stop()
-        cancel_all()
+        self.workspace.shut_down()
         self.projects.shut_down()
 
     def _close_again(self) -> None:
         """Unless the export has left a message to read."""
-        if not any(box.isVisible() for box in self.findChildren(QMessageBox)):
+        if not open_messages(self):
             QTimer.singleShot(0, self, self.close)
+
+    def _menus(self) -> list[Menu]:
+        exports = export_menu(self.exporter, lambda: self.workbench.page)
+        return [
+            file_menu(self.opener, self.projects, exports, self.close),
+            edit_menu(self.workspace, self.opener),
+            tools_menu(self.workspace),
+            cluster_menu(self.exporter, lambda: self.workbench.suggest()),
+            view_menu(self.fit_plots, self.folded, self.toggle_part, self.prefer),
+            Menu("help", tr("&Help"), [Command("about", tr("About Cluster Workbench"), self.show_about)]),
+        ]
 
     def _build(self) -> None:
         set_language(preferred_language())
@@ -126,44 +126,42 @@ class MainWindow(QMainWindow):
         QCoreApplication.installTranslator(self._qt_texts)
         apply_theme(chosen("theme"))
         self.setMenuBar(QMenuBar())
-        self.commands = Actions(self.menuBar(), menu_table(self))
+        self.commands = Actions(self.menuBar(), self.workspace, self._menus())
         self.commands.starting.connect(self._take_typed)
         self.toolbar = self.commands.toolbar(TOOLBAR, TOOLBAR_END)
         self.addToolBar(self.toolbar)
-        self.workbench = Workbench(self.controller, self.player, self.commands)
+        self.workbench = Workbench(self.workspace, self.commands, self.opener.open_sheet)
         self.setCentralWidget(self.workbench)
         self.workbench.focus_center()
-        self.status = StatusBar(self.controller, self.player)
+        self.status = StatusBar(self.workspace)
         self.setStatusBar(self.status)
         self._refresh()
 
     def _rebuild(self) -> None:
-        old = self.workbench
-        sizes, tab, limits = old.sizes(), old.tabs.currentIndex(), old.plot_page.canvas.limits
+        self._take_typed()
+        sizes, figure = self.workbench.sizes(), self.workbench.plot_page.canvas.figure
         self.removeToolBar(self.toolbar)
         self.toolbar.deleteLater()
         self._build()
-        self.controller.restate_problem()
+        self.workspace.restate_problem()
         self.workbench.setSizes([size or usual for size, usual in zip(sizes, WIDTHS, strict=True)])
-        self.workbench.tabs.setCurrentIndex(tab)
-        self.workbench.plot_page.canvas.show_figure(old.plot_page.canvas.figure)
-        self.workbench.plot_page.canvas.show_limits(limits)
+        self.workbench.plot_page.canvas.show_figure(figure)
 
     def _take_typed(self) -> None:
+        """Commit what is still being typed, so that a command sees it."""
+        QGuiApplication.inputMethod().commit()
+        self.workbench.clusters.list.take_typed()
         for typing in self.workbench.findChildren(Typing):
             typing.hurry()
 
     def _fold(self) -> None:
-        bench = self.workbench
-        folded = self.folded if self.controller.document.table.columns else self.folded | {"right_panel"}
-        for name, part in {
-            "left_panel": bench.left_panel,
-            "right_panel": bench.right_panel,
-            "charts": bench.plot_page.charts,
-        }.items():
+        folded = self.folded if self.workspace.table.columns else self.folded | {"right_panel"}
+        for name, part in self.workbench.foldable.items():
             part.setVisible(name not in folded)
 
     def _refresh(self) -> None:
         self._fold()
         self.commands.update_states()
-        self.setWindowTitle(" – ".join(filter(None, [self.projects.title, tr("Cluster Workbench")])))
+        keeper = self.workspace.keeper
+        name = f"{keeper.name}*" if keeper.shown.unsaved else keeper.name
+        self.setWindowTitle(" – ".join(filter(None, [name, tr("Cluster Workbench")])))

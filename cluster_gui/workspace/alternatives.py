@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from cluster_gui.algorithms import all_algorithms
 from cluster_gui.analysis.scores import Score, score_result
 from cluster_gui.core.errors import UserError
+from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import Text
 from cluster_gui.methods.algorithm import Algorithm
@@ -24,6 +25,15 @@ class Alternative:
     scores: tuple[Score, ...] = ()
     sampled_rows: int | None = None
 
+    def applied_to(self, document: Document, latest: Clustering | None) -> tuple[Document, Clustering | None]:
+        """The document with these settings, and their result if that is for all rows."""
+        document = replace(document, algorithm=self.document.algorithm)
+        if not self.clustering or self.sampled_rows:
+            return document, None
+        if document.names:  # They may have been given since this was run.
+            return document, colored(document, self.clustering.result, latest)
+        return document, self.clustering.renamed(document)
+
 
 def suggested_alternatives(document: Document, earlier: Clustering | None) -> list[Alternative]:
     from cluster_gui.analysis.suggestions import suggestions
@@ -40,7 +50,7 @@ def gallery_settings(document: Document, k: int | None) -> list[Algorithm]:
     """Every method that applies, on its defaults; those that take a number of clusters get `k`."""
     has_classes = bool(document.table.having(Role.CLASS))
     kinds = [kind for kind in all_algorithms() if has_classes or not kind.about.needs_classes]
-    return [kind().with_values(k=k) if "k" in kind.parameters() else kind() for kind in kinds]
+    return [kind().with_value_for(Purpose.CLUSTER_COUNT, k) for kind in kinds]
 
 
 def gallery_alternative(document: Document, earlier: Clustering | None) -> Alternative:

@@ -10,7 +10,7 @@ class History:
     def __init__(self, document: Document, byte_budget: int = BYTE_BUDGET) -> None:
         self._documents = [document]
         self._place = 0
-        self._gesture: object = None
+        self.gesture: object = None  # The one that made the current document.
         self._byte_budget = byte_budget
 
     @property
@@ -27,9 +27,9 @@ class History:
 
     def push(self, document: Document, gesture: object = None) -> None:
         """Successive changes with the same `gesture`, such as one drag, are a single step."""
-        continued = gesture is not None and gesture is self._gesture
-        self._documents[self._place + (not continued) :] = [document]
-        self._gesture = gesture
+        continued = gesture is not None and gesture is self.gesture
+        self._documents[self._place if continued else self._place + 1 :] = [document]
+        self.gesture = gesture
         # The last step can always be undone, however large the table.
         while len(self._documents) > MOST_STEPS or (
             len(self._documents) > 2 and self._bytes() > self._byte_budget
@@ -38,12 +38,12 @@ class History:
         self._place = len(self._documents) - 1
 
     def undo(self) -> None:
-        self._place -= self.can_undo
-        self._gesture = None
+        self._place = max(self._place - 1, 0)
+        self.gesture = None
 
     def redo(self) -> None:
-        self._place += self.can_redo
-        self._gesture = None
+        self._place = min(self._place + 1, len(self._documents) - 1)
+        self.gesture = None
 
     def _bytes(self) -> int:
         """What the history holds beyond the newest table."""

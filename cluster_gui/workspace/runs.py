@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from cluster_gui.core.parameters import Choice, Flag, Points
+from cluster_gui.core.parameters import Choice, Flag, Points, Purpose
 from cluster_gui.core.text import show, tr
 from cluster_gui.data.settings import MISSING, SCALE
 from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.methods.result import Result
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import Document
 
@@ -85,7 +86,7 @@ def same_rows(one: Document, other: Document) -> bool:
 def run_name(run: Run, among: Sequence[Run], *, with_count: bool = True) -> str:
     """Its settings, and whatever of its data is not the same in all the runs."""
     document, result = run.clustering.document, run.clustering.result
-    parts = [short_name(document.algorithm), *[f"k = {result.cluster_count}"] * with_count]
+    parts = [short_name(document.algorithm), f"k = {result.cluster_count}" if with_count else ""]
     for trait in _TRAITS:
         if any(trait(other.clustering) != trait(run.clustering) for other in among):
             parts.append(trait(run.clustering))
@@ -97,7 +98,11 @@ def short_name(algorithm: Algorithm) -> str:
     defaults, parts = type(algorithm)().values(), [str(algorithm.about.name)]
     for name, parameter in algorithm.parameters().items():
         value = getattr(algorithm, name)
-        if name != "k" and value != defaults[name] and algorithm.applies(name):
+        if (
+            parameter.purpose is not Purpose.CLUSTER_COUNT
+            and value != defaults[name]
+            and algorithm.applies(name)
+        ):
             if isinstance(parameter, Choice):
                 parts.append(str(parameter.options[value]))
             elif isinstance(parameter, Flag):
@@ -106,3 +111,8 @@ def short_name(algorithm: Algorithm) -> str:
                 shown = parameter.format(value)[:30] if isinstance(parameter, Points) else show(value)
                 parts.append(f"{parameter.label} {shown}")
     return show(parts)
+
+
+def count_facts(result: Result) -> list[str]:
+    clusters = tr("{count} {count:cluster|clusters}", count=result.cluster_count)
+    return [clusters, tr("{count} noise", count=result.noise_count)] if result.noise_count else [clusters]

@@ -1,21 +1,28 @@
 """A real window on a scratch profile, and a user who works it with mouse and keys."""
 
 import gc
+import sys
+import threading
+import traceback
 
 import pytest
+from numba.core.registry import CPUDispatcher
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from cluster_gui.gui.bridge import any_busy
 from cluster_gui.gui.settings import settings
 from cluster_gui.gui.window import MainWindow
+from cluster_gui.kernels import parallel
+from cluster_gui.workspace.jobs import any_busy
 
 COMPILING_MS = 180_000
+# The tests themselves call kernels on the same thread, for their expected answers.
+WINDOW_CODE = ("cluster_gui.gui", "cluster_gui.workspace.workspace", "cluster_gui.workspace.live_document")
 
 
 class User:
     def __init__(self, qtbot, window):
-        self.qtbot, self.window, self.controller = qtbot, window, window.controller
+        self.qtbot, self.window, self.workspace = qtbot, window, window.workspace
 
     @property
     def bench(self):
@@ -27,7 +34,7 @@ class User:
 
     @property
     def result(self):
-        return self.controller.clustering.result
+        return self.workspace.clustering.result
 
     def wait(self):
         """Until every job, and whatever it led to, is done."""
@@ -129,7 +136,25 @@ def profile(tmp_path):
 
 
 @pytest.fixture
-def user(qtbot, profile):
+def blocking_kernels(monkeypatch):
+    """The kernels that the window's thread has called or waited for. There must be none."""
+    found, call = [], CPUDispatcher.__call__
+
+    def watched(kernel, *arguments, **keywords):
+        frame = sys._current_frames()[threading.main_thread().ident]
+        modules = [each.f_globals.get("__name__", "") for each, _ in traceback.walk_stack(frame)]
+        waits = threading.current_thread() is threading.main_thread() or parallel.__name__ in modules
+        if waits and any(module.startswith(WINDOW_CODE) for module in modules):
+            found.append(kernel.__name__)
+        return call(kernel, *arguments, **keywords)
+
+    monkeypatch.setattr(CPUDispatcher, "__call__", watched)
+    yield found
+    assert not found, "The GUI thread called kernels."
+
+
+@pytest.fixture
+def user(qtbot, profile, blocking_kernels):
     gc.disable()  # As in the application: a collection on a worker thread crashes Qt.
     window = MainWindow()
     window.showNormal()

@@ -19,7 +19,12 @@ from cluster_gui.charts.page import render
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.gui.dialogs.assignment import AssignmentDialog
 from cluster_gui.gui.pages import quality
-from cluster_gui.gui.pages.analysis import PageGroup
+from cluster_gui.gui.pages.compare import ClassesPage, TwoRunsPage
+from cluster_gui.gui.pages.gallery import GalleryPage, SuggestionsPage
+from cluster_gui.gui.pages.page import PageGroup
+from cluster_gui.gui.pages.profiles import AnovaPage, CentersPage, HeatMapPage, MatrixPage, VariablesPage
+from cluster_gui.gui.pages.quality import SilhouettePage, StabilityPage
+from cluster_gui.gui.pages.table import RowsPage, SchedulePage
 from cluster_gui.workspace.document import View
 
 FEATURES = ["height", "weight", "age"]
@@ -27,19 +32,22 @@ KINDS = np.arange(60) % 3
 POINTS = (
     np.array([[0, 0, 5], [6, 0, 5], [0, 9, 5]])[KINDS] + np.random.default_rng(0).normal(size=(60, 3))
 ).round(2)
-VIEWS = [
-    "heat_map",
-    "centers",
-    "anova",
-    "matrix",
-    "variables",
-    "silhouette",
-    "stability",
-    "suggestions",
-    "gallery",
-    "two_runs",
-    "rows",
-]
+PAGES = {
+    "heat_map": HeatMapPage,
+    "centers": CentersPage,
+    "anova": AnovaPage,
+    "matrix": MatrixPage,
+    "variables": VariablesPage,
+    "silhouette": SilhouettePage,
+    "stability": StabilityPage,
+    "suggestions": SuggestionsPage,
+    "gallery": GalleryPage,
+    "two_runs": TwoRunsPage,
+    "rows": RowsPage,
+    "classes": ClassesPage,
+    "schedule": SchedulePage,
+}
+VIEWS = [name for name in PAGES if name not in ("classes", "schedule")]
 
 
 @pytest.fixture
@@ -55,7 +63,7 @@ def analyst(user):
 
 def visit(user, name):
     """Click the view's tab, and then its pill."""
-    view, bench = getattr(user.bench.views, name), user.bench
+    view, bench = user.bench.findChild(PAGES[name]), user.bench
     [place] = [place for place, page in enumerate(bench.pages) if page is view or page.isAncestorOf(view)]
     user.click(bench.tabs.tabBar(), bench.tabs.tabBar().tabRect(place).center())
     if isinstance(group := bench.page, PageGroup):
@@ -124,7 +132,7 @@ def test_an_undefined_index_is_a_dash_with_its_reason(analyst):
 def test_a_cluster_is_selected_described_and_renamed(analyst):
     panel, cluster = analyst.bench.clusters, int(analyst.result.labels[2])
     click_cell(analyst, panel.list, cluster)
-    assert analyst.controller.selection.tolist() == np.flatnonzero(analyst.result.labels == cluster).tolist()
+    assert analyst.workspace.selection.tolist() == np.flatnonzero(analyst.result.labels == cluster).tolist()
     assert panel.sentence.text().startswith(
         f"High weight ({stats.zscore(POINTS)[KINDS == 2, 1].mean():+.1f} sd)"
     )
@@ -137,7 +145,7 @@ def test_a_cluster_is_selected_described_and_renamed(analyst):
 
 
 def test_profiles_are_in_original_units_whatever_the_scaling(analyst):
-    analyst.controller.change(analyst.controller.document.with_preparation(scale="minmax"))
+    analyst.workspace.change(analyst.workspace.document.with_preparation(scale="minmax"))
     analyst.wait()
     members = by_cluster(POINTS, analyst.result.labels)
     means, f = np.array([each.mean(axis=0) for each in members]), stats.f_oneway(*members).statistic
@@ -150,7 +158,7 @@ def test_profiles_are_in_original_units_whatever_the_scaling(analyst):
     np.testing.assert_allclose(plot.figure.figures, np.vstack([means, POINTS.mean(axis=0), f])[:, [2, 0, 1]])
     assert analyst.color_at(plot, 0.3, 2.3) == shade((means[0, 1] - POINTS[:, 1].mean()) / POINTS[:, 1].std())
     analyst.drag(plot, (1, 0))
-    assert set(analyst.result.labels[analyst.controller.selection]) == {1}
+    assert set(analyst.result.labels[analyst.workspace.selection]) == {1}
 
 
 def test_a_cell_of_the_scatter_matrix_opens_in_the_plot(analyst):
@@ -161,7 +169,7 @@ def test_a_cell_of_the_scatter_matrix_opens_in_the_plot(analyst):
     assert page.plot.figure.features == ["weight", "age"]
     analyst.drag(page.plot, (0, 0))
     assert analyst.canvas.isVisible()
-    assert (analyst.controller.view.x, analyst.controller.view.y) == ("weight", "age")
+    assert (analyst.workspace.view.x, analyst.workspace.view.y) == ("weight", "age")
 
 
 def test_the_tree_of_variables_is_cut_by_dragging(analyst):
@@ -179,7 +187,7 @@ def test_a_bar_of_the_silhouette_plot_selects_its_row(analyst):
     np.testing.assert_allclose(plot.figure.widths, expected[plot.figure.rows])
     assert sorted(plot.figure.rows) == list(range(60))
     analyst.drag(plot, (0.1, plot.figure.levels[plot.figure.widths.argmin()]))
-    assert analyst.controller.selection.tolist() == [expected.argmin()]
+    assert analyst.workspace.selection.tolist() == [expected.argmin()]
 
 
 def test_stability_tells_real_clusters_from_slices(analyst):
@@ -189,7 +197,7 @@ def test_stability_tells_real_clusters_from_slices(analyst):
     assert "stable" in page.verdict.text() and "Every" not in page.verdict.text()
     analyst.click(page.select_button)
     assert (
-        len(analyst.controller.selection)
+        len(analyst.workspace.selection)
         == sum(int(text.split()[0]) for text in cells(page.grid)["Points that move"])
         > 0
     )
@@ -206,7 +214,7 @@ def test_work_waits_for_its_tab_and_can_be_cancelled(analyst, monkeypatch):
     monkeypatch.setattr(quality, "check_stability", endless)
     analyst.set("k", 4)
     assert not started.is_set()
-    page = analyst.bench.views.stability
+    page = analyst.bench.findChild(StabilityPage)
     analyst.bench.turn_to(page)
     analyst.qtbot.waitUntil(analyst.window.status.cancel.isVisible)
     analyst.click(analyst.window.status.cancel)
@@ -220,21 +228,21 @@ def test_suggest_adopts_the_best_and_a_card_another(user):
     points, classes = datasets.make_moons(300, noise=0.05, random_state=0)
     user.paste(pd.DataFrame(points, columns=["x", "y"]).to_csv(index=False))
     user.click(user.bench.algorithm.suggest)
-    cards = user.bench.views.suggestions.cards
+    cards = user.bench.suggestions.cards
     assert metrics.adjusted_rand_score(classes, user.result.labels) == 1
     assert cards[0].property("current") and "clear gaps" in cards[0].remark.text()
     user.key(cards[2], Qt.Key.Key_Space)
-    assert user.controller.document.algorithm == cards[2].algorithm
+    assert user.workspace.document.algorithm == cards[2].algorithm
     assert [card.property("current") for card in cards[:3]] == [False, False, True]
 
 
 def test_the_gallery_runs_every_method_in_matching_colors(analyst):
-    colors = analyst.controller.clustering.slots[analyst.result.labels]
+    colors = analyst.workspace.clustering.slots[analyst.result.labels]
     cards = {card.algorithm.id(): card for card in visit(analyst, "gallery").cards}
     assert "lvq" in cards and all(card.alternative.clustering for card in cards.values())
     analyst.click(cards["agglomerative"])
     assert analyst.result.algorithm.id() == "agglomerative"
-    assert (analyst.controller.clustering.slots[analyst.result.labels] == colors).mean() > 0.95
+    assert (analyst.workspace.clustering.slots[analyst.result.labels] == colors).mean() > 0.95
     assert (
         f"{metrics.silhouette_score(POINTS, analyst.result.labels):.2f}"
         in cards["agglomerative"].figures.text()
@@ -258,7 +266,7 @@ def test_runs_are_pinned_compared_and_returned_to(analyst):
     assert "20 of 60 rows (33%)" in page.verdict.text()
     assert f"{metrics.adjusted_rand_score(two.labels, three.labels):.2f}" in page.verdict.text()
     analyst.click(page.select_button)
-    assert len(analyst.controller.selection) == 20
+    assert len(analyst.workspace.selection) == 20
     analyst.key(runs, Qt.Key.Key_End)
     assert analyst.result is three
     runs.scrollToTop()
@@ -276,7 +284,7 @@ def test_the_confusion_matrix(analyst):
     cluster = int(expected[1].argmax())
     click_cell(analyst, page.matrix, 1, cluster + 1)
     assert (
-        analyst.controller.selection.tolist()
+        analyst.workspace.selection.tolist()
         == np.flatnonzero((KINDS == 1) & (analyst.result.labels == cluster)).tolist()
     )
 
@@ -289,7 +297,7 @@ def test_the_table_sorts_searches_selects_and_copies(analyst):
     assert_shown(cells(page.grid)["Silhouette ▴"], np.sort(widths))
     click_cell(analyst, page.grid, 0)
     click_cell(analyst, page.grid, 2, modifier=Qt.KeyboardModifier.ShiftModifier)
-    assert analyst.controller.selection.tolist() == sorted(widths.argsort()[:3])
+    assert analyst.workspace.selection.tolist() == sorted(widths.argsort()[:3])
     analyst.key(page.grid, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert [line.split("\t")[0] for line in QApplication.clipboard().text().splitlines()] == [
         "Row",
@@ -303,7 +311,7 @@ def test_the_table_sorts_searches_selects_and_copies(analyst):
 
 
 def test_the_schedule_is_offered_for_trees_only(analyst):
-    assert not analyst.bench.views.schedule.applies()
+    assert not analyst.bench.findChild(SchedulePage).applies()
     analyst.use("agglomerative")
     assert_shown(cells(visit(analyst, "schedule").grid)["Height"], linkage(POINTS, "ward")[:, 2])
 
@@ -328,7 +336,7 @@ def test_another_file_is_assigned_and_saved(analyst, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(source), ""))
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(target), ""))
     visit(analyst, "rows")
-    analyst.click(analyst.bench.views.assign)
+    analyst.click(analyst.bench.assign)
     dialog, (first, last) = analyst.window.findChild(AssignmentDialog), analyst.result.labels[[2, 1]] + 1
     assert cells(dialog.grid)["Cluster"] == [f"Cluster {first}", "Left out", f"Cluster {last}"]
     assert dialog.summary.text().endswith("Left out: 1")
@@ -363,5 +371,5 @@ def test_every_view_shows_something_or_says_why_not(user, text, algorithm, param
 def test_charts_can_be_drawn_without_their_view(analyst, chart):
     image = QImage(500, 300, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
-        render(painter, CHARTS[chart](analyst.controller.clustering, View()), 500, 300, Style())
+        render(painter, CHARTS[chart](analyst.workspace.clustering, View()), 500, 300, Style())
     assert len(np.unique(np.frombuffer(image.constBits(), np.uint32))) > 50

@@ -25,17 +25,17 @@ def five_groups(user, former_ks=()):
 
 def name(user, row, text):
     model = user.bench.clusters.list.model()
-    model.setData(model.index(int(user.controller.clustering.row_labels[row]), 0), text)
+    model.setData(model.index(int(user.workspace.clustering.row_labels[row]), 0), text)
     user.wait()
 
 
 def names(user):
-    clustering = user.controller.clustering
+    clustering = user.workspace.clustering
     return [clustering.name(cluster) for cluster in clustering.row_labels]
 
 
 def edit(user, change, *arguments):
-    user.controller.edit_table(lambda document: change(document.table, *arguments))
+    user.workspace.edit_table(lambda document: change(document.table, *arguments))
     user.wait()
 
 
@@ -58,8 +58,8 @@ def test_names_return_after_another_table(user):
 
 def test_a_new_cluster_does_not_inherit_an_erased_ones_name(user):
     given = five_groups(user)
-    x, y = (column.name for column in user.controller.document.table.columns)
-    user.controller.set_runs_on_change(False)
+    x, y = (column.name for column in user.workspace.document.table.columns)
+    user.workspace.set_runs_on_change(False)
     edit(user, remove_rows, np.arange(4))
     edit(user, add_rows, {x: np.arange(900.0, 904), y: np.zeros(4)})
     user.press("run")
@@ -68,7 +68,7 @@ def test_a_new_cluster_does_not_inherit_an_erased_ones_name(user):
 
 def test_a_name_moves_with_its_points(user):
     given = five_groups(user)
-    edit(user, move_rows, np.arange(4), {user.controller.document.table.columns[0].name: 900.0})
+    edit(user, move_rows, np.arange(4), {user.workspace.document.table.columns[0].name: 900.0})
     edit(user, remove_rows, np.array([19]))
     assert names(user) == given[:19]
 
@@ -76,7 +76,7 @@ def test_a_name_moves_with_its_points(user):
 def test_names_survive_a_deletion_where_the_first_columns_repeat(user):
     rows = [f"{step % 2},{step // 2},{place + step}" for place in PLACES for step in range(4)]
     user.paste("\n".join(["a,b,c", *rows]))
-    user.controller.change(user.controller.document.with_preparation(scale="none").with_values(k=5))
+    user.workspace.change(user.workspace.document.with_preparation(scale="none").with_values(k=5))
     user.wait()
     name(user, 8, "middle")
     edit(user, remove_rows, np.arange(4))
@@ -103,33 +103,33 @@ def test_names_of_a_reopened_project_return(user, name_file):
 
 def test_names_are_redone_on_the_same_clusters(user):
     given = five_groups(user, former_ks=(1, 2, 3, 4))
-    while user.controller.document.algorithm.k != 1:
-        user.controller.undo()
+    while user.workspace.document.algorithm.k != 1:
+        user.workspace.undo()
     user.wait()
-    while user.controller.document.algorithm.k != 5:
-        user.controller.redo()
+    while user.workspace.document.algorithm.k != 5:
+        user.workspace.redo()
     user.wait()
-    while user.controller.history.can_redo:
+    while user.workspace.history.can_redo:
         user.press("redo")
     assert names(user) == given
 
 
 def test_a_card_made_before_the_naming_keeps_names_in_place(user):
     five_groups(user)
-    document = user.controller.document
+    document = user.workspace.document
     unnamed = replace(document, names={})
     alternative = gallery_alternative(replace(unnamed, algorithm=find_algorithm("agglomerative")(k=5)), None)
     alternative = replace(
         alternative,
         clustering=replace(alternative.clustering, slots=np.roll(alternative.clustering.slots, 1)),
     )
-    user.bench.views.suggestions.adopt(alternative)
+    user.bench.suggestions.adopt(alternative)
     assert names(user)[::4] == [f"at {place}" for place in PLACES]
 
 
 def test_names_of_a_project_saved_without_a_result_return(user, name_file):
     given, path = five_groups(user, former_ks=(1, 2, 3, 4)), name_file("named.cluster")
-    user.controller.set_runs_on_change(False)
+    user.workspace.set_runs_on_change(False)
     edit(user, remove_rows, np.array([0]))
     user.press("shuffle")
     user.press("save")

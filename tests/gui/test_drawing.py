@@ -8,16 +8,17 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox, QToolTip
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from cluster_gui.core.table import Role
-from cluster_gui.gui.controller import Tool
 from cluster_gui.gui.dialogs.generate import GenerateDialog
-from cluster_gui.workspace.shapes import generate
+from cluster_gui.workspace.examples import generate
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.workspace import Tool
 from tests.support import groups
 
 TEN_POINTS = "[[0,0],[3,8],[1,1],[2,2],[5,3],[4,8],[6,3],[5,4],[6,4],[7,5]]"
 
 
 def points(user):
-    return np.column_stack([column.numbers for column in user.controller.document.table.having(Role.FEATURE)])
+    return np.column_stack([column.numbers for column in user.workspace.document.table.having(Role.FEATURE)])
 
 
 def scroll(user, plot, x, y, notches):
@@ -90,7 +91,7 @@ def test_select_move_and_delete_in_the_datas_own_units(user):
     start = 1_700_000_000
     user.press("select")
     user.drag(user.canvas, (start + 800, 7), (start + 1040, 7), (start + 1040, 9.4), (start + 800, 9.4))
-    assert user.controller.selection.tolist() == [2, 3]
+    assert user.workspace.selection.tolist() == [2, 3]
     user.press("move")
     user.drag(user.canvas, (start + 900, 8), (start + 600, 6), (start + 400, 5))
     np.testing.assert_allclose(points(user)[:, 0] - start, [0, 10, 400, 500], atol=4)
@@ -127,7 +128,7 @@ def test_generated_noise_joins_the_present_points(user):
 
 
 def test_many_points_are_pixels_that_follow_a_zoom_and_take_edits(user):
-    user.window.opener.load(lambda: user.controller.document.opening(generate("blobs", 120_000)))
+    user.window.opener.load(lambda: user.workspace.document.opening(generate("blobs", 120_000)))
     user.wait()
     center = user.result.centers[0]
     scroll(user, user.canvas, *center, 12)
@@ -135,7 +136,7 @@ def test_many_points_are_pixels_that_follow_a_zoom_and_take_edits(user):
     assert right - left < 1
     figure = user.canvas.figure
     near = np.hypot(figure.x - (left + right) / 2, figure.y - (bottom + top) / 2).argmin()
-    assert user.color_at(user.canvas, figure.x[near], figure.y[near]) == user.controller.clustering.color(0)
+    assert user.color_at(user.canvas, figure.x[near], figure.y[near]) == user.workspace.clustering.color(0)
     user.press("point")
     user.drag(user.canvas, center)
     np.testing.assert_allclose(points(user)[120_000], center, atol=0.01)
@@ -156,7 +157,7 @@ def test_the_dendrogram_zooms_to_named_leaves(user):
 def test_dragging_the_threshold_recolors_on_the_way(user, qtbot):
     user.example("Ten points: Nearest-neighbor threshold")
     plot, counts = user.bench.plot_page.charts.plot, []
-    user.controller.result_changed.connect(lambda: counts.append(user.result.cluster_count))
+    user.workspace.observe(Topic.RESULT, lambda: counts.append(user.result.cluster_count))
     user.drag(plot, (4.5, 5), (2, 5), (2.1, 5), (7, 5))
     assert 5 in counts
     assert user.result.cluster_count == 2
@@ -214,14 +215,14 @@ def test_shuffling_shows_that_the_order_matters(user):
     seen = set()
     for _ in range(4):
         user.press("shuffle")
-        seen.add(str(sorted(groups(user.controller.clustering.row_labels))))
+        seen.add(str(sorted(groups(user.workspace.clustering.row_labels))))
     assert len(seen) > 1
     assert points(user).ravel().tolist() == [0, 3, 6, 9, 12, 15]
 
 
 def test_a_center_must_be_a_row_where_features_are_hidden(user):
     user.example("Iris")
-    user.controller.set_tool(Tool.CENTERS, "centers")
+    user.workspace.set_tool(Tool.CENTERS, "centers")
     user.drag(user.canvas, (-1.5, 1))
     assert "click a point" in user.window.status.currentMessage()
     assert user.result.algorithm.centers is None

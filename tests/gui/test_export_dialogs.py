@@ -26,7 +26,7 @@ from tests.support import blobs
 def table(user, tmp_path):
     path = tmp_path / "points.csv"
     np.savetxt(path, blobs(60)[0], delimiter=",", header="x,y", comments="")
-    user.controller.open(Document(read_table(path), algorithm=find_algorithm("agglomerative")(k=3)))
+    user.workspace.open(Document(read_table(path), algorithm=find_algorithm("agglomerative")(k=3)))
     user.wait()
     return path
 
@@ -103,8 +103,8 @@ def test_the_zoom_is_exported(user, table):
 
 
 def test_an_export_waits_for_the_chart_to_follow_a_change(user, table):
-    user.controller.change(user.controller.document.with_values(k=5))
-    user.window.chart_exporter.ask()
+    user.workspace.change(user.workspace.document.with_values(k=5))
+    user.window.commands.by_id["export_image"].triggered.emit()
     user.qtbot.waitUntil(lambda: user.window.findChild(ImageDialog) is not None)
     assert len(user.window.findChild(ImageDialog).figure.legend) == 5
 

@@ -25,9 +25,9 @@ def test_an_extreme_column_is_plotted(user, qtbot, kind, role):
     user.paste(
         "a,b,c\n" + "\n".join(f"{row**2 % 7}.5,{row % 4}.1,{cell}" for row, cell in enumerate(COLUMNS[kind]))
     )
-    document, viewport = user.controller.document, user.canvas.viewport()
-    user.controller.change(document.with_table(document.table.with_role(document.table.columns[2:], role)))
-    user.controller.set_view(x="c", y="b", color="c")
+    document, viewport = user.workspace.document, user.canvas.viewport()
+    user.workspace.change(document.with_table(document.table.with_role(document.table.columns[2:], role)))
+    user.workspace.set_view(x="c", y="b", color="c")
     user.wait()
     for tool in ("move", "select", "erase"):
         user.press(tool)

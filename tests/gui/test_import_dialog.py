@@ -13,7 +13,7 @@ from tests.files.reading.helpers import cells, names, saved
 
 @pytest.fixture
 def user(user):
-    user.controller.set_runs_on_change(False)
+    user.workspace.set_runs_on_change(False)
     return user
 
 
@@ -40,7 +40,7 @@ def test_an_ambiguous_paste_asks_and_the_preview_follows_the_answer(user):
     user.choose(dialog.pickers["decimal"], ",")
     assert (first_row(dialog), dialog.problem.isVisible()) == (["1.234", "5.678"], False)
     user.click(dialog.open_button)
-    assert cells(user.controller.document.table) == [[1.234, 5.678], [2.345, 6.789]]
+    assert cells(user.workspace.document.table) == [[1.234, 5.678], [2.345, 6.789]]
     user.press("read_again")
     assert dialog_of(user).options() == ReadOptions(decimal=",")
     user.key(dialog_of(user), Qt.Key.Key_Escape)
@@ -55,7 +55,7 @@ def test_the_encoding_link_mends_garbled_names(user, tmp_path):
     assert dialog.pickers["encoding"].currentText() == f"Auto ({guess})"
     user.choose(dialog.pickers["encoding"], "cp1251")
     user.click(dialog.open_button)
-    assert names(user.controller.document.table) == ["Рост", "x"]
+    assert names(user.workspace.document.table) == ["Рост", "x"]
     assert user.bench.data.import_link.text() == "Windows-1251"
 
 
@@ -73,18 +73,18 @@ def test_sheet_header_and_skipped_lines(user, tmp_path, monkeypatch):
         user.key(dialog.skip, Qt.Key.Key_Up)
     assert dialog.options() == ReadOptions(header=True, skip=1, sheet="第二")
     user.click(dialog.open_button)
-    table = user.controller.document.table
+    table = user.workspace.document.table
     assert (names(table), cells(table)) == (["3", "4"], [[5, 6]])
 
 
 def test_a_fault_beyond_the_preview_is_shown_and_cancel_keeps_the_document(user, tmp_path, monkeypatch):
     user.paste("1,2\n3,4")
-    document = user.controller.document
+    document = user.workspace.document
     monkeypatch.setattr(formats, "CHUNK_BYTES", 10_000)
     user.open(saved(tmp_path, "北京,1\n".encode() * 5000 + "天津,2\n".encode("gbk")))
     dialog = dialog_of(user)
     assert "Choose another encoding" in dialog.problem.text()
     assert (first_row(dialog), dialog.open_button.isEnabled()) == (["北京", "1"], False)
     user.click(dialog.buttons.button(dialog.buttons.StandardButton.Cancel))
-    assert user.controller.document is document
+    assert user.workspace.document is document
     assert QApplication.activeModalWidget() is None

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Role
-from cluster_gui.gui import controller as controller_module
 from cluster_gui.gui.pages.table import RowsPage
+from cluster_gui.workspace import live_document
 from cluster_gui.workspace.edits import remove_rows
 from tests.gui.test_window import IRIS, TEN_POINTS
 
@@ -37,7 +37,7 @@ def grip(plot):
 
 def test_a_slow_run_after_a_drag_shows_no_old_result(user, qtbot, monkeypatch):
     plot = tree_of_ten(user)
-    monkeypatch.setattr(controller_module, "cluster_document", held(threading.Event(), None))
+    monkeypatch.setattr(live_document, "cluster_document", held(threading.Event(), None))
     qtbot.mousePress(plot.viewport(), LEFT, pos=grip(plot))
     qtbot.mouseRelease(plot.viewport(), LEFT, pos=plot.frame.point(4, 1.2).toPoint())
     qtbot.waitUntil(lambda: user.bench.clusters.list.sheet.count == 0)
@@ -51,7 +51,7 @@ def test_the_replay_is_recorded_after_a_drag_that_rests_before_it_ends(user, qtb
     user.wait()
     qtbot.mouseRelease(plot.viewport(), LEFT, pos=place)
     user.wait()
-    assert user.window.player.replay.result is user.result
+    assert user.window.workspace.player.replay.result is user.result
 
 
 def test_a_drag_ends_when_its_handle_goes(user, qtbot):
@@ -61,7 +61,7 @@ def test_a_drag_ends_when_its_handle_goes(user, qtbot):
     user.wait()
     user.press("first")
     qtbot.mouseRelease(plot.viewport(), LEFT, pos=place)
-    assert not user.controller.dragging
+    assert not user.workspace.dragging
 
 
 def test_a_radius_dragged_to_the_floor_is_tiny_rather_than_ignored(user):
@@ -70,38 +70,38 @@ def test_a_radius_dragged_to_the_floor_is_tiny_rather_than_ignored(user):
     plot = user.bench.plot_page.charts.plot
     left, right, bottom, top = plot.frame.limits
     user.drag(plot, ((left + right) / 2, bottom + (top - bottom) / 50))
-    assert 0 < user.controller.document.algorithm.eps < (top - bottom) / 20
+    assert 0 < user.workspace.document.algorithm.eps < (top - bottom) / 20
 
 
 def test_delete_spares_rows_that_an_edit_in_hand_renumbers(user, monkeypatch):
     user.open(IRIS)
-    monkeypatch.setattr(controller_module, "_INSTANT_CELLS", 0)
+    monkeypatch.setattr(live_document, "_INSTANT_CELLS", 0)
     release = threading.Event()
-    user.controller.select(np.array([20]))
-    user.controller.edit_table(held(release, lambda document: remove_rows(document.table, np.arange(30))))
+    user.workspace.select(np.array([20]))
+    user.workspace.edit_table(held(release, lambda document: remove_rows(document.table, np.arange(30))))
     user.window.commands.by_id["delete"].trigger()
     release.set()
     user.wait()
-    assert len(user.controller.document.table) == 120
+    assert len(user.workspace.document.table) == 120
 
 
 def test_returning_to_a_run_on_other_rows_drops_the_edit_in_hand(user, monkeypatch):
     user.open(IRIS)
-    whole, release = user.controller.clustering, threading.Event()
-    user.controller.edit_table(lambda document: remove_rows(document.table, np.arange(30)))
-    monkeypatch.setattr(controller_module, "_INSTANT_CELLS", 0)
-    user.controller.edit_table(held(release, lambda document: remove_rows(document.table, np.arange(5))))
-    user.controller.adopt(whole)
+    whole, release = user.workspace.clustering, threading.Event()
+    user.workspace.edit_table(lambda document: remove_rows(document.table, np.arange(30)))
+    monkeypatch.setattr(live_document, "_INSTANT_CELLS", 0)
+    user.workspace.edit_table(held(release, lambda document: remove_rows(document.table, np.arange(5))))
+    user.workspace.adopt(whole.document, whole)
     release.set()
     user.wait()
-    assert user.controller.clustering is whole
+    assert user.workspace.clustering is whole
 
 
 def test_selected_only_forgets_deleted_rows(user):
     user.open(IRIS)
     [page] = user.bench.findChildren(RowsPage)
     user.bench.turn_to(page)
-    user.controller.select(np.arange(5))
+    user.workspace.select(np.arange(5))
     user.key(page.selected_only, Qt.Key.Key_Space)
     assert len(page.grid.lines) == 5
     user.press("delete")
@@ -110,10 +110,10 @@ def test_selected_only_forgets_deleted_rows(user):
 
 def test_a_click_on_a_line_that_was_just_deleted_selects_nothing(user):
     user.open(IRIS)
-    user.controller.edit_table(lambda document: remove_rows(document.table, np.arange(30)))
+    user.workspace.edit_table(lambda document: remove_rows(document.table, np.arange(30)))
     user.bench.findChild(RowsPage).grid.picked.emit(np.array([149]))
     user.wait()
-    assert not len(user.controller.selection)
+    assert not len(user.workspace.selection)
 
 
 def test_closing_waits_for_an_export(user, qtbot, tmp_path):
@@ -139,12 +139,12 @@ def test_an_emptied_field_shows_its_default(user):
     user.paste(TEN_POINTS)
     user.click(user.bench.algorithm.more)
     user.set("seed", "")
-    assert user.bench.algorithm.fields["seed"].text() == str(user.controller.document.algorithm.seed)
+    assert user.bench.algorithm.fields["seed"].text() == str(user.workspace.document.algorithm.seed)
 
 
 def test_a_command_takes_the_value_that_was_just_typed(user, qtbot):
     user.paste(TEN_POINTS)
-    user.controller.set_runs_on_change(False)
+    user.workspace.set_runs_on_change(False)
     field = user.bench.algorithm.fields["k"]
     field.setFocus()
     qtbot.keyClicks(field, "7")
@@ -154,10 +154,8 @@ def test_a_command_takes_the_value_that_was_just_typed(user, qtbot):
 
 def test_a_refused_run_is_explained_in_the_new_language(user):
     user.paste(TEN_POINTS)
-    document = user.controller.document
-    user.controller.change(
-        document.with_table(document.table.with_role(document.table.columns, Role.IGNORED))
-    )
+    document = user.workspace.document
+    user.workspace.change(document.with_table(document.table.with_role(document.table.columns, Role.IGNORED)))
     user.wait()
     english = user.bench.plot_page.problem.text()
     user.press("language:zh_CN")

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from cluster_gui.algorithms.density_peaks import DensityPeaks
 from cluster_gui.core.resources import RESOURCES
 from cluster_gui.gui.dialogs.report import ReportDialog
-from cluster_gui.workspace.shapes import generate
+from cluster_gui.workspace.examples import generate
 
 GAPPY = "a,b,c\n0,0,0\n1,0,1\n0,1,1\n9,9,8\n8,9,9\n9,8,9\n5,5,\n"
 
@@ -32,15 +32,15 @@ def test_the_legend_of_a_growing_tree_is_true_and_the_plot_holds_still(user, alg
     user.example("Ten points: Max-min distance")
     user.use(algorithm_id)
     area = user.canvas.frame.area
-    for step in range(len(user.window.player.replay) - 1):
-        user.window.player.go(step)
+    for step in range(len(user.window.workspace.player.replay) - 1):
+        user.window.workspace.player.go(step)
         user.wait()
-        assert ("Unassigned" in legend(user)) == (user.controller.scene.labels < 0).any()
+        assert ("Unassigned" in legend(user)) == (user.workspace.scene.labels < 0).any()
         assert user.canvas.frame.area.right() == area.right()
 
 
 def test_gray_symbols_do_not_bury_a_large_result(user):
-    user.window.opener.load(lambda: user.controller.document.opening(generate("blobs", 20_000)))
+    user.window.opener.load(lambda: user.workspace.document.opening(generate("blobs", 20_000)))
     user.wait()
     user.use("bfr", k=4, radius=1, chunk_size=5000)
     assert max(len(mark.positions) for mark in user.result.marks) > 100
@@ -98,12 +98,12 @@ def tab_round(user):
 
 def test_no_view_traps_the_tab_key(user):
     user.example("Ten points: Max-min distance")
-    user.window.player.go(2)
+    user.window.workspace.player.go(2)
     assert user.bench.step.table in tab_round(user)
     user.use("agglomerative")
     for page in user.bench.pages:
         for view in getattr(page, "pages", [page]):
-            if view.applies() and view is not user.bench.views.suggestions:
+            if view.applies() and view is not user.bench.suggestions:
                 user.bench.turn_to(view)
                 user.wait()
                 assert user.bench.runs.list in tab_round(user)
@@ -139,7 +139,7 @@ def test_a_plot_shows_that_tab_has_reached_it(user):
 
 def test_a_long_worked_solution_is_ticked_only_during_a_replay(user):
     def ticked():
-        return ReportDialog(user.window.exporter, user.controller.clustering).worked.isChecked()
+        return ReportDialog(user.window.exporter, user.workspace.clustering).worked.isChecked()
 
     user.example("Ten points: Max-min distance")
     assert ticked()

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from cluster_gui import UserError, read_table
 from cluster_gui.charts.figure import Limits
 from cluster_gui.cli import main
-from cluster_gui.gui.recovery import Recovery, _root, orphans
-from cluster_gui.gui.settings import recent_files
+from cluster_gui.gui.settings import recent_files, recovery_folder
 from cluster_gui.workspace.edits import remove_rows
 from cluster_gui.workspace.project import load_project, save_project
+from cluster_gui.workspace.recovery import Recovery, orphans
 from tests.workspace.project.support import plain, project_of
 
 PLACES = [(1, 1), (2, 1), (1, 2), (8, 8), (9, 8)]
@@ -31,7 +31,7 @@ def draw(user):
 
 
 def rename(user, name):
-    user.controller.change(replace(user.controller.document, names={0: name}))
+    user.workspace.change(replace(user.workspace.document, names={0: name}))
 
 
 def modified(user):
@@ -50,11 +50,11 @@ def answer(user, text):
 
 
 def copies():
-    return list(_root().glob("*/work.cgproj"))
+    return list(recovery_folder().glob("*/work.cgproj"))
 
 
 def leave_orphan(project):
-    recovery = Recovery()
+    recovery = Recovery(recovery_folder() / "left")
     assert recovery.claim()
     save_project(project, recovery.path)
     recovery.release()
@@ -63,13 +63,13 @@ def leave_orphan(project):
 
 def test_a_drawn_scaled_and_renamed_clustering_reopens_identical(user, name_file):
     draw(user)
-    user.controller.change(user.controller.document.with_preparation(scale="zscore").with_values(k=2))
+    user.workspace.change(user.workspace.document.with_preparation(scale="zscore").with_values(k=2))
     user.wait()
     rename(user, "左下")
-    user.controller.set_view(x="y", y="x", regions=True)
+    user.workspace.set_view(x="y", y="x", regions=True)
     user.wait()
     user.canvas.show_limits(Limits(0.0, 4.0, 0.5, 3.0))
-    before, view, path = user.controller.clustering, user.controller.view, name_file("点.cgproj")
+    before, view, path = user.workspace.clustering, user.workspace.view, name_file("点.cgproj")
     assert modified(user)
     user.press("save")
     assert user.window.windowTitle() == "点.cgproj – Cluster Workbench" and recent_files() == [path]
@@ -79,9 +79,9 @@ def test_a_drawn_scaled_and_renamed_clustering_reopens_identical(user, name_file
     dropped.setUrls([QUrl.fromLocalFile(str(path))])
     user.window.opener.open_mime(dropped)
     user.wait()
-    assert user.controller.clustering is not before
-    assert plain(user.controller.clustering) == plain(before)  # Even its seconds, so nothing ran again.
-    assert (user.controller.view, user.canvas.limits, modified(user)) == (view, (0, 4, 0.5, 3), False)
+    assert user.workspace.clustering is not before
+    assert plain(user.workspace.clustering) == plain(before)  # Even its seconds, so nothing ran again.
+    assert (user.workspace.view, user.canvas.limits, modified(user)) == (view, (0, 4, 0.5, 3), False)
     assert user.window.close()
 
 
@@ -107,12 +107,12 @@ def test_pinned_runs_are_work_and_reopen_pinned(user, name_file):
         user.use(algorithm)
         user.bench.runs.list.setCurrentItem(user.bench.runs.list.topLevelItem(0))
         user.key(user.bench.runs.list, Qt.Key.Key_Space)
-    before = user.controller.runs.pinned(user.controller.document)
+    before = user.workspace.runs.pinned(user.workspace.document)
     assert len(before) == 2 and modified(user)
     path = name_file("a.cgproj")
     user.press("save")
     user.open(path)
-    assert plain(user.controller.runs.pinned(user.controller.document)) == plain(before)
+    assert plain(user.workspace.runs.pinned(user.workspace.document)) == plain(before)
     assert [run.pinned for run in user.bench.runs.list.runs] == [True, True] and not modified(user)
 
 
@@ -148,10 +148,10 @@ def test_work_left_behind_by_opening_is_asked_about_on_closing(user):
     user.example("Wine")
     assert not question(user) and not modified(user)
     user.window.close()
-    assert "Iris" in question(user).text() and user.controller.document.names
+    assert "Iris" in question(user).text() and user.workspace.document.names
     assert "Discard all 2" in [button.text() for button in question(user).buttons()]
     answer(user, "Don't save")
-    assert "Drawing" in question(user).text() and len(user.controller.document.table) == len(PLACES)
+    assert "Drawing" in question(user).text() and len(user.workspace.document.table) == len(PLACES)
     answer(user, "Don't save")
     assert user.window.isHidden() and not copies()
 
@@ -159,12 +159,12 @@ def test_work_left_behind_by_opening_is_asked_about_on_closing(user):
 def test_a_recovery_copy_is_the_windows_own_until_the_work_is_saved(user, name_file):
     draw(user)
     user.qtbot.waitUntil(lambda: any(len(load_project(each).document.table) == 5 for each in copies()))
-    for lock in _root().glob("*.lock"):
+    for lock in recovery_folder().glob("*/lock"):
         os.utime(lock, (0, 0))  # However long the window has been open.
-    assert orphans() == [] and copies()
+    assert orphans(recovery_folder()) == [] and copies()
     name_file("a.cgproj")
     user.press("save")
-    assert not list(_root().iterdir())
+    assert not list(recovery_folder().iterdir())
 
 
 def test_work_is_recovered_after_the_process_is_killed_while_saving(user, tmp_path):
@@ -172,7 +172,7 @@ def test_work_is_recovered_after_the_process_is_killed_while_saving(user, tmp_pa
     code = """
 import pathlib, sys, time
 from cluster_gui.core.progress import Monitor, monitored
-from cluster_gui.gui.recovery import Recovery
+from cluster_gui.workspace.recovery import Recovery
 from cluster_gui.workspace.project import load_project, save_project
 recovery, project = Recovery(pathlib.Path(sys.argv[2])), load_project(pathlib.Path(sys.argv[1]))
 recovery.claim()
@@ -180,15 +180,15 @@ save_project(project, recovery.path)
 with monitored(Monitor(lambda done: done > 0.5 and (print(flush=True), time.sleep(60)))):
     save_project(project, recovery.path)
 """
-    arguments = [sys.executable, "-c", code, tmp_path / "a.cgproj", _root() / "other"]
+    arguments = [sys.executable, "-c", code, tmp_path / "a.cgproj", recovery_folder() / "other"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, cwd=Path(__file__).parents[2]) as other:
-        assert other.stdout.readline() and len(list((_root() / "other").iterdir())) == 2
+        assert other.stdout.readline() and len(list((recovery_folder() / "other").glob("*.cgproj"))) == 2
         user.window.projects.offer_recovery()
         assert not question(user)
         other.kill()
     user.window.projects.offer_recovery()
     answer(user, "Recover")
-    assert plain(user.controller.clustering) == plain(project.clustering) and modified(user) and copies()
+    assert plain(user.workspace.clustering) == plain(project.clustering) and modified(user) and copies()
 
 
 @pytest.mark.parametrize(("choice", "kept"), [("Not now", True), ("Discard", False)])
@@ -200,16 +200,14 @@ def test_recovery_can_be_put_off_or_declined(user, choice, kept, damaged):
     user.window.projects.offer_recovery()
     answer(user, choice)
     user.window.shut_down()
-    assert path.exists() == kept and not len(user.controller.document.table)
+    assert path.exists() == kept and not len(user.workspace.document.table)
 
 
 def test_tables_and_trees_are_exported_but_never_over_the_source(user, name_file):
     source = name_file("in.csv")
     source.write_text("x,y\n0,0.5\n1,0\n9,9\n", "utf-8")
     user.open(source)
-    user.controller.edit_table(
-        lambda document: remove_rows(document.table, np.arange(3, len(document.table)))
-    )
+    user.workspace.edit_table(lambda document: remove_rows(document.table, np.arange(3, len(document.table))))
     user.wait()
     assert not user.window.commands.by_id["export_newick"].isEnabled()
     with user.qtbot.capture_exceptions() as raised:

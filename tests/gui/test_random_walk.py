@@ -1,15 +1,13 @@
 """A seeded user who does anything that the window allows, often without waiting for the last thing to end.
 
-For a long walk, set WALK_ACTIONS (and WALK_SEED) and run this file with -s.
+For a long walk, set WALK_ACTIONS (and WALK_SEED).
 """
 
 import gc
 import os
 import random
-import sys
 
 import numpy as np
-import psutil
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -28,8 +26,14 @@ from PySide6.QtWidgets import (
 )
 
 from cluster_gui import UserError
+from cluster_gui.charts.scatter import Scatter
 from cluster_gui.gui.canvas.view import PlotView
+from cluster_gui.gui.workbench import Workbench
 from cluster_gui.methods.driver import run
+from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.workspace.document import Document
+from cluster_gui.workspace.examples import generate
+from cluster_gui.workspace.jobs import Worker
 
 ACTIONS, SEED = int(os.environ.get("WALK_ACTIONS", 250)), int(os.environ.get("WALK_SEED", 0))
 TABLES = [
@@ -174,23 +178,53 @@ class Walker:
 
     def check(self):
         """What is shown is what a fresh run of the document gives."""
-        controller, canvas = self.user.controller, self.user.canvas
-        if clustering := controller.clustering:
-            fresh = run(controller.document.algorithm, controller.document.dataset())
+        workspace, canvas = self.user.workspace, self.user.canvas
+        if clustering := workspace.clustering:
+            fresh = run(workspace.document.algorithm, workspace.document.dataset())
             np.testing.assert_array_equal(clustering.result.labels, fresh.labels)
         else:
-            assert controller.problem or not len(controller.document.table)
-            assert controller.scene is None
+            assert workspace.problem or not len(workspace.document.table)
+            assert workspace.scene is None
         if canvas.isVisible():
-            assert canvas.figure.document.clusters_like(controller.document)
+            assert canvas.figure.document.clusters_like(workspace.document)
             assert clustering or not len(canvas.figure.slots)
-        assert controller.selection.max(initial=-1) < len(controller.document.table)
+        assert workspace.selection.max(initial=-1) < len(workspace.document.table)
+
+
+def census(user):
+    """How many things of each kind are alive beyond those that the workspace keeps on purpose."""
+    for dialog in user.window.findChildren(QDialog):
+        dialog.reject()
+    user.wait()
+    user.workspace.choices.clear()
+    user.workspace.set_runs_on_change(True)
+    user.workspace.open(Document(generate("blobs", 50)))
+    user.press("theme:light")  # Builds the contents anew.
+    for _ in range(2):
+        user.wait()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+    alive = gc.get_objects()
+    counts = {
+        kind.__name__: sum(type(each) is kind for each in alive) for kind in (Workbench, Scatter, Worker)
+    }
+    unsaved = [work.unsaved.clustering for work in user.workspace.keeper.unsaved]
+    kept = {*unsaved, *(run.clustering for run in user.workspace.runs._runs), user.workspace.previous}
+    results = {each.result for each in alive if type(each) is Clustering} - {
+        each.result for each in kept if each
+    }
+    return counts | {
+        "results": len(results),
+        "widgets": len(QApplication.allWidgets()),
+        "observers": len(user.workspace._observers),
+    }
 
 
 def test_a_random_walk_meets_no_fault(user, qtbot, tmp_path, monkeypatch):
-    walker, megabytes, blocks = Walker(user, tmp_path), [], []
+    walker = Walker(user, tmp_path)
     monkeypatch.setattr(QFileDialog, "getOpenFileName", walker.file_to_open)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", walker.file_to_save)
+    before = census(user)
     user.paste(TABLES[0])
     for number in range(ACTIONS):
         with qtbot.captureExceptions() as raised:
@@ -200,11 +234,5 @@ def test_a_random_walk_meets_no_fault(user, qtbot, tmp_path, monkeypatch):
                 raise error
         if number % 50 == 0:
             gc.collect()
-        if number % 1000 == 0:
-            megabytes.append(psutil.Process().memory_info().rss >> 20)
-            blocks.append(sys.getallocatedblocks())
-            print(f"{number} actions: {megabytes[-1]} MB, {blocks[-1]} blocks")
-    # By halfway the undo history is full. The allocator keeps freed memory, so the size is the coarser sign.
-    halfway = len(blocks) // 2
-    assert blocks[-1] < 1.05 * blocks[halfway]
-    assert megabytes[-1] < 1.25 * megabytes[halfway]
+
+    assert census(user) == before

@@ -2,7 +2,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from cluster_gui.workspace.shapes import generate
+from cluster_gui.workspace.examples import generate
 
 
 def test_a_student_reads_and_copies_the_textbook_step(user):
@@ -27,9 +27,9 @@ def test_play_runs_to_the_result_and_stops(user, qtbot):
     timeline = user.bench.plot_page.timeline
     user.choose(timeline.speed, 64.0)
     qtbot.mouseClick(timeline.play, Qt.MouseButton.LeftButton)
-    assert user.controller.scene is not None
-    qtbot.waitUntil(lambda: not user.window.player.playing)
-    assert user.controller.scene is None
+    assert user.workspace.scene is not None
+    qtbot.waitUntil(lambda: not user.window.workspace.player.playing)
+    assert user.workspace.scene is None
     assert timeline.slider.value() == timeline.slider.maximum()
 
 
@@ -43,14 +43,14 @@ def test_changing_a_setting_leaves_the_replay(user):
     user.example("Ten points: Nearest-neighbor threshold")
     user.click(user.bench.plot_page.timeline.first)
     user.set("threshold", 2)
-    assert user.controller.scene is None
-    np.testing.assert_array_equal(user.window.player.replay[-1].labels, user.result.labels)
+    assert user.workspace.scene is None
+    np.testing.assert_array_equal(user.window.workspace.player.replay[-1].labels, user.result.labels)
 
 
 def test_large_data_is_recorded_on_request_in_batches(user):
-    user.window.opener.load(lambda: user.controller.document.opening(generate("blobs", 20_000)))
+    user.window.opener.load(lambda: user.workspace.document.opening(generate("blobs", 20_000)))
     user.wait()
     user.use("one_pass")
-    assert user.window.player.replay is None
+    assert user.window.workspace.player.replay is None
     user.key(user.bench.plot_page.timeline.slider, Qt.Key.Key_Home)
     assert user.bench.plot_page.timeline.position.text().startswith("Batch 1 of")

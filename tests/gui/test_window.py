@@ -15,11 +15,12 @@ from cluster_gui.algorithms import algorithm_ids
 from cluster_gui.analysis.colors import NOISE_COLOR
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.resources import RESOURCES
-from cluster_gui.gui import controller as controller_module
 from cluster_gui.gui.dialogs.messages import report_error
 from cluster_gui.gui.settings import recent_files
 from cluster_gui.gui.window import MainWindow
-from cluster_gui.workspace.shapes import generate
+from cluster_gui.workspace import live_document
+from cluster_gui.workspace.examples import generate
+from cluster_gui.workspace.topics import Topic
 from tests.support import groups, shared_file
 
 IRIS, WINE = RESOURCES / "samples" / "iris.csv", RESOURCES / "samples" / "wine.csv"
@@ -37,14 +38,14 @@ def tick(user, name):
 @pytest.fixture
 def held_runs(monkeypatch):
     """Runs wait, as a long one would, until the event is set."""
-    release, real = threading.Event(), controller_module.cluster_document
+    release, real = threading.Event(), live_document.cluster_document
 
     def slow(*arguments):
         while not release.wait(0.005):
             checkpoint(0.5)
         return real(*arguments)
 
-    monkeypatch.setattr(controller_module, "cluster_document", slow)
+    monkeypatch.setattr(live_document, "cluster_document", slow)
     release.set()
     yield release
     release.set()
@@ -61,7 +62,7 @@ def test_a_dropped_file_shows_colored_clusters_at_once(user):
     figure = user.canvas.figure
     lone = int(figure.x.argmax())
     assert user.result.cluster_count > 1
-    assert user.color_at(user.canvas, figure.x[lone], figure.y[lone]) == user.controller.clustering.color(
+    assert user.color_at(user.canvas, figure.x[lone], figure.y[lone]) == user.workspace.clustering.color(
         user.result.labels[lone]
     )
     assert recent_files() == [IRIS]
@@ -76,7 +77,7 @@ def test_unlike_spreads_open_standardized(user):
 
 def test_the_temperature_map_by_mouse(user):
     user.open(shared_file("tables/c2.txt"))
-    names = [column.name for column in user.controller.document.table.columns]
+    names = [column.name for column in user.workspace.document.table.columns]
     for name in set(user.result.data.features) ^ set(names[3:5]):
         tick(user, name)
     user.use("one_pass", threshold=9)
@@ -107,11 +108,11 @@ def test_every_algorithm_runs_replays_and_explains(user, algorithm_id):
     assert user.result.algorithm.id() == algorithm_id
     assert user.bench.algorithm.fields.keys() == user.result.parameters.keys()
     user.click(user.bench.plot_page.timeline.first)
-    for step in np.linspace(0, len(user.window.player.replay) - 2, 4).astype(int).tolist():
+    for step in np.linspace(0, len(user.window.workspace.player.replay) - 2, 4).astype(int).tolist():
         user.bench.plot_page.timeline.slider.setValue(step)
         user.wait()
         user.canvas.grab()
-        assert user.bench.step.caption.text() == str(user.window.player.replay[step].caption)
+        assert user.bench.step.caption.text() == str(user.window.workspace.player.replay[step].caption)
     user.click(user.bench.plot_page.timeline.last)
     user.drag(user.canvas, (6.9, 2.3))
     assert "x119" in user.bench.why.reason.text()
@@ -146,7 +147,7 @@ def test_without_run_on_change_the_old_result_is_not_shown(user):
     user.paste(TEN_POINTS)
     user.click(user.bench.algorithm.automatic, QPoint(8, 10))
     user.set("k", 4)
-    assert user.controller.clustering is None
+    assert user.workspace.clustering is None
     assert user.color_at(user.canvas, 7, 5) == NOISE_COLOR
     user.click(user.bench.algorithm.run)
     assert user.result.cluster_count == 4
@@ -155,11 +156,11 @@ def test_without_run_on_change_the_old_result_is_not_shown(user):
 def test_a_long_run_shows_progress_hides_old_colors_and_cancels(user, qtbot, held_runs):
     user.paste(TEN_POINTS)
     held_runs.clear()
-    user.controller.change(user.controller.document.with_values(k=4))
+    user.workspace.change(user.workspace.document.with_values(k=4))
     qtbot.waitUntil(lambda: user.window.status.progress.value() == 500)
     qtbot.waitUntil(lambda: user.color_at(user.canvas, 7, 5) == NOISE_COLOR)
     user.click(user.window.status.cancel)
-    assert user.controller.clustering is None
+    assert user.workspace.clustering is None
     assert "Canceled" in user.bench.plot_page.problem.text()
 
 
@@ -167,25 +168,25 @@ def test_a_new_run_supersedes_the_old(user, held_runs):
     user.paste(TEN_POINTS)
     held_runs.clear()
     seen = []
-    user.controller.result_changed.connect(lambda: seen.append(user.controller.clustering))
+    user.workspace.observe(Topic.RESULT, lambda: seen.append(user.workspace.clustering))
     for k in (4, 5, 2):
-        user.controller.change(user.controller.document.with_values(k=k))
+        user.workspace.change(user.workspace.document.with_values(k=k))
     held_runs.set()
     user.wait()
     assert [clustering.result.cluster_count for clustering in seen if clustering] == [2]
 
 
 def test_a_run_of_minutes_waits_to_be_asked(user):
-    user.window.opener.load(lambda: user.controller.document.opening(generate("blobs", 400_000)))
+    user.window.opener.load(lambda: user.workspace.document.opening(generate("blobs", 400_000)))
     user.wait()
     user.use("divisive")
     assert "Press Run" in user.bench.plot_page.problem.text()
-    assert user.controller.clustering is None
+    assert user.workspace.clustering is None
 
 
 def test_an_unexpected_error_is_reported_and_the_points_survive(user, qtbot, monkeypatch):
     user.paste(TEN_POINTS)
-    monkeypatch.setattr(controller_module, "cluster_document", lambda *_: 1 / 0)
+    monkeypatch.setattr(live_document, "cluster_document", lambda *_: 1 / 0)
     with qtbot.captureExceptions() as raised:
         user.set("k", 4)
     report_error(user.window, raised[0][1])
@@ -195,21 +196,21 @@ def test_an_unexpected_error_is_reported_and_the_points_survive(user, qtbot, mon
 
 def test_a_bad_file_leaves_the_document_as_it_was(user, qtbot, tmp_path):
     user.paste(TEN_POINTS)
-    before = user.controller.clustering
+    before = user.workspace.clustering
     (tmp_path / "empty.csv").touch()
     with qtbot.captureExceptions() as raised:
         user.open(tmp_path / "empty.csv")
     assert isinstance(raised[0][1], UserError)
-    assert user.controller.clustering is before
+    assert user.workspace.clustering is before
 
 
 def test_switching_language_keeps_the_work(user, qtbot):
     user.paste(TEN_POINTS)
-    before = user.controller.clustering
+    before = user.workspace.clustering
     user.press("language:zh_CN")
     qtbot.waitUntil(lambda: user.bench.algorithm.run.text() == "运行")
     user.wait()
-    assert user.controller.clustering is before
+    assert user.workspace.clustering is before
     assert str(user.canvas.figure.legend[0].label) == "簇 1"
 
 
@@ -251,18 +252,18 @@ def test_closing_mid_run_exits_cleanly(tmp_path):
 import sys
 from PySide6.QtCore import QSettings, QTimer
 from cluster_gui.algorithms import find_algorithm
-from cluster_gui.gui import warmup
+from cluster_gui.gui import app
 from cluster_gui.gui.app import launch
 from cluster_gui.workspace.document import Document
-from cluster_gui.workspace.shapes import generate
+from cluster_gui.workspace.examples import generate
 
 def start(window):
-    window.controller.open(Document(generate("noise", 60_000), algorithm=find_algorithm("divisive")()))
-    window.controller.run()
-    QTimer.singleShot(700, lambda: (print(window.controller.runner.busy), window.close()))
+    window.workspace.open(Document(generate("noise", 60_000), algorithm=find_algorithm("divisive")()))
+    window.workspace.run()
+    QTimer.singleShot(700, lambda: (print(window.workspace.runner.busy), window.close()))
 
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, {str(tmp_path)!r})
-warmup.start_warm_up = lambda: None
+app.start_warm_up = lambda: None
 sys.exit(launch(start))
 """
     ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=120)

@@ -3,7 +3,7 @@ import pytest
 
 from cluster_gui import cluster
 from cluster_gui.methods.estimate_k import estimate_k
-from cluster_gui.workspace.shapes import generate
+from cluster_gui.workspace.examples import generate
 from tests.algorithms.center_cases import watch_example
 from tests.support import benchmark, blobs
 

@@ -1,5 +1,7 @@
 """The scatter under the mouse: hovering, drawing, erasing, moving and selecting."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
@@ -11,56 +13,57 @@ from cluster_gui.core.arrays import Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import format_number
-from cluster_gui.gui.bridge import Worker
+from cluster_gui.gui.bridge import follow, worker_of
 from cluster_gui.gui.canvas.picking import Placement
 from cluster_gui.gui.canvas.strokes import BRUSH_RADIUS, Stroke, begin_stroke
 from cluster_gui.gui.canvas.view import PlotView
-from cluster_gui.gui.controller import Controller, Tool
 from cluster_gui.gui.widgets.controls import plain_tip
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.workspace import Tool, Workspace
 
 _SPRAY_MS = 30
 _HOVER_COLUMNS = 8
 
 
 class Canvas(PlotView):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.known_class: str | None = None  # What new points are painted with.
-        self.awaited_zoom: tuple[object, Limits] | None = None  # For the first figure of that lineage.
-        self._controller = controller
+        self._workspace = workspace
         self._stroke: Stroke | None = None
         self._ended: list[Stroke] = []  # Still drawn, until the figure shows what they did.
         self._mouse: QPointF | None = None
-        self._finder = Worker(self)
+        self._finder = worker_of(self)
         self._holding = QTimer(self, interval=_SPRAY_MS)
         self._holding.timeout.connect(self._hold)
         self.clicked.connect(self._pick)
-        controller.document_changed.connect(self._finder.cancel)
+        follow(self, workspace, Topic.DOCUMENT, self._finder.cancel)
 
     def show_figure(self, figure: Figure | None) -> None:
-        if (
-            isinstance(figure, Scatter)
-            and figure.document is self._controller.document
-            and not self._controller.editing
-        ):
+        workspace, arriving = self._workspace, self.placement() is None
+        if isinstance(figure, Scatter) and figure.document is workspace.document and not workspace.editing:
             self._ended.clear()
         super().show_figure(figure)
-        if self.awaited_zoom and self.shows(self.awaited_zoom[0]):
-            self.show_limits(self.awaited_zoom[1])
-            self.awaited_zoom = None
+        if self.placement() and arriving and workspace.zoom:
+            self.show_limits(Limits(*workspace.zoom))
+        elif self.placement():
+            workspace.zoom = self.limits
 
-    def shows(self, lineage: object) -> bool:
-        return isinstance(self.figure, Scatter) and self.figure.document.lineage is lineage
+    def show_limits(self, limits: Limits | None) -> None:
+        super().show_limits(limits)
+        if self.placement():
+            self._workspace.zoom = limits
 
     def placement(self) -> Placement | None:
-        """None while the figure still shows another table."""
-        if (
-            isinstance(self.figure, Scatter)
-            and self.frame
-            and self.figure.document.lineage is self._controller.document.lineage
-        ):
-            return Placement(self.figure.document, self.figure.plane, self.frame)
+        """The document as it lies on the page; None while the figure still shows another table."""
+        figure, lineage = self.figure, self._workspace.document.lineage
+        if isinstance(figure, Scatter) and self.frame and figure.document.lineage is lineage:
+            return Placement(figure.document, figure.plane, self.frame)
         return None
+
+    def _current(self) -> Placement | None:
+        """The placement, if its row numbers still hold."""
+        placement = self.placement()
+        return placement if placement and placement.is_current(self._workspace.document) else None
 
     def draw_overlay(self, painter: QPainter, frame: Frame) -> None:
         painter.save()
@@ -69,45 +72,38 @@ class Canvas(PlotView):
         if (placement := self.placement()) and not (self._stroke and self._stroke.moves_given_points):
             painter.setPen(pen(frame.style.theme.surface))
             painter.setBrush(color(frame.style.theme.text))
-            for places in placement.given_places(self._controller.document).values():
+            for places in placement.given_places(self._workspace.document).values():
                 draw_markers(painter, places[:, 0], places[:, 1], "star", 11)
         for stroke in filter(None, [*self._ended, self._stroke]):
             stroke.preview(painter)
-        if self._mouse and self._controller.tool in (Tool.SPRAY, Tool.ERASE):
+        if self._mouse and self._workspace.tool in (Tool.SPRAY, Tool.ERASE):
             painter.setPen(pen(frame.style.theme.muted, dashed=True))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(self._mouse, BRUSH_RADIUS, BRUSH_RADIUS)
         painter.restore()
 
     def cursor_at(self, position: QPointF) -> Qt.CursorShape:
-        if not (self.frame and self.frame.area.contains(position)):
+        if not self.in_plot(position):
             return Qt.CursorShape.ArrowCursor
-        return (
-            Qt.CursorShape.OpenHandCursor
-            if self._controller.tool is Tool.MOVE
-            else Qt.CursorShape.CrossCursor
-        )
+        pans = self._workspace.tool is Tool.MOVE
+        return Qt.CursorShape.OpenHandCursor if pans else Qt.CursorShape.CrossCursor
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         QToolTip.hideText()
         self.setFocus()
         placement = self.placement()
-        if (
-            event.button() == Qt.MouseButton.LeftButton
-            and placement
-            and placement.frame.area.contains(event.position())
-        ):
-            self._stroke = begin_stroke(self._controller, placement, event, self.known_class)
+        if placement and event.button() == Qt.MouseButton.LeftButton and self.in_plot(event.position()):
+            self._stroke = begin_stroke(self._workspace, placement, event)
             if self._stroke:
                 self._holding.start()
                 self._move_to(event.position())
-            if self._stroke or self._controller.tool is not Tool.MOVE:
+            if self._stroke or self._workspace.tool is not Tool.MOVE:
                 return
         if not self._stroke:
             super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self._controller.tool is Tool.MOVE:
+        if self._workspace.tool is Tool.MOVE:
             self.fit()
         else:
             self.mousePressEvent(event)  # Quick clicks are still points.
@@ -116,13 +112,9 @@ class Canvas(PlotView):
         self._move_to(event.position())
         if not self._stroke:
             super().mouseMoveEvent(event)
-        if (
-            not event.buttons()
-            and self._controller.tool in (Tool.MOVE, Tool.SELECT)
-            and (placement := self.placement())
-        ):
-            position = event.position()
-            self._finder.start(lambda: placement.nearest_row(position), self._show_tip)
+        placement = self.placement()
+        if placement and not event.buttons() and self._workspace.tool in (Tool.MOVE, Tool.SELECT):
+            self._finder.start(partial(placement.nearest_row, event.position()), self._show_tip)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         stroke = self._stroke
@@ -130,13 +122,13 @@ class Canvas(PlotView):
             super().mouseReleaseEvent(event)
         elif event.button() == Qt.MouseButton.LeftButton:
             self._holding.stop()
-            self._stroke, before = None, self._controller.document
+            self._stroke, before = None, self._workspace.document
             if stroke.placement.document.lineage is before.lineage:
                 try:
                     stroke.finish()
                 except UserError as refusal:
-                    self._controller.said.emit(str(refusal))
-            if self._controller.document.table is not before.table or self._controller.editing:
+                    self._workspace.say(str(refusal))
+            if self._workspace.table is not before.table or self._workspace.editing:
                 self._ended.append(stroke)
                 self.show_limits(
                     stroke.placement.frame.limits
@@ -152,7 +144,7 @@ class Canvas(PlotView):
         self._mouse = position
         if self._stroke:
             self._stroke.extend(position)
-        if self._stroke or self._controller.tool in (Tool.SPRAY, Tool.ERASE):
+        if self._stroke or self._workspace.tool in (Tool.SPRAY, Tool.ERASE):
             self.viewport().update()
 
     def _hold(self) -> None:
@@ -161,22 +153,16 @@ class Canvas(PlotView):
             self.viewport().update()
 
     def _pick(self, x: float, y: float) -> None:
-        if (
-            (placement := self.placement())
-            and self._controller.tool is Tool.MOVE
-            and placement.is_current(self._controller.document)
-        ):
-            position = placement.frame.point(x, y)
-            self._controller.select_found(lambda: placement.nearest_row(position))
+        if (placement := self._current()) and self._workspace.tool is Tool.MOVE:
+            self._workspace.select_found(partial(placement.nearest_row, placement.frame.point(x, y)))
 
     def _show_tip(self, found: Ints) -> None:
-        placement = self.placement()
-        if not (len(found) and placement and self._mouse and placement.is_current(self._controller.document)):
+        if not (len(found) and self._mouse and (placement := self._current())):
             QToolTip.hideText()
             return
-        row, table, clustering = int(found[0]), placement.document.table, self._controller.clustering
+        row, table, clustering = int(found[0]), placement.document.table, self._workspace.clustering
         lines = [table.row_name(row)]
-        if clustering and not self._controller.scene:
+        if clustering and not self._workspace.scene:
             lines[0] += f" · {clustering.name(int(clustering.row_labels[row]))}"
         plotted = [
             table.find(key) for key in (placement.plane.x.key, placement.plane.y.key) if isinstance(key, str)
@@ -185,7 +171,7 @@ class Canvas(PlotView):
         for column in shown[:_HOVER_COLUMNS]:
             value = column.cell(row) if column.numbers is None else format_number(column.numbers[row], 7)
             lines.append(f"{column.name}: {value}")
-        lines += ["…"] * (len(shown) > _HOVER_COLUMNS)
-        QToolTip.showText(
-            self.mapToGlobal(self._mouse.toPoint()), plain_tip("\n".join(lines), wrap=False), self
-        )
+        if len(shown) > _HOVER_COLUMNS:
+            lines.append("…")
+        tip = plain_tip("\n".join(lines), wrap=False)
+        QToolTip.showText(self.mapToGlobal(self._mouse.toPoint()), tip, self)

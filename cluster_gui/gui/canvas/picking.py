@@ -46,21 +46,16 @@ class Placement:
         painted = np.frombuffer(mask.constBits(), np.uint8).reshape(mask.height(), mask.bytesPerLine())
         rows = self.plane.rows_within(*self.frame.limits)
         x, y = self.on_page(rows)
-        down, across = (
-            y.astype(np.int64).clip(0, mask.height() - 1),
-            x.astype(np.int64).clip(0, mask.width() - 1),
-        )
+        down = y.astype(np.int64).clip(0, mask.height() - 1)
+        across = x.astype(np.int64).clip(0, mask.width() - 1)
         return np.compress(painted[down, across], rows)
 
     def given_places(self, document: Document) -> dict[str, Floats]:
         """Where on the page the points of `document`'s parameters are."""
         if self.plane.data is None or self.plane.weights is None or not self.is_current(document):
             return {}
-        placed = {
-            name: self.plane.place(self.plane.data.encoding.encode(points))
-            for name, points in given_points(document).items()
-        }
-        return {
-            name: np.column_stack([self.frame.x(xy[:, 0]), self.frame.y(xy[:, 1])])
-            for name, xy in placed.items()
-        }
+        places = {}
+        for name, points in given_points(document).items():
+            x, y = self.plane.place(self.plane.data.encoding.encode(points)).T
+            places[name] = np.column_stack([self.frame.x(x), self.frame.y(y)])
+        return places

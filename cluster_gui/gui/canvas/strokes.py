@@ -1,5 +1,6 @@
 """What each tool does from press to release. A stroke changes the document once, so it is one undo."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -14,11 +15,11 @@ from cluster_gui.core.table import Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.data.projection import STRIP
 from cluster_gui.gui.canvas.picking import PICK_RADIUS, Placement
-from cluster_gui.gui.canvas.view import to_pixel
-from cluster_gui.gui.controller import Controller, Tool
+from cluster_gui.gui.canvas.view import CLICK_PIXELS, to_pixel
 from cluster_gui.workspace.document import Document, View
 from cluster_gui.workspace.edits import add_rows, move_rows, remove_rows
 from cluster_gui.workspace.placing import given_points, points_of_rows, with_points
+from cluster_gui.workspace.workspace import Tool, Workspace
 
 BRUSH_RADIUS = 22
 _DROPS = 2  # Sprayed at each tick, and at each move of the mouse.
@@ -27,7 +28,7 @@ _MOST_DRAGGED = 1_000_000
 
 @dataclass(eq=False)
 class Stroke:
-    controller: Controller
+    workspace: Workspace
     placement: Placement
     path: list[QPointF] = field(default_factory=list, kw_only=True)
     moves_given_points = False
@@ -46,7 +47,7 @@ class Stroke:
 
     @property
     def is_click(self) -> bool:
-        return all((position - self.path[0]).manhattanLength() < 4 for position in self.path)
+        return all((position - self.path[0]).manhattanLength() < CLICK_PIXELS for position in self.path)
 
     def _values(self, position: QPointF) -> dict[str, float]:
         """The plotted columns' values there."""
@@ -63,17 +64,14 @@ class Stroke:
             self.preview(painter)
         return mask
 
-    def _draw_dots(
-        self, painter: QPainter, x: Floats | list[float], y: Floats | list[float], diameter: float
-    ) -> None:
+    def _draw_dots(self, painter: QPainter, x: Iterable[float], y: Iterable[float], size: float) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(color(self.placement.frame.style.theme.accent, 0.7))
-        draw_markers(painter, x, y, "circle", diameter)
+        draw_markers(painter, x, y, "circle", size)
 
 
 @dataclass(eq=False)
 class Adding(Stroke):
-    known_class: str | None
     sprays: bool
     dots: list[QPointF] = field(default_factory=list)
 
@@ -90,17 +88,14 @@ class Adding(Stroke):
             self.dots += [self.path[-1] + QPointF(*offset) for offset in offsets]
 
     def preview(self, painter: QPainter) -> None:
-        self._draw_dots(
-            painter, [dot.x() for dot in self.dots], [dot.y() for dot in self.dots], 5 if self.sprays else 9
-        )
+        x, y = [dot.x() for dot in self.dots], [dot.y() for dot in self.dots]
+        self._draw_dots(painter, x, y, 5 if self.sprays else 9)
 
     def finish(self) -> None:
         rows = [self._values(dot) for dot in self.dots]
-        values, known_class = (
-            {name: np.array([row[name] for row in rows]) for name in rows[0]},
-            self.known_class,
-        )
-        self.controller.edit_table(lambda document: add_rows(document.table, values, known_class))
+        values = {name: np.array([row[name] for row in rows]) for name in rows[0]}
+        known_class = self.workspace.known_class
+        self.workspace.edit_table(lambda document: add_rows(document.table, values, known_class))
 
 
 class Erasing(Stroke):
@@ -119,7 +114,7 @@ class Erasing(Stroke):
                 document.table, replace(placement, plane=document.plane(view)).rows_under(mask)
             )
 
-        self.controller.edit_table(erase)
+        self.workspace.edit_table(erase)
 
 
 @dataclass(eq=False)
@@ -134,14 +129,14 @@ class Selecting(Stroke):
 
     def finish(self) -> None:
         placement, start, mask = self.placement, self.path[0], None if self.is_click else self._mask()
-        kept = self.controller.selection if self.adds else self.controller.selection[:0]
+        kept = self.workspace.selection if self.adds else self.workspace.selection[:0]
 
         def find() -> Ints:
             found = placement.nearest_row(start) if mask is None else placement.rows_under(mask)
             return np.union1d(kept, found) if len(kept) else found
 
-        if placement.is_current(self.controller.document):
-            self.controller.select_found(find)
+        if placement.is_current(self.workspace.document):
+            self.workspace.select_found(find)
 
 
 @dataclass(eq=False)
@@ -156,11 +151,11 @@ class Moving(Stroke):
 
     def finish(self) -> None:
         if self.is_click:
-            self.controller.select(self.grabbed)
-        elif self.placement.is_current(self.controller.document):
+            self.workspace.select(self.grabbed)
+        elif self.placement.is_current(self.workspace.document):
             start, end, rows = self._values(self.path[0]), self._values(self.path[-1]), self.rows
             shifts = {name: end[name] - start[name] for name in start}
-            self.controller.edit_table(lambda document: move_rows(document.table, rows, shifts))
+            self.workspace.edit_table(lambda document: move_rows(document.table, rows, shifts))
 
 
 @dataclass(eq=False)
@@ -172,35 +167,30 @@ class Placing(Stroke):
     moves_given_points = True
 
     def preview(self, painter: QPainter) -> None:
-        others = self.placement.given_places(self.controller.document).get(self.name, np.empty((0, 2)))
+        others = self.placement.given_places(self.workspace.document).get(self.name, np.empty((0, 2)))
         others = others[np.arange(len(others)) != self.index]
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(color(self.placement.frame.style.theme.text))
-        draw_markers(
-            painter, [*others[:, 0], self.path[-1].x()], [*others[:, 1], self.path[-1].y()], "star", 11
-        )
+        x, y = np.vstack([others, [self.path[-1].x(), self.path[-1].y()]]).T
+        draw_markers(painter, x, y, "star", 11)
 
     def finish(self) -> None:
-        document, data = self.controller.document, self.placement.plane.data
-        if (
-            data is None
-            or not self.placement.is_current(document)
-            or self.name not in document.algorithm.parameters()
-        ):
+        document, data = self.workspace.document, self.placement.plane.data
+        still_asked = self.placement.is_current(document) and self.name in document.algorithm.parameters()
+        if data is None or not still_asked:
             return
         points = given_points(document).get(self.name, np.empty((0, len(data.features))))
         if self.index is None:
-            points = np.vstack(
-                [points, self._point(data.encoding.encode(points[0]) if len(points) else data.points[0])]
-            )
+            start = data.encoding.encode(points[0]) if len(points) else data.points[0]
+            points = np.vstack([points, self._point(start)])
         elif not self.is_click:
             points[self.index] = self._point(data.encoding.encode(points[self.index]))
-        elif self.controller.tool is Tool.CENTERS:
+        elif self.workspace.tool is Tool.CENTERS:
             points = np.delete(points, self.index, axis=0)
         else:
-            self.controller.select(self.placement.nearest_row(self.path[0]))
+            self.workspace.select(self.placement.nearest_row(self.path[0]))
             return
-        self.controller.change(with_points(document, self.name, points))
+        self.workspace.change(with_points(document, self.name, points))
 
     def _point(self, scaled_start: Floats) -> Floats:
         """What the plane hides stays as it is in `scaled_start`."""
@@ -219,47 +209,45 @@ class Placing(Stroke):
         return plane.data.encoding.decode(scaled_start + moved)
 
 
-def begin_stroke(
-    controller: Controller, placement: Placement, press: QMouseEvent, known_class: str | None
-) -> Stroke | None:
-    """None if the tool has nothing to do there."""
+def begin_stroke(workspace: Workspace, placement: Placement, press: QMouseEvent) -> Stroke | None:
+    """The stroke that a press starts; None if the tool has nothing to do there."""
     plane, position = placement.plane, press.position()
     columns = {key for key in (plane.x.key, plane.y.key) if key != STRIP}
     plots_columns = all(isinstance(key, str) for key in columns) and plane.x.key != plane.y.key
-    match controller.tool:
+    match workspace.tool:
         case Tool.POINT | Tool.SPRAY:
-            if (
-                plots_columns
-                and {column.name for column in placement.document.table.having(Role.FEATURE)} <= columns
-            ):
-                return Adding(controller, placement, known_class, controller.tool is Tool.SPRAY)
-            controller.said.emit(
+            features = {column.name for column in placement.document.table.having(Role.FEATURE)}
+            if plots_columns and features <= columns:
+                return Adding(workspace, placement, workspace.tool is Tool.SPRAY)
+            workspace.say(
                 tr("To add points, plot the columns that you cluster on; there can be two at most.")
             )
             return None
         case Tool.ERASE:
-            return Erasing(controller, placement)
+            return Erasing(workspace, placement)
         case Tool.SELECT:
-            return Selecting(controller, placement, adds=press.modifiers() != Qt.KeyboardModifier.NoModifier)
-    for name, places in placement.given_places(controller.document).items():
+            return Selecting(workspace, placement, adds=press.modifiers() != Qt.KeyboardModifier.NoModifier)
+    for name, places in placement.given_places(workspace.document).items():
         distances = np.hypot(places[:, 0] - position.x(), places[:, 1] - position.y())
         if distances.min() <= PICK_RADIUS:
-            return Placing(controller, placement, name, int(distances.argmin()))
-    if controller.tool is Tool.CENTERS:
+            return Placing(workspace, placement, name, int(distances.argmin()))
+    if workspace.tool is Tool.CENTERS:
         if plane.weights is None:
-            controller.said.emit(tr("To place centers, plot features or principal components."))
+            workspace.say(tr("To place centers, plot features or principal components."))
             return None
-        return Placing(controller, placement, controller.placing, None)
-    return _grab_rows(controller, placement, position) if plots_columns and not controller.editing else None
+        return Placing(workspace, placement, workspace.placing, None)
+    deliberate = workspace.table.source is None or press.modifiers() & Qt.KeyboardModifier.ControlModifier
+    may_move = (
+        deliberate and plots_columns and not workspace.editing and placement.is_current(workspace.document)
+    )
+    return _grab_rows(workspace, placement, position) if may_move else None
 
 
-def _grab_rows(controller: Controller, placement: Placement, position: QPointF) -> Stroke | None:
-    """In a crowd only selected points can be dragged, or there would be nowhere left to pan from."""
-    selection = controller.selection
-    if not placement.is_current(controller.document):
-        return None
+def _grab_rows(workspace: Workspace, placement: Placement, position: QPointF) -> Stroke | None:
+    """A move of the rows under the mouse. In a crowd only selected ones move, to leave room for panning."""
+    selection = workspace.selection
     if len(selection) <= _MOST_DRAGGED and len(grabbed := placement.nearest_row(position, selection)):
-        return Moving(controller, placement, selection, grabbed)
+        return Moving(workspace, placement, selection, grabbed)
     if len(placement.document.table) <= SCREEN_VECTORS and len(grabbed := placement.nearest_row(position)):
-        return Moving(controller, placement, grabbed, grabbed)
+        return Moving(workspace, placement, grabbed, grabbed)
     return None

@@ -6,26 +6,22 @@ from cluster_gui.charts.dendrogram import TreeFigure
 from cluster_gui.charts.figure import Frame
 from cluster_gui.core.arrays import Ints
 from cluster_gui.gui.canvas.view import GRAB_PIXELS, PlotView
-from cluster_gui.gui.controller import Controller
+from cluster_gui.workspace.workspace import Workspace
 
 
 class TreeView(PlotView):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._controller = controller
+        self._workspace = workspace
         self.clicked.connect(self._select)
+        self.handle_moved.connect(workspace.drag_values)
 
     def _select(self, x: float, y: float) -> None:
-        figure, frame, clustering = self.figure, self.frame, self._controller.clustering
-        if (
-            isinstance(figure, TreeFigure)
-            and frame
-            and clustering
-            and len(figure.layout.leaves) == len(clustering.result.rows)
-        ):
-            self._controller.select_found(
-                lambda: np.sort(clustering.result.rows[_leaves_at(figure, frame, x, y)])
-            )
+        figure, frame, clustering = self.figure, self.frame, self._workspace.clustering
+        if isinstance(figure, TreeFigure) and frame and clustering:
+            rows = clustering.result.rows
+            if len(figure.layout.leaves) == len(rows):
+                self._workspace.select_found(lambda: np.sort(rows[_leaves_at(figure, frame, x, y)]))
 
 
 def _leaves_at(figure: TreeFigure, frame: Frame, x: float, y: float) -> Ints:

@@ -8,15 +8,23 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QWidget
 
 from cluster_gui.charts.drawing import pen
 from cluster_gui.charts.figure import NARROWEST, Axis, Figure, Frame, Handle, Limits, Style
 from cluster_gui.charts.page import Raster, grip_position, lay_out, paint_page
-from cluster_gui.gui.bridge import Worker
+from cluster_gui.gui.bridge import worker_of
 from cluster_gui.gui.theme import theme
 
 GRAB_PIXELS = 8
+CLICK_PIXELS = 4  # A hand that means to click moves less than this.
+Key = Qt.Key
+_ZOOMS: dict[int, float] = {Key.Key_Plus: 0.8, Key.Key_Equal: 0.8, Key.Key_Minus: 1.25}
+_PANS: dict[int, tuple[int, int]] = {
+    Key.Key_Left: (-1, 0),
+    Key.Key_Right: (1, 0),
+    Key.Key_Down: (0, -1),
+    Key.Key_Up: (0, 1),
+}
 
 
 class _FigureItem(pg.GraphicsWidget):
@@ -34,14 +42,14 @@ class PlotView(pg.GraphicsView):
     handle_moved = Signal(dict, bool)  # Parameter values, and whether the drag has ended.
     clicked = Signal(float, float)  # In the figure's coordinates.
 
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent, background=theme().surface)
+    def __init__(self) -> None:
+        super().__init__(background=theme().surface)
         self.figure: Figure | None = None
         self.frame: Frame | None = None
-        self._limits: Limits | None = None  # None until the user pans or zooms.
+        self.limits: Limits | None = None  # The part that the user has zoomed to; None for the whole figure.
         self._raster: Raster | None = None
         self._rastered: tuple[Figure, Frame] | None = None
-        self._rasterizer = Worker(self)
+        self._rasterizer = worker_of(self)
         self._dragged: Handle | None = None
         self._pressed_at = QPointF()
         self._tabbed_to = False
@@ -53,15 +61,12 @@ class PlotView(pg.GraphicsView):
         self.setMinimumSize(200, 110)
 
     def show_figure(self, figure: Figure | None) -> None:
-        if (
-            figure is None
-            or self.figure is None
-            or figure.subject is None
-            or figure.subject != self.figure.subject
+        if not (
+            figure and self.figure and figure.subject is not None and figure.subject == self.figure.subject
         ):
-            self._limits = self._raster = self._rastered = None
+            self.limits = self._raster = self._rastered = None
             self._rasterizer.cancel()
-        elif self._limits and figure.equal_units != self.figure.equal_units:
+        elif self.limits and figure.equal_units != self.figure.equal_units:
             figure = replace(figure, equal_units=self.figure.equal_units)  # An edit must not move the view.
         self.figure = figure
         if figure:
@@ -73,13 +78,11 @@ class PlotView(pg.GraphicsView):
         self.show_limits(None)
 
     def show_limits(self, limits: Limits | None) -> None:
-        self._limits = limits
+        self.limits = limits
         self._lay_out()
 
-    @property
-    def limits(self) -> Limits | None:
-        """The part that the user has zoomed to, or None for the whole figure."""
-        return self._limits
+    def in_plot(self, position: QPointF) -> bool:
+        return bool(self.frame and self.frame.area.contains(position))
 
     def draw_overlay(self, painter: QPainter, frame: Frame) -> None:
         """For what belongs to the mouse rather than to the figure."""
@@ -88,7 +91,7 @@ class PlotView(pg.GraphicsView):
         self.frame = None
         if self.figure:
             style = Style(theme(), interactive=True, pixel_ratio=self.devicePixelRatioF())
-            self.frame = lay_out(self.figure, QRectF(self.rect()), style, self._limits or self.figure.bounds)
+            self.frame = lay_out(self.figure, QRectF(self.rect()), style, self.limits or self.figure.bounds)
             left, right, bottom, top = self.frame.limits
             self._box.setGeometry(self.frame.area)
             self._box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
@@ -103,7 +106,7 @@ class PlotView(pg.GraphicsView):
             max(abs(low) * 1e-13, abs(high) * 1e-13, NARROWEST) < high - low < 1e151
             for low, high in [(left, right), (bottom, top)]
         )
-        self.show_limits(Limits(left, right, bottom, top) if usable else self._limits)
+        self.show_limits(Limits(left, right, bottom, top) if usable else self.limits)
 
     def _update_raster(self) -> None:
         """The raster in hand is finished rather than superseded, so that a long pan still gets fresh ones."""
@@ -163,12 +166,12 @@ class PlotView(pg.GraphicsView):
             self._drag_handle(event.position(), ended=True)
             return
         super().mouseReleaseEvent(event)
-        still = (event.position() - self._pressed_at).manhattanLength() < 4
+        still = (event.position() - self._pressed_at).manhattanLength() < CLICK_PIXELS
         if (
             still
             and event.button() == Qt.MouseButton.LeftButton
             and self.frame
-            and self.frame.area.contains(event.position())
+            and self.in_plot(event.position())
         ):
             self.clicked.emit(*self.frame.data_at(event.position()))
 
@@ -176,18 +179,11 @@ class PlotView(pg.GraphicsView):
         self.fit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        zooms: dict[int, float] = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
-        pans: dict[int, tuple[int, int]] = {
-            Qt.Key.Key_Left: (-1, 0),
-            Qt.Key.Key_Right: (1, 0),
-            Qt.Key.Key_Down: (0, -1),
-            Qt.Key.Key_Up: (0, 1),
-        }
-        if not self.frame or event.key() not in zooms | pans:
+        if not self.frame or event.key() not in _ZOOMS | _PANS:
             event.ignore()
             return
         left, right, bottom, top = self.frame.limits
-        zoom, (across, up) = zooms.get(event.key(), 1.0), pans.get(event.key(), (0, 0))
+        zoom, (across, up) = _ZOOMS.get(event.key(), 1.0), _PANS.get(event.key(), (0, 0))
         free_x, free_y = self._box.mouseEnabled()
         self._box.scaleBy(x=zoom if free_x else 1, y=zoom if free_y else 1)
         self._box.translateBy(x=free_x * across * (right - left) / 10, y=free_y * up * (top - bottom) / 10)
@@ -202,12 +198,9 @@ class PlotView(pg.GraphicsView):
 
     def _grabs_handle(self, position: QPointF) -> bool:
         """Near the handle; or anywhere, on a chart that has no panning to do."""
-        if not (
-            self.figure
-            and self.frame
-            and self.figure.handle
-            and self.frame.area.adjusted(-4, -4, 4, 4).contains(position)
-        ):
+        if not (self.figure and self.frame and self.figure.handle):
+            return False
+        if not self.frame.area.adjusted(-4, -4, 4, 4).contains(position):
             return False
         handle, away = self.figure.handle, position - grip_position(self.frame, self.figure.handle)
         return (

@@ -5,46 +5,49 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDialog,
-    QDoubleSpinBox,
-    QFormLayout,
-    QLineEdit,
-    QPushButton,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QGuiApplication, QImage, QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit
 
 from cluster_gui.charts.figure import Figure
-from cluster_gui.charts.paper import DPIS, FONT_POINTS, SIDES, ImageSettings, hides_names, paper_for
+from cluster_gui.charts.images import picture, save_image
+from cluster_gui.charts.paper import DPIS, FONT_POINTS, SIDES, ImageSettings, Paper, hides_names, paper_for
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, tr
+from cluster_gui.gui.dialogs.dialog import Dialog
 from cluster_gui.gui.dialogs.image_preview import ImagePreview
-from cluster_gui.gui.widgets.controls import STRETCH, Picker, column, describe, label, row, show_text
+from cluster_gui.gui.dialogs.saving import Exporter
+from cluster_gui.gui.widgets.controls import (
+    STRETCH,
+    Picker,
+    column,
+    describe,
+    form,
+    holding,
+    label,
+    named,
+    push_button,
+    row,
+    show_text,
+    text_button,
+)
+from cluster_gui.workspace.workspace import Workspace
 
 KINDS = {".png": Text("PNG image"), ".svg": Text("SVG vector drawing"), ".pdf": Text("PDF vector drawing")}
 _UNITS = {"cm": Text("cm"), "in": Text("inches"), "px": Text("pixels")}
 
 
-class ImageDialog(QDialog):
-    """Its fields show what will be used; one that the user has not touched goes on following the chart."""
+class ImageDialog(Dialog):
+    """The settings of an image. A field that the user has not touched goes on following the chart."""
 
-    save_asked = Signal()
-    copy_asked = Signal()
-
-    def __init__(
-        self, parent: QWidget, figures: Sequence[Figure], settings: ImageSettings, suffix: str
-    ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Export image"))
-        self.settings, self._figures = settings, figures
+    def __init__(self, exporter: Exporter, figures: Sequence[Figure]) -> None:
+        super().__init__(exporter.window, tr("Export image"))
+        self._exporter, self._figures = exporter, figures
+        self.settings, suffix = last_style(exporter.workspace)
         self.preview = ImagePreview()
         self.chart = Picker(tr("Chart"), lambda _: self._change())
         self.chart.offer(enumerate(figure.name for figure in figures), 0)
-        self.kind = Picker(tr("Format"), lambda _: None)
+        self.kind = Picker(tr("Format"))
         self.kind.offer(KINDS.items(), suffix)
         self.unit = Picker(tr("Unit"), lambda _: self._change())
         self.unit.offer(_UNITS.items(), "cm")
@@ -55,8 +58,7 @@ class ImageDialog(QDialog):
         self.dpi.valueChanged.connect(self._set_dpi)
         self.font_size.setSuffix(" pt")
         self.font_size.valueChanged.connect(lambda points: self._change(font_points=points))
-        self.title = QLineEdit(placeholderText=tr("None"))
-        self.title.setAccessibleName(tr("Title"))
+        self.title = named(QLineEdit(placeholderText=tr("None")), tr("Title"))
         self.title.textChanged.connect(lambda text: self._change(title=text.strip()))
         self.flags = {
             "legend": QCheckBox(tr("Legend")),
@@ -64,17 +66,13 @@ class ImageDialog(QDialog):
             "for_print": QCheckBox(tr("Marker shapes for grayscale print")),
         }
         for name, box in self.flags.items():
-            box.setChecked(getattr(settings, name))
+            box.setChecked(getattr(self.settings, name))
             box.toggled.connect(lambda checked, name=name: self._change(**{name: checked}))
-        self.refit = QToolButton()
-        self.refit.setText(tr("Fit size and font to the chart"))
-        self.refit.setProperty("kind", "link")
+        self.refit = text_button("link", tr("Fit size and font to the chart"))
         self.refit.clicked.connect(lambda: self._change(size=None, font_points=None))
         self.summary, self.warning = label(kind="muted"), label(kind="warning", wrap=True)
-        self.copy, self.save = QPushButton(tr("Copy")), QPushButton(tr("Save…"))
+        self.copy, self.save = push_button(tr("Copy"), self._copy), push_button(tr("Save…"), self._save)
         describe(self.copy, tr("Copy"), tr("Copy the picture, to paste it into a document"))
-        self.copy.clicked.connect(self.copy_asked)
-        self.save.clicked.connect(self.save_asked)
         self._lay_out()
         self._change()
 
@@ -88,25 +86,29 @@ class ImageDialog(QDialog):
         if not (enters and isinstance(self.focusWidget(), QDoubleSpinBox)):
             super().keyPressEvent(event)
 
+    def accept(self) -> None:
+        """Close, and keep the style but not size or title, so that the figures of one paper match."""
+        style = replace(self.settings, size=None, title="")
+        self._exporter.workspace.choices["image"] = style, self.kind.currentData()
+        super().accept()
+
+    def _save(self) -> None:
+        kinds = {each: KINDS[each] for each in (self.kind.currentData(), *KINDS)}
+        if path := self._exporter.ask_path(tr("Export image"), self.figure.name, kinds):
+            self._exporter.write(path, partial(save_image, figure=self.figure, paper=self.paper))
+            self.accept()
+
+    def _copy(self) -> None:
+        copy_image(self._exporter, self.figure, self.paper)
+        self.accept()
+
     def _lay_out(self) -> None:
-        form = QFormLayout(horizontalSpacing=12, verticalSpacing=7)
-        form.addRow(tr("Chart"), self.chart)
-        form.addRow(tr("Format"), self.kind)
-        form.addRow(tr("Title"), self.title)
-        form.addRow(tr("Unit"), self.unit)
-        for field in (*self.sides, self.dpi, self.font_size):
-            form.addRow(field.accessibleName(), field)
-        side = QWidget()
+        fields = form(self.chart, self.kind, self.title, self.unit, *self.sides, self.dpi, self.font_size)
+        refit = row(self.refit, STRETCH)
+        side = holding(column(fields, *self.flags.values(), refit, self.warning, STRETCH, spacing=9))
         side.setFixedWidth(290)
-        side.setLayout(
-            column(form, *self.flags.values(), row(self.refit, STRETCH), self.warning, STRETCH, spacing=9)
-        )
-        cancel = QPushButton(tr("Cancel"))
-        cancel.clicked.connect(self.reject)
-        buttons = row(self.summary, STRETCH, self.copy, self.save, cancel)
-        self.setLayout(
-            column(row(self.preview, side, spacing=16), buttons, margins=(16, 16, 16, 14), spacing=12)
-        )
+        buttons = row(self.summary, STRETCH, self.copy, self.save, self.cancel_button())
+        self.lay_out(row(self.preview, side, spacing=16), buttons)
         self.save.setDefault(True)
         self.save.setFocus()
         self.resize(1020, 560)
@@ -162,11 +164,23 @@ class ImageDialog(QDialog):
         self.preview.show_figure(self.figure, paper)
 
 
+def last_style(workspace: Workspace) -> tuple[ImageSettings, str]:
+    """The settings and suffix of the last image."""
+    return workspace.choices.get("image") or (ImageSettings(), ".png")
+
+
+def copy_image(exporter: Exporter, figure: Figure, paper: Paper) -> None:
+    def put(image: QImage) -> None:
+        QGuiApplication.clipboard().setImage(image)
+        exporter.workspace.say(tr("Copied as a picture: {name}", name=figure.name))
+
+    exporter.run(tr("Drawing the chart…"), partial(picture, figure, paper), put)
+
+
 def _number(
     name: str, limits: tuple[float, float] = SIDES, decimals: int = 0, step: float = 1
 ) -> QDoubleSpinBox:
     field = QDoubleSpinBox(decimals=decimals, minimum=limits[0], maximum=limits[1], singleStep=step)
     field.setKeyboardTracking(False)
     field.setCorrectionMode(QDoubleSpinBox.CorrectionMode.CorrectToNearestValue)
-    field.setAccessibleName(name)
-    return field
+    return named(field, name)

@@ -10,7 +10,7 @@ from cluster_gui.charts.images import picture
 from cluster_gui.charts.looks import LIGHT
 from cluster_gui.charts.paper import Paper
 from cluster_gui.core.text import tr
-from cluster_gui.gui.bridge import Worker
+from cluster_gui.gui.bridge import worker_of
 from cluster_gui.gui.theme import theme
 
 _MARGIN, _CHECK = 14, 8
@@ -21,7 +21,7 @@ class ImagePreview(QWidget):
         super().__init__()
         self.image: QImage | None = None
         self._shown: tuple[Figure, Paper] | None = None
-        self._worker = Worker(self)
+        self._worker = worker_of(self)
         self.setAccessibleName(tr("Preview"))
         self.setMinimumSize(360, 260)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)

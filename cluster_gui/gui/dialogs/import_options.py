@@ -17,9 +17,18 @@ from PySide6.QtWidgets import (
 from cluster_gui.core.table import ReadOptions, Table
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.files.reading import Preview, encoding_name, preview
-from cluster_gui.gui.bridge import Worker
+from cluster_gui.gui.bridge import worker_of
 from cluster_gui.gui.dialogs.import_preview import PreviewCells, PreviewGrid, PreviewLines
-from cluster_gui.gui.widgets.controls import STRETCH, Picker, column, describe, label, row, show_text
+from cluster_gui.gui.widgets.controls import (
+    STRETCH,
+    Picker,
+    column,
+    describe,
+    hint_label,
+    label,
+    row,
+    show_text,
+)
 
 ENCODINGS = ["utf-8", "gb18030", "utf-16", "cp1252", "big5", "shift_jis", "euc-kr", "cp1250", "cp1251"]
 _CHOICES: dict[str, dict[object, Text]] = {
@@ -45,11 +54,11 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self._source, self._options = source, options
         self._refused = {options: problem}  # The cause may lie beyond the head, where no preview sees it.
-        self._worker = Worker(self)
+        self._worker = worker_of(self)
         name = source.name if isinstance(source, Path) else tr("Pasted text")
         self.setWindowTitle(tr("Import options: {name}", name=name))
         self.problem = label(kind="warning", wrap=True, selectable=True)
-        self.notes = label(kind="muted", wrap=True)
+        self.notes = hint_label()
         self.lines, self.table = PreviewGrid(tr("As it is written")), PreviewGrid(tr("As it will be read"))
         self.lines.horizontalHeader().hide()
         self.lines.horizontalHeader().setStretchLastSection(True)

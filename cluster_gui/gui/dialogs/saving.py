@@ -2,37 +2,31 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
 from cluster_gui.files.saving import same_file
-from cluster_gui.gui.bridge import Worker
-from cluster_gui.gui.controller import Controller
+from cluster_gui.gui.bridge import worker_of
+from cluster_gui.gui.dialogs.dialog import Dialog
 from cluster_gui.gui.settings import last_folder, settings
-from cluster_gui.gui.widgets.controls import STRETCH, ProgressBar, column, label, row
-
-Answer = TypeVar("Answer")
+from cluster_gui.gui.widgets.controls import STRETCH, ProgressBar, label, row
+from cluster_gui.workspace.jobs import Answer
+from cluster_gui.workspace.workspace import Workspace
 
 _POLL_MS = 250
 _LONGEST_STEM = 60
 
 
-class Exporter(QObject):
-    def __init__(self, window: QWidget, controller: Controller) -> None:
-        super().__init__(window)
-        self.window, self.controller = window, controller
-        self._sources: dict[object, Path] = {}  # By lineage, as an edited table no longer names its file.
-        controller.document_changed.connect(self._note_source)
-
-    def _note_source(self) -> None:
-        document = self.controller.document
-        if document.table.source and document.table.source.path:
-            self._sources[document.lineage] = document.table.source.path
+@dataclass(frozen=True)
+class Exporter:
+    window: QWidget
+    workspace: Workspace
 
     def save(
         self, title: str, topic: object, kinds: Mapping[str, str], write: Callable[[Path], object]
@@ -41,12 +35,13 @@ class Exporter(QObject):
         if path := self.ask_path(title, topic, kinds):
             self.write(path, write)
 
-    def ask_path(self, title: str, topic: object, kinds: Mapping[str, str]) -> Path | None:
-        """The name offered is the table's, followed by `topic`. The answer has one of the suffixes."""
-        table = self.controller.document.table
-        stem = re.sub(
-            r'[\\/:*?"<>|\s]+', " ", f"{table.title.rsplit('.', 1)[0][:_LONGEST_STEM]} {topic}"
-        ).strip()
+    def ask_path(
+        self, title: str, topic: object, kinds: Mapping[str, object], spared: Path | None = None
+    ) -> Path | None:
+        """A file with one of the suffixes, but not the table's nor `spared`. `topic` ends its name."""
+        table = self.workspace.table
+        stem = f"{table.title.rsplit('.', 1)[0][:_LONGEST_STEM]} {topic}"
+        stem = re.sub(r'[\\/:*?"<>|\s]+', " ", stem).strip()
         suffixes = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
         folder = Path(str(settings().value("export_folder", last_folder())))
         offered = (folder if folder.is_dir() else Path.home()) / (stem + next(iter(kinds)))
@@ -60,50 +55,47 @@ class Exporter(QObject):
                 raise UserError(
                     tr("“{name}” exists. To replace it, choose it by its full name.", name=path.name)
                 )
-        if (source := self._sources.get(self.controller.document.lineage)) and same_file(path, source):
+        if any(same_file(path, source) for source in (spared, table.source and table.source.path) if source):
             raise UserError(
                 tr("“{name}” is the file that the data came from. Choose another name.", name=path.name)
             )
         settings().setValue("export_folder", str(path.parent))
         return path
 
-    def write(self, path: Path, write: Callable[[Path], object]) -> None:
-        self.run(
-            tr("Saving “{name}”…", name=path.name),
-            lambda: write(path),
-            lambda _: self.controller.said.emit(tr("Saved {path}", path=path)),
-        )
+    def write(
+        self,
+        path: Path,
+        write: Callable[[Path], Answer],
+        done: Callable[[Answer], object] = lambda _: None,
+        failed: Callable[[Exception], object] | None = None,
+    ) -> None:
+        def written(answer: Answer) -> None:
+            self.workspace.say(tr("Saved {path}", path=path))
+            done(answer)
+
+        doing = tr("Saving “{name}”…", name=path.name)
+        Progress(self.window, doing).worker.start(partial(write, path), written, failed)
 
     def run(self, doing: str, work: Callable[[], Answer], done: Callable[[Answer], object]) -> None:
-        """Each export has a worker of its own, so that nothing but Cancel stops it."""
+        """Do work in a worker of its own, so that nothing but Cancel stops it."""
         Progress(self.window, doing).worker.start(work, done)
 
     def unfinished(self) -> "Progress | None":
         return next((each for each in self.window.findChildren(Progress) if each.worker.busy), None)
 
 
-class Progress(QDialog):
-    """Appears once its worker has taken a moment, and goes when it is done."""
+class Progress(Dialog):
+    """A job's progress, which appears once it has taken a moment, and goes when it is done."""
 
     def __init__(self, parent: QWidget, doing: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Export"))
+        super().__init__(parent, tr("Export"))
         self.setWindowModality(Qt.WindowModality.WindowModal)
-        self.worker = Worker(self)
+        self.worker = worker_of(self, self._end_if_idle)
         self._bar = ProgressBar()
-        self.cancel = QPushButton(tr("Cancel"), autoDefault=False)
-        self.cancel.clicked.connect(self.reject)
-        self.rejected.connect(self.worker.cancel)
-        self.worker.busy_changed.connect(self._end_if_idle)
-        self.setLayout(
-            column(
-                label(doing, wrap=True),
-                self._bar,
-                row(STRETCH, self.cancel),
-                margins=(16, 16, 16, 14),
-                spacing=12,
-            )
-        )
+        self.cancel = self.cancel_button()
+        self.cancel.setAutoDefault(False)
+        self.rejected.connect(lambda: self.worker.cancel())
+        self.lay_out(label(doing, wrap=True), self._bar, row(STRETCH, self.cancel))
         self.setMinimumWidth(360)
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._show_progress)

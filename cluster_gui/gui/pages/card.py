@@ -12,14 +12,22 @@ from cluster_gui.charts.drawing import pen, polygon
 from cluster_gui.core.arrays import NOISE, Floats, Ints, sample_rows
 from cluster_gui.core.sheet import decimals
 from cluster_gui.core.text import tr
-from cluster_gui.gui.widgets.controls import STRETCH, column, label, plain_tip, set_kind, show_text
+from cluster_gui.gui.widgets.controls import (
+    STRETCH,
+    column,
+    hint_label,
+    label,
+    plain_tip,
+    show_text,
+)
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.workspace.alternatives import Alternative
 from cluster_gui.workspace.document import View
-from cluster_gui.workspace.runs import short_name
+from cluster_gui.workspace.runs import count_facts, short_name
 
 _PICTURE_HEIGHT = 100
 _MOST_POINTS = 1500
+_ABBREVIATIONS = {"adjusted_rand": "ARI"}
 
 
 class Thumbnail(NamedTuple):
@@ -29,7 +37,7 @@ class Thumbnail(NamedTuple):
 
 
 def thumbnail(alternative: Alternative, view: View) -> Thumbnail | None:
-    """For workers."""
+    """A sample of the clustered points, as the view plots them. For workers."""
     if alternative.clustering is None:
         return None
     result, plane = alternative.clustering.result, alternative.document.plane(view)
@@ -76,18 +84,9 @@ class Card(QFrame):
         self.setAccessibleName(short_name(algorithm))
         self._picture, self.heading = _Picture(), label(kind="strong", wrap=True)
         self.heading.setText(f"{rank}. {algorithm.about.name}" if rank else str(algorithm.about.name))
-        self.remark, self.figures = label(tr("Waiting…"), wrap=True), label(kind="muted", wrap=True)
-        self.setLayout(
-            column(
-                self.heading,
-                self._picture,
-                self.remark,
-                self.figures,
-                STRETCH,
-                margins=(9, 6, 9, 6),
-                spacing=2,
-            )
-        )
+        self.remark, self.figures = label(tr("Waiting…"), wrap=True), hint_label()
+        parts = self.heading, self._picture, self.remark, self.figures, STRETCH
+        self.setLayout(column(*parts, margins=(9, 6, 9, 6), spacing=2))
 
     def show_alternative(self, alternative: Alternative, picture: Thumbnail | None) -> None:
         self.alternative, self._picture.thumbnail = alternative, picture
@@ -98,16 +97,12 @@ class Card(QFrame):
             return
         result = alternative.clustering.result
         if not alternative.remark:
-            facts = [tr("{count} {count:cluster|clusters}", count=result.cluster_count)]
-            facts += [tr("{count} noise", count=result.noise_count)] * bool(result.noise_count)
-            facts.append(tr("{milliseconds} ms", milliseconds=max(1, round(1000 * result.seconds))))
-            show_text(self.remark, " · ".join(facts))
-        self.figures.setText(
-            " · ".join(
-                f"{'ARI' if score.id == 'adjusted_rand' else score.name} {decimals(score.value)}"
-                for score in alternative.scores
-            )
+            time = tr("{milliseconds} ms", milliseconds=max(1, round(1000 * result.seconds)))
+            show_text(self.remark, " · ".join([*count_facts(result), time]))
+        figures = (
+            f"{_ABBREVIATIONS.get(each.id, each.name)} {decimals(each.value)}" for each in alternative.scores
         )
+        self.figures.setText(" · ".join(figures))
         scores = [f"{score.name}: {score.reason or decimals(score.value, 3)}" for score in alternative.scores]
         self.setToolTip(
             plain_tip("\n".join([short_name(self.algorithm), str(self.algorithm.about.summary), *scores]))
@@ -115,9 +110,6 @@ class Card(QFrame):
         self.setAccessibleDescription(self.remark.text())
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-
-    def show_current(self, current: bool) -> None:
-        set_kind(self, current, "current")
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() is Qt.MouseButton.LeftButton and self.rect().contains(event.position().toPoint()):

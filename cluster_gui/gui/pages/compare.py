@@ -1,10 +1,10 @@
 """Two runs side by side, and the clusters against the known classes."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QPushButton
 
 from cluster_gui.analysis.comparison import Confusion, Disagreement, confusion, disagreement
 from cluster_gui.analysis.scores import EXTERNAL, INDICES, score_result
@@ -16,57 +16,57 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.sheet import Sheet, decimals, percent, text_field
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import Text, show, tr
+from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.canvas.view import PlotView
-from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.pages.analysis import AnalysisPage
-from cluster_gui.gui.widgets.controls import STRETCH, Picker, column, label, row
+from cluster_gui.gui.pages.page import AnalysisPage
+from cluster_gui.gui.widgets.controls import (
+    STRETCH,
+    Picker,
+    column,
+    hint_label,
+    push_button,
+    row,
+    verdict_label,
+)
 from cluster_gui.gui.widgets.grid import SheetGrid
 from cluster_gui.summary.sheets import confusion_sheet, score_sheet
 from cluster_gui.workspace.clustering import Clustering, colored
 from cluster_gui.workspace.runs import Run, run_name, same_rows
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.workspace import Workspace
 
 
 class TwoRunsPage(AnalysisPage):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
-        self._chosen: list[Run] = []
+    title = Text("Two runs")
+    follows = Topic.RESULT | Topic.VIEW
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self._offered: list[Run] = []
         self._differing: Ints = NO_ROWS
         self.pickers = [Picker(tr("First run"), self._choose), Picker(tr("Second run"), self._choose)]
         self.views = [PlotView(), PlotView()]
-        self.verdict, self.select_button = (
-            label(kind="strong", wrap=True, selectable=True),
-            QPushButton(tr("Select them")),
-        )
-        self.select_button.clicked.connect(self._select)
+        self.verdict = verdict_label()
+        self.select_button = push_button(tr("Select them"), lambda: workspace.select(self._differing))
         top = row(self.verdict, self.select_button)
         top.setStretch(0, 1)
-        hint = label(
-            tr("Rows that differ are drawn in full color. Pin runs in the list on the right to keep them."),
-            "muted",
-            wrap=True,
+        hint = hint_label(
+            tr("Rows that differ are drawn in full color. Pin runs in the list on the right to keep them.")
         )
         self.lay_out(column(top, hint, row(*self.pickers, spacing=12), row(*self.views, spacing=12)))
-        controller.view_changed.connect(self.outdate)
-        controller.runs_changed.connect(self._follow_pins)
-
-    def title(self) -> str:
-        return tr("Two runs")
+        follow(self, workspace, Topic.PINS, partial(self.choose, "compared", []))
 
     def refresh(self) -> None:
-        document, view = self.controller.document, self.controller.view
+        document, view = self.workspace.document, self.workspace.view
         runs = self._offered = [
-            run for run in self.controller.runs.of(document) if same_rows(run.clustering.document, document)
+            run for run in self.workspace.runs.of(document) if same_rows(run.clustering.document, document)
         ]
         if len(runs) < 2:
-            self.worker.cancel()
-            self.say(tr("Try another method or setting. The two runs can then be compared here."))
+            self.give_up(tr("Try another method or setting. The two runs can then be compared here."))
             return
-        pair = (
-            self._chosen
-            if self._chosen and set(self._chosen) <= set(runs)
-            else sorted(runs, key=lambda run: not run.pinned)[1::-1]
-        )
+        pair = self.workspace.choices.get("compared", [])
+        if not (pair and set(pair) <= set(runs)):
+            pair = sorted(runs, key=lambda run: not run.pinned)[1::-1]
         for picker, run in zip(self.pickers, pair, strict=True):
             picker.offer(enumerate(run_name(each, runs) for each in runs), runs.index(run))
         one, other = (run.clustering for run in pair)
@@ -101,34 +101,23 @@ class TwoRunsPage(AnalysisPage):
             view.show_figure(figure)
 
     def _choose(self, _: object) -> None:
-        self._chosen = [self._offered[picker.currentIndex()] for picker in self.pickers]
-        self.outdate()
-
-    def _follow_pins(self) -> None:
-        self._chosen = []
-        self.outdate()
-
-    def _select(self) -> None:
-        self.controller.select(self._differing)
+        self.choose("compared", [self._offered[picker.currentIndex()] for picker in self.pickers])
 
 
 class ClassesPage(AnalysisPage):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
-        self.matrix, self.indices = (
-            SheetGrid(tr("Confusion matrix"), most_lines=12),
-            SheetGrid(tr("Indices"), most_lines=len(EXTERNAL), stretch=2),
-        )
+    title = Text("Known classes")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.matrix = SheetGrid(tr("Confusion matrix"), most_lines=12)
+        self.indices = SheetGrid(tr("Indices"), most_lines=len(EXTERNAL), stretch=2)
         self.matrix.clicked.connect(self._select)
-        self.hint = label(kind="muted", wrap=True)
+        self.hint = hint_label()
         self._found: tuple[Clustering, Confusion] | None = None
         self.lay_out(column(self.hint, self.matrix, 6, self.indices, STRETCH))
 
-    def title(self) -> str:
-        return tr("Known classes")
-
     def applies(self) -> bool:
-        return bool(self.controller.document.table.having(Role.CLASS))
+        return bool(self.workspace.table.having(Role.CLASS))
 
     def analyze(self, clustering: Clustering) -> None:
         def work() -> tuple[Confusion, Sheet]:
@@ -136,13 +125,8 @@ class ClassesPage(AnalysisPage):
                 raise UserError(tr("No point has a known class."))
             scores = score_result(clustering.result, EXTERNAL)
             sheet = score_sheet(scores)
-            return found, replace(
-                sheet,
-                fields=[
-                    *sheet.fields,
-                    text_field(Text("Meaning"), [INDICES[score.id].meaning for score in scores]),
-                ],
-            )
+            meanings = text_field(Text("Meaning"), [INDICES[score.id].meaning for score in scores])
+            return found, replace(sheet, fields=[*sheet.fields, meanings])
 
         self.compute(work, lambda found: self._show(clustering, *found))
 
@@ -157,15 +141,12 @@ class ClassesPage(AnalysisPage):
 
     def _select(self, index: QModelIndex) -> None:
         """The first and last columns stand for the whole class."""
-        if not (self._found and self._found[0] is self.controller.clustering):
+        if not (self._found and self._found[0] is self.workspace.clustering):
             return
         result, found = self._found[0].result, self._found[1]
         code = found.classes[self.matrix.lines[index.row()]]
-        clusters = (
-            found.clusters[index.column() - 1 : index.column()]
-            if 0 < index.column() <= len(found.clusters)
-            else found.clusters
-        )
-        self.controller.select_found(
+        place = index.column() - 1
+        clusters = found.clusters[[place]] if 0 <= place < len(found.clusters) else found.clusters
+        self.workspace.select_found(
             lambda: np.sort(result.rows[(result.data.classes == code) & np.isin(result.labels, clusters)])
         )

@@ -2,16 +2,25 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QHideEvent, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QSpinBox, QWidget
+from PySide6.QtWidgets import QGridLayout, QSpinBox
 
 from cluster_gui.core.progress import checkpoint, portion
-from cluster_gui.core.text import show, tr
-from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.pages.analysis import AnalysisPage
+from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.pages.card import Card, Thumbnail, thumbnail
-from cluster_gui.gui.widgets.controls import STRETCH, column, describe, label, row
+from cluster_gui.gui.pages.page import AnalysisPage
+from cluster_gui.gui.widgets.controls import (
+    STRETCH,
+    column,
+    describe,
+    hint_label,
+    label,
+    push_button,
+    row,
+    scrolling,
+    set_kind,
+)
 from cluster_gui.methods.common_parameters import K
 from cluster_gui.workspace.alternatives import (
     Alternative,
@@ -19,37 +28,36 @@ from cluster_gui.workspace.alternatives import (
     gallery_settings,
     suggested_alternatives,
 )
-from cluster_gui.workspace.clustering import Clustering, colored
+from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import Document, View
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.workspace import Workspace
+
+_GALLERY_HINT = Text("Every method on its usual settings. Click one to use it.")
 
 
 class _CardPage(AnalysisPage):
-    """Its cards depend on the data alone, so they stay as they are when one is adopted."""
+    """A page of cards. They depend on the data alone, so they stay as they are when one is adopted."""
 
     card_width = 200
+    follows = Topic.RESULT | Topic.DOCUMENT
 
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self.cards: list[Card] = []
         self._subject: tuple[Document, View] | None = None
-        self.hint = label(kind="muted", wrap=True)
+        self.hint = hint_label()
         self.bar = row(self.hint)
         self.bar.setStretch(0, 1)
-        self._grid, board = QGridLayout(), QWidget()
+        self._grid = QGridLayout()
         self._grid.setSpacing(8)
-        board.setLayout(column(self._grid, STRETCH))
-        self._scroller = QScrollArea(widgetResizable=True)
-        self._scroller.setObjectName("board")
-        self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroller.setWidget(board)
-        self.lay_out(column(self.bar, self._scroller))
-        controller.document_changed.connect(self.outdate)
+        self.lay_out(column(self.bar, scrolling("board", column(self._grid, STRETCH))))
 
     def begin(self, document: Document, view: View) -> None:
         raise NotImplementedError
 
     def refresh(self) -> None:
-        document, view = self.controller.document, View(self.controller.view.x, self.controller.view.y)
+        document, view = self.workspace.document, View(self.workspace.view.x, self.workspace.view.y)
         if not (self._subject and self._subject[0].prepares_like(document) and self._subject[1] == view):
             self._subject = document, view
             self.lay_cards([])
@@ -73,22 +81,12 @@ class _CardPage(AnalysisPage):
         self._arrange()
 
     def adopt(self, alternative: Alternative) -> None:
-        controller = self.controller
-        document = replace(controller.document, algorithm=alternative.document.algorithm)
-        if alternative.clustering and not alternative.sampled_rows:
-            clustering = alternative.clustering.renamed(document)
-            if document.names:  # They may have been given since the card was made.
-                clustering = colored(document, clustering.result, controller.latest)
-            controller.adopt(clustering)
-        else:
-            controller.change(document)
-            if not (controller.clustering or controller.runner.busy or document.is_slow):
-                controller.run()
+        self.workspace.adopt(*alternative.applied_to(self.workspace.document, self.workspace.latest))
 
     def _check_current(self) -> None:
-        clustering, asked = self.controller.clustering, self.controller.document.algorithm
+        clustering, asked = self.workspace.clustering, self.workspace.document.algorithm
         for card in self.cards:
-            card.show_current(card.algorithm in (asked, clustering and clustering.result.settled))
+            set_kind(card, card.algorithm in (asked, clustering and clustering.result.settled), "current")
 
     def _arrange(self) -> None:
         across = max(1, (self.width() - 26) // (self.card_width + 8))
@@ -109,26 +107,23 @@ class _CardPage(AnalysisPage):
 
 
 class SuggestionsPage(_CardPage):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
+    title = Text("Suggestions")
+    working_text = Text("Trying methods and settings…")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self._adopts_for: Document | None = None
-
-    def title(self) -> str:
-        return tr("Suggestions")
-
-    def working_text(self) -> str:
-        return tr("Trying methods and settings…")
 
     def adopt_best(self) -> None:
         """As soon as it is known, unless the user changes something first."""
-        self._adopts_for = self.controller.document
+        self._adopts_for = self.workspace.document
         if self.cards:
             self._adopt_if_asked()
         elif not self.worker.busy:
             self.restart()
 
     def begin(self, document: Document, view: View) -> None:
-        earlier = self.controller.latest
+        earlier = self.workspace.latest
         self.compute(
             lambda: [
                 (alternative, thumbnail(alternative, view))
@@ -153,58 +148,48 @@ class SuggestionsPage(_CardPage):
 
     def _adopt_if_asked(self) -> None:
         asked, self._adopts_for = self._adopts_for, None
-        if (
-            asked is self.controller.document
-            and (best := self.cards[0].alternative)
-            and best.document.algorithm != asked.algorithm
-        ):
+        best = self.cards[0].alternative
+        if asked is self.workspace.document and best and best.document.algorithm != asked.algorithm:
             self.adopt(best)
 
 
 class GalleryPage(_CardPage):
     card_width = 180
+    title = Text("All methods")
 
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self.k = QSpinBox(minimum=1, maximum=1000)
         self.k.setKeyboardTracking(False)
         self.k.setSpecialValueText(tr("Auto"))
         self.k.setFixedWidth(84)
         describe(self.k, str(K.label), tr("For the methods that take a number of clusters."))
         self.k.valueChanged.connect(self._set_k)
-        self._k_set_for: object = None
         self._earlier: Clustering | None = None  # Lends its colors to every card.
-        self.resume = QPushButton(tr("Continue"))
+        self.resume = push_button(tr("Continue"), self._run_next)
         self.resume.hide()
-        self.resume.clicked.connect(self._run_next)
         for widget in (self.resume, label(str(K.label), "muted"), self.k):
             self.bar.addWidget(widget)
 
-    def title(self) -> str:
-        return tr("All methods")
-
     def begin(self, document: Document, view: View) -> None:
-        latest = self.controller.latest
-        if self._k_set_for is not document.lineage:
-            with QSignalBlocker(self.k):
-                known = latest and latest.document.lineage is document.lineage
-                self.k.setValue(latest.result.cluster_count if latest and known else 1)
+        latest = self.workspace.latest
+        lineage, k = self.workspace.choices.get("gallery k", (None, 1))
+        if lineage is not document.lineage:
+            k = latest.result.cluster_count if latest and latest.document.lineage is document.lineage else 1
+        with QSignalBlocker(self.k):
+            self.k.setValue(k)
         self._earlier = latest
-        self.hint.setText(tr("Every method on its usual settings. Click one to use it."))
-        self.lay_cards(
-            [
-                Card(algorithm)
-                for algorithm in gallery_settings(document, self.k.value() if self.k.value() > 1 else None)
-            ]
-        )
+        self.hint.setText(str(_GALLERY_HINT))
+        count = self.k.value() if self.k.value() > 1 else None
+        self.lay_cards([Card(algorithm) for algorithm in gallery_settings(document, count)])
         self.show_content()
         self._run_next()
 
     def stopped(self) -> None:
         self.resume.show()
 
-    def _set_k(self) -> None:
-        self._k_set_for = self.controller.document.lineage
+    def _set_k(self, k: int) -> None:
+        self.workspace.choices["gallery k"] = self.workspace.document.lineage, k
         self.restart()
 
     def _run_next(self) -> None:
@@ -227,9 +212,7 @@ class GalleryPage(_CardPage):
     def _take(self, card: Card, alternative: Alternative, picture: Thumbnail | None) -> None:
         card.show_alternative(alternative, picture)
         if alternative.clustering:
-            self.hint.setText(
-                _with_sample(tr("Every method on its usual settings. Click one to use it."), alternative)
-            )
+            self.hint.setText(_with_sample(str(_GALLERY_HINT), alternative))
         self._run_next()
 
 

@@ -1,6 +1,8 @@
 """The Profiles tab: what each cluster is like, and how the features go together."""
 
 from collections.abc import Callable
+from functools import partial
+from weakref import ref
 
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton
@@ -17,31 +19,36 @@ from cluster_gui.core.sheet import Field, Sheet, text_field
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.actions import literal
 from cluster_gui.gui.canvas.view import PlotView
-from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.pages.analysis import AnalysisPage
+from cluster_gui.gui.pages.page import AnalysisPage
 from cluster_gui.gui.widgets.cluster_grid import ClusterGrid
-from cluster_gui.gui.widgets.controls import Picker, column, describe, label, row
+from cluster_gui.gui.widgets.controls import Picker, column, hint_label, plain_tip, row
 from cluster_gui.gui.widgets.grid import SheetGrid
 from cluster_gui.summary.sheets import DESCRIPTIVE, anova_sheet, center_sheet, sentence_sheet
 from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.workspace import Workspace
 
 _MOST_OFFERED = 40
+_LINKAGES = {
+    "average": Text("Average"),
+    "complete": Text("Complete (farthest)"),
+    "single": Text("Single (nearest)"),
+}
 
 
 class HeatMapPage(AnalysisPage):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
+    title = Text("Heat map")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self.plot = PlotView()
         self.plot.clicked.connect(self._select)
-        self.sentences = ClusterGrid(controller, tr("What sets it apart"), most_lines=6, stretch=1)
+        self.sentences = ClusterGrid(workspace, tr("What sets it apart"), most_lines=6, stretch=1)
         hint = tr(
             "Means, colored by their distance from the average. F is descriptive: "
             "the clusters were fitted to it."
         )
-        self.lay_out(column(label(hint, "muted", wrap=True), self.plot, self.sentences))
-
-    def title(self) -> str:
-        return tr("Heat map")
+        self.lay_out(column(hint_label(hint), self.plot, self.sentences))
 
     def analyze(self, clustering: Clustering) -> None:
         self.compute(
@@ -60,13 +67,12 @@ class HeatMapPage(AnalysisPage):
 
 
 class CentersPage(AnalysisPage):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
-        self.grid, self._hint = ClusterGrid(controller, tr("Cluster centers")), label(kind="muted", wrap=True)
-        self.lay_out(column(self._hint, self.grid))
+    title = Text("Cluster centers")
 
-    def title(self) -> str:
-        return tr("Cluster centers")
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.grid, self._hint = ClusterGrid(workspace, tr("Cluster centers")), hint_label()
+        self.lay_out(column(self._hint, self.grid))
 
     def analyze(self, clustering: Clustering) -> None:
         self._hint.setText(
@@ -78,43 +84,37 @@ class CentersPage(AnalysisPage):
 
 
 class AnovaPage(AnalysisPage):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
+    title = Text("ANOVA")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self.grid = SheetGrid(tr("ANOVA"))
         hint = Text("The greater its F, the better a feature tells the clusters apart.")
-        self.lay_out(column(label(show((hint, DESCRIPTIVE)), "muted", wrap=True), self.grid))
-
-    def title(self) -> str:
-        return tr("ANOVA")
+        self.lay_out(column(hint_label(show((hint, DESCRIPTIVE))), self.grid))
 
     def analyze(self, clustering: Clustering) -> None:
         self.compute(lambda: anova_sheet(profile(clustering.result)), self.grid.show_sheet)
 
 
 class MatrixPage(AnalysisPage):
-    def __init__(self, controller: Controller, show_plot: Callable[[], object]) -> None:
-        super().__init__(controller)
+    title = Text("Scatter matrix")
+    follows = Topic.RESULT | Topic.SELECTION
+
+    def __init__(self, workspace: Workspace, show_plot: Callable[[], object]) -> None:
+        super().__init__(workspace)
         self._show_plot = show_plot
-        self._chosen: list[str] = []
         self.plot, self.features = PlotView(), QPushButton(tr("Features"))
         self.plot.clicked.connect(self._enlarge)
         self.menu = QMenu(self)
         self.menu.triggered.connect(self._choose)
         self.features.setMenu(self.menu)
-        self.lay_out(
-            column(
-                row(label(tr("Click a cell to see it large."), "muted", wrap=True), self.features), self.plot
-            )
-        )
+        self.lay_out(column(row(hint_label(tr("Click a cell to see it large.")), self.features), self.plot))
         self.features.setFixedWidth(self.features.sizeHint().width())
-        controller.selection_changed.connect(self.outdate)
-
-    def title(self) -> str:
-        return tr("Scatter matrix")
 
     def analyze(self, clustering: Clustering) -> None:
-        result, selection = clustering.result, self.controller.selection
-        chosen = self._chosen if set(self._chosen) <= set(result.data.features) else []
+        result, selection = clustering.result, self.workspace.selection
+        asked = self.workspace.choices.get("matrix", [])
+        chosen = asked if set(asked) <= set(result.data.features) else []
 
         def work() -> tuple[ScatterMatrix, list[str]]:
             if not (figure := scatter_matrix(clustering, chosen, selection)):
@@ -134,63 +134,44 @@ class MatrixPage(AnalysisPage):
             action.setEnabled(len(figure.features) > 2 if shown else len(figure.features) < MOST_FEATURES)
 
     def _choose(self) -> None:
-        self._chosen = [action.data() for action in self.menu.actions() if action.isChecked()]
-        self.outdate()
+        self.choose("matrix", [action.data() for action in self.menu.actions() if action.isChecked()])
 
     def _enlarge(self, x: float, y: float) -> None:
         if isinstance(self.plot.figure, ScatterMatrix):
             across, up = self.plot.figure.features_at(x, y)
             if across != up:
-                self.controller.set_view(x=across, y=up)
+                self.workspace.set_view(x=across, y=up)
                 self._show_plot()
 
 
 class VariablesPage(AnalysisPage):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
-        self._height: float | None = None
+    title = Text("Variables")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self._subject: object = None
         self._trees: list[VariableTree] = []  # The tree of `_subject`, once a worker has built it.
         self.plot, self.groups = PlotView(), SheetGrid(tr("Groups of variables"), most_lines=5, stretch=2)
         self.plot.handle_moved.connect(self._cut)
-        self.linkage = Picker(tr("Linkage"), lambda _: self.outdate())
-        self.linkage.offer(
-            [
-                ("average", tr("Average")),
-                ("complete", tr("Complete (farthest)")),
-                ("single", tr("Single (nearest)")),
-            ],
-            "average",
-        )
+        self.linkage = Picker(tr("Linkage"), partial(self.choose, "linkage of variables"))
+        self.linkage.offer(_LINKAGES.items(), workspace.choices.get("linkage of variables"))
         self.linkage.setFixedWidth(160)
         self.signed = QCheckBox(tr("Keep the sign"))
-        describe(
-            self.signed,
-            tr("Keep the sign"),
-            tr("Count features that are negatively correlated as far apart."),
-        )
-        self.signed.toggled.connect(self.outdate)
-        hint = label(
-            tr("The features, clustered by their correlation r (R-type). Drag the line to cut."),
-            "muted",
-            wrap=True,
+        self.signed.setToolTip(plain_tip(tr("Count features that are negatively correlated as far apart.")))
+        self.keep("signed", self.signed)
+        hint = hint_label(
+            tr("The features, clustered by their correlation r (R-type). Drag the line to cut.")
         )
         bar = row(hint, self.linkage, self.signed)
         bar.setStretch(0, 1)
         self.lay_out(column(bar, self.plot, self.groups))
 
-    def title(self) -> str:
-        return tr("Variables")
-
     def analyze(self, clustering: Clustering) -> None:
-        subject = data, linkage, signed = (
-            clustering.result.data,
-            self.linkage.currentData(),
-            self.signed.isChecked(),
-        )
-        if subject != self._subject:
-            self._subject, self._height, self._trees = subject, None, []
-        height, trees = self._height, self._trees
+        data, linkage, signed = clustering.result.data, self.linkage.currentData(), self.signed.isChecked()
+        if (subject := (ref(data), linkage, signed)) != self._subject:
+            self._subject, self._trees = subject, []
+        cut_for, cut_at = self.workspace.choices.get("cut of variables", (None, None))
+        height, trees = cut_at if cut_for == subject else None, self._trees
 
         def work() -> tuple[Figure, Sheet]:
             trees[:] = trees or [cluster_variables(data, linkage, signed=signed)]
@@ -204,8 +185,8 @@ class VariablesPage(AnalysisPage):
         self.groups.show_sheet(groups)
 
     def _cut(self, values: dict[str, float], _: bool) -> None:
-        self._height = values.get("height", self._height)
-        self.outdate()
+        for height in values.values():
+            self.choose("cut of variables", (self._subject, height))
 
 
 def _group_sheet(variables: VariableTree, height: float) -> Sheet:

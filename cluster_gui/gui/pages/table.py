@@ -8,47 +8,51 @@ from cluster_gui.analysis.schedule import Schedule, schedule
 from cluster_gui.analysis.scores import every_silhouette, silhouettes_of
 from cluster_gui.core.arrays import Flags
 from cluster_gui.core.sheet import Sheet
-from cluster_gui.core.text import show, tr
-from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.pages.analysis import AnalysisPage
+from cluster_gui.core.text import Text, show, tr
+from cluster_gui.gui.bridge import follow
+from cluster_gui.gui.pages.page import AnalysisPage
 from cluster_gui.gui.theme import icon
-from cluster_gui.gui.widgets.controls import STRETCH, column, describe, label, row
+from cluster_gui.gui.widgets.controls import STRETCH, column, describe, hint_label, label, row
 from cluster_gui.gui.widgets.grid import SheetGrid
 from cluster_gui.summary.sheets import row_sheet, schedule_sheet, table_sheet
 from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.workspace import Workspace
 
 _TYPING_MS = 150
 
 
 class RowsPage(AnalysisPage):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
+    title = Text("Rows")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self.grid = SheetGrid(tr("Rows"))
-        self.grid.picked.connect(controller.select)
+        self.grid.picked.connect(workspace.select)
         self.grid.arranged.connect(self._show_state)
-        self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
+        self.search = QLineEdit(
+            workspace.choices.get("search", ""), placeholderText=tr("Search"), clearButtonEnabled=True
+        )
         self.search.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.setFixedWidth(220)
         describe(self.search, tr("Search"), tr("Find a name, a cluster or a number."))
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
         self._typing.timeout.connect(self._narrow)
-        self.search.textChanged.connect(self._wait_for_typing)
+        self.search.textChanged.connect(lambda: self._typing.start())
         self.search.returnPressed.connect(self._narrow)
         self.selected_only = QCheckBox(tr("Selected only"))
+        self.selected_only.setChecked(workspace.choices.get("selected only", False))
         self.selected_only.toggled.connect(self._narrow)
         self.state, self._remark = label(kind="muted"), ""
         self.lay_out(column(row(self.search, 4, self.selected_only, STRETCH, self.state), self.grid))
-        controller.selection_changed.connect(self._follow_selection)
-
-    def title(self) -> str:
-        return tr("Rows")
+        follow(self, workspace, Topic.SELECTION, self._follow_selection)
+        self._narrow()
 
     def refresh(self) -> None:
         """The rows are there before the clusters are, and the clusters before the silhouettes."""
-        clustering, table = self.controller.clustering, self.controller.document.table
+        clustering, table = self.workspace.clustering, self.workspace.table
         self._remark = ""
-        # An edit may have ended it.
-        if self.selected_only.isChecked() and not len(self.controller.selection):
+        if self.selected_only.isChecked():  # An edit may have renumbered the rows.
             self._narrow()
         if clustering is None:
             self.compute(lambda: table_sheet(table, []), self._show)
@@ -56,9 +60,8 @@ class RowsPage(AnalysisPage):
 
         def finish() -> tuple[Sheet, bool]:
             found = silhouettes_of(clustering.result)
-            return row_sheet(clustering, every_silhouette(clustering.result)), bool(
-                found and found.sampled_rows
-            )
+            sheet = row_sheet(clustering, every_silhouette(clustering.result))
+            return sheet, bool(found and found.sampled_rows)
 
         def begin(sheet: Sheet) -> None:
             self._show(sheet)
@@ -74,15 +77,12 @@ class RowsPage(AnalysisPage):
         self._remark = tr("silhouettes are estimated from a sample") if estimated else ""
         self.grid.show_sheet(sheet)
 
-    def _wait_for_typing(self) -> None:
-        self._typing.start()
-
     def _narrow(self) -> None:
         self._typing.stop()
-        query, selection = (
-            self.search.text().strip(),
-            self.controller.selection if self.selected_only.isChecked() else None,
-        )
+        query = self.search.text().strip()
+        selection = self.workspace.selection if self.selected_only.isChecked() else None
+
+        self.workspace.choices.update({"search": query, "selected only": selection is not None})
 
         def keep(sheet: Sheet) -> Flags:
             kept = sheet.search(query) if query else np.ones(sheet.count, np.bool_)
@@ -94,40 +94,32 @@ class RowsPage(AnalysisPage):
         # A click must not hide the other lines.
         if self.selected_only.isChecked() and not self.grid.hasFocus():
             self._narrow()
-        self.grid.mark(self.controller.selection, reveal=True)
+        self.grid.mark(self.workspace.selection, reveal=True)
 
     def _show_state(self) -> None:
         shown, count = len(self.grid.lines), self.grid.sheet.count
         narrowed = tr("{count} of {rows} rows", count=shown, rows=count) if shown < count else ""
         self.state.setText(" · ".join(filter(None, [narrowed, self._remark])))
-        self.grid.mark(self.controller.selection)
+        self.grid.mark(self.workspace.selection)
 
 
 class SchedulePage(AnalysisPage):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
-        self.grid, self.hint = SheetGrid(tr("Agglomeration schedule")), label(kind="muted", wrap=True)
+    title = Text("Agglomeration schedule")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.grid, self.hint = SheetGrid(tr("Agglomeration schedule")), hint_label()
         self.grid.picked.connect(self.grid.mark)
         self.lay_out(column(self.hint, self.grid))
 
-    def title(self) -> str:
-        return tr("Agglomeration schedule")
-
     def applies(self) -> bool:
-        return bool(self.controller.latest and self.controller.latest.result.tree is not None)
+        return bool(self.workspace.latest and self.workspace.latest.result.tree is not None)
 
     def analyze(self, clustering: Clustering) -> None:
         if clustering.result.tree is not None:
             self.compute(lambda: schedule(clustering.result), self._show)
 
     def _show(self, found: Schedule) -> None:
-        self.hint.setText(
-            show(
-                (
-                    tr("A cluster is named after its first row."),
-                    found.meaning,
-                    tr("A jump suggests where to cut."),
-                )
-            )
-        )
+        naming, advice = tr("A cluster is named after its first row."), tr("A jump suggests where to cut.")
+        self.hint.setText(show((naming, found.meaning, advice)))
         self.grid.show_sheet(schedule_sheet(found))

@@ -1,19 +1,23 @@
 """The replay's buttons and slider."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtWidgets import QSlider
 
 from cluster_gui.core.text import format_number, tr
-from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.player import SPEEDS, Player
 from cluster_gui.gui.theme import icon
-from cluster_gui.gui.widgets.controls import Picker, describe, label, plain_tip, row, tool_button
+from cluster_gui.gui.widgets.controls import ALIGN_RIGHT, Picker, describe, label, plain_tip, row, tool_button
+from cluster_gui.gui.widgets.lazy import LazyWidget
+from cluster_gui.workspace.player import SPEEDS
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.workspace import Workspace
 
 
-class Timeline(QWidget):
-    def __init__(self, controller: Controller, player: Player) -> None:
-        super().__init__()
-        self._controller, self._player = controller, player
+class Timeline(LazyWidget):
+    follows = Topic.REPLAY
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        player = workspace.player
         self.first = tool_button("skip-previous", tr("First step"), lambda: player.go(0))
         self.back = tool_button("chevron-left", tr("Step back"), lambda: player.move(-1))
         self.play = tool_button("play", tr("Play or pause"), player.toggle)
@@ -26,7 +30,7 @@ class Timeline(QWidget):
         self.slider.valueChanged.connect(self._slide)
         self.position = label(kind="muted")
         self.position.setMinimumWidth(112)
-        self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.position.setAlignment(ALIGN_RIGHT)
         self.speed = Picker(tr("Speed"), player.set_speed, tr("Steps a second"))
         self.speed.offer([(speed, f"{format_number(speed)}×") for speed in SPEEDS], player.speed)
         self.speed.setFixedWidth(66)
@@ -36,16 +40,14 @@ class Timeline(QWidget):
         self.setLayout(
             row(*buttons, 6, self.slider, 6, self.position, 6, self.speed, margins=(10, 0, 10, 4), spacing=2)
         )
-        player.changed.connect(self._refresh)
-        self._refresh()
 
     def _slide(self, step: int) -> None:
-        self._player.playing = False
-        self._player.go(step)
+        self.workspace.player.playing = False
+        self.workspace.player.go(step)
 
-    def _refresh(self) -> None:
-        player, replay = self._player, self._player.replay
-        self.setEnabled(self._controller.clustering is not None)
+    def refresh(self) -> None:
+        player, replay = self.workspace.player, self.workspace.player.replay
+        self.setEnabled(self.workspace.clustering is not None)
         self.play.setIcon(icon("pause" if player.playing else "play"))
         with QSignalBlocker(self.slider):
             self.slider.setMaximum(len(replay) - 1 if replay else 1)

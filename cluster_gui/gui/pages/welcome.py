@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 from cluster_gui.core.text import tr
 from cluster_gui.gui.actions import Actions
 from cluster_gui.gui.theme import icon, theme
-from cluster_gui.gui.widgets.controls import STRETCH, column, label, row
+from cluster_gui.gui.widgets.controls import STRETCH, column, label, row, text_button
 
 
 class Welcome(QWidget):
@@ -31,15 +31,13 @@ class Welcome(QWidget):
 
 
 def _tile(icon_name: str, text: str, actions: Actions, action_id: str) -> QToolButton:
-    tile = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-    tile.setProperty("kind", "tile")
-    tile.setText(text)
+    tile = text_button("tile", text)
+    tile.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
     tile.setIcon(icon(icon_name, theme().accent))
     tile.setIconSize(QSize(36, 36))
-    tile.setAccessibleName(text)
     if menu := actions.menus.get(action_id):
         tile.setMenu(menu)
         tile.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     else:
-        tile.clicked.connect(actions.by_id[action_id].trigger)
+        actions.bind(action_id, tile)
     return tile

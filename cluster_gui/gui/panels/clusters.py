@@ -7,12 +7,14 @@ from cluster_gui.analysis.scores import silhouettes_of
 from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import format_point, show, tr
-from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.pages.page import PatientWidget
+from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.widgets.cluster_grid import ClusterGrid, selected_clusters
 from cluster_gui.gui.widgets.controls import card, column, label, plain_tip, show_text
+from cluster_gui.gui.widgets.lazy import PatientWidget
 from cluster_gui.summary.sheets import cluster_sheet
 from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.workspace import Workspace
 
 _MOST_LINES = 7
 _MOST_COORDINATES = 4
@@ -20,10 +22,10 @@ _MOST_MEMBERS, _NAMED_ROWS = 12, 1000
 
 
 class ClusterPanel(PatientWidget):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self._profiles: Profiles | None = None
-        self.list = ClusterGrid(controller, tr("Clusters"), most_lines=_MOST_LINES, stretch=0)
+        self.list = ClusterGrid(workspace, tr("Clusters"), most_lines=_MOST_LINES, stretch=0)
         self.list.allow_renaming(self._rename)
         self.list.setToolTip(plain_tip(tr("Click a cluster to highlight it; double-click to rename it.")))
         self.name, self.sentence = label(kind="strong", wrap=True), label(wrap=True, selectable=True)
@@ -32,10 +34,10 @@ class ClusterPanel(PatientWidget):
         self._card = card(self.name, self.sentence, self.center, self.members, spacing=1)
         self.notes = label(kind="warning", wrap=True)
         self.setLayout(column(label(tr("Clusters"), "heading"), self.list, self._card, self.notes, spacing=5))
-        controller.selection_changed.connect(self._describe)
+        follow(self, workspace, Topic.SELECTION, self._describe)
 
     def refresh(self) -> None:
-        clustering = self.controller.clustering
+        clustering = self.workspace.clustering
         self._profiles = None
         show_text(self.notes, "\n".join(clustering.result.notes) if clustering else "")
         if clustering is None:
@@ -50,7 +52,7 @@ class ClusterPanel(PatientWidget):
         )
 
     def show_waiting(self) -> None:
-        if clustering := self.controller.clustering:
+        if clustering := self.workspace.clustering:
             self.list.show_sheet(cluster_sheet(clustering, None))
         for line in (self.name, self.sentence, self.center, self.members):
             line.setText("…")
@@ -62,25 +64,23 @@ class ClusterPanel(PatientWidget):
 
     def _describe(self) -> None:
         """The first selected cluster, or else the first of all."""
-        clustering, profiles = self.controller.clustering, self._profiles
+        clustering, profiles = self.workspace.clustering, self._profiles
         if not (clustering and profiles and len(profiles.sizes) == clustering.result.cluster_count):
             return
         self._card.setVisible(bool(len(profiles.sizes)))
         if len(profiles.sizes):
-            cluster = int(next((each for each in selected_clusters(self.controller)[:2] if each >= 0), 0))
+            cluster = int(next((each for each in selected_clusters(self.workspace)[:2] if each >= 0), 0))
             self.name.setText(clustering.name(cluster))
             self.sentence.setText(profiles.statement(cluster))
             center = format_point(profiles.centers[cluster].tolist(), _MOST_COORDINATES)
-            show_text(
-                self.center,
-                tr("Center {point}", point=center) if len(profiles.features) <= _MOST_COORDINATES else "",
-            )
+            brief = len(profiles.features) <= _MOST_COORDINATES
+            show_text(self.center, tr("Center {point}", point=center) if brief else "")
             show_text(self.members, _members(clustering, cluster))
 
     def _rename(self, cluster: int, name: str) -> None:
-        clustering = self.controller.clustering
+        clustering = self.workspace.clustering
         if clustering and cluster < clustering.result.cluster_count:
-            self.controller.change(clustering.naming({cluster: " ".join(name.split())}))
+            self.workspace.change(clustering.naming({cluster: " ".join(name.split())}))
 
 
 def _members(clustering: Clustering, cluster: int) -> str:
@@ -89,6 +89,5 @@ def _members(clustering: Clustering, cluster: int) -> str:
     if len(table) > _NAMED_ROWS or not any(column.numbers is None for column in table.having(Role.NAME)[:1]):
         return ""
     rows = np.flatnonzero(clustering.row_labels == cluster).tolist()
-    return show(
-        [table.row_name(row)[:30] for row in rows[:_MOST_MEMBERS]] + ["…"] * (len(rows) > _MOST_MEMBERS)
-    )
+    names = [table.row_name(row)[:30] for row in rows[:_MOST_MEMBERS]]
+    return show([*names, "…"] if len(rows) > _MOST_MEMBERS else names)

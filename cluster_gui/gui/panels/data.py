@@ -1,37 +1,35 @@
 """The table's columns and roles, and how it is prepared."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtWidgets import (
-    QFormLayout,
-    QHeaderView,
-    QMenu,
-    QToolButton,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
 from cluster_gui.core.parameters import Choice
 from cluster_gui.core.table import Column, ReadOptions, Role, Table
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.settings import MISSING, SCALE
 from cluster_gui.files.reading import encoding_name
-from cluster_gui.gui.actions import literal
-from cluster_gui.gui.controller import Controller
 from cluster_gui.gui.widgets.controls import (
+    ALIGN_RIGHT,
+    STRETCH,
     ElidedLabel,
     Picker,
     column,
     describe,
+    form,
     label,
     plain_tip,
     row,
     set_kind,
     show_text,
+    text_button,
 )
-from cluster_gui.gui.widgets.grid import LINE_HEIGHT
+from cluster_gui.gui.widgets.grid import PairList, height_of
+from cluster_gui.gui.widgets.lazy import LazyWidget
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.workspace import Workspace
 
 ROLE_NAMES = {
     Role.FEATURE: Text("feature"),
@@ -40,14 +38,14 @@ ROLE_NAMES = {
     Role.IGNORED: Text("ignored"),
 }
 _SHOWN_COLUMNS = 6
-_SHOWN_NOTES = 2
-_HEADER_HEIGHT = LINE_HEIGHT + 2
 
 
-class DataPanel(QWidget):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__()
-        self._controller = controller
+class DataPanel(LazyWidget):
+    follows = Topic.DOCUMENT | Topic.RESULT
+
+    def __init__(self, workspace: Workspace, open_sheet: Callable[[str], None]) -> None:
+        super().__init__(workspace)
+        self._open_sheet = open_sheet
         self._table: Table | None = None
         self.title = ElidedLabel("strong")
         self.size_label = label(kind="muted")
@@ -57,35 +55,27 @@ class DataPanel(QWidget):
         self.columns.customContextMenuRequested.connect(self._offer_roles)
         self.notes = label(kind="warning", wrap=True, selectable=True)
         self.scale, self.missing = self._picker("scale", SCALE), self._picker("missing", MISSING)
-        self._form = QFormLayout(horizontalSpacing=8, verticalSpacing=5)
-        self._form.addRow(str(SCALE.label), self.scale)
-        self._form.addRow(str(MISSING.label), self.missing)
-        self.import_link = QToolButton()
-        self.import_link.setProperty("kind", "link")
-        describe(self.import_link, tr("Import options…"))
-        self.heading = row(label(tr("Data"), "heading"), None, self.import_link)
-        self.setLayout(
-            column(
-                self.heading,
-                row(self.title, self.size_label, None),
-                self.columns,
-                self.notes,
-                self._form,
-                spacing=5,
-            )
+        self.sheet = Picker(
+            tr("Sheet"), self._pick_sheet, tr("The file has other sheets. Choose one to open it.")
         )
-        controller.document_changed.connect(self._refresh)
-        controller.result_changed.connect(self._show_notes)
-        self._refresh()
+        self._form = form(self.sheet, self.scale, self.missing, gaps=(8, 5))
+        self.import_link = text_button("link", tr("Import options…"), tr("Import options…"))
+        heading = row(label(tr("Data"), "heading"), STRETCH, self.import_link)
+        title = row(self.title, self.size_label, STRETCH)
+        self.setLayout(column(heading, title, self.columns, self.notes, self._form, spacing=5))
+
+    def _pick_sheet(self, sheet: str) -> None:
+        self._open_sheet(sheet)
+        self.refresh()  # It names the sheet on show, in case the other cannot be read.
 
     def _picker(self, name: str, choice: Choice) -> Picker:
         def pick(value: str) -> None:
-            self._controller.change(self._controller.document.with_preparation(**{name: value}))
+            self.workspace.change(self.workspace.document.with_preparation(**{name: value}))
 
         return Picker(choice.label, pick, choice.help)
 
-    def _refresh(self) -> None:
-        document = self._controller.document
+    def refresh(self) -> None:
+        document = self.workspace.document
         table = document.table
         self.setEnabled(bool(table.columns))
         self.scale.offer(SCALE.options.items(), document.preparation.scale)
@@ -93,7 +83,10 @@ class DataPanel(QWidget):
         self.title.setText(table.title or tr("No data yet"))
         self.title.setToolTip(plain_tip(table.title))
         self.import_link.setVisible(table.unedited_source is not None)
-        self.import_link.setText(literal(_how_read(table.source.used)) if table.source else "")
+        used, sheets = (table.source.used, table.source.sheets) if table.source else (ReadOptions(), ())
+        self.import_link.setText(encoding_name(used.encoding) if used.encoding else tr("Options"))
+        self.sheet.offer(zip(sheets, sheets, strict=True), used.sheet)
+        self._form.setRowVisible(self.sheet, len(sheets) > 1)
         features = len(table.having(Role.FEATURE))
         size = tr(
             "{rows} {rows:row|rows} · {features} {features:feature|features}",
@@ -107,17 +100,13 @@ class DataPanel(QWidget):
         self._show_notes()
 
     def _show_notes(self) -> None:
-        document, clustering = self._controller.document, self._controller.clustering
-        notes = list(document.table.notes)
-        if clustering:
-            notes[:0] = clustering.result.data.notes
+        document, clustering = self.workspace.document, self.workspace.clustering
+        table = document.table
+        changes = list(clustering.result.data.notes) if clustering else list(filter(None, [table.edit_note]))
         if document.preparation.row_order:
-            notes.insert(0, Text("The rows are read in shuffled order."))
-        is_credit = document.table.source is None and notes == list(document.table.notes)
-        set_kind(self.notes, "muted" if is_credit else "warning")
-        more = [tr("{count} more", count=len(notes) - _SHOWN_NOTES)] * (len(notes) > _SHOWN_NOTES)
-        show_text(self.notes, "\n".join([*map(str, notes[:_SHOWN_NOTES]), *more]))
-        self.notes.setToolTip(plain_tip("\n".join(map(str, notes[:30]))) if more else "")
+            changes.insert(0, Text("The rows are read in shuffled order."))
+        set_kind(self.notes, "warning" if table.source or changes else "muted")  # An example's is a credit.
+        show_text(self.notes, "\n".join(map(str, [*changes, *table.notes])))
 
     def _list_columns(self, table: Table) -> None:
         """Items are reused, so that the scroll position and the focus stay where they are."""
@@ -132,26 +121,19 @@ class DataPanel(QWidget):
                 item.setText(0, each.name)
                 item.setToolTip(0, plain_tip(each.name))
                 item.setText(1, f"{ROLE_NAMES[each.role]} ▾")
-                item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-                item.setCheckState(
-                    0, Qt.CheckState.Checked if each.role is Role.FEATURE else Qt.CheckState.Unchecked
-                )
-                usable = (
-                    Qt.ItemFlag.ItemIsUserCheckable if each.numbers is not None else Qt.ItemFlag.NoItemFlags
-                )
-                item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | usable)
-        tree.setFixedHeight(
-            max(2, min(len(table.columns), _SHOWN_COLUMNS)) * LINE_HEIGHT + _HEADER_HEIGHT + 3
-        )
+                item.setTextAlignment(1, ALIGN_RIGHT)
+                ticked = each.role is Role.FEATURE
+                item.setCheckState(0, Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+                flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+                item.setFlags(flags if each.numbers is None else flags | Qt.ItemFlag.ItemIsUserCheckable)
+        tree.setFixedHeight(height_of(max(2, min(len(table.columns), _SHOWN_COLUMNS))))
 
     def _column(self, item: QTreeWidgetItem) -> Column:
-        return self._controller.document.table.columns[self.columns.indexOfTopLevelItem(item)]
+        return self.workspace.table.columns[self.columns.indexOfTopLevelItem(item)]
 
     def _toggle(self, item: QTreeWidgetItem) -> None:
-        self._set_role(
-            [self._column(item)],
-            Role.FEATURE if item.checkState(0) == Qt.CheckState.Checked else Role.IGNORED,
-        )
+        ticked = item.checkState(0) == Qt.CheckState.Checked
+        self._set_role([self._column(item)], Role.FEATURE if ticked else Role.IGNORED)
 
     def _click(self, item: QTreeWidgetItem, section: int) -> None:
         if section == 1:
@@ -170,37 +152,21 @@ class DataPanel(QWidget):
                 (numeric or role is not Role.FEATURE) and (len(chosen) == 1 or role is not Role.CLASS)
             )
         menu.addSeparator()
-        only = menu.addAction(
-            tr("Cluster on the selected columns only"),
-            partial(self._set_role, chosen, Role.FEATURE, only=True),
-        )
-        only.setEnabled(numeric)
+        keep_only = partial(self._set_role, chosen, Role.FEATURE, only=True)
+        menu.addAction(tr("Cluster on the selected columns only"), keep_only).setEnabled(numeric)
         menu.popup(self.columns.viewport().mapToGlobal(position))
 
     def _set_role(self, chosen: list[Column], role: Role, *, only: bool = False) -> None:
-        document = self._controller.document
-        self._controller.change(
+        document = self.workspace.document
+        self.workspace.change(
             document.with_table(document.table.with_role(chosen, role, only=only or role is Role.NAME))
         )
 
 
-def _how_read(used: ReadOptions) -> str:
-    if used.sheet:
-        return used.sheet if len(used.sheet) <= 12 else used.sheet[:11] + "…"
-    return encoding_name(used.encoding) if used.encoding else tr("Options")
-
-
 def _column_list() -> QTreeWidget:
-    tree = QTreeWidget()
-    tree.setRootIsDecorated(False)
-    tree.setUniformRowHeights(True)
-    tree.setHeaderLabels([tr("Column"), tr("Role")])
-    tree.headerItem().setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+    tree = PairList(tr("Column"), tr("Role"))
     tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
     tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-    tree.header().setFixedHeight(_HEADER_HEIGHT)
-    tree.header().setStretchLastSection(False)
-    tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     tree.setColumnWidth(1, 76)
     describe(tree, tr("Columns"), tr("Tick the columns to cluster on. Click a role to change it."))
     return tree

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
@@ -14,30 +14,33 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice, Flag, Integer, Number, Parameter, Points
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import show, tr
-from cluster_gui.gui.bridge import Worker
-from cluster_gui.gui.controller import Controller, Tool
+from cluster_gui.gui.bridge import follow, worker_of
 from cluster_gui.gui.widgets.controls import Picker, describe, row, set_kind, tool_button
 from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.workspace.live_document import within_range
 from cluster_gui.workspace.placing import centers_of, points_of_rows, with_points
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.workspace import Tool, Workspace
 
 Setter = Callable[[Any], None]
 _TYPING_MS = 450
 
 
-class Typing(QObject):
-    """Takes a line's text on Enter, on leaving it, or after a pause. Empty text means the default."""
+class Binding(NamedTuple):
+    """A parameter, with where its field's values and refusals go."""
 
-    def __init__(
-        self,
-        frame: QWidget,
-        line: QLineEdit,
-        parameter: Parameter,
-        set_value: Setter,
-        refuse: Callable[[str], None],
-    ) -> None:
+    parameter: Parameter
+    set_value: Setter
+    refuse: Callable[[str], None]
+
+
+class Typing(QObject):
+    """The taking of a line's text: on Enter, on leaving it, or after a pause. No text means the default."""
+
+    def __init__(self, frame: QWidget, line: QLineEdit, binding: Binding) -> None:
         super().__init__(frame)
-        self._frame, self._line, self._parameter = frame, line, parameter
-        self._set_value, self._refuse = set_value, refuse
+        self._frame, self._line = frame, line
+        self._parameter, self._set_value, self._refuse = binding
         self._value: Any = None
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_MS)
         self._pause.timeout.connect(self._take_quietly)
@@ -73,10 +76,9 @@ class Typing(QObject):
                 self._line.setText(self._parameter.format(self._value))
 
     def hurry(self) -> None:
-        """Cut the pause short, for a command that should see what was typed."""
-        if self._pause.isActive():
-            self._pause.stop()
-            self._take_quietly()
+        """Take what was typed, for a command that should see it."""
+        if self._line.isModified():
+            self.take()
 
     def _take_quietly(self) -> None:
         """Text that is empty or not valid may just be unfinished."""
@@ -101,11 +103,11 @@ class Typing(QObject):
 class NumberField(QAbstractSpinBox):
     """Takes any number of digits, and steps from the estimate while it is on Auto."""
 
-    def __init__(self, parameter: Integer | Number, set_value: Setter, refuse: Callable[[str], None]) -> None:
+    def __init__(self, parameter: Integer | Number, binding: Binding) -> None:
         super().__init__()
-        self._parameter, self._set_value = parameter, set_value
+        self._parameter, self._set_value = parameter, binding.set_value
         self._start: float | None = None
-        self.typing = Typing(self, self.lineEdit(), parameter, set_value, refuse)
+        self.typing = Typing(self, self.lineEdit(), binding)
         self.editingFinished.connect(self.typing.take)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -125,8 +127,8 @@ class NumberField(QAbstractSpinBox):
             digits = 1 - math.floor(math.log10(start * (1 + 1e-9 * steps))) if start > 0 else 1
             unit = 10.0**-digits * (5 if start * 10**digits > 50 - steps / 2 else 1)
             value = round((round(start / unit) + steps) * unit, digits)
-        if value > parameter.minimum or not (isinstance(parameter, Number) and parameter.above_minimum):
-            self._set_value(min(max(value, parameter.minimum), parameter.maximum))
+        if (allowed := within_range(parameter, value)) is not None:
+            self._set_value(allowed)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.hasFocus():
@@ -157,51 +159,38 @@ class FlagField(QCheckBox):
 class PointsField(QWidget):
     """Typed, placed on the plot, or taken from rows or from a result."""
 
-    def __init__(
-        self,
-        controller: Controller,
-        name: str,
-        parameter: Points,
-        set_value: Setter,
-        refuse: Callable[[str], None],
-    ) -> None:
+    def __init__(self, workspace: Workspace, name: str, parameter: Points, binding: Binding) -> None:
         super().__init__()
-        self._controller, self._name, self._parameter, self._set_value = (
-            controller,
-            name,
-            parameter,
-            set_value,
-        )
-        self._worker = Worker(self)
+        self._workspace, self._name = workspace, name
+        self._parameter, self._set_value = parameter, binding.set_value
+        self._worker = worker_of(self)
         self.line = QLineEdit()
         describe(self.line, parameter.label, parameter.help)
-        self.typing = Typing(self.line, self.line, parameter, set_value, refuse)
+        self.typing = Typing(self.line, self.line, binding)
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.button = tool_button("target", tr("Choose on the plot, from rows or from a result"))
         self.button.setMenu(self.menu)
         self.button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.setLayout(row(self.line, self.button, spacing=2))
-        controller.document_changed.connect(self._worker.cancel)
+        follow(self, workspace, Topic.DOCUMENT, self._worker.cancel)
 
     def show_value(self, value: Any, estimate: Any) -> None:
         self.typing.show_value(value, None)
 
     def _fill_menu(self) -> None:
-        controller, menu = self._controller, self.menu
+        workspace, menu = self._workspace, self.menu
         menu.clear()
-        menu.addAction(tr("Place on the plot"), lambda: controller.set_tool(Tool.CENTERS, self._name))
+        menu.addAction(tr("Place on the plot"), lambda: workspace.set_tool(Tool.CENTERS, self._name))
         rows = menu.addAction(
             tr("Use the selected rows"),
-            lambda: self._use(points_of_rows(controller.document, controller.selection)),
+            lambda: self._use(points_of_rows(workspace.document, workspace.selection)),
         )
-        rows.setEnabled(bool(len(controller.selection)))
-        features = tuple(column.name for column in controller.document.table.having(Role.FEATURE))
-        for source in filter(None, [controller.clustering, controller.previous]):
-            fits = (
-                source.document.lineage is controller.document.lineage
-                and source.result.data.features == features
-            )
+        rows.setEnabled(bool(len(workspace.selection)))
+        features = tuple(column.name for column in workspace.table.having(Role.FEATURE))
+        for source in filter(None, [workspace.clustering, workspace.previous]):
+            related = source.document.lineage is workspace.document.lineage
+            fits = related and source.result.data.features == features
             if fits and source.result.cluster_count and not self._parameter.single:
                 self._offer_centers(source)
         menu.addSeparator()
@@ -217,29 +206,27 @@ class PointsField(QWidget):
         self.menu.addAction(text, lambda: self._worker.start(lambda: centers_of(result), self._use))
 
     def _use(self, points: Floats) -> None:
-        self._controller.change(with_points(self._controller.document, self._name, points))
+        self._workspace.change(with_points(self._workspace.document, self._name, points))
 
 
 AnyField = NumberField | ChoiceField | FlagField | PointsField
 
 
-def make_field(
-    controller: Controller, name: str, parameter: Parameter, set_value: Setter, refuse: Callable[[str], None]
-) -> AnyField:
+def make_field(workspace: Workspace, name: str, binding: Binding) -> AnyField:
+    parameter, set_value, _ = binding
     field: AnyField
     match parameter:
         case Integer() | Number():
-            field = NumberField(parameter, set_value, refuse)
+            field = NumberField(parameter, binding)
         case Choice():
             field = ChoiceField(parameter, set_value)
         case Flag():
             field = FlagField(set_value)
         case Points():
-            field = PointsField(controller, name, parameter, set_value, refuse)
+            field = PointsField(workspace, name, parameter, binding)
         case _:
             raise TypeError(parameter)
-    units = [tr("Under scaling, it is in scaled units.")] * (
-        isinstance(parameter, Number) and parameter.data_units
-    )
+    scaled = isinstance(parameter, Number) and parameter.data_units
+    units = [tr("Under scaling, it is in scaled units.")] if scaled else []
     describe(field, parameter.label, show((parameter.help, *units)))
     return field

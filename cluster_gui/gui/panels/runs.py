@@ -2,33 +2,29 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidgetItem
 
-from cluster_gui.core.text import show, tr
-from cluster_gui.gui.controller import Controller
-from cluster_gui.gui.pages.page import LazyWidget
+from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.theme import icon, theme
-from cluster_gui.gui.widgets.controls import column, label, plain_tip
-from cluster_gui.gui.widgets.grid import LINE_HEIGHT
+from cluster_gui.gui.widgets.controls import ALIGN_RIGHT, column, label, plain_tip
+from cluster_gui.gui.widgets.grid import PairList, height_of
+from cluster_gui.gui.widgets.lazy import LazyWidget
 from cluster_gui.workspace.runs import Run, run_name
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.workspace import Workspace
 
 _MOST_LINES = 5
 _PIN_WIDTH = 26
+_TIP = Text("Click to return to this run. Click its pin, or press Space, to keep it.")
 
 
-class RunList(QTreeWidget):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__()
-        self._controller = controller
+class RunList(PairList):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(tr("Algorithm"), "k")
+        self._workspace = workspace
         self.runs: list[Run] = []
         self.setAccessibleName(tr("Runs"))
-        self.setRootIsDecorated(False)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setHeaderLabels([tr("Algorithm"), "k"])
-        self.headerItem().setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.header().setFixedHeight(LINE_HEIGHT + 2)
-        self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -52,38 +48,33 @@ class RunList(QTreeWidget):
             self._return_to(self.currentIndex().row())
 
     def _pin(self, place: int) -> None:
-        self.runs[place].pinned ^= True
-        self._controller.runs_changed.emit()
+        self._workspace.toggle_pin(self.runs[place])
 
     def _return_to(self, place: int) -> None:
-        if (clustering := self.runs[place].clustering) is not self._controller.clustering:
-            self._controller.adopt(clustering)
+        if (clustering := self.runs[place].clustering) is not self._workspace.clustering:
+            self._workspace.adopt(clustering.document, clustering)
 
 
 class RunPanel(LazyWidget):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(controller)
-        self.list = RunList(controller)
+    follows = Topic.RESULT | Topic.PINS
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.list = RunList(workspace)
         self.setLayout(column(label(tr("Runs"), "heading"), self.list, spacing=5))
-        controller.runs_changed.connect(self.outdate)
 
     def refresh(self) -> None:
-        runs = self.list.runs = self.controller.runs.of(self.controller.document)
+        runs = self.list.runs = self.workspace.runs.of(self.workspace.document)
         scrolled = self.list.verticalScrollBar().value()
         self.list.clear()
         for run in runs:
             name = run_name(run, runs, with_count=False)
             item = QTreeWidgetItem(self.list, [name, show(run.clustering.result.cluster_count)])
             item.setIcon(0, icon("pin", theme().accent) if run.pinned else icon("pin-outline", theme().faint))
-            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            item.setToolTip(
-                0,
-                plain_tip(
-                    f"{name}\n{tr('Click to return to this run. Click its pin, or press Space, to keep it.')}"
-                ),
-            )
-        self.list.setFixedHeight((1 + min(max(1, len(runs)), _MOST_LINES)) * LINE_HEIGHT + 5)
+            item.setTextAlignment(1, ALIGN_RIGHT)
+            item.setToolTip(0, plain_tip(f"{name}\n{_TIP}"))
+        self.list.setFixedHeight(height_of(min(len(runs), _MOST_LINES)))
         self.list.verticalScrollBar().setValue(scrolled)
         for place, run in enumerate(runs):
-            if run.clustering is self.controller.clustering:
+            if run.clustering is self.workspace.clustering:
                 self.list.setCurrentIndex(self.list.model().index(place, 0))

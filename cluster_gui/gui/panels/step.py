@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QHeaderView, QLabel, QTableWidget, QTableWidgetIte
 from cluster_gui.charts.looks import font
 from cluster_gui.core.arrays import UNREAD
 from cluster_gui.core.text import Text, tr
-from cluster_gui.gui.bridge import Worker
-from cluster_gui.gui.controller import Controller
+from cluster_gui.gui.bridge import follow, worker_of
 from cluster_gui.gui.theme import theme
 from cluster_gui.gui.widgets.controls import (
+    ALIGN_RIGHT,
     STRETCH,
     card,
     column,
@@ -21,20 +21,25 @@ from cluster_gui.gui.widgets.controls import (
     set_kind,
     show_text,
     tool_button,
+    verdict_label,
 )
+from cluster_gui.gui.widgets.lazy import LazyWidget
 from cluster_gui.methods.algorithm import About
 from cluster_gui.methods.steps import Scene, StepTable
 from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.workspace import Workspace
 
 _ROW_HEIGHT = 20
 
 
-class StepPanel(QWidget):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__()
-        self._controller = controller
+class StepPanel(LazyWidget):
+    follows = Topic.SCENE
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
         self._about: About | None = None
-        self.title = label(kind="strong", wrap=True, selectable=True)
+        self.title = verdict_label()
         self.caption = label(wrap=True, selectable=True)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.lines: list[QLabel] = []
@@ -50,28 +55,16 @@ class StepPanel(QWidget):
         self.table.verticalHeader().setMinimumSectionSize(_ROW_HEIGHT)
         self.table.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.table.horizontalHeader().setDefaultAlignment(
-            Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        )
+        self.table.horizontalHeader().setDefaultAlignment(ALIGN_RIGHT)
         self.copy = tool_button("content-copy", tr("Copy this step with its table"), self._copy)
         heading = row(label(tr("Current step"), "heading"), STRETCH, self.copy)
-        layout = column(
-            heading,
-            card(self.title, self.caption),
-            card(self._code),
-            self.table_title,
-            self.table,
-            STRETCH,
-            spacing=5,
-        )
+        cards = card(self.title, self.caption), card(self._code)
+        layout = column(heading, *cards, self.table_title, self.table, STRETCH, spacing=5)
         layout.setStretchFactor(self.table, 1)
         self.setLayout(layout)
-        for signal in (controller.scene_changed, controller.document_changed, controller.result_changed):
-            signal.connect(self._refresh)
-        self._refresh()
 
-    def _refresh(self) -> None:
-        scene, about = self._controller.scene, self._controller.document.algorithm.about
+    def refresh(self) -> None:
+        scene, about = self.workspace.scene, self.workspace.document.algorithm.about
         if scene is None:
             return
         self.title.setText(str(scene.title))
@@ -101,7 +94,7 @@ class StepPanel(QWidget):
         for down, cells in enumerate(figures.cells()):
             for across, text in enumerate(cells):
                 item = QTableWidgetItem(text)
-                item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                item.setTextAlignment(ALIGN_RIGHT)
                 if (down, across) in lit:
                     item.setBackground(QColor(theme().tint))
                     item.setFont(font(bold=True))
@@ -111,7 +104,7 @@ class StepPanel(QWidget):
             table.scrollToItem(item_to_show)
 
     def _copy(self) -> None:
-        if scene := self._controller.scene:
+        if scene := self.workspace.scene:
             QGuiApplication.clipboard().setText(scene_text(scene))
 
 
@@ -143,21 +136,20 @@ def scene_text(scene: Scene) -> str:
 
 
 class WhyPanel(QWidget):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._controller = controller
-        self._worker = Worker(self)
-        self.title = label(kind="strong", wrap=True, selectable=True)
+        self._workspace = workspace
+        self._worker = worker_of(self)
+        self.title = verdict_label()
         self.reason = label(wrap=True, selectable=True)
         self.setLayout(
             column(label(tr("Selected point"), "heading"), card(self.title, self.reason), spacing=5)
         )
-        for signal in (controller.selection_changed, controller.result_changed, controller.document_changed):
-            signal.connect(self._refresh)
+        follow(self, workspace, Topic.SELECTION | Topic.RESULT | Topic.DOCUMENT, self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        clustering, selection = self._controller.clustering, self._controller.selection
+        clustering, selection = self._workspace.clustering, self._workspace.selection
         self._worker.cancel()
         if clustering is None or len(selection) != 1:
             self.hide()

@@ -2,21 +2,26 @@
 
 import html
 from collections.abc import Callable, Iterable
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QListView,
     QProgressBar,
+    QPushButton,
     QScrollArea,
     QSizePolicy,
+    QStackedWidget,
+    QTabBar,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -26,21 +31,20 @@ from cluster_gui.core.text import tr
 from cluster_gui.gui.theme import icon
 
 _PROGRESS_STEPS = 1000
+ALIGN_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 STRETCH = None
-Item = QWidget | QLayout | int | None  # An int is a gap; STRETCH takes up the slack.
-
-
-def row(*items: Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:
-    return _filled(QHBoxLayout(), items, margins, spacing)
-
-
-def column(*items: Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:
-    return _filled(QVBoxLayout(), items, margins, spacing)
+Widget = TypeVar("Widget", bound=QWidget)
+Margins = tuple[int, int, int, int]
+LayoutItem = QWidget | QLayout | int | None  # An int is a gap; STRETCH takes up the slack.
 
 
 def _filled(
-    layout: QBoxLayout, items: Iterable[Item], margins: tuple[int, int, int, int], spacing: int
+    kind: type[QHBoxLayout | QVBoxLayout],
+    *items: LayoutItem,
+    margins: Margins = (0, 0, 0, 0),
+    spacing: int = 6,
 ) -> QBoxLayout:
+    layout = kind()
     layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
     for item in items:
@@ -54,6 +58,36 @@ def _filled(
             case None:
                 layout.addStretch()
     return layout
+
+
+row = partial(_filled, QHBoxLayout)
+column = partial(_filled, QVBoxLayout)
+
+
+def form(*fields: QWidget, gaps: tuple[int, int] = (12, 7)) -> QFormLayout:
+    """The fields one below another, each beside its accessible name."""
+    layout = QFormLayout(horizontalSpacing=gaps[0], verticalSpacing=gaps[1])
+    for field in fields:
+        layout.addRow(field.accessibleName(), field)
+    return layout
+
+
+def named(widget: Widget, name: object) -> Widget:
+    widget.setAccessibleName(str(name))
+    return widget
+
+
+def stack(*widgets: QWidget) -> QStackedWidget:
+    made = QStackedWidget()
+    for widget in widgets:
+        made.addWidget(widget)
+    return made
+
+
+def holding(layout: QLayout) -> QWidget:
+    made = QWidget()
+    made.setLayout(layout)
+    return made
 
 
 def set_kind(widget: QWidget, value: object, name: str = "kind") -> None:
@@ -73,6 +107,10 @@ def label(text: object = "", kind: str = "", *, wrap: bool = False, selectable: 
     if selectable:
         made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return made
+
+
+hint_label = partial(label, kind="muted", wrap=True)
+verdict_label = partial(label, kind="strong", wrap=True, selectable=True)
 
 
 def show_text(target: QLabel, text: object) -> None:
@@ -102,25 +140,51 @@ def tool_button(icon_name: str, name: object, act: Callable[[], object] | None =
     return button
 
 
-def card(*items: Item, spacing: int = 4) -> QFrame:
+def text_button(kind: str, text: str = "", tip: str = "") -> QToolButton:
+    button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    button.setProperty("kind", kind)
+    button.setText(text)
+    button.setAccessibleName(text)
+    button.setToolTip(plain_tip(tip))
+    return button
+
+
+def push_button(text: str, act: Callable[[], object]) -> QPushButton:
+    button = QPushButton(text)
+    button.clicked.connect(lambda: act())
+    return button
+
+
+def pills(name: object) -> QTabBar:
+    bar = QTabBar(expanding=False)
+    bar.setProperty("kind", "pills")
+    bar.setAccessibleName(str(name))
+    return bar
+
+
+def card(*items: LayoutItem, spacing: int = 4) -> QFrame:
     frame = QFrame()
     frame.setProperty("kind", "card")
     frame.setLayout(column(*items, margins=(9, 7, 9, 7), spacing=spacing))
     return frame
 
 
-def side_panel(*items: Item, filled: bool = False) -> QScrollArea:
+def side_panel(*items: LayoutItem, filled: bool = False) -> QScrollArea:
     """The items keep to the top, unless they are to fill the height."""
-    content, area = QWidget(), QScrollArea(widgetResizable=True)
     layout = column(*items, margins=(10, 8, 10, 8), spacing=10)
     if not filled:
         layout.addStretch(1)
-    content.setLayout(layout)
-    area.setObjectName("panel")
-    area.setWidget(content)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area = scrolling("panel", layout)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setMinimumWidth(250)
+    return area
+
+
+def scrolling(name: str, layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setObjectName(name)
+    area.setWidget(holding(layout))
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return area
 
 
@@ -165,7 +229,9 @@ class ProgressBar(QProgressBar):
 class Picker(QComboBox):
     """A list of values with names. `picked` is called for the user's own choices only."""
 
-    def __init__(self, name: object, picked: Callable[[Any], object], tip: object = "") -> None:
+    def __init__(
+        self, name: object, picked: Callable[[Any], object] = lambda _: None, tip: object = ""
+    ) -> None:
         super().__init__(maxVisibleItems=26, minimumContentsLength=4)
         self.setView(QListView())
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -176,14 +242,14 @@ class Picker(QComboBox):
         self.currentIndexChanged.connect(lambda: picked(self.currentData()))
 
     def offer(self, options: Iterable[tuple[object, object]], current: object) -> None:
-        named = [(value, str(name)) for value, name in options]
+        texts = [(value, str(name)) for value, name in options]
         with QSignalBlocker(self):
-            if named != self._offered:
-                self._offered = named
+            if texts != self._offered:
+                self._offered = texts
                 self.clear()
-                for value, name in named:
+                for value, name in texts:
                     self.addItem(name, value)
-            values = [value for value, _ in named]
+            values = [value for value, _ in texts]
             self.setCurrentIndex(values.index(current) if current in values else 0)
 
     def showPopup(self) -> None:

@@ -6,16 +6,23 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QSizePolicy, QTableView
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QAbstractItemView,
+    QHeaderView,
+    QSizePolicy,
+    QTableView,
+    QTreeWidget,
+)
 
 from cluster_gui.charts.drawing import color
 from cluster_gui.core.arrays import Flags, Ints
 from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.text import tr
-from cluster_gui.gui.bridge import Worker
+from cluster_gui.gui.bridge import worker_of
 from cluster_gui.gui.theme import theme
-from cluster_gui.gui.widgets.controls import dot, plain_tip
+from cluster_gui.gui.widgets.controls import ALIGN_RIGHT, dot, plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -24,6 +31,8 @@ LINE_HEIGHT = 22
 _MEASURED_LINES = 30
 _MEASURED_FIELDS = 60
 _WIDEST = 260
+_DOT_WIDTH = 22
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _NO_PARENT = QModelIndex()
 _dot = lru_cache(maxsize=256)(dot)
 
@@ -72,10 +81,9 @@ class _Model(QAbstractTableModel):
         return f"{self.sheet.fields[place].title}{arrow}"
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        editable = self.rename is not None and index.column() == 0
-        return Qt.ItemFlag.ItemIsEnabled | (
-            Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags
-        )
+        if self.rename and index.column() == 0:
+            return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
+        return Qt.ItemFlag.ItemIsEnabled
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         if self.rename and value != self.data(index):
@@ -83,14 +91,11 @@ class _Model(QAbstractTableModel):
         return True
 
     def _alignment(self, place: int) -> Qt.AlignmentFlag:
-        side = (
-            Qt.AlignmentFlag.AlignRight if self.sheet.fields[place].is_numeric else Qt.AlignmentFlag.AlignLeft
-        )
-        return side | Qt.AlignmentFlag.AlignVCenter
+        return ALIGN_RIGHT if self.sheet.fields[place].is_numeric else _LEFT
 
 
 class SheetGrid(QTableView):
-    """Its owner marks the lines that are chosen. Qt's own selection would visit each of a million."""
+    """A view of a sheet, whose owner marks the chosen lines: Qt's selection would visit each of a million."""
 
     picked = Signal(object)  # The sheet's lines that the user wants marked.
     arranged = Signal()
@@ -102,7 +107,7 @@ class SheetGrid(QTableView):
         self.setIconSize(QSize(16, 16))
         self.setAccessibleName(str(name))
         self._most_lines, self._stretch = most_lines, stretch
-        self._model, self._arranger, self._copier = _Model(self), Worker(self), Worker(self)
+        self._model, self._arranger, self._copier = _Model(self), worker_of(self), worker_of(self)
         self._sheet, self._anchor = self._model.sheet, 0
         self._sorting: tuple[int, bool] | None = None
         self._narrow: Callable[[Sheet], Flags] | None = None
@@ -120,9 +125,7 @@ class SheetGrid(QTableView):
         self.horizontalHeader().setMinimumSectionSize(24)
         self.horizontalHeader().setFixedHeight(LINE_HEIGHT + 2)
         self.horizontalHeader().sectionClicked.connect(self._sort_by)
-        self.copy_action = QAction(tr("Copy"), self)
-        self.copy_action.triggered.connect(self.copy)
-        self.addAction(self.copy_action)
+        self.addAction(tr("Copy"), self.copy)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     @property
@@ -147,6 +150,12 @@ class SheetGrid(QTableView):
 
     def allow_renaming(self, rename: Callable[[int, str], object]) -> None:
         self._model.rename = rename
+
+    def take_typed(self) -> None:
+        """Take the name that is being typed, as Enter would."""
+        if self.state() is self.State.EditingState and (editor := self.viewport().focusWidget()):
+            self.commitData(editor)
+            self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
 
     def mark(self, lines: Ints, *, reveal: bool = False) -> None:
         marked = self._model.marked = np.zeros(max(self._sheet.count, self.sheet.count), np.bool_)
@@ -196,25 +205,20 @@ class SheetGrid(QTableView):
         if sheet is not before or resorted:
             self._fit_fields()
         if self._most_lines:
-            bar = self.horizontalScrollBar().sizeHint().height() * (self._stretch is None)
-            self.setFixedHeight((1 + max(1, min(len(lines), self._most_lines))) * LINE_HEIGHT + 5 + bar)
+            bar = self.horizontalScrollBar().sizeHint().height() if self._stretch is None else 0
+            self.setFixedHeight(height_of(min(len(lines), self._most_lines)) + bar)
         self.viewport().update()
         self.horizontalHeader().viewport().update()
         self.arranged.emit()
 
     def _fit_fields(self) -> None:
         sheet, header, width_of = self.sheet, self.horizontalHeader(), self.fontMetrics().horizontalAdvance
-        measured = np.unique(
-            np.linspace(0, sheet.count - 1, min(sheet.count, _MEASURED_LINES)).astype(int)
-        ).tolist()
+        measured = np.linspace(0, sheet.count - 1, min(sheet.count, _MEASURED_LINES)).astype(int).tolist()
+        room = 16 if self._stretch == 0 else 26
         for place, field in enumerate(sheet.fields[:_MEASURED_FIELDS]):
-            widest = max((width_of(field.cell(line)) for line in measured), default=0) + 22 * bool(
-                field.color
-            )
-            room = 16 if self._stretch == 0 else 26
-            header.resizeSection(
-                place, min(_WIDEST, max(widest, width_of(self._model.heading(place))) + room)
-            )
+            widest = max((width_of(field.cell(line)) for line in measured), default=0)
+            widest = max(widest + _DOT_WIDTH if field.color else widest, width_of(self._model.heading(place)))
+            header.resizeSection(place, min(_WIDEST, widest + room))
         if self._stretch is not None and sheet.fields:
             header.setSectionResizeMode(self._stretch, QHeaderView.ResizeMode.Stretch)
 
@@ -242,11 +246,8 @@ class SheetGrid(QTableView):
             self._pick(self.currentIndex().row(), event.modifiers(), dragged=True)
 
     def event(self, event: QEvent) -> bool:
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.ShortcutOverride
-            and event.matches(QKeySequence.StandardKey.Copy)
-        ):
+        asks = event.type() == QEvent.Type.ShortcutOverride
+        if asks and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy):
             event.accept()
             return True
         return super().event(event)
@@ -262,6 +263,25 @@ class SheetGrid(QTableView):
 
     def keyboardSearch(self, search: str) -> None:
         """Qt's would read every line on the GUI thread."""
+
+
+class PairList(QTreeWidget):
+    """A short list that looks like a grid: a column that takes the spare width, and one on the right."""
+
+    def __init__(self, left: str, right: str) -> None:
+        super().__init__()
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self.setHeaderLabels([left, right])
+        self.headerItem().setTextAlignment(1, ALIGN_RIGHT)
+        self.header().setFixedHeight(LINE_HEIGHT + 2)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+
+
+def height_of(lines: int) -> int:
+    """The height of a list with its heading and frame."""
+    return (1 + max(1, lines)) * LINE_HEIGHT + 5
 
 
 def _titles(sheet: Sheet) -> list[str]:

@@ -1,6 +1,6 @@
 """What a project holds, and saving and loading it as a whole."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
@@ -40,7 +40,9 @@ class Project:
     lost_results: int = 0  # Stored results that this version cannot use.
 
 
-def save_project(project: Project, path: Path, *, portable: bool = True) -> None:
+def save_project(
+    project: Project, path: Path, *, portable: bool = True, approve: Callable[[Path], object] = lambda _: None
+) -> None:
     """Write the file. A `portable` one does not tell where its source lies, and so who saved it."""
     writer = Writer()
     tables: dict[Table, int] = {}
@@ -66,7 +68,7 @@ def save_project(project: Project, path: Path, *, portable: bool = True) -> None
         ],
     }
     view = documents.dump_view(project.view) | {"zoom": project.zoom}
-    with replacing(path) as temporary:
+    with replacing(path, approve) as temporary:
         writer.write(temporary, {"view": view}, contents)
 
 
