@@ -3,26 +3,29 @@
 import json
 import sys
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cluster_gui.core.progress import Monitor, monitored
-from cluster_gui.core.text import printable, show
+from cluster_gui.core.sheet import Sheet
+from cluster_gui.core.text import Text, printable
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, allow_nan=False))
+    print(json.dumps(value, allow_nan=False, default=Text.__str__))
 
 
-def print_table(rows: Sequence[Sequence[object]]) -> None:
-    cells = [[printable(show(cell)) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        print(
-            "  ".join(
-                cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
-            ).rstrip()
-        )
+def print_lines(*lines: object) -> None:
+    for line in lines:
+        print(printable(str(line)))
+
+
+def print_sheet(sheet: Sheet) -> None:
+    rows = [list(map(printable, row)) for row in [sheet.header(), *map(sheet.row, sheet.lines)] if any(row)]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        padded = (cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
+        print("  ".join(padded).rstrip())
 
 
 def _width(text: str) -> int:

@@ -1,15 +1,19 @@
-"""Tables to look at. A cell becomes text only when it is shown, so a million rows cost nothing."""
+"""Tables to show. A cell becomes text only when it is shown, so a million rows cost nothing."""
 
+import csv
+import io
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from numbers import Real
+from typing import Any
 
 import numpy as np
 
-from cluster_gui.core.arrays import AnyArray, Flags, Floats, Ints
+from cluster_gui.core.arrays import AnyArray, Flags, Ints
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.text import DASH, format_number, show
+from cluster_gui.core.text import DASH, show
 
 _BLOCK = 20_000  # Texts handled between two checkpoints, during which the GIL is held.
 _SORTED_CHARACTERS = 40
@@ -26,8 +30,9 @@ class Field:
     names: Callable[[int], str] | None = None  # For `numbers` that are codes: what each is called.
     color: Callable[[int], int | None] | None = None  # Of a dot before the cell.
     shade: Callable[[int], float] | None = None  # From 0 to 1.
+    lit: Collection[int] = ()  # The lines whose cell stands out.
     tip: object = ""
-    line_tip: Callable[[int], object] | None = None
+    line_tip: Callable[[int], str] | None = None
 
     @property
     def is_numeric(self) -> bool:
@@ -36,14 +41,28 @@ class Field:
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
+    """A table for the window, the terminal or a file to render. Its first field names its lines."""
+
     count: int
     fields: Sequence[Field]
+    title: object = ""
+    excerpt: Sequence[int] | None = None  # The lines to print, if not all.
+
+    @property
+    def lines(self) -> Sequence[int]:
+        return range(self.count) if self.excerpt is None else self.excerpt
+
+    def header(self) -> list[str]:
+        return [str(field.title) for field in self.fields]
+
+    def row(self, line: int) -> list[str]:
+        return [field.cell(line) for field in self.fields]
 
     def sorted_by(self, place: int, lines: Ints, *, descending: bool) -> Ints:
         """Equal values keep their order, and empty cells come last either way."""
         field = self.fields[place]
         if field.numbers is None:
-            texts = _as_array(field, lines)
+            texts = _mapped(lambda line: field.cell(line)[:_SORTED_CHARACTERS].casefold(), lines, str)
             keys = np.where(texts == "", np.nan, np.unique(texts, return_inverse=True)[1])
         else:
             keys = field.numbers[lines].astype(np.float64)
@@ -55,23 +74,37 @@ class Sheet:
         for field in self.fields:
             checkpoint()
             if field.numbers is not None and field.names:
-                codes = [
-                    code for code in np.unique(field.numbers).tolist() if _names(query, field.names(code))
-                ]
-                found |= np.isin(field.numbers, codes)
+                codes = np.unique(field.numbers).tolist()
+                found |= np.isin(field.numbers, [code for code in codes if _names(query, field.names(code))])
             elif field.numbers is not None:
                 found |= _rounds_to(field.numbers, query)
             if field.texts is not None:
-                found |= _contain(field.texts, query)
+                found |= _mapped(lambda text: bool(text) and query in text.casefold(), field.texts, bool)
         return found
 
     def as_text(self, lines: Ints) -> str:
-        """With tabs between the cells, as spreadsheets paste it."""
-        written = ["\t".join(_quoted(str(field.title)) for field in self.fields)]
-        for line in lines.tolist():
-            checkpoint(len(written) / len(lines))
-            written.append("\t".join(_quoted(field.cell(line)) for field in self.fields))
-        return "\n".join(written) + "\n"
+        """The lines with tabs between their cells, as spreadsheets paste them."""
+        written = io.StringIO()
+        writer = csv.writer(written, csv.excel_tab, lineterminator="\n")
+        writer.writerow(self.header())
+        for place, line in enumerate(lines.tolist()):
+            checkpoint(place / len(lines))
+            writer.writerow(self.row(line))
+        return written.getvalue()
+
+
+def listing(title: object, header: Sequence[object], rows: Sequence[Sequence[object]]) -> Sheet:
+    """A short sheet, given row by row. A number stays a number, and None is an empty cell."""
+
+    def field(name: object, *values: object) -> Field:
+        numbers = np.array([value if isinstance(value, Real) else np.nan for value in values], np.float64)
+        cells = ["" if value is None else show(value) for value in values]
+        texts = np.array(
+            [None if isinstance(value, Real | None) else show(value) for value in values], object
+        )
+        return Field(name, cells.__getitem__, None if np.isnan(numbers).all() else numbers, texts)
+
+    return Sheet(len(rows), list(map(field, header, *rows)), title)
 
 
 def number_field(
@@ -89,36 +122,17 @@ def decimals(value: float, places: int = 2) -> str:
 
 
 def percent(share: float) -> str:
+    if math.isnan(share):
+        return DASH
     return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
-def index_value(value: float) -> str:
-    return decimals(value, 3) if 0.01 <= abs(value) < 10 else format_number(value, 3 if abs(value) < 1 else 4)
-
-
-def spread_over(count: int, lines: Ints, values: Floats) -> Floats:
-    """NaN for the other lines."""
-    spread = np.full(count, np.nan)
-    spread[lines] = values
-    return spread
-
-
-def _as_array(field: Field, lines: Ints) -> AnyArray:
-    blocks = [np.array([], str)]
-    for start in range(0, len(lines), _BLOCK):
-        checkpoint(start / len(lines))
-        cells = map(field.cell, lines[start : start + _BLOCK].tolist())
-        blocks.append(np.array([cell[:_SORTED_CHARACTERS].casefold() for cell in cells]))
+def _mapped(function: Callable[[Any], object], values: AnyArray, kind: type) -> AnyArray:
+    blocks: list[AnyArray] = [np.array([], kind)]
+    for start in range(0, len(values), _BLOCK):
+        checkpoint(start / len(values))
+        blocks.append(np.array(list(map(function, values[start : start + _BLOCK].tolist())), kind))
     return np.concatenate(blocks)
-
-
-def _contain(texts: AnyArray, query: str) -> Flags:
-    found = np.zeros(len(texts), np.bool_)
-    for start in range(0, len(texts), _BLOCK):
-        checkpoint()
-        block = texts[start : start + _BLOCK].tolist()
-        found[start : start + _BLOCK] = [text is not None and query in text.casefold() for text in block]
-    return found
 
 
 def _names(query: str, name: str) -> bool:
@@ -133,7 +147,3 @@ def _rounds_to(numbers: AnyArray, query: str) -> Flags:
             places = len(query.partition(".")[2])
             return np.asarray(np.abs(numbers - wanted) <= (0.5 * 10.0**-places if places else 0))
     return np.zeros(len(numbers), np.bool_)
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"' if set(text) & set('\t\r\n"') else text

@@ -144,12 +144,12 @@ def _newick(exporter: Exporter, clustering: Clustering) -> None:
 
 
 def _script(exporter: Exporter, clustering: Clustering) -> None:
-    script = partial(python_script, clustering.document)
+    script = partial(python_script, clustering.result)
     _copy(exporter, script, partial(script, None) if fits_inline(clustering.document.table) else None)
 
 
 def _command(exporter: Exporter, clustering: Clustering) -> None:
-    _copy(exporter, partial(command_line, clustering.document), None)
+    _copy(exporter, partial(command_line, clustering.result), None)
 
 
 def _copy(exporter: Exporter, from_file: Callable[[DataFile], str], inline: Callable[[], str] | None) -> None:

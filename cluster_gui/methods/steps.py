@@ -1,6 +1,5 @@
 """What an algorithm yields on its way."""
 
-import math
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -10,7 +9,7 @@ from typing_extensions import TypeVar
 
 from cluster_gui.core.arrays import UNREAD, Floats, Ints
 from cluster_gui.core.marks import Mark
-from cluster_gui.core.text import Text, format_number
+from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.methods.model import Model
 
@@ -24,12 +23,6 @@ class StepTable:
     column_names: Sequence[Text | str]
     values: Floats
     lit: Sequence[tuple[int, int]] = ()
-
-    def cells(self) -> list[list[str]]:
-        return [
-            ["" if math.isnan(value) else format_number(value) for value in row]
-            for row in self.values.tolist()
-        ]
 
 
 @dataclass(frozen=True, eq=False)

@@ -54,9 +54,12 @@ class Worker:
         self.job = Job(monitor, self._thread.submit(_run, work, monitor), done, failed)
         # The thread holds neither job nor worker, so that it is never the one to free their callbacks.
         worker, post = ref(self), self._post
-        self.job.future.add_done_callback(
-            lambda _: post(lambda: (alive := worker()) and alive._deliver(monitor), 0)
-        )
+
+        def deliver() -> None:
+            if alive := worker():
+                alive._deliver(monitor)
+
+        self.job.future.add_done_callback(lambda _: post(deliver, 0))
         self._changed()
 
     def cancel(self) -> None:

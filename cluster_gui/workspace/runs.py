@@ -104,11 +104,11 @@ def short_name(algorithm: Algorithm) -> str:
             and algorithm.applies(name)
         ):
             if isinstance(parameter, Choice):
-                parts.append(str(parameter.options[value]))
+                parts.append(parameter.describe(value))
             elif isinstance(parameter, Flag):
                 parts.append(str(parameter.label) if value else tr("{setting} off", setting=parameter.label))
             else:
-                shown = parameter.format(value)[:30] if isinstance(parameter, Points) else show(value)
+                shown = parameter.describe(value)[:30] if isinstance(parameter, Points) else show(value)
                 parts.append(f"{parameter.label} {shown}")
     return show(parts)
 

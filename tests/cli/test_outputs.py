@@ -12,6 +12,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from cluster_gui.cli import commands, main
+from tests.likenesses import write_stations
 from tests.support import blobs, shared_file
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -118,6 +119,15 @@ def test_the_stations_of_china_fall_into_bands():
     assert from_the_north == sorted(from_the_north)
 
 
+def test_stations_of_our_own_fall_into_bands_on_columns_that_were_not_clustered(tmp_path):
+    options = "--columns 2,3 --threshold 9 --x 4 --y 5 --image map.png --no-legend"
+    run(options, "one_pass", write_stations(tmp_path / "站.txt"))
+    with Image.open("map.png") as image:
+        pixels = np.asarray(image)
+    north, south = (np.nonzero((pixels == color).all(axis=2))[0] for color in (BLUE, ORANGE))
+    assert north.max() < south.min()
+
+
 def test_no_display_is_needed(tmp_path):
     hidden = {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}
     environment = {name: value for name, value in os.environ.items() if name not in hidden}
@@ -206,3 +216,10 @@ def test_an_animation_has_a_frame_for_each_step():
     assert min(duration for _, duration in frames) >= 1000
     captions = {frame.crop((0, frame.height - 45, 900, frame.height)).tobytes() for frame, _ in frames}
     assert len(captions) == 7
+
+
+def test_a_control_character_in_the_title_leaves_the_files_well_formed():
+    title = ["--k", "2", "--title", "a\x01b\x0bc"]
+    assert main(["run", "kmeans", "数据.csv", *title, "--image", "t.svg", "--report", "t.docx"]) == 0
+    assert ElementTree.parse("t.svg").find(f"{SVG}title").text == "a b c"
+    assert docx.Document("t.docx").core_properties.title == "a b c"

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import linkage
@@ -5,14 +7,17 @@ from scipy.stats import f_oneway
 from sklearn.metrics import silhouette_score
 
 from cluster_gui.algorithms import algorithm_ids, find_algorithm
-from cluster_gui.core.text import speaking
+from cluster_gui.core.sheet import Sheet, listing
+from cluster_gui.core.text import Text, speaking
 from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
-from cluster_gui.files.writing.report import Grid, Heading, Paragraph
-from cluster_gui.summary.report import compose
+from cluster_gui.files.writing.report import Heading, Paragraph
+from cluster_gui.summary.report import SECTIONS, Material, Section, compose
+from cluster_gui.summary.solution import has_worked_solution
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document
+from cluster_gui.workspace.replay import record
 from tests.support import blobs
 
 TOWNS = "town,x,y,class\nAsh,0,0,a\nBay,1,0.5,a\nCove,,3,a\nDale,9,9,b\nElm,10,8,b\nFir,11,10,a"
@@ -24,10 +29,25 @@ def clustered(data, algorithm, names=None, scale="none", **parameters):
     return found.renamed(found.naming(names or {}))
 
 
-def grid(report, caption):
+def reported(named, **options):
+    steps = list(record(named.result)) if has_worked_solution(named.result) else []
+    return compose(Material(named, replay=steps), **options)
+
+
+def rows(report, title):
+    sheet = sheet_of(report, title)
+    return [sheet.row(line) for line in sheet.lines]
+
+
+def sheet_of(report, caption):
     return next(
-        block for block in report.blocks if isinstance(block, Grid) and block.caption.endswith(caption)
+        block for block in report.blocks if isinstance(block, Sheet) and str(block.title).endswith(caption)
     )
+
+
+def cells(report):
+    sheets = [block for block in report.blocks if isinstance(block, Sheet)]
+    return [cell for sheet in sheets for line in sheet.lines for cell in sheet.row(line)]
 
 
 def prose(report):
@@ -35,17 +55,17 @@ def prose(report):
 
 
 def test_the_tables_use_the_names_of_rows_and_clusters():
-    report = compose(clustered(TOWNS, "agglomerative", {1: "North"}, scale="zscore", k=2))
-    assert grid(report, "Members of each cluster").rows == [
+    report = reported(clustered(TOWNS, "agglomerative", {1: "North"}, scale="zscore", k=2))
+    assert rows(report, "Members of each cluster") == [
         ["Cluster 1", "Ash, Bay"],
         ["North", "Dale, Elm, Fir"],
         ["Left out", "Cove"],
     ]
-    means = grid(report, "Cluster means")
-    assert means.header == ["Feature", "Cluster 1", "North", "Overall mean"]
-    assert means.rows == [["x", "0.5", "10", "6.2"], ["y", "0.25", "9", "5.5"]]
-    assert grid(report, "against clusters").rows == [["a", "2", "1", "3"], ["b", "0", "2", "2"]]
-    assert [row[:2] for row in grid(report, "after scaling").rows[1:3]] == [["x2", "Bay"], ["x4", "Dale"]]
+    means = sheet_of(report, "Cluster means")
+    assert means.header() == ["Feature", "Cluster 1", "North", "Overall mean"]
+    assert rows(report, "Cluster means") == [["x", "0.5", "10", "6.2"], ["y", "0.25", "9", "5.5"]]
+    assert rows(report, "against clusters") == [["a", "2", "1", "3"], ["b", "0", "2", "2"]]
+    assert [row[:2] for row in rows(report, "after scaling")[1:3]] == [["x2", "Bay"], ["x4", "Dale"]]
     assert "1 row is left out" in prose(report)
     assert "z-scores" in prose(report)
 
@@ -53,40 +73,40 @@ def test_the_tables_use_the_names_of_rows_and_clusters():
 def test_the_figures_agree_with_scipy_and_scikit_learn():
     points = blobs(80, spread=6)[0]
     clustering = clustered(points, "agglomerative", k=3, linkage="average")
-    report, labels = compose(clustering), clustering.result.labels
+    report, labels = reported(clustering), clustering.result.labels
     f = f_oneway(*(points[labels == cluster] for cluster in range(3))).statistic
     f = sorted(f, reverse=True)
-    assert [float(row[1]) for row in grid(report, "ANOVA of each feature").rows] == pytest.approx(f, rel=1e-3)
-    assert float(grid(report, "Validity indices").rows[0][1]) == pytest.approx(
+    assert [float(row[1]) for row in rows(report, "ANOVA of each feature")] == pytest.approx(f, rel=1e-3)
+    assert float(rows(report, "Validity indices")[0][1]) == pytest.approx(
         silhouette_score(points, labels), rel=1e-3
     )
-    heights = [float(row[3]) for row in grid(report, "Agglomeration schedule").rows]
+    heights = [float(row[3]) for row in rows(report, "Agglomeration schedule")]
     assert heights == pytest.approx(linkage(points, "average")[:, 2], rel=1e-3)
     assert "Worked solution" not in prose(report)
 
 
 def test_the_method_gives_every_digit_what_was_estimated_and_the_source():
     given = clustered(TOWNS, "one_pass", threshold=3.1234567)
-    assert "= 3.1234567, Distance = Euclidean." in prose(compose(given))
-    assert given.result.algorithm.about.source in prose(compose(given))
-    assert "(estimated from the data), Distance" in prose(compose(clustered(TOWNS, "one_pass")))
+    assert "= 3.1234567, Distance = Euclidean." in prose(reported(given))
+    assert given.result.algorithm.about.source in prose(reported(given))
+    assert "(estimated from the data), Distance" in prose(reported(clustered(TOWNS, "one_pass")))
 
 
 def test_centers_that_lie_close_together_keep_their_digits():
-    report = compose(clustered([[116.401], [116.403], [116.451], [116.453]], "agglomerative", k=2))
-    assert grid(report, "Cluster means").rows[0][1:] == ["116.402", "116.452", "116.427"]
+    report = reported(clustered([[116.401], [116.403], [116.451], [116.453]], "agglomerative", k=2))
+    assert rows(report, "Cluster means")[0][1:] == ["116.402", "116.452", "116.427"]
 
 
 def test_the_worked_solution_has_each_step_with_its_table():
     clustering = clustered([[0], [1], [5]], "agglomerative", k=2, linkage="single")
-    report = compose(clustering)
+    report = reported(clustering)
     assert [block.text[:7] for block in report.blocks if isinstance(block, Heading) and block.level == 2] == [
         f"Step {number}:" for number in range(1, 5)
     ]
-    first = grid(report, "D(0)")
-    assert [row[1:] for row in first.rows] == [["0", "", ""], ["1", "0", ""], ["5", "4", "0"]]
-    assert [first.rows[row][column] for row, column in first.lit] == ["1"]
-    assert "Step 1" not in prose(compose(clustering, worked=False))
+    first = sheet_of(report, "D(0)")
+    assert [row[1:] for row in rows(report, "D(0)")] == [["0", "", ""], ["1", "0", ""], ["5", "4", "0"]]
+    assert [field.cell(line) for field in first.fields for line in field.lit] == ["1"]
+    assert "Step 1" not in prose(compose(Material(clustering)))
 
 
 @pytest.mark.parametrize(
@@ -98,10 +118,8 @@ def test_the_worked_solution_has_each_step_with_its_table():
     ],
 )
 def test_a_report_is_bounded_and_says_what_it_leaves_out(shape, algorithm, parameters):
-    report = compose(clustered(np.random.default_rng(0).normal(size=shape), algorithm, **parameters))
-    letters = sum(
-        len(cell) for block in report.blocks if isinstance(block, Grid) for row in block.rows for cell in row
-    )
+    report = reported(clustered(np.random.default_rng(0).normal(size=shape), algorithm, **parameters))
+    letters = len("".join(cells(report)))
     assert letters < 100_000
     assert "are listed" in prose(report) or "largest clusters" in prose(report)
 
@@ -116,9 +134,9 @@ def test_a_report_is_bounded_and_says_what_it_leaves_out(shape, algorithm, param
 )
 def test_results_with_nothing_to_compare(points, algorithm, parameters, found):
     with speaking("zh_CN"):
-        report = compose(clustered(points, algorithm, **parameters))
+        report = reported(clustered(points, algorithm, **parameters))
     assert f"共得到 {found} 个簇" in prose(report)
-    assert "nan" not in str(report.blocks)
+    assert "nan" not in " ".join([prose(report), *cells(report)])
 
 
 @pytest.mark.parametrize("name", algorithm_ids())
@@ -127,6 +145,33 @@ def test_every_algorithm_is_reported_with_its_own_figures(name):
     clustering = cluster_document(
         Document(as_table(points, classes=classes), algorithm=find_algorithm(name)())
     )
-    report, about = compose(clustering), clustering.result.algorithm.about
+    report, about = reported(clustering), clustering.result.algorithm.about
     assert str(about.name) in prose(report)
-    assert {row[0] for row in grid(report, "Validity indices").rows} >= set(map(str, about.figures.values()))
+    figures = {str(figure.name) for figure in clustering.result.model.figures()}
+    assert {row[0] for row in rows(report, "Validity indices")} >= figures
+
+
+@pytest.mark.parametrize("given", [{"k": 2}, {"centers": [[0, 0], [9, 9]]}])
+def test_a_number_of_clusters_that_was_given_is_neither_estimated_nor_found(given):
+    text = prose(reported(clustered(TOWNS, "kmeans", **given)))
+    assert "Clusters k = 2," in text and "The result has 2 clusters." in text
+    assert "estimated" not in text and "found" not in text
+
+
+def test_a_number_of_clusters_that_was_left_out_is_marked_as_estimated():
+    assert re.search(r"Clusters k = \d \(estimated", prose(reported(clustered(TOWNS, "kmeans"))))
+
+
+def test_many_given_centers_are_cut_short_between_two_points():
+    points = [[place, place] for place in range(200)]
+    assert "(0, 0) (1, 1) " in (text := prose(reported(clustered(points, "kmeans", centers=points))))
+    assert "(199, 199)" not in text and ") …" in text
+
+
+def test_sections_can_be_chosen_and_added():
+    extra = Section(
+        Text("Size"), lambda given: [listing("Mine", ["n"], [[given.named.result.cluster_count]])]
+    )
+    report = reported(clustered(TOWNS, "kmeans", k=2), chosen=[SECTIONS[1], extra])
+    assert [block.text for block in report.blocks if isinstance(block, Heading)] == ["Method", "Size"]
+    assert rows(report, "Table 1. Mine") == [["2"]]

@@ -15,9 +15,7 @@ from cluster_gui.workspace.examples import SHAPES, generate
 class GenerateDialog(Dialog):
     def __init__(self, parent: QWidget, *, can_add: bool) -> None:
         super().__init__(parent, tr("Generate points"))
-        self.rows = QSpinBox(
-            accessibleName=tr("Points"), minimum=1, maximum=20_000_000, value=500, singleStep=100
-        )
+        self.rows = named(QSpinBox(minimum=1, maximum=20_000_000, value=500, singleStep=100), tr("Points"))
         self.groups = named(QSpinBox(minimum=1, maximum=1000), tr("Groups"))
         self.jitter = named(QDoubleSpinBox(maximum=10, value=0.15, singleStep=0.05), tr("Jitter"))
         self.seed = named(QSpinBox(maximum=1_000_000), tr("Seed"))

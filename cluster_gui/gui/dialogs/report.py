@@ -34,7 +34,7 @@ class ReportDialog(Dialog):
         self.language.offer(LANGUAGES.items(), language())
         self.title = named(QLineEdit(placeholderText=tr("Auto")), tr("Title"))
         self.worked = QCheckBox(tr("Worked solution, step by step (up to {count} rows)", count=TABLE_ROWS))
-        self.worked.setEnabled(has_worked_solution(clustering))
+        self.worked.setEnabled(has_worked_solution(clustering.result))
         is_exercise = len(clustering.result.data) <= _EXERCISE_ROWS or exporter.workspace.scene is not None
         self.worked.setChecked(self.worked.isEnabled() and is_exercise)
         self.save = push_button(tr("Save…"), self._save)

@@ -2,6 +2,7 @@
 
 import html
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QHeaderView, QLabel, QTableWidget, QTableWidgetItem, QWidget
@@ -26,6 +27,7 @@ from cluster_gui.gui.widgets.controls import (
 from cluster_gui.gui.widgets.lazy import LazyWidget
 from cluster_gui.methods.algorithm import About
 from cluster_gui.methods.steps import Scene, StepTable
+from cluster_gui.summary.sheets import step_sheet
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
@@ -85,14 +87,14 @@ class StepPanel(LazyWidget):
             self._fill_table(scene.table)
 
     def _fill_table(self, figures: StepTable) -> None:
-        table, lit = self.table, set(figures.lit)
+        table, lit, sheet = self.table, set(figures.lit), step_sheet(figures)
         table.setRowCount(0)
         table.setRowCount(len(figures.row_names))
         table.setColumnCount(len(figures.column_names))
         table.setVerticalHeaderLabels([str(name) for name in figures.row_names])
         table.setHorizontalHeaderLabels([str(name) for name in figures.column_names])
-        for down, cells in enumerate(figures.cells()):
-            for across, text in enumerate(cells):
+        for down in sheet.lines:
+            for across, text in enumerate(sheet.row(down)[1:]):
                 item = QTableWidgetItem(text)
                 item.setTextAlignment(ALIGN_RIGHT)
                 if (down, across) in lit:
@@ -127,11 +129,8 @@ def scene_text(scene: Scene) -> str:
     """With tabs between the figures, so that they paste into a spreadsheet or a word processor's table."""
     lines = [str(scene.title), str(scene.caption)]
     if figures := scene.table:
-        lines += [str(figures.title), "\t".join(["", *map(str, figures.column_names)])]
-        lines += [
-            "\t".join([str(name), *cells])
-            for name, cells in zip(figures.row_names, figures.cells(), strict=True)
-        ]
+        sheet = step_sheet(figures)
+        lines += [str(sheet.title), sheet.as_text(np.arange(sheet.count)).removesuffix("\n")]
     return "\n".join(lines)
 
 

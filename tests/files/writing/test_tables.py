@@ -103,6 +103,18 @@ def test_another_library_reads_the_workbook(tmp_path):
     assert sheet["A1"].font.bold and sheet.freeze_panes == "A2"
 
 
+@pytest.mark.parametrize("text", ["_x0041\x01b", "_x0041\rb", "_x005F_x0041\x02b", "a_x0041"])
+def test_text_like_an_escape_reads_back_before_a_control_character(tmp_path, text):
+    table = Table((texts("name", [text, "b"]), numbers("x", [0.5, 1.5])))
+    assert cells(reopened(table, tmp_path / "t.xlsx")) == cells(table)
+
+
+def test_the_length_of_a_cell_counts_as_in_excel(tmp_path):
+    save_table(Table((texts("x", ["😀" * 16_383 + "a", "字" * 32_767]),)), tmp_path / "t.xlsx")
+    with pytest.raises(UserError, match="too long"):
+        save_table(Table((texts("x", ["😀" * 16_384]),)), tmp_path / "t.xlsx")
+
+
 def test_what_a_sheet_cannot_hold_is_refused(tmp_path):
     with pytest.raises(UserError, match="CSV"):
         save_table(Table((numbers("x", np.zeros(MOST_ROWS + 1)),)), tmp_path / "t.xlsx")
