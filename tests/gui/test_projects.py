@@ -31,7 +31,7 @@ def draw(user):
 
 
 def rename(user, name):
-    user.workspace.change(replace(user.workspace.document, names={0: name}))
+    user.workspace.change(user.workspace.clustering.naming({0: name}))
 
 
 def modified(user):

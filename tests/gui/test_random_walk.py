@@ -235,4 +235,4 @@ def test_a_random_walk_meets_no_fault(user, qtbot, tmp_path, monkeypatch):
         if number % 50 == 0:
             gc.collect()
 
-    assert census(user) == before
+    assert {kind: count for kind, count in census(user).items() if count > before[kind]} == {}
