@@ -9,7 +9,7 @@ from benchmarks.data import blobs
 from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.charts.page import grip_position
 from cluster_gui.files.memory import as_table
-from cluster_gui.gui.pages.tree import TreePage
+from cluster_gui.gui.pages.charts import TreePage
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.examples import example_groups
 from cluster_gui.workspace.workspace import Tool

@@ -38,7 +38,7 @@ _MS_A_LETTER, _STEP_MS, _LAST_MS, _WHOLE_MS = 25, (1200, 4000), 4000, 60_000
 
 
 def save_animation(path: Path, clustering: Clustering, view: View) -> None:
-    """For workers. A long replay keeps its first and last steps, and evenly spaced ones between."""
+    """Write the GIF, in a worker. A long replay keeps evenly spaced steps, with the first and last."""
     with replacing(path) as temporary:
         with portion(0, 0.2):
             replay = record(clustering.result)

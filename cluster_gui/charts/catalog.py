@@ -5,13 +5,12 @@ from functools import partial
 
 from cluster_gui.analysis.aids import parameter_curves
 from cluster_gui.charts.curves import curve_figure, decision_figure
-from cluster_gui.charts.dendrogram import dendrogram_figure
+from cluster_gui.charts.dendrogram import dendrogram_figure, variable_chart
 from cluster_gui.charts.figure import Figure
 from cluster_gui.charts.heat_map import heat_map
 from cluster_gui.charts.scatter import NO_ROWS, scatter_figure
 from cluster_gui.charts.scatter_matrix import scatter_matrix
 from cluster_gui.charts.silhouette import silhouette_plot
-from cluster_gui.charts.variable_tree import variable_chart
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.charts import Aid, Chart, Curve, DecisionGraph, Dendrogram
 from cluster_gui.methods.steps import Scene

@@ -148,12 +148,9 @@ def _color_column(column: Column) -> Coloring:
     shares = (column.numbers / 2 - low / 2) / ((high / 2 - low / 2) or 1)  # In halves, nothing overflows.
     steps = np.where(known, shares * (PALETTE_SIZE - 1) + 0.5, UNREAD_CODE)
     colors = _viridis()
+    marks = (1, 0.75, 0.5, 0.25, 0) if high > low else (0,)
+    inks = {share: int(colors[round(share * (PALETTE_SIZE - 1))]) for share in marks}
     legend = [
-        LegendEntry(
-            format_number(low * (1 - share) + high * share),
-            int(colors[round(share * (PALETTE_SIZE - 1))]),
-            "square",
-        )
-        for share in ((1, 0.75, 0.5, 0.25, 0) if high > low else (0,))
+        LegendEntry(format_number(low * (1 - at) + high * at), ink, "square") for at, ink in inks.items()
     ]
     return Coloring(steps.astype(np.uint8), colors, legend, categorical=False)

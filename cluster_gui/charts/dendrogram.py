@@ -1,7 +1,7 @@
-"""The dendrogram, colored like the scatter."""
+"""The dendrogram of the rows, colored like the scatter, and that of the variables."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -9,13 +9,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from cluster_gui.analysis.colors import PALETTE_SIZE, palette
+from cluster_gui.analysis.variables import VariableTree, cluster_variables
 from cluster_gui.charts.coloring import NOISE_CODE, UNREAD_CODE, Coloring
 from cluster_gui.charts.drawing import draw_lines, pen
 from cluster_gui.charts.figure import Axis, Figure, Frame, Handle, Limits, Style
 from cluster_gui.charts.scatter import NO_ROWS, scene_slots
 from cluster_gui.core.arrays import UNREAD, Ints, as_floats, as_ints
 from cluster_gui.core.charts import Dendrogram
+from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.drawing.raster import BEHIND, Codes, Pixels, paint_rules
 from cluster_gui.kernels.drawing.tree_layout import MIXED, TreeLayout, lay_out, shared_labels
 from cluster_gui.methods.model import Model
@@ -47,9 +50,8 @@ class TreeFigure(Figure):
             painter.save()
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, roomy or not style.interactive)
             for code in np.unique(codes)[::-1].tolist():
-                self._draw_merges(
-                    painter, frame, np.flatnonzero(codes == code), colors[code], 1.5 if roomy else 1.0
-                )
+                merges = np.flatnonzero(codes == code)
+                self._draw_merges(painter, frame, merges, colors[code], 1.5 if roomy else 1.0)
             painter.restore()
         if self.lit_merge is not None:
             self._draw_merges(painter, frame, np.array([self.lit_merge]), style.theme.text, 3.0)
@@ -59,10 +61,8 @@ class TreeFigure(Figure):
     ) -> None:
         places, heights = self.layout.places, self.layout.heights
         (left, right), top = self.layout.children[merges].T, heights[len(self.layout.leaves) + merges]
-        starts = (
-            np.concatenate([places[left], places[right], places[left]]),
-            np.concatenate([heights[left], heights[right], top]),
-        )
+        along = np.concatenate([places[left], places[right], places[left]])
+        starts = along, np.concatenate([heights[left], heights[right], top])
         ends = np.concatenate([places[left], places[right], places[right]]), np.tile(top, 3)
         (x1, y1), (x2, y2) = (starts[::-1], ends[::-1]) if self.sideways else (starts, ends)
         stroke = pen(ink, width * frame.style.scale)
@@ -135,7 +135,7 @@ def dendrogram_figure(
     *,
     sideways: bool = False,
 ) -> TreeFigure:
-    """For workers. With a `scene`, the merges that are not made yet are faint."""
+    """The result's tree, for workers. With a `scene`, the merges that are not made yet are faint."""
     result, table = clustering.result, clustering.document.table
     layout = _layouts.get(result.unfinished) or _layouts.setdefault(result.unfinished, lay_out(chart.tree))
     codes = merge_codes(layout, scene.labels if scene else result.labels, scene_slots(clustering, scene))
@@ -162,3 +162,26 @@ def dendrogram_figure(
     return tree_figure(
         layout, codes, name_of, cut=cut, sideways=sideways, lit_merge=lit, subject=result.unfinished
     )
+
+
+def variable_figure(variables: VariableTree, height: float) -> TreeFigure:
+    """The tree of the variables, cut at `height`. For workers."""
+    layout, groups = lay_out(variables.tree), variables.groups(height)
+    count = int(groups.max()) + 1
+    cut = Handle(Text("{count} {count:group|groups}", count=count), y=height, y_parameter="height")
+    codes = merge_codes(layout, groups, np.arange(count))
+    figure = tree_figure(
+        layout, codes, variables.features.__getitem__, cut=cut, sideways=True, subject=variables.features
+    )
+    axis = Axis(Text("Distance: 1 − r") if variables.signed else Text("Distance: 1 − |r|"), fixed=True)
+    bounds = figure.bounds._replace(right=max(figure.bounds.right, 1.0))
+    return replace(figure, name=Text("Clustering of variables"), x_axis=axis, bounds=bounds)
+
+
+def variable_chart(data: Dataset) -> TreeFigure | None:
+    """On the usual settings; None if the features are too few or too many."""
+    try:
+        variables = cluster_variables(data)
+    except UserError:
+        return None
+    return variable_figure(variables, variables.natural_height)

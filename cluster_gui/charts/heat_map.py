@@ -68,7 +68,7 @@ def largest_clusters(sizes: Ints, most: int) -> Ints:
 
 
 def heat_map(clustering: Clustering) -> HeatMap | None:
-    """For workers. The features that tell the clusters apart best are on top."""
+    """The clusters' means, for workers. The features that tell the clusters apart best are on top."""
     profiles = profile(clustering.result)
     clusters = largest_clusters(profiles.sizes, MOST_CLUSTERS)
     features = profiles.ranking[:MOST_FEATURES][::-1]

@@ -38,7 +38,7 @@ _STEP = ImageSettings(size=(1080, 640), dpi=_DPI, font_points=7)
 def save_report(
     path: Path, clustering: Clustering, view: View, *, title: str = "", worked: bool = True
 ) -> None:
-    """For workers, in the present language."""
+    """Write a report with its pictures, in a worker and in the present language."""
     # The report is about the clusters, so they give the colors.
     view = View(view.x, view.y, regions=view.regions)
     with portion(0, 0.4):

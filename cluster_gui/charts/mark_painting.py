@@ -17,7 +17,8 @@ from cluster_gui.charts.drawing import (
     polygon,
     text_box,
 )
-from cluster_gui.charts.figure import Frame
+from cluster_gui.charts.figure import Frame, Style
+from cluster_gui.charts.points import rows_within
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.marks import Cells, Centers, Circles, Ellipses, Highlight, Links, Mark, Symbols
 from cluster_gui.core.text import format_number
@@ -26,6 +27,7 @@ from cluster_gui.data.projection import STRIP, Plane
 _TURN = np.linspace(0, 2 * np.pi, 96, endpoint=False)
 _UNIT_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 _UNIT_SQUARE = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
+_UNFILLED = Qt.BrushStyle.NoBrush
 _MOST_OUTLINES = 60
 _MOST_NUMBERED = 40
 _MOST_LENGTHS = 12
@@ -35,6 +37,7 @@ _MOST_LENGTHS = 12
 class MarkPainter:
     painter: QPainter
     frame: Frame
+    style: Style
     plane: Plane
     color_of: Callable[[int], int]
     point_diameter: float
@@ -63,11 +66,9 @@ class MarkPainter:
                     self._centers(mark)
                 case Highlight():
                     _, x, y = self._visible(mark.positions)
-                    self.painter.setPen(pen(self.frame.style.theme.text, 1.4 * self.frame.style.scale))
-                    self.painter.setBrush(Qt.BrushStyle.NoBrush)
-                    draw_markers(
-                        self.painter, x, y, "circle", self.point_diameter + 7 * self.frame.style.scale
-                    )
+                    self.painter.setPen(pen(self.style.theme.text, 1.4 * self.style.scale))
+                    self.painter.setBrush(_UNFILLED)
+                    draw_markers(self.painter, x, y, "circle", self.point_diameter + 7 * self.style.scale)
 
     def _on_page(self, positions: Floats) -> tuple[Floats, Floats]:
         x, y = self.plane.place(positions).T
@@ -76,14 +77,12 @@ class MarkPainter:
     def _visible(self, positions: Floats) -> tuple[Ints, Floats, Floats]:
         """Which positions are in the plot, and where; none if they are too many to draw or to read."""
         (x, y), area = self._on_page(positions), self.frame.area
-        inside = np.flatnonzero(
-            (x >= area.left()) & (x <= area.right()) & (y >= area.top()) & (y <= area.bottom())
-        )
-        inside = inside if len(inside) <= self.frame.style.most_vectors else inside[:0]
+        inside = rows_within(x, y, area.left(), area.right(), area.top(), area.bottom())
+        inside = inside if len(inside) <= self.style.most_vectors else inside[:0]
         return inside, x[inside], y[inside]
 
     def _outlines(self, mark: Circles | Cells, shape: Floats, opacity: float, *, dashed: bool | None) -> None:
-        if len(mark.positions) > 2 * self.frame.style.most_vectors:
+        if len(mark.positions) > 2 * self.style.most_vectors:
             return
         for position, cluster in zip(mark.positions, mark.clusters.tolist(), strict=True):
             self._region(self.plane.place(position + shape[:, : len(position)]), cluster, opacity, dashed)
@@ -106,72 +105,62 @@ class MarkPainter:
             x, y = x.min() + np.ptp(x) * _UNIT_SQUARE[:, 0], 1.3 * (_UNIT_SQUARE[:, 1] - 0.5)
         ink = self.color_of(cluster)
         self.painter.setPen(
-            Qt.PenStyle.NoPen if dashed is None else pen(ink, self.frame.style.scale, dashed=dashed)
+            Qt.PenStyle.NoPen if dashed is None else pen(ink, self.style.scale, dashed=dashed)
         )
         self.painter.setBrush(color(ink, opacity))
         self.painter.drawPolygon(polygon(self.frame.x(x), self.frame.y(y)))
 
     def _links(self, mark: Links) -> None:
-        style = self.frame.style
-        if len(mark.starts) > 2 * style.most_vectors:
+        if len(mark.starts) > 2 * self.style.most_vectors:
             return
         (x1, y1), (x2, y2) = self._on_page(mark.starts), self._on_page(mark.ends)
-        width = style.scale * (1.4 if len(x1) <= 100 else 1.0)
+        width = self.style.scale * (1.4 if len(x1) <= 100 else 1.0)
         for cluster in np.unique(mark.clusters).tolist():
             alike = mark.clusters == cluster
-            self.painter.setPen(
-                pen(self.color_of(cluster) if cluster >= 0 else style.theme.muted, width, dashed=mark.dashed)
-            )
+            ink = self.color_of(cluster) if cluster >= 0 else self.style.theme.muted
+            self.painter.setPen(pen(ink, width, dashed=mark.dashed))
             draw_lines(self.painter, x1[alike], y1[alike], x2[alike], y2[alike])
         if mark.lengths is not None and len(mark.lengths) <= _MOST_LENGTHS:
-            for link in np.flatnonzero(np.hypot(x2 - x1, y2 - y1) > 4.5 * style.font_pixels):
+            for link in np.flatnonzero(np.hypot(x2 - x1, y2 - y1) > 4.5 * self.style.font_pixels):
                 middle = QPointF((x1[link] + x2[link]) / 2, (y1[link] + y2[link]) / 2)
-                draw_text(
-                    self.painter,
-                    style,
-                    format_number(mark.lengths[link]),
-                    middle,
-                    ink=style.theme.text,
-                    backed=True,
-                )
+                length = format_number(mark.lengths[link])
+                draw_text(self.painter, self.style, length, middle, ink=self.style.theme.text, backed=True)
 
     def _symbols(self, mark: Symbols) -> None:
-        style = self.frame.style
         inside, x, y = self._visible(mark.positions)
         hollow = mark.shape == "hollow"
-        diameter = self.point_diameter if hollow else max(self.point_diameter, 7 * style.scale)
+        theme, scale = self.style.theme, self.style.scale
+        diameter = self.point_diameter if hollow else max(self.point_diameter, 7 * scale)
+        ring = min(1.3 * scale, diameter / 4)
         for cluster in np.unique(mark.clusters[inside]).tolist():
             alike, ink = mark.clusters[inside] == cluster, self.color_of(cluster)
-            self.painter.setPen(
-                pen(
-                    ink if hollow else style.theme.text,
-                    min(1.3 * style.scale, diameter / 4) if hollow else style.scale,
-                )
+            self.painter.setPen(pen(ink, ring) if hollow else pen(theme.text, scale))
+            self.painter.setBrush(color(theme.surface if hollow else ink))
+            draw_markers(
+                self.painter, x[alike], y[alike], mark.shape, diameter - scale if hollow else diameter
             )
-            self.painter.setBrush(color(style.theme.surface if hollow else ink))
-            draw_markers(self.painter, x[alike], y[alike], mark.shape, diameter - hollow * style.scale)
 
     def _centers(self, mark: Centers) -> None:
-        style = self.frame.style
         inside, x, y = self._visible(mark.positions)
         numbered = len(inside) <= _MOST_NUMBERED
         for index, across, down in zip(inside.tolist(), x, y, strict=True):
             cluster, at = int(mark.clusters[index]), QPointF(across, down)
             ink = self.color_of(cluster)
             if not numbered:
-                self.painter.setPen(pen(style.theme.text, style.scale))
+                self.painter.setPen(pen(self.style.theme.text, self.style.scale))
                 self.painter.setBrush(color(ink))
-                self.painter.drawEllipse(at, 3 * style.scale, 3 * style.scale)
+                self.painter.drawEllipse(at, 3 * self.style.scale, 3 * self.style.scale)
                 continue
             label = mark.names[index] if mark.names else str(cluster + 1)
-            inside_ring = not self.names_points and metrics(style).horizontalAdvance(label) < 17 * style.scale
-            self.painter.setPen(pen(ink, 2 * style.scale))
-            self.painter.setBrush(color(style.theme.surface, 0.92) if inside_ring else Qt.BrushStyle.NoBrush)
-            self.painter.drawEllipse(at, 11 * style.scale, 11 * style.scale)
+            narrow = metrics(self.style).horizontalAdvance(label) < 17 * self.style.scale
+            inside_ring = narrow and not self.names_points
+            self.painter.setPen(pen(ink, 2 * self.style.scale))
+            self.painter.setBrush(color(self.style.theme.surface, 0.92) if inside_ring else _UNFILLED)
+            self.painter.drawEllipse(at, 11 * self.style.scale, 11 * self.style.scale)
             if inside_ring:
-                draw_text(self.painter, style, label, at, ink=style.theme.text)
+                draw_text(self.painter, self.style, label, at, ink=self.style.theme.text)
             else:
                 label = mark.names[index] if mark.names else f"Z{label}"
-                beside = at + QPointF(-11, 7) * style.scale
-                draw_text(self.painter, style, label, beside, (1, 0), ink=ink)
-                self.labels.append(text_box(style, label, beside, (1, 0)).adjusted(0, 2, 0, -2))
+                beside = at + QPointF(-11, 7) * self.style.scale
+                draw_text(self.painter, self.style, label, beside, (1, 0), ink=ink)
+                self.labels.append(text_box(self.style, label, beside, (1, 0)).adjusted(0, 2, 0, -2))

@@ -8,12 +8,12 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from cluster_gui.charts.drawing import color, draw_markers, draw_text, elided, metrics, pen, text_font
 from cluster_gui.charts.figure import Axis, Figure, Frame, Handle, Limits, Style
-from cluster_gui.charts.ticks import Ticks, ticks
 from cluster_gui.core.text import printable, tr
 from cluster_gui.kernels.drawing.raster import Pixels
 
 _LINE = 1.5  # A line of text, in font sizes.
 _LONGEST_NAME = 12  # In font sizes, on screen; an export has no tooltips, and allows twice that.
+Ticks = list[tuple[float, str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,11 +24,9 @@ class Raster:
     limits: Limits
 
 
-def render(
-    painter: QPainter, figure: Figure, width: float, height: float, style: Style, limits: Limits | None = None
-) -> None:
+def render(painter: QPainter, figure: Figure, width: float, height: float, style: Style) -> None:
     """Paint the whole figure at once, as an export does. Safe in a worker."""
-    paint_frame(painter, figure, lay_out(figure, QRectF(0, 0, width, height), style, limits or figure.bounds))
+    paint_frame(painter, figure, lay_out(figure, QRectF(0, 0, width, height), style, figure.bounds))
 
 
 def paint_frame(painter: QPainter, figure: Figure, frame: Frame) -> None:
@@ -91,9 +89,7 @@ def paint_page(
         _draw_legend(painter, figure, frame)
     if figure.handle and _has_key(figure.handle, style):
         _draw_key(painter, frame, figure.handle)
-    painter.setClipRect(
-        frame.area, Qt.ClipOperation.IntersectClip if painter.hasClipping() else Qt.ClipOperation.ReplaceClip
-    )
+    painter.setClipRect(frame.area)
     figure.draw_under(painter, frame)
     if raster:
         draw_raster(painter, frame, raster)
@@ -110,10 +106,8 @@ def draw_raster(painter: QPainter, frame: Frame, raster: Raster) -> None:
     image = QImage(raster.pixels.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied)
     left, right, bottom, top = raster.limits
     # A vector device may read the image later, when the array is gone.
-    painter.drawImage(
-        QRectF(frame.point(left, top), frame.point(right, bottom)),
-        image if frame.style.interactive else image.copy(),
-    )
+    place = QRectF(frame.point(left, top), frame.point(right, bottom))
+    painter.drawImage(place, image if frame.style.interactive else image.copy())
 
 
 def _ticks(figure: Figure, frame: Frame) -> tuple[Ticks, Ticks]:
@@ -236,9 +230,8 @@ def _draw_key(painter: QPainter, frame: Frame, handle: Handle) -> None:
     start = frame.area.topLeft() - QPointF(0, em)
     painter.setPen(pen(style.theme.accent, 1.3 * style.scale, dashed=True))
     painter.drawLine(start, start + QPointF(2 * em, 0))
-    draw_text(
-        painter, style, str(handle.label), start + QPointF(2.4 * em, 0), (0, 0.5), ink=style.theme.accent
-    )
+    at = start + QPointF(2.4 * em, 0)
+    draw_text(painter, style, str(handle.label), at, (0, 0.5), ink=style.theme.accent)
 
 
 def _draw_handle(painter: QPainter, frame: Frame, handle: Handle) -> None:
@@ -265,3 +258,33 @@ def _draw_handle(painter: QPainter, frame: Frame, handle: Handle) -> None:
         painter.setPen(pen(style.theme.accent, 2))
         painter.setBrush(color(style.theme.surface))
         painter.drawEllipse(grip, 5, 5)
+
+
+def ticks(axis: Axis, low: float, high: float, length: float, style: Style, *, across: bool) -> Ticks:
+    """For the range `low` to `high`, drawn `length` long: `across` the page or up it."""
+    if axis.hidden:
+        return []
+    if axis.name_of:
+        if length / (high - low) < style.smallest_name * 0.95:
+            return []
+        places = range(max(0, math.ceil(low)), min(axis.count - 1, math.floor(high)) + 1)
+        return [(place, axis.name_of(place)) for place in places]
+    font_pixels = style.font_pixels
+    found = _round_ticks(low, high, length / (font_pixels * (4.5 if across else 2.6)), axis.whole)
+    widest = max((len(label) for _, label in found), default=0)
+    if across and widest > 4:
+        return _round_ticks(low, high, length / (font_pixels * (0.6 * widest + 2)), axis.whole)
+    return found
+
+
+def _round_ticks(low: float, high: float, most: float, whole: bool) -> Ticks:
+    """Multiples of 1, 2 or 5 times a power of ten, with the digits that it takes to tell them apart."""
+    least = max((high - low) / min(max(most, 2), 9), 1.0 if whole else 0.0)
+    power = math.floor(math.log10(least))
+    step = next(factor * 10.0**power for factor in (1, 2, 5, 10) if factor * 10.0**power >= least)
+    decimals = -math.floor(math.log10(step) + 1e-9)
+    largest = max(abs(low), abs(high))
+    plain = 1e-4 < largest < 1e9 or (largest >= 1e9 and step < largest / 1000 and largest < 1e15)
+    digits = max(1, math.floor(math.log10(largest)) + decimals + 1)
+    values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    return [(value, f"{value:.{max(0, decimals)}f}" if plain else f"{value:.{digits}g}") for value in values]

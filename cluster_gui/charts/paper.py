@@ -111,9 +111,9 @@ class Paper:
 
 
 def paper_for(figure: Figure, settings: ImageSettings) -> Paper:
-    return (
-        _of_given_size(figure, settings, *settings.size) if settings.size else _of_own_size(figure, settings)
-    )
+    if settings.size:
+        return _of_given_size(figure, settings, *settings.size)
+    return _of_own_size(figure, settings)
 
 
 def hides_names(figure: Figure, paper: Paper) -> bool:
@@ -167,11 +167,8 @@ def _needs(figure: Figure, paper: Paper, spacing: float, names: float = _MOST_NA
     """How many times wider and higher the page must be for up to `names` names on each axis; at least 1."""
 
     def need(axis: Axis, span: float, room: float, whole: float) -> float:
-        named = (
-            axis.name_of
-            and not axis.hidden
-            and min(axis.count, span) <= (_MOST_SPARE_NAMES if axis.spare_names else names)
-        )
+        most = _MOST_SPARE_NAMES if axis.spare_names else names
+        named = axis.name_of and not axis.hidden and min(axis.count, span) <= most
         return max(1.0, (whole - room + span * spacing) / whole) if named else 1.0
 
     frame = _frame(figure, paper)

@@ -14,16 +14,18 @@ from cluster_gui.kernels.drawing.raster import BEHIND, Pixels, count_points, pai
 
 _OUTLINED = 600
 _SHADED = 30_000
+_CROWDINGS, _DIAMETERS = [1.3, 2.3, 3.3, 4.3, 5.3], [10.5, 8.5, 5.5, 3.0, 1.7]  # Powers of ten, and pixels.
+
+
+def rows_within(x: Floats, y: Floats, left: float, right: float, low: float, high: float) -> Ints:
+    return np.flatnonzero((x >= left) & (x <= right) & (y >= low) & (y <= high))
 
 
 def marker_diameter(count: int, frame: Frame) -> float:
     """Smaller as the plot gets more crowded, but never too small to see."""
     style = frame.style
     crowding = max(count, 1) * 300_000 * style.scale**2 / (frame.area.width() * frame.area.height())
-    return (
-        float(np.interp(np.log10(crowding), [1.3, 2.3, 3.3, 4.3, 5.3], [10.5, 8.5, 5.5, 3.0, 1.7]))
-        * style.scale
-    )
+    return style.scale * float(np.interp(np.log10(crowding), _CROWDINGS, _DIAMETERS))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -45,8 +47,7 @@ class PointCloud(Figure):
         return paint_points(cells, self.coloring.color_table(frame.style), diameter, visible > _SHADED)
 
     def visible_rows(self, frame: Frame) -> Ints:
-        left, right, bottom, top = frame.limits
-        return np.flatnonzero((self.x >= left) & (self.x <= right) & (self.y >= bottom) & (self.y <= top))
+        return rows_within(self.x, self.y, *frame.limits)
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         style = frame.style

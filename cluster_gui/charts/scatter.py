@@ -1,13 +1,14 @@
 """The scatter plot of a document, a result or one step of its replay."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from cluster_gui.analysis.colors import NOISE_COLOR, color_of, fill_slots
+from cluster_gui.analysis.stability import check_stability
 from cluster_gui.charts.coloring import Coloring, by_column, by_labels, uncolored
 from cluster_gui.charts.drawing import draw_text, elided, text_box
 from cluster_gui.charts.figure import Axis, Frame, LegendEntry, Limits, Style, padded
@@ -15,7 +16,7 @@ from cluster_gui.charts.mark_painting import MarkPainter
 from cluster_gui.charts.points import PointCloud, marker_diameter
 from cluster_gui.charts.regions import Rule, laid_over, region_rule, shade_regions
 from cluster_gui.core.arrays import NOISE, UNREAD, Ints
-from cluster_gui.core.marks import Centers, Ellipses, Mark, Symbols
+from cluster_gui.core.marks import Centers, Ellipses, Highlight, Mark, Symbols
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS
 from cluster_gui.data.projection import STRIP, Plane
@@ -27,6 +28,7 @@ from cluster_gui.workspace.document import Document, View
 
 NO_ROWS = np.empty(0, np.int64)
 NAMED_ROWS = 35
+_UNCLUSTERED = [LegendEntry(Text("Not clustered"), NOISE_COLOR)]
 _MOST_MEANS = 20
 _MOST_GRAY_SYMBOLS = 100
 # The offset and anchor of a label: at a corner of its point, or else at a side.
@@ -40,6 +42,7 @@ _PLACES = [
     (0, -6, 0.5, 1),
     (0, 6, 0.5, 0),
 ]
+_MOST_RINGS = 30
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -72,9 +75,8 @@ class Scatter(PointCloud):
 
     def _mark_painter(self, painter: QPainter, frame: Frame) -> MarkPainter:
         count = len(self.x) if self.is_crowded(frame.style) else len(self.visible_rows(frame))
-        return MarkPainter(
-            painter, frame, self.plane, self._color, marker_diameter(count, frame), bool(self.point_names)
-        )
+        diameter, named = marker_diameter(count, frame), bool(self.point_names)
+        return MarkPainter(painter, frame, frame.style, self.plane, self._color, diameter, named)
 
     def _color(self, cluster: int) -> int:
         return color_of(int(self.slots[cluster]) if 0 <= cluster < len(self.slots) else cluster)
@@ -102,7 +104,7 @@ def scatter_figure(
     scene: Scene | None = None,
     selection: Ints = NO_ROWS,
 ) -> Scatter:
-    """For workers. Without a clustering the points are gray; a `scene` shows them at that step."""
+    """The scatter, for workers. Without a clustering the points are gray; a `scene` shows that step."""
     table, plane = document.table, document.plane(view)
     marks: Sequence[Mark] = ()
     slots, coloring = NO_ROWS, uncolored(len(table))
@@ -116,14 +118,13 @@ def scatter_figure(
     names = [table.row_name(row) for row in range(len(table))] if len(table) <= NAMED_ROWS else []
     if scene and len(table) <= TABLE_ROWS:
         names = [f"x{row + 1}" for row in range(len(table))]  # As the captions call them.
+    shaded = view.regions and by_cluster and plane.shows_everything
     return Scatter(
         name=Text("Scatter plot"),
         bounds=_bounds(plane),
         x_axis=Axis(plane.x.title),
         y_axis=Axis(plane.y.title, hidden=plane.y.key == STRIP, fixed=plane.y.key == STRIP),
-        legend=coloring.legend
-        if clustering or coloring.legend
-        else [LegendEntry(Text("Not clustered"), NOISE_COLOR)],
+        legend=coloring.legend if clustering or coloring.legend else _UNCLUSTERED,
         keeps_legend_room=scene is not None,
         equal_units=_has_equal_units(document, plane),
         subject=_subject(document, plane),
@@ -135,22 +136,15 @@ def scatter_figure(
         slots=slots,
         marks=marks,
         point_names=names,
-        regions=region_rule(clustering.result, scene)
-        if clustering and view.regions and by_cluster and plane.shows_everything
-        else None,
+        regions=region_rule(clustering.result, scene) if clustering and shaded else None,
     )
 
 
 def _result_marks(clustering: Clustering) -> Sequence[Mark]:
     """A tree has no centers, so its clusters are numbered at their means."""
     result = clustering.result
-    if (
-        result.tree is None
-        or result.marks
-        or result.noise_count
-        or not len(result.labels) > NAMED_ROWS
-        or result.cluster_count > _MOST_MEANS
-    ):
+    bare_tree = result.tree is not None and not (result.marks or result.noise_count)
+    if not (bare_tree and len(result.labels) > NAMED_ROWS and result.cluster_count <= _MOST_MEANS):
         return [mark for mark in result.marks if not _hides_colors(mark)]
     means, _ = cluster_means(result.data.points, result.labels, result.cluster_count)
     return [Centers(means, np.arange(result.cluster_count))]
@@ -184,13 +178,11 @@ def _cluster_coloring(
     grays = {NOISE: Text("Noise"), UNREAD: Text("Unassigned")}
     if scene.tree_row is not None:  # The captions have names of their own for a growing tree's groups.
         listed &= labels < 0
-    return slots, by_labels(
-        labels,
-        slots,
-        lambda label: grays.get(label) or Text("Cluster {number}", number=label + 1),
-        symbols,
-        listed,
-    )
+
+    def name_of(label: int) -> Text:
+        return grays.get(label) or Text("Cluster {number}", number=label + 1)
+
+    return slots, by_labels(labels, slots, name_of, symbols, listed)
 
 
 def _bounds(plane: Plane) -> Limits:
@@ -213,9 +205,20 @@ def _subject(document: Document, plane: Plane) -> tuple[object, ...]:
     keys = plane.x.key, plane.y.key
     if all(isinstance(key, str) or key == STRIP for key in keys):
         return document.lineage, *keys
-    return (
-        document.lineage,
-        *keys,
-        document.preparation.scale,
-        tuple(column.role for column in document.table.columns),
+    roles = tuple(column.role for column in document.table.columns)
+    return document.lineage, *keys, document.preparation.scale, roles
+
+
+def spotlight(document: Document, clustering: Clustering, view: View, rows: Ints, name: Text) -> Scatter:
+    """A scatter on the axes of `document`, in which some rows stand out. For workers."""
+    figure = scatter_figure(document, clustering, View(view.x, view.y), selection=rows)
+    return replace(figure, name=name, marks=())
+
+
+def stability_figure(clustering: Clustering, view: View) -> Scatter:
+    result, restless = clustering.result, check_stability(clustering.result).restless
+    figure = spotlight(
+        clustering.document, clustering, view, np.sort(result.rows[restless]), Text("Points that move")
     )
+    ringed = restless.sum() <= _MOST_RINGS and figure.plane.weights is not None
+    return replace(figure, marks=[Highlight(result.data.points[restless])]) if ringed else figure

@@ -53,17 +53,12 @@ class ScatterMatrix(PointCloud):
             draw_text(painter, style, text, frame.point(place, level + half) + QPointF(0, 2), (0.5, 0))
 
 
-def telling_features(clustering: Clustering) -> list[str]:
-    profiles = profile(clustering.result)
-    return [profiles.features[axis] for axis in profiles.ranking[:USUAL_FEATURES]]
-
-
 def scatter_matrix(
     clustering: Clustering, features: Sequence[str] = (), selection: Ints = NO_ROWS
 ) -> ScatterMatrix | None:
-    """For workers. By default it shows the features that tell the clusters apart best."""
+    """The matrix of these features, by default of the ones that tell the clusters apart best. For workers."""
     result, data = clustering.result, clustering.result.data
-    features = features or telling_features(clustering)
+    features = features or [data.features[axis] for axis in profile(result).ranking[:USUAL_FEATURES]]
     if (count := len(features)) < 2:
         return None
     sample = sample_rows(len(data), min(_MOST_ROWS, 5_000_000 // len(data.features)))
@@ -75,23 +70,14 @@ def scatter_matrix(
     coloring = by_labels(labels, clustering.slots, clustering.name)
     coloring = coloring.with_selection(np.flatnonzero(np.isin(data.rows[sample], selection)))
     clusters, bins = largest_clusters(result.sizes, _MOST_OUTLINES), int(np.clip(np.sqrt(len(sample)), 8, 30))
-    histograms = np.reshape(
-        [
-            [np.histogram(column, bins, (0, 1))[0] for column in shares[labels == cluster].T]
-            for cluster in clusters
-        ],
-        (-1, count, bins),
-    )
+    spreads = [column for cluster in clusters for column in shares[labels == cluster].T]
+    histograms = np.reshape([np.histogram(column, bins, (0, 1))[0] for column in spreads], (-1, count, bins))
+    sampled = Text("sample of {rows} rows", rows=len(sample)) if len(sample) < len(data) else ""
     tallest = histograms.max(axis=(0, 2), initial=1)[:, None]
     return ScatterMatrix(
         name=Text("Scatter matrix"),
         bounds=Limits(-0.5, count - 0.5, -0.5, count - 0.5),
-        x_axis=Axis(
-            Text("sample of {rows} rows", rows=len(sample)) if len(sample) < len(data) else "",
-            features.__getitem__,
-            count,
-            fixed=True,
-        ),
+        x_axis=Axis(sampled, features.__getitem__, count, fixed=True),
         y_axis=Axis(name_of=lambda level: features[-1 - level], count=count, fixed=True),
         legend=coloring.legend,
         x=np.concatenate([across + offsets[:, across] for across, _ in cells]),

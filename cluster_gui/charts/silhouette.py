@@ -47,14 +47,12 @@ class SilhouettePlot(Figure):
         )
         at = QPointF(frame.x(self.mean) + 6, frame.area.bottom() - 3)
         text = str(Text("mean {value}", value=decimals(self.mean, 3)))
-        right = self.mean > 0.8
-        draw_text(
-            painter, style, text, at - QPointF(12 * right, 0), (right, 1), ink=style.theme.text, backed=True
-        )
+        at, anchor = (at - QPointF(12, 0), (1, 1)) if self.mean > 0.8 else (at, (0, 1))
+        draw_text(painter, style, text, at, anchor, ink=style.theme.text, backed=True)
 
 
 def silhouette_plot(clustering: Clustering, selection: Ints = NO_ROWS) -> SilhouettePlot | None:
-    """For workers. Where there are too many points, the bars are evenly spaced quantiles."""
+    """The result's silhouettes, for workers. With too many points, the bars are evenly spaced quantiles."""
     result, found = clustering.result, silhouettes_of(clustering.result)
     if found is None:
         return None
@@ -64,32 +62,20 @@ def silhouette_plot(clustering: Clustering, selection: Ints = NO_ROWS) -> Silhou
     thinning = min(1.0, MOST_BARS / result.sizes[clusters].sum())
     starts, stops = (np.searchsorted(labels[order], clusters, side) for side in ("left", "right"))
     counts = np.minimum(stops - starts, np.ceil(result.sizes[clusters] * thinning)).astype(int)
-    bars = np.concatenate(
-        [
-            order[np.linspace(start, stop - 1, count).round().astype(int)]
-            for start, stop, count in zip(starts, stops, counts, strict=True)
-        ]
-    )
+    spans = zip(starts, stops - 1, counts, strict=True)
+    bars = order[np.concatenate([np.linspace(*span) for span in spans]).round().astype(int)]
     gap = max(1, len(bars) // (15 * len(clusters)))
     depths = np.arange(len(bars)) + gap * np.repeat(np.arange(len(clusters)), counts)
     levels, rows = depths[-1] - depths, result.rows[found.points[bars]]
-    names = dict(
-        zip(
-            levels.tolist(),
-            map(clustering.document.table.row_name, rows[:_NAMED_BARS].tolist()),
-            strict=False,
-        )
-    )
+    row_names = map(clustering.document.table.row_name, rows[:_NAMED_BARS].tolist())
+    names = dict(zip(levels.tolist(), row_names, strict=False))
     coloring = by_labels(
         labels[bars],
         clustering.slots,
         lambda cluster: f"{clustering.name(cluster)} ({decimals(found.by_cluster[cluster])})",
     )
-    note: Text | str = (
-        Text("The {count} largest clusters", count=MOST_CLUSTERS)
-        if result.cluster_count > MOST_CLUSTERS
-        else ""
-    )
+    partial_note = Text("The {count} largest clusters", count=MOST_CLUSTERS)
+    note = partial_note if result.cluster_count > MOST_CLUSTERS else ""
     return SilhouettePlot(
         name=Text("Silhouette plot"),
         bounds=Limits(min(-0.1, found.values.min() - 0.03), 1.0, -gap - 0.5, levels[0] + 0.5 + gap / 2),

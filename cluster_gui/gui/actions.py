@@ -15,8 +15,8 @@ from cluster_gui.workspace.workspace import Workspace
 SEPARATOR = None
 
 
-class Need(Flag):
-    """What must be there for a command to be offered."""
+class Fact(Flag):
+    """What may hold of a workspace. A command is offered while all that it needs holds."""
 
     NOTHING = 0
     COLUMNS = auto()
@@ -32,21 +32,21 @@ class Need(Flag):
     NEVER = auto()
 
 
-def _met_needs(workspace: Workspace) -> Need:
+def _facts(workspace: Workspace) -> Fact:
     table, clustering = workspace.table, workspace.clustering
     facts = {
-        Need.COLUMNS: table.columns,
-        Need.ROWS: len(table),
-        Need.SOURCE: table.unedited_source,
-        Need.SHUFFLE: workspace.document.preparation.row_order,
-        Need.SELECTION: len(workspace.selection),
-        Need.RESULT: clustering,
-        Need.TREE: clustering and clustering.result.tree is not None,
-        Need.REST: not workspace.runner.busy,
-        Need.UNDO: workspace.history.can_undo,
-        Need.REDO: workspace.history.can_redo,
+        Fact.COLUMNS: table.columns,
+        Fact.ROWS: len(table),
+        Fact.SOURCE: table.unedited_source,
+        Fact.SHUFFLE: workspace.document.preparation.row_order,
+        Fact.SELECTION: len(workspace.selection),
+        Fact.RESULT: clustering,
+        Fact.TREE: clustering and clustering.result.tree is not None,
+        Fact.REST: not workspace.runner.busy,
+        Fact.UNDO: workspace.history.can_undo,
+        Fact.REDO: workspace.history.can_redo,
     }
-    return Need(sum(need.value for need, fact in facts.items() if fact))
+    return Fact(sum(fact.value for fact, holds in facts.items() if holds))
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Command:
     icon: str = ""
     keys: str | QKeySequence.StandardKey = ""
     tip: str = ""
-    needs: Need = Need.NOTHING
+    needs: Fact = Fact.NOTHING
     checked: Callable[[], bool] | None = None
 
 
@@ -89,7 +89,7 @@ class Actions(QObject):
         self.update_states()
 
     def update_states(self, commands: Sequence[Command] = ()) -> None:
-        met = _met_needs(self._workspace)
+        met = _facts(self._workspace)
         for command in commands or self._commands:
             self.by_id[command.id].setEnabled(command.needs in met)
             if command.checked:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSplitter, QTabWidget
 from cluster_gui.core.text import Text, tr
 from cluster_gui.gui.actions import Actions
 from cluster_gui.gui.bridge import follow
+from cluster_gui.gui.pages.charts import TreePage
 from cluster_gui.gui.pages.compare import ClassesPage, TwoRunsPage
 from cluster_gui.gui.pages.gallery import GalleryPage, SuggestionsPage
 from cluster_gui.gui.pages.page import Page, PageGroup, keep_tab, offer_tabs
@@ -16,7 +17,6 @@ from cluster_gui.gui.pages.plot import PlotPage
 from cluster_gui.gui.pages.profiles import AnovaPage, CentersPage, HeatMapPage, MatrixPage, VariablesPage
 from cluster_gui.gui.pages.quality import SilhouettePage, StabilityPage
 from cluster_gui.gui.pages.table import RowsPage, SchedulePage
-from cluster_gui.gui.pages.tree import TreePage
 from cluster_gui.gui.pages.welcome import Welcome
 from cluster_gui.gui.panels.algorithm import AlgorithmPanel
 from cluster_gui.gui.panels.clusters import ClusterPanel
@@ -24,7 +24,8 @@ from cluster_gui.gui.panels.data import DataPanel
 from cluster_gui.gui.panels.quality import QualityPanel
 from cluster_gui.gui.panels.runs import RunPanel
 from cluster_gui.gui.panels.step import StepPanel, WhyPanel
-from cluster_gui.gui.widgets.controls import column, holding, side_panel, stack, text_button
+from cluster_gui.gui.widgets.controls import text_button
+from cluster_gui.gui.widgets.layouts import column, holding, side_panel, stack
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Tool, Workspace
 

@@ -93,7 +93,13 @@ def test_select_move_and_delete_in_the_datas_own_units(user):
     user.drag(user.canvas, (start + 800, 7), (start + 1040, 7), (start + 1040, 9.4), (start + 800, 9.4))
     assert user.workspace.selection.tolist() == [2, 3]
     user.press("move")
-    user.drag(user.canvas, (start + 900, 8), (start + 600, 6), (start + 400, 5))
+    user.drag(
+        user.canvas,
+        (start + 900, 8),
+        (start + 600, 6),
+        (start + 400, 5),
+        modifier=Qt.KeyboardModifier.ControlModifier,
+    )
     np.testing.assert_allclose(points(user)[:, 0] - start, [0, 10, 400, 500], atol=4)
     np.testing.assert_allclose(points(user)[:, 1], [1, 2, 5, 6], atol=0.1)
     user.key(user.canvas, Qt.Key.Key_Delete)

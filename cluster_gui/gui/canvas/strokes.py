@@ -147,7 +147,9 @@ class Moving(Stroke):
     def preview(self, painter: QPainter) -> None:
         x, y = self.placement.on_page(self.rows[:: 1 + len(self.rows) // SCREEN_VECTORS])
         shift = self.path[-1] - self.path[0]
-        self._draw_dots(painter, x + shift.x(), y + shift.y() * (self.placement.plane.y.key != STRIP), 8)
+        self._draw_dots(
+            painter, x + shift.x(), y if self.placement.plane.y.key == STRIP else y + shift.y(), 8
+        )
 
     def finish(self) -> None:
         if self.is_click:

@@ -9,8 +9,9 @@ from cluster_gui.core.arrays import UNREAD
 from cluster_gui.core.text import show, tr
 from cluster_gui.gui.dialogs.dialog import Dialog
 from cluster_gui.gui.dialogs.saving import Exporter
-from cluster_gui.gui.widgets.controls import STRETCH, column, hint_label, label, push_button, row
+from cluster_gui.gui.widgets.controls import hint_label, label, push_button
 from cluster_gui.gui.widgets.grid import SheetGrid
+from cluster_gui.gui.widgets.layouts import STRETCH, column, row
 from cluster_gui.methods.captions import listing
 from cluster_gui.summary.sheets import cluster_field, table_sheet
 from cluster_gui.summary.tables import assigned_table, save_table

@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from cluster_gui.core.text import tr
-from cluster_gui.gui.widgets.controls import LayoutItem, column, push_button
+from cluster_gui.gui.widgets.controls import push_button
+from cluster_gui.gui.widgets.layouts import LayoutItem, column
 
 
 class Dialog(QDialog):

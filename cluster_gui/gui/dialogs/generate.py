@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QDoubleSpinBox, QSpin
 from cluster_gui.core.table import Table
 from cluster_gui.core.text import tr
 from cluster_gui.gui.dialogs.dialog import Dialog
-from cluster_gui.gui.widgets.controls import Picker, form, named
+from cluster_gui.gui.widgets.controls import Picker, named
+from cluster_gui.gui.widgets.layouts import form
 from cluster_gui.workspace.examples import SHAPES, generate
 
 

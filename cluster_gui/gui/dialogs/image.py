@@ -5,36 +5,36 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QGuiApplication, QImage, QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit
+from PySide6.QtCore import QRect, QRectF, QSignalBlocker, QSizeF, Qt
+from PySide6.QtGui import QBrush, QGuiApplication, QImage, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSizePolicy, QWidget
 
+from cluster_gui.charts.drawing import color, pen
 from cluster_gui.charts.figure import Figure
 from cluster_gui.charts.images import picture, save_image
+from cluster_gui.charts.looks import LIGHT
 from cluster_gui.charts.paper import DPIS, FONT_POINTS, SIDES, ImageSettings, Paper, hides_names, paper_for
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, tr
+from cluster_gui.gui.bridge import worker_of
 from cluster_gui.gui.dialogs.dialog import Dialog
-from cluster_gui.gui.dialogs.image_preview import ImagePreview
 from cluster_gui.gui.dialogs.saving import Exporter
+from cluster_gui.gui.theme import theme
 from cluster_gui.gui.widgets.controls import (
-    STRETCH,
     Picker,
-    column,
     describe,
-    form,
-    holding,
     label,
     named,
     push_button,
-    row,
     show_text,
     text_button,
 )
+from cluster_gui.gui.widgets.layouts import STRETCH, column, form, holding, row
 from cluster_gui.workspace.workspace import Workspace
 
 KINDS = {".png": Text("PNG image"), ".svg": Text("SVG vector drawing"), ".pdf": Text("PDF vector drawing")}
 _UNITS = {"cm": Text("cm"), "in": Text("inches"), "px": Text("pixels")}
+_MARGIN, _CHECK = 14, 8
 
 
 class ImageDialog(Dialog):
@@ -184,3 +184,57 @@ def _number(
     field.setKeyboardTracking(False)
     field.setCorrectionMode(QDoubleSpinBox.CorrectionMode.CorrectToNearestValue)
     return named(field, name)
+
+
+class ImagePreview(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.image: QImage | None = None
+        self._shown: tuple[Figure, Paper] | None = None
+        self._worker = worker_of(self)
+        self.setAccessibleName(tr("Preview"))
+        self.setMinimumSize(360, 260)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_figure(self, figure: Figure, paper: Paper) -> None:
+        self._shown = figure, paper
+        magnified = (
+            self._place(QSizeF(paper.width, paper.height)).width() * self.devicePixelRatioF() / paper.width
+        )
+        self._worker.start(lambda: picture(figure, paper, magnified), self._take)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._shown:
+            self.show_figure(*self._shown)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), color(theme().panel))
+            if self.image is None:
+                return
+            place = self._place(QSizeF(self.image.size())).toRect()
+            painter.fillRect(place, _checkers())
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(place, self.image)
+            painter.setPen(pen(theme().border))
+            painter.drawRect(place.adjusted(-1, -1, 0, 0))
+
+    def _take(self, image: QImage) -> None:
+        self.image = image
+        self.update()
+
+    def _place(self, size: QSizeF) -> QRectF:
+        room = QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+        place = QRectF(room.topLeft(), size.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio))
+        place.moveCenter(room.center())
+        return place
+
+
+def _checkers() -> QBrush:
+    """What shows through a transparent background."""
+    tile = QImage(2 * _CHECK, 2 * _CHECK, QImage.Format.Format_RGB32)
+    tile.fill(LIGHT.surface)
+    with QPainter(tile) as painter:
+        for corner in (0, _CHECK):
+            painter.fillRect(QRect(corner, corner, _CHECK, _CHECK), color(LIGHT.grid))
+    return QBrush(tile)

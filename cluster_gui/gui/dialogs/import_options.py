@@ -6,29 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
 from cluster_gui.core.table import ReadOptions, Table
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.files.reading import Preview, encoding_name, preview
 from cluster_gui.gui.bridge import worker_of
 from cluster_gui.gui.dialogs.import_preview import PreviewCells, PreviewGrid, PreviewLines
-from cluster_gui.gui.widgets.controls import (
-    STRETCH,
-    Picker,
-    column,
-    describe,
-    hint_label,
-    label,
-    row,
-    show_text,
-)
+from cluster_gui.gui.widgets.controls import Picker, describe, hint_label, label, show_text
+from cluster_gui.gui.widgets.layouts import STRETCH, column, row
 
 ENCODINGS = ["utf-8", "gb18030", "utf-16", "cp1252", "big5", "shift_jis", "euc-kr", "cp1250", "cp1251"]
 _CHOICES: dict[str, dict[object, Text]] = {

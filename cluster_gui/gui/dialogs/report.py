@@ -9,15 +9,8 @@ from cluster_gui.core.text import LANGUAGES, Text, language, speaking, tr
 from cluster_gui.data.dataset import TABLE_ROWS
 from cluster_gui.gui.dialogs.dialog import Dialog
 from cluster_gui.gui.dialogs.saving import Exporter
-from cluster_gui.gui.widgets.controls import (
-    STRETCH,
-    Picker,
-    form,
-    hint_label,
-    named,
-    push_button,
-    row,
-)
+from cluster_gui.gui.widgets.controls import Picker, hint_label, named, push_button
+from cluster_gui.gui.widgets.layouts import STRETCH, form, row
 from cluster_gui.summary.solution import has_worked_solution
 from cluster_gui.workspace.clustering import Clustering
 

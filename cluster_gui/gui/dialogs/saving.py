@@ -15,7 +15,8 @@ from cluster_gui.files.saving import same_file
 from cluster_gui.gui.bridge import worker_of
 from cluster_gui.gui.dialogs.dialog import Dialog
 from cluster_gui.gui.settings import last_folder, settings
-from cluster_gui.gui.widgets.controls import STRETCH, ProgressBar, label, row
+from cluster_gui.gui.widgets.controls import ProgressBar, label
+from cluster_gui.gui.widgets.layouts import STRETCH, row
 from cluster_gui.workspace.jobs import Answer
 from cluster_gui.workspace.workspace import Workspace
 

@@ -12,14 +12,8 @@ from cluster_gui.charts.drawing import pen, polygon
 from cluster_gui.core.arrays import NOISE, Floats, Ints, sample_rows
 from cluster_gui.core.sheet import decimals
 from cluster_gui.core.text import tr
-from cluster_gui.gui.widgets.controls import (
-    STRETCH,
-    column,
-    hint_label,
-    label,
-    plain_tip,
-    show_text,
-)
+from cluster_gui.gui.widgets.controls import hint_label, label, plain_tip, show_text
+from cluster_gui.gui.widgets.layouts import STRETCH, column
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.workspace.alternatives import Alternative
 from cluster_gui.workspace.document import View

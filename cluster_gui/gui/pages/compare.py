@@ -9,8 +9,7 @@ from PySide6.QtCore import QModelIndex
 from cluster_gui.analysis.comparison import Confusion, Disagreement, confusion, disagreement
 from cluster_gui.analysis.scores import EXTERNAL, INDICES, score_result
 from cluster_gui.charts.figure import Figure
-from cluster_gui.charts.scatter import NO_ROWS
-from cluster_gui.charts.spotlight import spotlight
+from cluster_gui.charts.scatter import NO_ROWS, spotlight
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.sheet import Sheet, decimals, percent, text_field
@@ -19,16 +18,9 @@ from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.pages.page import AnalysisPage
-from cluster_gui.gui.widgets.controls import (
-    STRETCH,
-    Picker,
-    column,
-    hint_label,
-    push_button,
-    row,
-    verdict_label,
-)
+from cluster_gui.gui.widgets.controls import Picker, hint_label, push_button, verdict_label
 from cluster_gui.gui.widgets.grid import SheetGrid
+from cluster_gui.gui.widgets.layouts import STRETCH, column, row
 from cluster_gui.summary.sheets import confusion_sheet, score_sheet
 from cluster_gui.workspace.clustering import Clustering, colored
 from cluster_gui.workspace.runs import Run, run_name, same_rows

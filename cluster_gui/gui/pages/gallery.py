@@ -10,17 +10,8 @@ from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.pages.card import Card, Thumbnail, thumbnail
 from cluster_gui.gui.pages.page import AnalysisPage
-from cluster_gui.gui.widgets.controls import (
-    STRETCH,
-    column,
-    describe,
-    hint_label,
-    label,
-    push_button,
-    row,
-    scrolling,
-    set_kind,
-)
+from cluster_gui.gui.widgets.controls import describe, hint_label, label, push_button, set_kind
+from cluster_gui.gui.widgets.layouts import STRETCH, column, row, scrolling
 from cluster_gui.methods.common_parameters import K
 from cluster_gui.workspace.alternatives import (
     Alternative,

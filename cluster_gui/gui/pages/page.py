@@ -10,16 +10,8 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, tr
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.canvas.view import PlotView
-from cluster_gui.gui.widgets.controls import (
-    STRETCH,
-    column,
-    hint_label,
-    holding,
-    pills,
-    push_button,
-    row,
-    stack,
-)
+from cluster_gui.gui.widgets.controls import hint_label, pills, push_button
+from cluster_gui.gui.widgets.layouts import STRETCH, column, holding, row, stack
 from cluster_gui.gui.widgets.lazy import LazyWidget, PatientWidget
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.jobs import Answer

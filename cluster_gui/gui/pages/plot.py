@@ -17,7 +17,8 @@ from cluster_gui.gui.canvas.canvas import Canvas
 from cluster_gui.gui.pages.charts import ChartPane
 from cluster_gui.gui.pages.page import Page
 from cluster_gui.gui.pages.timeline import Timeline
-from cluster_gui.gui.widgets.controls import STRETCH, Picker, column, label, row, show_text, tool_button
+from cluster_gui.gui.widgets.controls import Picker, label, show_text, tool_button
+from cluster_gui.gui.widgets.layouts import STRETCH, column, row
 from cluster_gui.gui.widgets.lazy import LiveWidget
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Tool, Workspace

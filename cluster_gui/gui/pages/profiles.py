@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton
 from cluster_gui.analysis.colors import NOISE_COLOR, color_of
 from cluster_gui.analysis.profiles import profile
 from cluster_gui.analysis.variables import VariableTree, cluster_variables
+from cluster_gui.charts.dendrogram import variable_figure
 from cluster_gui.charts.figure import Figure
 from cluster_gui.charts.heat_map import HeatMap, heat_map
 from cluster_gui.charts.scatter_matrix import MOST_FEATURES, ScatterMatrix, scatter_matrix
-from cluster_gui.charts.variable_tree import variable_figure
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.sheet import Field, Sheet, text_field
 from cluster_gui.core.text import Text, show, tr
@@ -21,8 +21,9 @@ from cluster_gui.gui.actions import literal
 from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.pages.page import AnalysisPage
 from cluster_gui.gui.widgets.cluster_grid import ClusterGrid
-from cluster_gui.gui.widgets.controls import Picker, column, hint_label, plain_tip, row
+from cluster_gui.gui.widgets.controls import Picker, hint_label, plain_tip
 from cluster_gui.gui.widgets.grid import SheetGrid
+from cluster_gui.gui.widgets.layouts import column, row
 from cluster_gui.summary.sheets import DESCRIPTIVE, anova_sheet, center_sheet, sentence_sheet
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.topics import Topic
@@ -192,18 +193,10 @@ class VariablesPage(AnalysisPage):
 def _group_sheet(variables: VariableTree, height: float) -> Sheet:
     labels = variables.groups(height)
     groups = [np.flatnonzero(labels == group) for group in range(labels.max() + 1)]
-    fields = [
-        Field(
-            Text("Group"),
-            lambda line: str(line + 1),
-            color=lambda line: color_of(line) if len(groups[line]) > 1 else NOISE_COLOR,
-        ),
-        text_field(
-            Text("Most typical"),
-            [variables.features[variables.representative(members)] for members in groups],
-        ),
-        text_field(
-            Text("Members"), [show([variables.features[each] for each in members]) for members in groups]
-        ),
-    ]
-    return Sheet(len(groups), fields)
+    inks = [color_of(group) if len(members) > 1 else NOISE_COLOR for group, members in enumerate(groups)]
+    typical = [variables.features[variables.representative(members)] for members in groups]
+    listed = [show([variables.features[each] for each in members]) for members in groups]
+    number = Field(Text("Group"), lambda line: str(line + 1), color=inks.__getitem__)
+    return Sheet(
+        len(groups), [number, text_field(Text("Most typical"), typical), text_field(Text("Members"), listed)]
+    )

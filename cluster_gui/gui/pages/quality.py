@@ -8,9 +8,8 @@ import numpy as np
 from cluster_gui.analysis.scores import scorer
 from cluster_gui.analysis.stability import DOUBTFUL, KEPT_SHARE, STABLE, check_stability, planned_reruns
 from cluster_gui.charts.figure import Figure
-from cluster_gui.charts.scatter import NO_ROWS
+from cluster_gui.charts.scatter import NO_ROWS, stability_figure
 from cluster_gui.charts.silhouette import SilhouettePlot, silhouette_plot
-from cluster_gui.charts.spotlight import stability_figure
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.sheet import Sheet, decimals, percent
@@ -18,15 +17,8 @@ from cluster_gui.core.text import Text, tr
 from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.pages.page import AnalysisPage
 from cluster_gui.gui.widgets.cluster_grid import ClusterGrid
-from cluster_gui.gui.widgets.controls import (
-    STRETCH,
-    column,
-    hint_label,
-    label,
-    push_button,
-    row,
-    verdict_label,
-)
+from cluster_gui.gui.widgets.controls import hint_label, label, push_button, verdict_label
+from cluster_gui.gui.widgets.layouts import STRETCH, column, row
 from cluster_gui.summary.sheets import stability_sheet
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import UNASKED_SECONDS

@@ -12,8 +12,9 @@ from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.pages.page import AnalysisPage
 from cluster_gui.gui.theme import icon
-from cluster_gui.gui.widgets.controls import STRETCH, column, describe, hint_label, label, row
+from cluster_gui.gui.widgets.controls import describe, hint_label, label
 from cluster_gui.gui.widgets.grid import SheetGrid
+from cluster_gui.gui.widgets.layouts import STRETCH, column, row
 from cluster_gui.summary.sheets import row_sheet, schedule_sheet, table_sheet
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.topics import Topic

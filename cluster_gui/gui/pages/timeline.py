@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QSlider
 
 from cluster_gui.core.text import format_number, tr
 from cluster_gui.gui.theme import icon
-from cluster_gui.gui.widgets.controls import ALIGN_RIGHT, Picker, describe, label, plain_tip, row, tool_button
+from cluster_gui.gui.widgets.controls import ALIGN_RIGHT, Picker, describe, label, plain_tip, tool_button
+from cluster_gui.gui.widgets.layouts import row
 from cluster_gui.gui.widgets.lazy import LazyWidget
 from cluster_gui.workspace.player import SPEEDS
 from cluster_gui.workspace.topics import Topic

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 from cluster_gui.core.text import tr
 from cluster_gui.gui.actions import Actions
 from cluster_gui.gui.theme import icon, theme
-from cluster_gui.gui.widgets.controls import STRETCH, column, label, row, text_button
+from cluster_gui.gui.widgets.controls import label, text_button
+from cluster_gui.gui.widgets.layouts import STRETCH, column, row
 
 
 class Welcome(QWidget):

@@ -14,19 +14,8 @@ from cluster_gui.core.text import tr
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.panels.fields import AnyField, Binding, PointsField, make_field
 from cluster_gui.gui.theme import icon, theme
-from cluster_gui.gui.widgets.controls import (
-    STRETCH,
-    Picker,
-    column,
-    form,
-    hint_label,
-    holding,
-    label,
-    plain_tip,
-    row,
-    show_text,
-    text_button,
-)
+from cluster_gui.gui.widgets.controls import Picker, hint_label, label, plain_tip, show_text, text_button
+from cluster_gui.gui.widgets.layouts import STRETCH, column, form, holding, row
 from cluster_gui.gui.widgets.lazy import LazyWidget
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.workspace.topics import Topic

@@ -9,7 +9,8 @@ from cluster_gui.core.table import Role
 from cluster_gui.core.text import format_point, show, tr
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.widgets.cluster_grid import ClusterGrid, selected_clusters
-from cluster_gui.gui.widgets.controls import card, column, label, plain_tip, show_text
+from cluster_gui.gui.widgets.controls import label, plain_tip, show_text
+from cluster_gui.gui.widgets.layouts import card, column
 from cluster_gui.gui.widgets.lazy import PatientWidget
 from cluster_gui.summary.sheets import cluster_sheet
 from cluster_gui.workspace.clustering import Clustering

@@ -13,20 +13,17 @@ from cluster_gui.data.settings import MISSING, SCALE
 from cluster_gui.files.reading import encoding_name
 from cluster_gui.gui.widgets.controls import (
     ALIGN_RIGHT,
-    STRETCH,
     ElidedLabel,
     Picker,
-    column,
     describe,
-    form,
     label,
     plain_tip,
-    row,
     set_kind,
     show_text,
     text_button,
 )
 from cluster_gui.gui.widgets.grid import PairList, height_of
+from cluster_gui.gui.widgets.layouts import STRETCH, column, form, row
 from cluster_gui.gui.widgets.lazy import LazyWidget
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace

@@ -15,7 +15,8 @@ from cluster_gui.core.parameters import Choice, Flag, Integer, Number, Parameter
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import show, tr
 from cluster_gui.gui.bridge import follow, worker_of
-from cluster_gui.gui.widgets.controls import Picker, describe, row, set_kind, tool_button
+from cluster_gui.gui.widgets.controls import Picker, describe, set_kind, tool_button
+from cluster_gui.gui.widgets.layouts import row
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.live_document import within_range
 from cluster_gui.workspace.placing import centers_of, points_of_rows, with_points

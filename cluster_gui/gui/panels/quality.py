@@ -6,8 +6,9 @@ from cluster_gui.analysis.scores import INDICES, Score, applicable, score_result
 from cluster_gui.core.sheet import percent
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import show, tr
-from cluster_gui.gui.widgets.controls import STRETCH, column, hint_label, label, row, show_text, text_button
+from cluster_gui.gui.widgets.controls import hint_label, label, show_text, text_button
 from cluster_gui.gui.widgets.grid import SheetGrid
+from cluster_gui.gui.widgets.layouts import STRETCH, column, row
 from cluster_gui.gui.widgets.lazy import PatientWidget
 from cluster_gui.methods.result import Result
 from cluster_gui.summary.sheets import score_sheet

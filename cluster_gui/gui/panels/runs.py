@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidgetItem
 
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.theme import icon, theme
-from cluster_gui.gui.widgets.controls import ALIGN_RIGHT, column, label, plain_tip
+from cluster_gui.gui.widgets.controls import ALIGN_RIGHT, label, plain_tip
 from cluster_gui.gui.widgets.grid import PairList, height_of
+from cluster_gui.gui.widgets.layouts import column
 from cluster_gui.gui.widgets.lazy import LazyWidget
 from cluster_gui.workspace.runs import Run, run_name
 from cluster_gui.workspace.topics import Topic

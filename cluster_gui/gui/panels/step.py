@@ -14,16 +14,13 @@ from cluster_gui.gui.bridge import follow, worker_of
 from cluster_gui.gui.theme import theme
 from cluster_gui.gui.widgets.controls import (
     ALIGN_RIGHT,
-    STRETCH,
-    card,
-    column,
     label,
-    row,
     set_kind,
     show_text,
     tool_button,
     verdict_label,
 )
+from cluster_gui.gui.widgets.layouts import STRETCH, card, column, row
 from cluster_gui.gui.widgets.lazy import LazyWidget
 from cluster_gui.methods.algorithm import About
 from cluster_gui.methods.steps import Scene, StepTable

@@ -8,22 +8,14 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QCoreApplication, QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QComboBox,
-    QFormLayout,
-    QFrame,
-    QHBoxLayout,
     QLabel,
-    QLayout,
     QListView,
     QProgressBar,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
-    QStackedWidget,
     QTabBar,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -32,62 +24,12 @@ from cluster_gui.gui.theme import icon
 
 _PROGRESS_STEPS = 1000
 ALIGN_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-STRETCH = None
 Widget = TypeVar("Widget", bound=QWidget)
-Margins = tuple[int, int, int, int]
-LayoutItem = QWidget | QLayout | int | None  # An int is a gap; STRETCH takes up the slack.
-
-
-def _filled(
-    kind: type[QHBoxLayout | QVBoxLayout],
-    *items: LayoutItem,
-    margins: Margins = (0, 0, 0, 0),
-    spacing: int = 6,
-) -> QBoxLayout:
-    layout = kind()
-    layout.setContentsMargins(*margins)
-    layout.setSpacing(spacing)
-    for item in items:
-        match item:
-            case QWidget():
-                layout.addWidget(item)
-            case QLayout():
-                layout.addLayout(item)
-            case int():
-                layout.addSpacing(item)
-            case None:
-                layout.addStretch()
-    return layout
-
-
-row = partial(_filled, QHBoxLayout)
-column = partial(_filled, QVBoxLayout)
-
-
-def form(*fields: QWidget, gaps: tuple[int, int] = (12, 7)) -> QFormLayout:
-    """The fields one below another, each beside its accessible name."""
-    layout = QFormLayout(horizontalSpacing=gaps[0], verticalSpacing=gaps[1])
-    for field in fields:
-        layout.addRow(field.accessibleName(), field)
-    return layout
 
 
 def named(widget: Widget, name: object) -> Widget:
     widget.setAccessibleName(str(name))
     return widget
-
-
-def stack(*widgets: QWidget) -> QStackedWidget:
-    made = QStackedWidget()
-    for widget in widgets:
-        made.addWidget(widget)
-    return made
-
-
-def holding(layout: QLayout) -> QWidget:
-    made = QWidget()
-    made.setLayout(layout)
-    return made
 
 
 def set_kind(widget: QWidget, value: object, name: str = "kind") -> None:
@@ -160,32 +102,6 @@ def pills(name: object) -> QTabBar:
     bar.setProperty("kind", "pills")
     bar.setAccessibleName(str(name))
     return bar
-
-
-def card(*items: LayoutItem, spacing: int = 4) -> QFrame:
-    frame = QFrame()
-    frame.setProperty("kind", "card")
-    frame.setLayout(column(*items, margins=(9, 7, 9, 7), spacing=spacing))
-    return frame
-
-
-def side_panel(*items: LayoutItem, filled: bool = False) -> QScrollArea:
-    """The items keep to the top, unless they are to fill the height."""
-    layout = column(*items, margins=(10, 8, 10, 8), spacing=10)
-    if not filled:
-        layout.addStretch(1)
-    area = scrolling("panel", layout)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setMinimumWidth(250)
-    return area
-
-
-def scrolling(name: str, layout: QLayout) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setObjectName(name)
-    area.setWidget(holding(layout))
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    return area
 
 
 def dot(color: int) -> QIcon:
