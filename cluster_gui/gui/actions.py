@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import Flag, auto
 
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
@@ -15,38 +14,21 @@ from cluster_gui.workspace.workspace import Workspace
 SEPARATOR = None
 
 
-class Fact(Flag):
-    """What may hold of a workspace. A command is offered while all that it needs holds."""
-
-    NOTHING = 0
-    COLUMNS = auto()
-    ROWS = auto()
-    SOURCE = auto()
-    SHUFFLE = auto()
-    SELECTION = auto()
-    RESULT = auto()
-    TREE = auto()
-    REST = auto()  # No run is in hand.
-    UNDO = auto()
-    REDO = auto()
-    NEVER = auto()
-
-
-def _facts(workspace: Workspace) -> Fact:
-    table, clustering = workspace.table, workspace.clustering
-    facts = {
-        Fact.COLUMNS: table.columns,
-        Fact.ROWS: len(table),
-        Fact.SOURCE: table.unedited_source,
-        Fact.SHUFFLE: workspace.document.preparation.row_order,
-        Fact.SELECTION: len(workspace.selection),
-        Fact.RESULT: clustering,
-        Fact.TREE: clustering and clustering.result.tree is not None,
-        Fact.REST: not workspace.runner.busy,
-        Fact.UNDO: workspace.history.can_undo,
-        Fact.REDO: workspace.history.can_redo,
-    }
-    return Fact(sum(fact.value for fact, holds in facts.items() if holds))
+# What a command may need of the workspace, to be offered.
+_NEEDS: dict[str, Callable[[Workspace], object]] = {
+    "nothing": lambda _: True,
+    "never": lambda _: False,
+    "columns": lambda workspace: workspace.table.columns,
+    "rows": lambda workspace: len(workspace.table),
+    "chart": lambda workspace: len(workspace.table) and not workspace.runner.busy,
+    "source": lambda workspace: workspace.table.unedited_source,
+    "shuffle": lambda workspace: workspace.document.preparation.row_order,
+    "selection": lambda workspace: len(workspace.selection),
+    "result": lambda workspace: workspace.clustering,
+    "tree": lambda workspace: workspace.clustering and workspace.clustering.result.tree is not None,
+    "undo": lambda workspace: workspace.history.can_undo,
+    "redo": lambda workspace: workspace.history.can_redo,
+}
 
 
 @dataclass(frozen=True)
@@ -57,7 +39,7 @@ class Command:
     icon: str = ""
     keys: str | QKeySequence.StandardKey = ""
     tip: str = ""
-    needs: Fact = Fact.NOTHING
+    needs: str = "nothing"
     checked: Callable[[], bool] | None = None
 
 
@@ -89,9 +71,8 @@ class Actions(QObject):
         self.update_states()
 
     def update_states(self, commands: Sequence[Command] = ()) -> None:
-        met = _facts(self._workspace)
         for command in commands or self._commands:
-            self.by_id[command.id].setEnabled(command.needs in met)
+            self.by_id[command.id].setEnabled(bool(_NEEDS[command.needs](self._workspace)))
             if command.checked:
                 self.by_id[command.id].setChecked(command.checked())
 

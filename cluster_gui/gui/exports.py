@@ -15,7 +15,7 @@ from cluster_gui.charts.scatter import scatter_figure
 from cluster_gui.core.table import Table
 from cluster_gui.core.text import tr
 from cluster_gui.files.reading.opening import read_table
-from cluster_gui.gui.actions import SEPARATOR, Command, Fact, Menu
+from cluster_gui.gui.actions import SEPARATOR, Command, Menu
 from cluster_gui.gui.dialogs.assignment import AssignmentDialog
 from cluster_gui.gui.dialogs.image import ImageDialog, copy_image, last_style
 from cluster_gui.gui.dialogs.report import ReportDialog
@@ -44,11 +44,11 @@ def export_menu(exporter: Exporter, shown_page: Callable[[], Page]) -> Menu:
 
     def of_chart(key: str, text: str, use: ChartExport, icon: str, keys: str = "") -> Command:
         act = partial(_with_figures, exporter, shown_page, partial(use, exporter))
-        return Command(key, text, act, icon, keys, needs=Fact.ROWS | Fact.REST)
+        return Command(key, text, act, icon, keys, needs="chart")
 
     def of_result(key: str, text: str, use: ResultExport, icon: str, keys: str = "") -> Command:
         act = partial(workspace.with_result, partial(use, exporter))
-        return Command(key, text, act, icon, keys, needs=Fact.RESULT)
+        return Command(key, text, act, icon, keys, needs="result")
 
     newick = of_result("export_newick", tr("Tree as Newick…"), _newick, "file-tree-outline")
     entries = [
@@ -58,8 +58,8 @@ def export_menu(exporter: Exporter, shown_page: Callable[[], Page]) -> Menu:
         of_result("export_animation", tr("Animation of the steps…"), _animation, "movie-outline"),
         SEPARATOR,
         of_result("export_labels", tr("Table with clusters…"), _labels, "table-arrow-right", "Ctrl+Shift+E"),
-        Command("export_data", tr("Data alone…"), partial(_data, exporter), "table", needs=Fact.ROWS),
-        replace(newick, needs=Fact.TREE),
+        Command("export_data", tr("Data alone…"), partial(_data, exporter), "table", needs="rows"),
+        replace(newick, needs="tree"),
         SEPARATOR,
         of_result("copy_script", tr("Copy as a Python script"), _script, "language-python"),
         of_result("copy_command", tr("Copy as a command line"), _command, "console-line"),

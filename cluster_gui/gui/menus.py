@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtGui import QKeySequence
 
 from cluster_gui.core.text import LANGUAGES, tr
-from cluster_gui.gui.actions import SEPARATOR, Command, Entry, Fact, Menu, literal
+from cluster_gui.gui.actions import SEPARATOR, Command, Entry, Menu, literal
 from cluster_gui.gui.dialogs.saving import Exporter
 from cluster_gui.gui.exports import assign_file
 from cluster_gui.gui.opening import Opener
@@ -35,7 +35,7 @@ def file_menu(opener: Opener, projects: Projects, exports: Menu, close: Act) -> 
             Command(f"recent:{index}", literal(path), partial(opener.open_file, path))
             for index, path in enumerate(recent_files())
         ]
-        return files or [Command("recent:0", tr("No recent files"), lambda: None, needs=Fact.NEVER)]
+        return files or [Command("recent:0", tr("No recent files"), lambda: None, needs="never")]
 
     examples_tip = tr("Textbook examples, real data and generated shapes")
     entries: list[Entry] = [
@@ -44,14 +44,12 @@ def file_menu(opener: Opener, projects: Projects, exports: Menu, close: Act) -> 
             "open", tr("Open…"), opener.choose_file, "folder-open-outline", Keys.Open, tr("Open a table")
         ),
         Command("open_with", tr("Open with options…"), partial(opener.choose_file, with_options=True)),
-        Command("read_again", tr("Import options…"), opener.read_again, needs=Fact.SOURCE),
+        Command("read_again", tr("Import options…"), opener.read_again, needs="source"),
         Menu("recent", tr("Open recent"), recent),
         Menu("examples", tr("Examples"), partial(_examples, opener), "book-open-outline", examples_tip),
         SEPARATOR,
-        Command(
-            "save", tr("Save project"), projects.save, "content-save-outline", Keys.Save, needs=Fact.ROWS
-        ),
-        Command("save_as", tr("Save project as…"), projects.save_as, keys="Ctrl+Shift+S", needs=Fact.ROWS),
+        Command("save", tr("Save project"), projects.save, "content-save-outline", Keys.Save, needs="rows"),
+        Command("save_as", tr("Save project as…"), projects.save_as, keys="Ctrl+Shift+S", needs="rows"),
         exports,
         SEPARATOR,
         Command("quit", tr("Quit"), close, keys="Ctrl+Q"),
@@ -81,19 +79,19 @@ def edit_menu(workspace: Workspace, opener: Opener) -> Menu:
 
     paste_tip, delete = tr("Paste cells or points as a new table"), tr("Delete selected points")
     entries = [
-        Command("undo", tr("Undo"), workspace.undo, "undo", Keys.Undo, needs=Fact.UNDO),
-        Command("redo", tr("Redo"), workspace.redo, "redo", "Ctrl+Y; Ctrl+Shift+Z", needs=Fact.REDO),
+        Command("undo", tr("Undo"), workspace.undo, "undo", Keys.Undo, needs="undo"),
+        Command("redo", tr("Redo"), workspace.redo, "redo", "Ctrl+Y; Ctrl+Shift+Z", needs="redo"),
         SEPARATOR,
         Command("paste", tr("Paste"), opener.paste, "clipboard-text-outline", Keys.Paste, paste_tip),
         SEPARATOR,
-        Command("select_all", tr("Select all"), select_all, keys=Keys.SelectAll, needs=Fact.ROWS),
+        Command("select_all", tr("Select all"), select_all, keys=Keys.SelectAll, needs="rows"),
         Command(
             "delete",
             delete,
             workspace.delete_selection,
             "delete-outline",
             "Del; Backspace",
-            needs=Fact.SELECTION,
+            needs="selection",
         ),
     ]
     return Menu("edit", tr("&Edit"), entries)
@@ -130,20 +128,20 @@ def cluster_menu(exporter: Exporter, suggest: Act) -> Menu:
     assign = partial(workspace.with_result, partial(assign_file, exporter))
     shuffle_tip = tr("Read the rows in another order, to see whether the method cares")
     entries = [
-        Command("run", tr("Run"), workspace.run, "play-outline", "F5; Ctrl+R", needs=Fact.ROWS),
+        Command("run", tr("Run"), workspace.run, "play-outline", "F5; Ctrl+R", needs="rows"),
         Command("cancel", tr("Cancel"), workspace.back_out, keys="Esc"),
         SEPARATOR,
-        Command("suggest", tr("Suggest"), suggest, "lightbulb-on-outline", "Ctrl+G", needs=Fact.ROWS),
-        Command("assign", tr("Assign another file…"), assign, "table-arrow-left", needs=Fact.RESULT),
+        Command("suggest", tr("Suggest"), suggest, "lightbulb-on-outline", "Ctrl+G", needs="rows"),
+        Command("assign", tr("Assign another file…"), assign, "table-arrow-left", needs="result"),
         SEPARATOR,
-        Command("shuffle", tr("Shuffle"), shuffle, "shuffle-variant", "Ctrl+L", shuffle_tip, Fact.ROWS),
-        Command("unshuffle", tr("Restore the row order"), partial(order_rows, 0), needs=Fact.SHUFFLE),
+        Command("shuffle", tr("Shuffle"), shuffle, "shuffle-variant", "Ctrl+L", shuffle_tip, needs="rows"),
+        Command("unshuffle", tr("Restore the row order"), partial(order_rows, 0), needs="shuffle"),
         SEPARATOR,
-        Command("play", tr("Play or pause"), player.toggle, keys="F6", needs=Fact.RESULT),
-        Command("first", tr("First step"), partial(player.go, 0), keys="Shift+F7", needs=Fact.RESULT),
-        Command("back", tr("Step back"), partial(player.move, -1), keys="F7", needs=Fact.RESULT),
-        Command("forward", tr("Step forward"), partial(player.move, 1), keys="F8", needs=Fact.RESULT),
-        Command("last", tr("Last step"), partial(player.go, -1), keys="Shift+F8", needs=Fact.RESULT),
+        Command("play", tr("Play or pause"), player.toggle, keys="F6", needs="result"),
+        Command("first", tr("First step"), partial(player.go, 0), keys="Shift+F7", needs="result"),
+        Command("back", tr("Step back"), partial(player.move, -1), keys="F7", needs="result"),
+        Command("forward", tr("Step forward"), partial(player.move, 1), keys="F8", needs="result"),
+        Command("last", tr("Last step"), partial(player.go, -1), keys="Shift+F8", needs="result"),
     ]
     return Menu("cluster", tr("&Cluster"), entries)
 
@@ -159,7 +157,7 @@ def view_menu(
     def choices(key: str, options: dict[str, str]) -> list[Command]:
         return [choice(key, *option) for option in {"system": tr("Follow the system"), **options}.items()]
 
-    def part(name: str, text: str, icon: str, keys: str, needs: Fact = Fact.COLUMNS) -> Command:
+    def part(name: str, text: str, icon: str, keys: str, needs: str = "columns") -> Command:
         return Command(
             name, text, partial(fold, name), icon, keys, needs=needs, checked=lambda: name not in folded
         )
@@ -168,7 +166,7 @@ def view_menu(
     entries: list[Entry] = [
         Command("fit", tr("Show everything"), fit, "fit-to-screen-outline", "Ctrl+0"),
         SEPARATOR,
-        part("left_panel", tr("Settings panel"), "dock-left", "F9", needs=Fact.NOTHING),
+        part("left_panel", tr("Settings panel"), "dock-left", "F9", needs="nothing"),
         part("right_panel", tr("Results panel"), "dock-right", "Shift+F9"),
         part("charts", tr("Chart under the plot"), "dock-bottom", "Ctrl+F9"),
         SEPARATOR,

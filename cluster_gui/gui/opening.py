@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -105,7 +105,6 @@ class Opener:
 
     def _ask_options(self, source: Path | str, options: ReadOptions, problem: str = "") -> None:
         dialog = ImportDialog(source, options, problem, self._window)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.accepted.connect(lambda: self._read(source, dialog.options()))
         dialog.open()
 

@@ -134,13 +134,8 @@ class Projects:
             ask(self._window, question, detail, recover, discard, put_off)
 
         def fail(error: Exception) -> None:
-            ask(
-                self._window,
-                tr("Unsaved work was found, but it cannot be opened."),
-                str(error),
-                put_off,
-                discard,
-            )
+            problem = tr("Unsaved work was found, but it cannot be opened.")
+            ask(self._window, problem, str(error), put_off, discard)
 
         self._recoverer.start(partial(load_project, recovery.path), offer, fail)
 

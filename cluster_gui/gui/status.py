@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
 from cluster_gui.core.text import Text, tr
+from cluster_gui.data.projection import choose_axes
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.widgets.controls import ProgressBar, label, text_button
 from cluster_gui.workspace.runs import count_facts
@@ -14,6 +15,7 @@ from cluster_gui.workspace.workspace import Tool, Workspace
 
 _POLL_MS = 100
 _REMARK_MS = 8000
+_SUMMARIZED = Topic.DOCUMENT | Topic.RESULT | Topic.VIEW | Topic.SELECTION | Topic.TOOL
 TOOL_HINTS = {
     Tool.POINT: Text("Click to add a point"),
     Tool.SPRAY: Text("Hold the button to spray points"),
@@ -39,7 +41,7 @@ class StatusBar(QStatusBar):
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._show_progress)
         follow(self, workspace, Topic.JOBS | Topic.REPLAY, self._watch)
-        follow(self, workspace, Topic.DOCUMENT | Topic.RESULT | Topic.SELECTION | Topic.TOOL, self._refresh)
+        follow(self, workspace, _SUMMARIZED, self._refresh)
         follow(self, workspace, Topic.REMARK, lambda: self.showMessage(workspace.remark, _REMARK_MS))
         self._refresh()
         self._show_progress()
@@ -72,5 +74,7 @@ class StatusBar(QStatusBar):
             parts.append(tr("{count} selected", count=len(workspace.selection)))
         self.summary.setText(" · ".join(parts) if workspace.table.columns else "")
         key = "⌘" if sys.platform == "darwin" else "Ctrl"
-        moving = tr("Drag to pan; hold {key} to move points", key=key) if workspace.table.source else ""
+        table, view = workspace.table, workspace.view
+        movable = table.source and isinstance(choose_axes(table, view.x, view.y)[0], str)
+        moving = tr("Drag to pan; hold {key} to move points", key=key) if movable else ""
         self.hint.setText(str(TOOL_HINTS.get(workspace.tool, moving)))

@@ -156,8 +156,9 @@ class MainWindow(QMainWindow):
 
     def _fold(self) -> None:
         folded = self.folded if self.workspace.table.columns else self.folded | {"right_panel"}
-        for name, part in self.workbench.foldable.items():
-            part.setVisible(name not in folded)
+        self.workbench.left_panel.setVisible("left_panel" not in folded)
+        self.workbench.right_panel.setVisible("right_panel" not in folded)
+        self.workbench.plot_page.charts.setVisible("charts" not in folded)
 
     def _refresh(self) -> None:
         self._fold()

@@ -65,11 +65,6 @@ class Workbench(QSplitter):
         self.runs = RunPanel(workspace)
         results = side_panel(self.why, self.clusters, self.quality, self.runs)
         self.right_panel = stack(results, side_panel(self.step, filled=True))
-        self.foldable = {
-            "left_panel": self.left_panel,
-            "right_panel": self.right_panel,
-            "charts": self.plot_page.charts,
-        }
 
         for part in (self.left_panel, self._center, self.right_panel):
             self.addWidget(part)

@@ -162,7 +162,7 @@ def test_every_note_is_written_out(user):
     notes = tuple(Text("{count} selected", count=count) for count in range(5))
     user.workspace.open(Document(replace(read_table(IRIS), notes=notes)))
     user.wait()
-    assert user.bench.data.notes.isVisible()
+    assert user.bench.data.notes.isVisible() and not user.bench.clusters.notes.isVisible()
     assert user.bench.data.notes.text().splitlines() == list(map(str, notes))
 
 

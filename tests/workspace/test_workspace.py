@@ -7,10 +7,9 @@ from cluster_gui.core.table import Role
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.edits import add_rows, move_rows
-from cluster_gui.workspace.examples import example_groups
+from cluster_gui.workspace.examples import example_groups, generate
 from cluster_gui.workspace.history import History
 from cluster_gui.workspace.replay import record
-from cluster_gui.workspace.examples import generate
 from tests.support import blobs
 
 EXAMPLES = [example for group in example_groups().values() for example in group]

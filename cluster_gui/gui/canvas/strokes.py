@@ -142,7 +142,6 @@ class Selecting(Stroke):
 @dataclass(eq=False)
 class Moving(Stroke):
     rows: Ints
-    grabbed: Ints
 
     def preview(self, painter: QPainter) -> None:
         x, y = self.placement.on_page(self.rows[:: 1 + len(self.rows) // SCREEN_VECTORS])
@@ -153,7 +152,7 @@ class Moving(Stroke):
 
     def finish(self) -> None:
         if self.is_click:
-            self.workspace.select(self.grabbed)
+            self.workspace.select(self.placement.nearest_row(self.path[0], self.rows))
         elif self.placement.is_current(self.workspace.document):
             start, end, rows = self._values(self.path[0]), self._values(self.path[-1]), self.rows
             shifts = {name: end[name] - start[name] for name in start}
@@ -248,8 +247,8 @@ def begin_stroke(workspace: Workspace, placement: Placement, press: QMouseEvent)
 def _grab_rows(workspace: Workspace, placement: Placement, position: QPointF) -> Stroke | None:
     """A move of the rows under the mouse. In a crowd only selected ones move, to leave room for panning."""
     selection = workspace.selection
-    if len(selection) <= _MOST_DRAGGED and len(grabbed := placement.nearest_row(position, selection)):
-        return Moving(workspace, placement, selection, grabbed)
+    if len(selection) <= _MOST_DRAGGED and len(placement.nearest_row(position, selection)):
+        return Moving(workspace, placement, selection)
     if len(placement.document.table) <= SCREEN_VECTORS and len(grabbed := placement.nearest_row(position)):
-        return Moving(workspace, placement, grabbed, grabbed)
+        return Moving(workspace, placement, grabbed)
     return None

@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QSpinBox, QWidget
 
 from cluster_gui.core.table import ReadOptions, Table
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.files.reading import Preview, encoding_name, preview
 from cluster_gui.gui.bridge import worker_of
+from cluster_gui.gui.dialogs.dialog import Dialog
 from cluster_gui.gui.dialogs.import_preview import PreviewCells, PreviewGrid, PreviewLines
 from cluster_gui.gui.widgets.controls import Picker, describe, hint_label, label, show_text
-from cluster_gui.gui.widgets.layouts import STRETCH, column, row
+from cluster_gui.gui.widgets.layouts import STRETCH, column, form, holding, row
 
 ENCODINGS = ["utf-8", "gb18030", "utf-16", "cp1252", "big5", "shift_jis", "euc-kr", "cp1250", "cp1251"]
 _CHOICES: dict[str, dict[object, Text]] = {
@@ -31,18 +32,15 @@ _CHOICES: dict[str, dict[object, Text]] = {
 }
 
 
-class ImportDialog(QDialog):
-    """`source` is a file, or pasted text if it is a str. `problem` says why the dialog opened by itself."""
+class ImportDialog(Dialog):
+    """The options for a file, or for pasted text if `source` is a str. `problem` says why it opened."""
 
-    def __init__(
-        self, source: Path | str, options: ReadOptions, problem: str, parent: QWidget | None
-    ) -> None:
-        super().__init__(parent)
+    def __init__(self, source: Path | str, options: ReadOptions, problem: str, parent: QWidget) -> None:
+        name = source.name if isinstance(source, Path) else tr("Pasted text")
+        super().__init__(parent, tr("Import options: {name}", name=name))
         self._source, self._options = source, options
         self._refused = {options: problem}  # The cause may lie beyond the head, where no preview sees it.
         self._worker = worker_of(self)
-        name = source.name if isinstance(source, Path) else tr("Pasted text")
-        self.setWindowTitle(tr("Import options: {name}", name=name))
         self.problem = label(kind="warning", wrap=True, selectable=True)
         self.notes = hint_label()
         self.lines, self.table = PreviewGrid(tr("As it is written")), PreviewGrid(tr("As it will be read"))
@@ -55,8 +53,7 @@ class ImportDialog(QDialog):
         self.open_button.setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
-        self._written = QWidget()
-        self._written.setLayout(column(label(tr("As it is written"), "heading"), self.lines, 4))
+        self._written = holding(column(label(tr("As it is written"), "heading"), self.lines, 4))
         # The problem stands over the previews, so that the options stay under the mouse as it comes and goes.
         previews = column(
             self.problem, self._written, label(tr("As it will be read"), "heading"), self.table, self.notes
@@ -94,11 +91,8 @@ class ImportDialog(QDialog):
         self.skip.setValue(-1 if self._options.skip is None else self._options.skip)
         self.skip.valueChanged.connect(self._pick_skip)
         describe(self.skip, tr("Skip lines"), tr("How many lines, such as titles, stand above the table."))
-        self._form = QFormLayout(horizontalSpacing=10, verticalSpacing=8)
-        for field in [*self.pickers.values(), self.skip]:
-            self._form.addRow(field.accessibleName(), field)
-        panel = QWidget()
-        panel.setLayout(column(label(tr("Options"), "heading"), self._form, STRETCH))
+        self._form = form(*self.pickers.values(), self.skip, gaps=(10, 8))
+        panel = holding(column(label(tr("Options"), "heading"), self._form, STRETCH))
         panel.setFixedWidth(290)
         return panel
 

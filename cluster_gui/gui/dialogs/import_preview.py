@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -10,8 +10,8 @@ from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import DASH
 from cluster_gui.gui.panels.data import ROLE_NAMES
 from cluster_gui.gui.theme import theme
-
-Index = QModelIndex | QPersistentModelIndex
+from cluster_gui.gui.widgets.controls import ALIGN_LEFT, ALIGN_RIGHT
+from cluster_gui.gui.widgets.grid import Index
 
 _TOP = QModelIndex()
 
@@ -102,5 +102,4 @@ class PreviewCells(QAbstractTableModel):
 
 
 def _alignment(shown: Column) -> Qt.AlignmentFlag:
-    side = Qt.AlignmentFlag.AlignLeft if shown.numbers is None else Qt.AlignmentFlag.AlignRight
-    return side | Qt.AlignmentFlag.AlignVCenter
+    return ALIGN_LEFT if shown.numbers is None else ALIGN_RIGHT

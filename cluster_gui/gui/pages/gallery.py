@@ -1,6 +1,7 @@
 """Cards of other clusterings, each adopted with a click: the suggestions, and every method."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QHideEvent, QResizeEvent
@@ -114,14 +115,8 @@ class SuggestionsPage(_CardPage):
             self.restart()
 
     def begin(self, document: Document, view: View) -> None:
-        earlier = self.workspace.latest
-        self.compute(
-            lambda: [
-                (alternative, thumbnail(alternative, view))
-                for alternative in suggested_alternatives(document, earlier)
-            ],
-            self._show,
-        )
+        suggest = partial(suggested_alternatives, document, self.workspace.latest)
+        self.compute(lambda: [(each, thumbnail(each, view)) for each in suggest()], self._show)
 
     def _show(self, found: list[tuple[Alternative, Thumbnail | None]]) -> None:
         self.lay_cards(

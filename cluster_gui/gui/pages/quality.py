@@ -124,12 +124,10 @@ class StabilityPage(AnalysisPage):
         self.verdict.setText(str(summary))
         self.grid.show_sheet(sheet)
         self.plot.show_figure(figure)
-        self.caption.setText(
-            tr(
-                "{count} {count:point changes|points change} cluster in at least one rerun of five.",
-                count=len(movers),
-            )
-            if len(movers)
-            else tr("No point changes cluster in as many as one rerun of five.")
+        some = tr(
+            "{count} {count:point changes|points change} cluster in at least one rerun of five.",
+            count=len(movers),
         )
+        none = tr("No point changes cluster in as many as one rerun of five.")
+        self.caption.setText(some if len(movers) else none)
         self.select_button.setEnabled(bool(len(movers)))

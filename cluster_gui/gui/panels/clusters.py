@@ -12,6 +12,7 @@ from cluster_gui.gui.widgets.cluster_grid import ClusterGrid, selected_clusters
 from cluster_gui.gui.widgets.controls import label, plain_tip, show_text
 from cluster_gui.gui.widgets.layouts import card, column
 from cluster_gui.gui.widgets.lazy import PatientWidget
+from cluster_gui.methods.result import Result
 from cluster_gui.summary.sheets import cluster_sheet
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.topics import Topic
@@ -40,7 +41,7 @@ class ClusterPanel(PatientWidget):
     def refresh(self) -> None:
         clustering = self.workspace.clustering
         self._profiles = None
-        show_text(self.notes, "\n".join(clustering.result.notes) if clustering else "")
+        show_text(self.notes, "\n".join(_run_notes(clustering.result)) if clustering else "")
         if clustering is None:
             self.worker.cancel()
             self.list.show_sheet(Sheet(0, self.list.sheet.fields))
@@ -82,6 +83,12 @@ class ClusterPanel(PatientWidget):
         clustering = self.workspace.clustering
         if clustering and cluster < clustering.result.cluster_count:
             self.workspace.change(clustering.naming({cluster: " ".join(name.split())}))
+
+
+def _run_notes(result: Result) -> list[str]:
+    """The result's notes, apart from those on its data, which stand beside the columns."""
+    on_data = set(map(str, (*result.data.table.notes, *result.data.notes)))
+    return [note for note in result.notes if note not in on_data]
 
 
 def _members(clustering: Clustering, cluster: int) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer
@@ -183,10 +184,9 @@ class PointsField(QWidget):
         workspace, menu = self._workspace, self.menu
         menu.clear()
         menu.addAction(tr("Place on the plot"), lambda: workspace.set_tool(Tool.CENTERS, self._name))
-        rows = menu.addAction(
-            tr("Use the selected rows"),
-            lambda: self._use(points_of_rows(workspace.document, workspace.selection)),
-        )
+        selected = partial(points_of_rows, workspace.document, workspace.selection)
+        rows = menu.addAction(tr("Use the selected rows"), lambda: self._use(selected()))
+        rows.setEnabled(bool(len(workspace.selection)))
         rows.setEnabled(bool(len(workspace.selection)))
         features = tuple(column.name for column in workspace.table.having(Role.FEATURE))
         for source in filter(None, [workspace.clustering, workspace.previous]):

@@ -23,6 +23,7 @@ from cluster_gui.core.text import tr
 from cluster_gui.gui.theme import icon
 
 _PROGRESS_STEPS = 1000
+ALIGN_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 ALIGN_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 Widget = TypeVar("Widget", bound=QWidget)
 

@@ -22,7 +22,7 @@ from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.text import tr
 from cluster_gui.gui.bridge import worker_of
 from cluster_gui.gui.theme import theme
-from cluster_gui.gui.widgets.controls import ALIGN_RIGHT, dot, plain_tip
+from cluster_gui.gui.widgets.controls import ALIGN_LEFT, ALIGN_RIGHT, dot, plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -32,7 +32,6 @@ _MEASURED_LINES = 30
 _MEASURED_FIELDS = 60
 _WIDEST = 260
 _DOT_WIDTH = 22
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _NO_PARENT = QModelIndex()
 _dot = lru_cache(maxsize=256)(dot)
 
@@ -91,7 +90,7 @@ class _Model(QAbstractTableModel):
         return True
 
     def _alignment(self, place: int) -> Qt.AlignmentFlag:
-        return ALIGN_RIGHT if self.sheet.fields[place].is_numeric else _LEFT
+        return ALIGN_RIGHT if self.sheet.fields[place].is_numeric else ALIGN_LEFT
 
 
 class SheetGrid(QTableView):
