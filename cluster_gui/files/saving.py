@@ -9,7 +9,7 @@ import shutil
 import stat
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -24,10 +24,11 @@ _ABANDONED_SECONDS = 7 * 24 * 3600  # No export pauses for a week.
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, approve: Callable[[Path], object] = lambda _: None) -> Iterator[Path]:
     """Yield an empty file beside `path`, with its suffix, that becomes `path` if the block ends well.
 
-    The block must close the file. An OSError in it becomes a UserError.
+    The block must close the file. An OSError in it becomes a UserError. `approve` sees the finished file at
+    the last moment, and may raise to keep the old one.
     """
     try:
         target = Path(os.path.realpath(path))  # A link stays a link.
@@ -45,6 +46,7 @@ def replacing(path: Path) -> Iterator[Path]:
             with temporary.open("r+b") as written:
                 os.fsync(written.fileno())
             checkpoint()
+            approve(temporary)
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
