@@ -41,7 +41,7 @@ def schedule(result: Result) -> Schedule:
     """The stages of a result that has a tree."""
     assert result.tree is not None
     heights = as_floats(result.tree[:, 2])
-    coefficients, meaning = result.algorithm.merge_coefficients(heights)
+    coefficients, meaning = result.settled.merge_coefficients(heights)
     return Schedule(
         *_stages(as_ints(result.tree[:, :2]), as_ints(result.rows + 1)), heights, coefficients, meaning
     )

@@ -126,6 +126,7 @@ def _whitened(origin: Floats, whitening: Floats, points: Floats) -> Floats:
 
 class SqEuclidean(Distance):
     name = Text("Squared Euclidean")
+    in_data_units = False
 
     def fit(self, data: Dataset) -> Normed:
         return Normed(data.points, Norm(2.0, squared=True))

@@ -13,7 +13,7 @@ from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.charts import Chart, Curve
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.marks import Mark
-from cluster_gui.core.parameters import Number, Parameter, Purpose
+from cluster_gui.core.parameters import Choice, Number, Parameter, Purpose
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset, Distance
 from cluster_gui.data.distances import DISTANCES, find_distance
@@ -99,6 +99,18 @@ class Algorithm(ABC, Generic[Fitted]):
         usual = DISTANCES[usual_distance]
         serves = usual.is_given or usual.offers >= self.needs()
         return self.with_value_for(Purpose.DISTANCE, usual_distance if serves else "euclidean")
+
+    def usual_choices(self, usual_distance: str) -> dict[str, str]:
+        """What `suited_to` would make of each choice that may be left out, if that one were."""
+        defaults = type(self)().values()
+        names = [
+            name
+            for name, each in self.parameters().items()
+            if isinstance(each, Choice) and defaults[name] is None
+        ]
+        return {
+            name: getattr(self.with_values(**{name: None}).suited_to(usual_distance), name) for name in names
+        }
 
     def needs(self) -> Need:
         """What it needs of a distance, with these settings."""

@@ -65,7 +65,9 @@ def _merit(table: Floats, labels: Ints, expected: int) -> float:
     within = totals[own_cells] / (own_sizes - 1)
     totals[own_cells] = math.inf
     between = (totals / sizes[kept]).min(axis=1)
-    silhouette = np.sum((between - within) / np.maximum(between, within)) / len(labels)
+    silhouette = np.sum((between - within) / np.maximum(between, within).clip(np.finfo(float).tiny)) / len(
+        labels
+    )
     unexplained = max(np.sum(squares[own_cells] / own_sizes) / (squares.sum() / len(rows)), _LEAST_VARIANCE)
     ratio = (1 / unexplained - 1) * (len(rows) - len(kept)) / (count - 1)
     # In long, thin shapes the ratio grows with the count even where there are no clusters.

@@ -30,7 +30,8 @@ class NeighborGraph(NamedTuple):
         distances, neighbors = search.neighbors(linked + 1, search.order)
         scales, sizes = distances[:, min(linked, max(1, nodes // 5))] / 2, np.sqrt(counts[search.order])
         distances, neighbors = distances[:, 1:], slots[neighbors[:, 1:]]
-        ratios = distances / np.maximum(scales[:, None], scales[neighbors]).clip(np.finfo(float).tiny)
+        with np.errstate(over="ignore"):  # Points that differ may be 0 apart, and so have no scale.
+            ratios = distances / np.maximum(scales[:, None], scales[neighbors]).clip(np.finfo(float).tiny)
         values = (
             np.maximum(np.exp(-(np.minimum(ratios, 10) ** 2)), WEAKEST_EDGE)
             * sizes[:, None]

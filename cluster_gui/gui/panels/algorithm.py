@@ -75,7 +75,10 @@ class AlgorithmPanel(LazyWidget):
             return
         clustering = self.workspace.clustering
         estimates = clustering.result.model.estimates if clustering else {}
-        for name, value in self.workspace.document.algorithm.values().items():
+        algorithm = self.workspace.document.algorithm
+        usual_distance = clustering.result.data.usual_distance if clustering else "euclidean"
+        estimates = {**estimates, **algorithm.usual_choices(usual_distance)}
+        for name, value in algorithm.values().items():
             self.fields[name].show_value(value, estimates.get(name))
 
     def _build_form(self, algorithm: Algorithm) -> None:

@@ -145,7 +145,9 @@ class ChoiceField(Picker):
         self._options = parameter.options
 
     def show_value(self, value: Any, estimate: Any) -> None:
-        self.offer(self._options.items(), value)
+        """A choice that has an `estimate` may be left to the data."""
+        auto = [(None, tr("Auto ({value})", value=self._options[estimate]))] if estimate else []
+        self.offer([*auto, *self._options.items()], value)
 
 
 class FlagField(QCheckBox):

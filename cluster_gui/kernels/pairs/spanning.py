@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from cluster_gui.core.arrays import AnyArray, Floats, Ints
+from cluster_gui.core.arrays import AnyArray, Floats, Ints, as_floats
 from cluster_gui.core.progress import portion
 from cluster_gui.kernels.distinct import Distinct
 from cluster_gui.kernels.jit import borrowing_kernel, kernel
@@ -60,7 +60,7 @@ class PairSpanningTree(SpanningTree):
 def _core_distances(lists: Neighbors, counts: Ints, min_samples: int) -> Floats:
     """A listed point stands for `counts` rows."""
     last = (np.cumsum(counts[lists.rows], axis=1) >= min_samples).argmax(axis=1)
-    return lists.reduced[np.arange(len(last)), last]
+    return as_floats(lists.reduced[np.arange(len(last)), last])
 
 
 @borrowing_kernel
