@@ -19,6 +19,10 @@ from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
 
+STABILITY_SOURCE = (
+    "Hennig (2007). Cluster-wise assessment of cluster stability. "
+    "Computational Statistics & Data Analysis 52(1), 258-271."
+)
 KEPT_SHARE = 0.8
 STABLE, DOUBTFUL = 0.85, 0.6  # Mean Jaccard similarities from which a cluster gets these verdicts.
 RESTLESS = 0.2  # A point that moves in this share of its reruns is marked.

@@ -124,11 +124,9 @@ def describe_schedule(result: Result) -> Iterator[Block]:
         yield Paragraph(note, note=True)
 
 
-def cut_short(features: int) -> Iterator[Block]:
-    if features > MOST_FEATURES:
-        yield Paragraph(
-            tr("The first {shown} of {count} are listed.", shown=MOST_FEATURES, count=features), note=True
-        )
+def cut_short(count: int, shown: int = MOST_FEATURES) -> Iterator[Block]:
+    if count > shown:
+        yield Paragraph(tr("The first {shown} of {count} are listed.", shown=shown, count=count), note=True)
 
 
 def _statistics(column: Column) -> list[object]:

@@ -22,7 +22,7 @@ from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import StepTable
 
 _MOST_MEMBERSHIP_COLUMNS = 12
-_BETTER = {True: ("↑", Text("Higher is better.")), False: ("↓", Text("Lower is better."))}
+BETTER = {True: ("↑", Text("Higher is better.")), False: ("↓", Text("Lower is better."))}
 NAME_VALUE_NOTE = Text("Name"), Text("Value"), Text("Note")
 DESCRIPTIVE = Text("F and p are descriptive only: the clusters were fitted to these features.")
 
@@ -75,7 +75,7 @@ def index_sheet(result: Result) -> Sheet:
 
 def _worded(score: Score) -> tuple[str, str, str]:
     """An index's name with an arrow for which way is better, its value and its meaning."""
-    arrow, way = _BETTER[score.higher_is_better]
+    arrow, way = BETTER[score.higher_is_better]
     size = abs(score.value)
     value = format_number(score.value, 3 if size < 1 else 4)
     if 0.01 <= size < 10:
@@ -195,4 +195,8 @@ def stability_sheet(named: NamedResult, stability: Stability) -> Sheet:
         tip = Text("Mean Jaccard similarity over {count} reruns", count=stability.reruns[change])
         fields.append(number_field(change.value, values, decimals, tip))
     shares = [f"{show(count)} / {show(size)}" for count, size in zip(moving, sizes, strict=True)]
-    return Sheet(len(sizes), [*fields, Field(Text("Points that move"), shares.__getitem__, moving)])
+    return Sheet(
+        len(sizes),
+        [*fields, Field(Text("Points that move"), shares.__getitem__, moving)],
+        Text("Stability of each cluster"),
+    )
