@@ -1,6 +1,6 @@
 """The functions that programs call."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.scores import INDICES, Scorer
+from cluster_gui.analysis.sweep import labels_for_each_k, usual_ks
 from cluster_gui.core.arrays import NOISE, Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
@@ -88,6 +89,19 @@ def suggest(
 
     data = _dataset(points, columns, classes, Preparation(scale, missing, row_order))
     return [suggestion.on_all_rows(data) for suggestion in suggestions(data)]
+
+
+def evidence(result: Result) -> dict[str, Any]:
+    """Under "k", the indices for each k and the k that each prefers; under "sensitivity", how far the result
+    agrees with those of other scalings, distances and linkages."""
+    from cluster_gui.summary.findings import evidence_object
+
+    return evidence_object(result)
+
+
+def labels_by_k(result: Result, ks: Iterable[int] | None = None) -> dict[int, Ints]:
+    """For each k, the labels that the result's method and settings give its rows."""
+    return labels_for_each_k(result, usual_ks(result) if ks is None else ks)
 
 
 def _dataset(

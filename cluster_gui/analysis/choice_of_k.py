@@ -12,7 +12,7 @@ from cluster_gui.analysis.gap import Gap, gap_statistic
 from cluster_gui.analysis.indices import Undefined
 from cluster_gui.analysis.memo import once_per_key
 from cluster_gui.analysis.scores import EXTERNAL, INDICES, Score
-from cluster_gui.analysis.sweep import quick_scorer, size_if_sampled, sweep_k, sweep_key
+from cluster_gui.analysis.sweep import USUAL_LAST_K, quick_scorer, size_if_sampled, sweep_k, sweep_key
 from cluster_gui.core.arrays import Floats, Ints, as_floats, as_ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Purpose
@@ -21,7 +21,6 @@ from cluster_gui.core.text import Text, tr
 from cluster_gui.methods.model import Reported
 from cluster_gui.methods.result import Result
 
-_USUAL_KS = 10
 _ROWS_FOR_A_CLUSTER = 2  # With fewer on average, every index rewards clusters of one.
 
 
@@ -77,7 +76,7 @@ def present_k(result: Result) -> int:
 
 def _last_k(result: Result) -> float:
     """It stays put while k is taken from the table. Beyond that the table shows the whole sweep."""
-    usual = min(_USUAL_KS, max(3, len(result.data) // _ROWS_FOR_A_CLUSTER))
+    usual = min(USUAL_LAST_K, max(3, len(result.data) // _ROWS_FOR_A_CLUSTER))
     return usual if present_k(result) <= usual else math.inf
 
 
@@ -153,9 +152,8 @@ def _from_scores(ks: Sequence[int], scores: Sequence[Score], rows: int | None) -
 def _from_figures(ks: Sequence[int], figures: Sequence[Reported], rows: int | None) -> Criterion:
     values = as_floats([each.value for each in figures])
     meaning = Text("The model's misfit, with a penalty for its size.")
-    return Criterion(
-        figures[0].key, figures[0].name, meaning, False, values, _best(ks, -values), sampled_rows=rows
-    )
+    name = str(figures[0].name).removesuffix(" ↓")
+    return Criterion(figures[0].key, name, meaning, False, values, _best(ks, -values), sampled_rows=rows)
 
 
 def _gap(result: Result, ks: Sequence[int]) -> tuple[Gap | None, Criterion]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ AID_SECONDS = 1.5
 SECONDS_OF_ANY_RUN = 0.002
 LEAST_ROWS = 200
 MOST_KS = 40
+USUAL_LAST_K = 10
 _USUAL_TOP_K = 20
 _SCORED_ROWS = 5000
 _RECUT_ROWS = 200_000
@@ -113,11 +115,19 @@ def runs_for_each_k(
         yield k, previous
 
 
+def usual_ks(result: Result) -> range:
+    """The values of k to export unless others are asked for: up to 10, or else those around the result's."""
+    last = min(max(USUAL_LAST_K, result.cluster_count + 2), len(result.data))
+    return range(min(last, max(2, last - USUAL_LAST_K + 2)), last + 1)
+
+
 def labels_for_each_k(result: Result, ks: Iterable[int]) -> dict[int, Ints]:
     """The cluster of every point for each k, never sampled. For the result's own k they are its labels."""
     algorithm, found, previous = result.algorithm, {}, result
     own = getattr(result.settled, count_parameter(algorithm))
-    wanted = list(ks)
+    wanted = list(islice(ks, MOST_KS + 1))
+    if len(wanted) > MOST_KS:
+        raise UserError(tr("Ask for at most {count} values of k at a time.", count=MOST_KS))
     for place, k in enumerate(wanted):
         with portion(place / len(wanted), (place + 1) / len(wanted)):
             checkpoint(0)

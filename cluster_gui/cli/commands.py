@@ -12,6 +12,7 @@ import numpy as np
 from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.analysis.naming import NamedResult
 from cluster_gui.analysis.scores import score_result, silhouettes_of
+from cluster_gui.cli.evidence import print_evidence
 from cluster_gui.cli.outputs import prepare_outputs, values_for
 from cluster_gui.cli.terminal import print_json, print_lines, print_sheet, progress_bar
 from cluster_gui.core.errors import UserError
@@ -26,6 +27,7 @@ from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import describe, read_table
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.result import Result
+from cluster_gui.summary.findings import evidence_object
 from cluster_gui.summary.script import flag_of, parameter_flags
 from cluster_gui.summary.settings import notes_on, settings_of
 from cluster_gui.summary.sheets import cluster_sheet, index_sheet
@@ -101,9 +103,13 @@ def run_command(options: Namespace) -> int:
         with progress_bar(path.name):
             write(path, clustering, view)
     if options.json:
-        print_json(_result_object(clustering.result))
+        with progress_bar(algorithm.about.name):
+            weighed = {"evidence": evidence_object(clustering.result)} if options.evidence else {}
+        print_json(_result_object(clustering.result) | weighed)
     else:
         _print_result(clustering)
+        if options.evidence:
+            print_evidence(clustering.result)
     if not options.show:
         return 0
     from cluster_gui.gui.app import launch

@@ -9,12 +9,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from cluster_gui.algorithms import find_algorithm
+from cluster_gui.analysis.sweep import count_parameter, usual_ks
 from cluster_gui.core.errors import Cancelled, UserError
 from cluster_gui.core.text import tr
 from cluster_gui.files.saving import replacing, same_file
 from cluster_gui.files.writing.newick import NEWICK_SUFFIXES
+from cluster_gui.summary.report import SECTIONS, find_sections
 from cluster_gui.summary.script import save_script
-from cluster_gui.summary.tables import TABLE_SUFFIXES, save_labels, save_newick
+from cluster_gui.summary.standalone_script import save_standalone_script
+from cluster_gui.summary.tables import TABLE_SUFFIXES, save_labels, save_memberships, save_newick
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import View
 from cluster_gui.workspace.project import PROJECT_SUFFIX, Project, save_project
@@ -70,8 +74,9 @@ def _image(options: Namespace) -> Writer:
 def _report(options: Namespace) -> Writer:
     from cluster_gui.charts.illustrations import save_report
 
+    sections = find_sections(options.sections)
     _start_qt(options)
-    return partial(save_report, title=options.title)
+    return partial(save_report, title=options.title, sections=sections)
 
 
 def _animation(options: Namespace) -> Writer:
@@ -85,12 +90,25 @@ def _labels(options: Namespace) -> Writer:
     return lambda path, clustering, view: save_labels(clustering, path)
 
 
+def _memberships(options: Namespace) -> Writer:
+    count_parameter(find_algorithm(options.algorithm)())
+
+    def write(path: Path, clustering: Clustering, view: View) -> None:
+        save_memberships(clustering.result, options.k_range or usual_ks(clustering.result), path)
+
+    return write
+
+
 def _newick(options: Namespace) -> Writer:
     return lambda path, clustering, view: save_newick(clustering.result, path)
 
 
 def _script(options: Namespace) -> Writer:
     return lambda path, clustering, view: save_script(clustering.result, path)
+
+
+def _sklearn_script(options: Namespace) -> Writer:
+    return lambda path, clustering, view: save_standalone_script(clustering.result, path)
 
 
 def _project(options: Namespace) -> Writer:
@@ -102,8 +120,10 @@ OUTPUTS = [
     Output("report", [".html", ".docx"], "a report, in the language of --language", _report),
     Output("animation", [".gif"], "the replay with its captions", _animation),
     Output("labels", TABLE_SUFFIXES, "every row and column, with its cluster", _labels),
+    Output("memberships", TABLE_SUFFIXES, "the same, with its cluster for each k", _memberships),
     Output("newick", NEWICK_SUFFIXES, "the tree of a hierarchical method", _newick),
     Output("script", [".py"], "a Python script that repeats the run", _script),
+    Output("sklearn-script", [".py"], "one that needs only scikit-learn or SciPy", _sklearn_script),
     Output("project", [PROJECT_SUFFIX], "the data, settings and result, for the window", _project),
 ]
 
@@ -113,6 +133,9 @@ def add_outputs(parser: ArgumentParser) -> None:
     for output in OUTPUTS:
         shape = "OUT." + "|".join(suffix[1:] for suffix in output.suffixes)
         group.add_argument(f"--{output.name}", type=Path, metavar=shape, help=output.help)
+    group.add_argument("--k-range", type=_k_range, metavar="A-B", help="for --memberships; 2-10 unless given")
+    ids = ", ".join(section.id for section in SECTIONS)
+    group.add_argument("--sections", default="usual", metavar="A,B", help=f"of the report: usual, all, {ids}")
     group = parser.add_argument_group("the image (size, resolution and font suit the chart unless given)")
     charts = "scatter (the default), dendrogram, ...; an unknown one lists them all"
     add = group.add_argument
@@ -130,7 +153,7 @@ def prepare_outputs(options: Namespace) -> dict[Path, Writer]:
     """The files to write, each with its writer. What can be known to fail does so here, before the run."""
     writers: dict[Path, Writer] = {}
     for output in OUTPUTS:
-        if not (path := getattr(options, output.name)):
+        if not (path := getattr(options, output.name.replace("-", "_"))):
             continue
         if path.suffix.lower() not in output.suffixes:
             raise UserError(
@@ -156,3 +179,10 @@ def _size(word: str) -> tuple[int, int]:
     if found := re.fullmatch(r"\s*(\d+)\s*[xX×*,]\s*(\d+)\s*", word):
         return int(found[1]), int(found[2])
     raise ArgumentTypeError(f"give a width and a height in pixels, such as 1600x1200, not “{word}”")
+
+
+def _k_range(word: str) -> range:
+    found = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–~:]|\.\.)\s*(\d{1,9})\s*", word)
+    if found and 1 <= int(found[1]) <= int(found[2]):
+        return range(int(found[1]), int(found[2]) + 1)
+    raise ArgumentTypeError(f"give the least and the greatest k, such as 2-6, not “{word}”")

@@ -53,6 +53,8 @@ def parse(arguments: list[str]) -> Namespace:
     run.add_argument("algorithm", help=", ".join(algorithm_ids()))
     _add_reading(run)
     _add_preparation(run)
+    weighed = "also print the indices for each k, and how other choices change the result"
+    run.add_argument("--evidence", action="store_true", help=weighed)
     _add_view(run)
     add_outputs(run)
 

@@ -19,6 +19,7 @@ from cluster_gui.data.dataset import Dataset, Distance
 from cluster_gui.data.distances import find_distance
 from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.centers.seeding import RANDOM_INITS
+from cluster_gui.methods.equivalent import Equivalent
 from cluster_gui.methods.model import Model
 from cluster_gui.methods.steps import Fitted, Scene, Steps
 
@@ -91,6 +92,10 @@ class Algorithm(ABC, Generic[Fitted]):
     def merge_coefficients(self, heights: Floats) -> tuple[Floats, Text]:
         """For a method with a tree, the figures that SPSS prints for its merges, and what they mean."""
         return heights, Text("The coefficient is the height of the merge in the tree.")
+
+    def equivalent(self, data: Dataset) -> Equivalent | None:
+        """The same run in scikit-learn or SciPy, if either has the method. A UserError says what it lacks."""
+        return None
 
     def refusal(self) -> Text | None:
         """Why it cannot run under its distance, if it cannot."""

@@ -16,6 +16,7 @@ from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.new_rows import encode_new_rows
 from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.methods.equivalent import Equivalent
 from cluster_gui.methods.model import CenterModel, Model, SoftModel, TreeModel
 from cluster_gui.methods.reading import Reading
 from cluster_gui.methods.steps import Scene
@@ -118,6 +119,9 @@ class Result:
 
     def curves(self) -> Sequence[Curve]:
         return self._method.curves(self.reading.data, self.model)
+
+    def equivalent(self) -> Equivalent | None:
+        return self._method.equivalent(self.data)
 
     def closing_scenes(self) -> list[Callable[[], Scene]]:
         scenes = self._method.closing_scenes(self.reading.data, self.model)

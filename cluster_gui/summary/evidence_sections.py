@@ -1,6 +1,6 @@
 """The sections of a report that weigh the result: k, other choices, stability, and the variables."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from cluster_gui.analysis.variables import cluster_variables
 from cluster_gui.core.progress import portion
 from cluster_gui.core.sheet import decimals, listing
 from cluster_gui.core.text import show, tr
-from cluster_gui.files.writing.report import Block, Paragraph, Picture
+from cluster_gui.files.writing.report import Block, Paragraph
 from cluster_gui.methods.result import Result
 from cluster_gui.summary.justification import (
     justification,
@@ -26,10 +26,8 @@ from cluster_gui.summary.justification import (
     sensitivity_verdict,
     stability_method,
 )
-from cluster_gui.summary.sections import MOST_FEATURES, cut_short
+from cluster_gui.summary.sections import MOST_FEATURES, Draw, cut_short
 from cluster_gui.summary.sheets import stability_sheet
-
-Draw = Callable[[str], Iterator[Picture]]  # The chart with this id, if the result has it.
 
 _LISTED_CLUSTERS = 40
 

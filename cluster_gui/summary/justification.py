@@ -167,7 +167,8 @@ def _conclusion(choice: ChoiceOfK, k: int) -> list[Text]:
         return [k_verdict(choice)]
     if not rivals:
         sentence = Text(
-            "With {count} of {total} criteria, k = {k} has more support than any other value, and was adopted.",
+            "With {count} of {total} criteria, k = {k} has more support than any other value, and was "
+            "adopted.",
             count=count,
             total=total,
             k=k,

@@ -1,7 +1,5 @@
 """A Python script, or a command line, that repeats a result."""
 
-import json
-import math
 import re
 import shlex
 import sys
@@ -14,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from cluster_gui.core.errors import UserError
+from cluster_gui.core.python_source import call, keywords, listed, literal
 from cluster_gui.core.table import Column, ReadOptions, Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.data.preparation import encode_classes
@@ -27,7 +26,6 @@ from cluster_gui.methods.result import Result
 INLINE_CELLS = 10_000  # Up to here, points that are in no file are written into the script.
 _LISTED_COLUMNS = 20  # More features than this go unnamed if the reader picks them by itself.
 _PRINTED_LABELS = 10_000
-_WIDTH = 100
 _SEPARATOR_WORDS = {"\t": "tab", " ": "space"}
 
 
@@ -73,7 +71,7 @@ def save_script(result: Result, path: Path) -> None:
     data = find_data(result.data.table)
     with replacing(path) as temporary:
         if data is None and not fits_inline(result.data.table):
-            data = write_data(result.data.table, _unused(path.with_name(f"{path.stem}-data.csv")))
+            data = write_data(result.data.table, unused_path(path.with_name(f"{path.stem}-data.csv")))
         temporary.write_text(python_script(result, data), "utf-8")
 
 
@@ -81,24 +79,24 @@ def python_script(result: Result, data: DataFile | None) -> str:
     """The script's text. Without `data`, it holds the points."""
     table, algorithm = result.data.table, result.algorithm
     classes = table.having(Role.CLASS) if algorithm.about.needs_classes else []
-    given = ["table" if data else "points", _literal(algorithm.id())]
+    given = ["table" if data else "points", literal(algorithm.id())]
     if data is None:
         points = {column.name: column.values for column in table.having(Role.FEATURE)}
         rows = np.column_stack(list(points.values())).tolist()
-        lines = ["from cluster_gui import cluster", "", f"# {_literal(list(points))}", _list("points", rows)]
+        lines = ["from cluster_gui import cluster", "", f"# {literal(list(points))}", listed("points", rows)]
         for column in classes:
             mixed = column.numbers is not None and column.texts is not None
-            lines.append(_list("classes", (column.as_texts() if mixed else column).values.tolist()))
+            lines.append(listed("classes", (column.as_texts() if mixed else column).values.tolist()))
             given.append("classes=classes")
     else:
-        reading = [_literal(data.path.absolute().as_posix()), *_keywords(_changed(data.options))]
-        lines = ["from cluster_gui import cluster, read_table", "", _call("table = read_table", reading)]
+        reading = [literal(data.path.absolute().as_posix()), *keywords(_changed(data.options))]
+        lines = ["from cluster_gui import cluster, read_table", "", call("table = read_table", reading)]
         if features := _features_to_name(table, data):
-            given.append(f"columns={_literal([column.name for column in features])}")
-        given += [f"classes={_literal(column.name)}" for column in classes]
+            given.append(f"columns={literal([column.name for column in features])}")
+        given += [f"classes={literal(column.name)}" for column in classes]
     remark = tr("The cluster of each row used, counted from 0; -1 is noise. result.rows lists the rows used.")
     lines += [
-        _call("result = cluster", given + _keywords(_changed(algorithm) | _changed(result.data.preparation))),
+        call("result = cluster", given + keywords(_changed(algorithm) | _changed(result.data.preparation))),
         "",
         f"# {remark}",
         "labels = result.labels",
@@ -117,7 +115,7 @@ def command_line(result: Result, data: DataFile, windows: bool = sys.platform ==
         if (read := data.table.by_name.get(column.name)) and read.role is not Role.CLASS:
             flags["class_column"] = _column_list([column], data.table)
     flags |= _changed(result.data.preparation)
-    labels = _unused(data.path.with_name(f"{data.path.stem}-labels.csv")).absolute()
+    labels = unused_path(data.path.with_name(f"{data.path.stem}-labels.csv")).absolute()
     words = ["cluster-gui", "run", result.algorithm.id(), str(data.path.absolute()), *_flags(flags)]
     words += [*parameter_flags(result.algorithm), "--labels", str(labels)]
     return " ".join(map(_quoted_for_windows if windows else shlex.quote, words))
@@ -167,7 +165,7 @@ def _verified(table: Table, path: Path, options: ReadOptions) -> DataFile | None
     return DataFile(path, options, read)
 
 
-def _unused(path: Path) -> Path:
+def unused_path(path: Path) -> Path:
     """This name or a numbered one that no file has, since the user did not choose it."""
     numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
     return next(each for each in chain([path], numbered) if not each.exists())
@@ -177,37 +175,6 @@ def _features_to_name(table: Table, data: DataFile) -> list[Column]:
     features, guessed = table.having(Role.FEATURE), data.table.having(Role.FEATURE)
     as_guessed = [column.name for column in features] == [column.name for column in guessed]
     return [] if as_guessed and len(features) > _LISTED_COLUMNS else features
-
-
-def _list(name: str, items: list[Any]) -> str:
-    lines = [""]
-    for item in map(_literal, items):
-        if lines[-1] and len(lines[-1]) + len(item) > _WIDTH - 6:
-            lines.append("")
-        lines[-1] += f" {item},"
-    return "\n".join([f"{name} = [", *(f"   {line}" for line in lines), "]"])
-
-
-def _call(function: str, arguments: list[str]) -> str:
-    line = f"{function}({', '.join(arguments)})"
-    broken = "\n".join([f"{function}(", *(f"    {each}," for each in arguments), ")"])
-    return line if len(line) <= _WIDTH else broken
-
-
-def _keywords(values: dict[str, Any]) -> list[str]:
-    return [f"{name}={_literal(value)}" for name, value in values.items()]
-
-
-def _literal(value: object) -> str:
-    match value:
-        case list() | tuple():
-            return f"[{', '.join(map(_literal, value))}]"
-        case float():
-            return "None" if math.isnan(value) else repr(value).removesuffix(".0")
-        case str() if value.isprintable():
-            return json.dumps(value, ensure_ascii=False)
-        case _:
-            return repr(value)
 
 
 def _column_list(columns: list[Column], table: Table) -> str:
@@ -222,8 +189,8 @@ def _column_list(columns: list[Column], table: Table) -> str:
             number = "0" + number
         return number
 
-    listed = ",".join(key(column.name) for column in columns)
-    return f" {listed}" if len(columns) > 1 and listed in numbers else listed
+    joined = ",".join(key(column.name) for column in columns)
+    return f" {joined}" if len(columns) > 1 and joined in numbers else joined
 
 
 def _quoted_for_windows(word: str) -> str:

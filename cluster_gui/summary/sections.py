@@ -1,6 +1,6 @@
 """The sections of a report: what was done, and what was found."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from cluster_gui.analysis.profiles import Profiles, profile
 from cluster_gui.analysis.schedule import schedule
 from cluster_gui.analysis.scores import score_result, silhouettes_of
 from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints, as_floats
+from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.sheet import Field, Sheet, listing, text_field
 from cluster_gui.core.table import Column, Role
@@ -20,7 +21,10 @@ from cluster_gui.methods.result import Result
 from cluster_gui.summary import sheets
 from cluster_gui.summary.settings import settings_of
 
+Draw = Callable[[str], Iterable[Picture]]  # The chart with this id, if the result has it.
+
 MOST_FEATURES = 60
+_RESULT_CHARTS = "scatter", "dendrogram", "decision-graph", "profiles", "silhouette"
 _MOST_CLUSTERS = 40
 _MOST_MEMBERS = 1500  # In all lists together.
 _MOST_STAGES = 200
@@ -78,7 +82,7 @@ def describe_method(result: Result) -> Iterator[Block]:
     yield Listing([str(line) for line in about.pseudocode])
 
 
-def describe_clusters(named: NamedResult, pictures: Sequence[Picture]) -> Iterator[Block]:
+def describe_clusters(named: NamedResult, draw: Draw) -> Iterator[Block]:
     result = named.result
     sentences = [Text("The result has {count} {count:cluster|clusters}.", count=result.cluster_count)]
     if result.noise_count:
@@ -100,7 +104,12 @@ def describe_clusters(named: NamedResult, pictures: Sequence[Picture]) -> Iterat
         yield replace(anova, excerpt=anova.lines[:MOST_FEATURES])
         yield Paragraph(str(sheets.DESCRIPTIVE), note=True)
         yield from cut_short(len(profiles.features))
-    yield from pictures
+    for chart in _RESULT_CHARTS:
+        yield from draw(chart)
+    if not result.algorithm.name_for(
+        Purpose.CLUSTER_COUNT
+    ):  # The curves against k have a section of their own.
+        yield from draw("curve")
 
 
 def describe_quality(named: NamedResult) -> Iterator[Block]:

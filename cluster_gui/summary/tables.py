@@ -10,6 +10,7 @@ import numpy as np
 from cluster_gui.analysis.assignment import Assignment
 from cluster_gui.analysis.naming import NamedResult
 from cluster_gui.analysis.profiles import profile
+from cluster_gui.analysis.sweep import labels_for_each_k
 from cluster_gui.core.arrays import NOISE, UNREAD, Ints, as_floats
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import portion
@@ -48,6 +49,16 @@ def save_labels(named: NamedResult, path: Path) -> None:
         added.append(Column(f"membership_{number}", Role.IGNORED, by_row(result, shares)))
     columns = result.data.table.columns
     save_table(Table((*columns, *_named_apart(added, columns))), path, _descriptions(named))
+
+
+def save_memberships(result: Result, ks: range, path: Path) -> None:
+    """Write every row and column, then its cluster for each k, under the names that SPSS gives them."""
+    with portion(0, 0.7):
+        found = labels_for_each_k(result, ks)
+    added = [Column(f"CLU{k}_1", Role.IGNORED, by_row(result, labels + 1.0)) for k, labels in found.items()]
+    columns = result.data.table.columns
+    with portion(0.7, 1):
+        save_table(Table((*columns, *_named_apart(added, columns))), path)
 
 
 def save_newick(result: Result, path: Path) -> None:

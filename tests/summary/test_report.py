@@ -7,13 +7,14 @@ from scipy.stats import f_oneway
 from sklearn.metrics import silhouette_score
 
 from cluster_gui.algorithms import algorithm_ids, find_algorithm
+from cluster_gui.core.errors import UserError
 from cluster_gui.core.sheet import Sheet, listing
 from cluster_gui.core.text import Text, speaking
 from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
 from cluster_gui.files.writing.report import Heading, Paragraph
-from cluster_gui.summary.report import SECTIONS, Material, Section, compose
+from cluster_gui.summary.report import SECTIONS, USUAL_SECTIONS, Material, Section, compose, find_sections
 from cluster_gui.summary.solution import has_worked_solution
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document
@@ -21,6 +22,7 @@ from cluster_gui.workspace.replay import record
 from tests.support import blobs
 
 TOWNS = "town,x,y,class\nAsh,0,0,a\nBay,1,0.5,a\nCove,,3,a\nDale,9,9,b\nElm,10,8,b\nFir,11,10,a"
+WITHOUT_K = [section for section in USUAL_SECTIONS if section.id != "k"]  # It takes hundreds of runs.
 
 
 def clustered(data, algorithm, names=None, scale="none", **parameters):
@@ -31,7 +33,7 @@ def clustered(data, algorithm, names=None, scale="none", **parameters):
 
 def reported(named, **options):
     steps = list(record(named.result)) if has_worked_solution(named.result) else []
-    return compose(Material(named, replay=steps), **options)
+    return compose(Material(named, replay=steps), **{"chosen": WITHOUT_K} | options)
 
 
 def rows(report, title):
@@ -170,8 +172,45 @@ def test_many_given_centers_are_cut_short_between_two_points():
 
 def test_sections_can_be_chosen_and_added():
     extra = Section(
-        Text("Size"), lambda given: [listing("Mine", ["n"], [[given.named.result.cluster_count]])]
+        "size", Text("Size"), lambda given: [listing("Mine", ["n"], [[given.named.result.cluster_count]])]
     )
     report = reported(clustered(TOWNS, "kmeans", k=2), chosen=[SECTIONS[1], extra])
-    assert [block.text for block in report.blocks if isinstance(block, Heading)] == ["Method", "Size"]
+    assert [block.text for block in report.blocks if isinstance(block, Heading)] == [
+        "Method",
+        "Size",
+        "References",
+    ]
     assert rows(report, "Table 1. Mine") == [["2"]]
+
+
+@pytest.mark.parametrize(
+    ("k", "conclusion"),
+    [
+        (3, "With 6 of 6 criteria, k = 3 has more support than any other value, and was adopted."),
+        (5, "The adopted k = 5 is preferred by 0 of 6 criteria, fewer than k = 3, so it needs a reason"),
+    ],
+)
+def test_the_usual_report_justifies_k_only_as_far_as_the_evidence_goes(k, conclusion):
+    report = compose(Material(clustered(blobs(45)[0], "agglomerative", k=k)))
+    assert conclusion in prose(report)
+    assert "[2] Tibshirani" in prose(report) and "Stability" not in prose(report)
+    assert [field.lit for field in sheet_of(report, "for each k").fields[1:-1]] == [{2}] * 6
+
+
+def test_the_further_sections_come_when_asked_for():
+    points = blobs(45)[0]
+    clustering = clustered(np.column_stack([points, -2 * points[:, 0]]), "agglomerative", k=3)
+    report = reported(clustering, chosen=find_sections("variables, stability，sensitivity"))
+    headings = [block.text for block in report.blocks if isinstance(block, Heading)]
+    assert headings == ["Stability", "Sensitivity", "Clustering of variables", "References"]
+    assert [row[1] for row in rows(report, "Stability of each cluster")] == ["stable"] * 3
+    assert rows(report, "one choice is changed")[0] == ["Scaling", "z-score", "3", "1.00", "0%", "identical"]
+    assert [row[2] for row in rows(report, "Groups of features")] == ["V1, V3", "V2"]
+    with pytest.raises(UserError, match="no section “gap”"):
+        find_sections("data,gap")
+
+
+def test_a_section_that_cannot_be_made_says_why_and_cites_nothing():
+    report = reported(clustered([[0], [5]], "dbscan", eps=1), chosen=find_sections("all"))
+    assert "There are no clusters to check." in prose(report)
+    assert "[2]" not in prose(report) and "Number of clusters" not in prose(report)

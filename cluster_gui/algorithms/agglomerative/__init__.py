@@ -13,9 +13,11 @@ from cluster_gui.algorithms.agglomerative.linkages import LINKAGES
 from cluster_gui.algorithms.agglomerative.story import batch_scene, merge_scene, singletons_scene
 from cluster_gui.core.arrays import Floats, sample_rows
 from cluster_gui.core.parameters import Choice, Purpose
+from cluster_gui.core.python_source import call
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, Dataset
 from cluster_gui.data.geometry import Need
+from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.distinct import distinct_rows
 from cluster_gui.kernels.merges import (
     HEIGHT,
@@ -26,6 +28,7 @@ from cluster_gui.kernels.merges import (
 )
 from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.common_parameters import METRIC, POWER
+from cluster_gui.methods.equivalent import TIES, Equivalent, library_metric
 from cluster_gui.methods.model import TreeModel
 from cluster_gui.methods.steps import Step, Steps
 from cluster_gui.methods.tree_method import SINGLE_STEPS, Hierarchy, uncut
@@ -100,6 +103,25 @@ class Agglomerative(Hierarchy):
         if self.linkage in ("centroid", "median"):
             return heights**2, Text("The coefficient is the squared distance between the two centers.")
         return super().merge_coefficients(heights)
+
+    def equivalent(self, data: Dataset) -> Equivalent:
+        """SciPy's own cuts give fewer clusters than asked for where heights are tied or inverted."""
+        metric = library_metric(self.metric, self.p)
+        kept = f"len(X) - {self.k}"
+        if self.height is not None:
+            kept = f"np.argmax(np.append(tree[:, 2] > {self.height!r} * (1 + {TOLERANCE}), True))"
+        lines = [
+            call("distances = pdist", ["X", *metric.for_scipy]),
+            f'tree = linkage(distances, method="{self.linkage}")',
+            f"merges = {kept}",
+            "stages = np.column_stack([tree[:, :2], np.arange(1, len(X)), tree[:, 3]])",
+            'labels = fcluster(stages, merges, criterion="distance") - 1',
+        ]
+        imports = [
+            "from scipy.cluster.hierarchy import fcluster, linkage",
+            "from scipy.spatial.distance import pdist",
+        ]
+        return Equivalent(imports, lines, [TIES])
 
     def cost(self, rows: int, columns: int) -> Cost:
         in_matrix = min(rows, matrix_size(LINKAGES.index(self.linkage), columns))

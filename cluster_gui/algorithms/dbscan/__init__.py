@@ -14,11 +14,13 @@ from cluster_gui.core.parameters import Integer, Number
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, Dataset
 from cluster_gui.data.geometry import Geometry, Need, Search
+from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.search.expansion import Expansion
 from cluster_gui.kernels.search.vicinity import search_seconds
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
 from cluster_gui.methods.captions import join
 from cluster_gui.methods.common_parameters import METRIC, POWER
+from cluster_gui.methods.equivalent import Equivalent, fitted, library_metric
 from cluster_gui.methods.estimate_scale import best_scale, carry_over, k_distances, thinned, trial_rows
 from cluster_gui.methods.model import FlagPerPoint, Model
 from cluster_gui.methods.steps import Step, Steps
@@ -100,6 +102,16 @@ class DBSCAN(Algorithm[DbscanModel]):
                 )
             ]
         return []
+
+    def equivalent(self, data: Dataset) -> Equivalent:
+        metric = library_metric(self.metric, self.p)
+        # A distance equal to eps is within it, whatever the rounding.
+        arguments = [
+            f"eps={self.eps!r} * (1 + {TOLERANCE})",
+            f"min_samples={self.min_samples}",
+            *metric.for_sklearn,
+        ]
+        return fitted("cluster", "DBSCAN", arguments)
 
     def explain(self, data: Dataset, model: DbscanModel, point: int) -> Text:
         [distances] = data.geometry.between([point])

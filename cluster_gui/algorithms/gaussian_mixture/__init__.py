@@ -8,6 +8,7 @@ from typing import Annotated
 
 import numpy as np
 
+from cluster_gui.algorithms.gaussian_mixture.equivalent import given_start, kmeans_start, mixture_from
 from cluster_gui.algorithms.gaussian_mixture.kernels import (
     Mixture,
     classify,
@@ -34,6 +35,7 @@ from cluster_gui.methods.center_scenes import (
     explain_memberships,
 )
 from cluster_gui.methods.common_parameters import CENTERS, INIT, MAX_ITER, SEED, K
+from cluster_gui.methods.equivalent import Equivalent
 from cluster_gui.methods.estimate_k import settle_k
 from cluster_gui.methods.model import Extent, Size, SoftModel, reported
 from cluster_gui.methods.notes import closing_notes
@@ -182,6 +184,13 @@ class GaussianMixture(Algorithm[MixtureModel]):
 
     def marks(self, data: Dataset, model: MixtureModel) -> Sequence[Mark]:
         return mixture_marks(model.mixture)
+
+    def equivalent(self, data: Dataset) -> Equivalent:
+        if self.centers and self.start_variance:
+            start = given_start(self.centers)
+        else:
+            start = kmeans_start(self.k, self.init, self.centers, self.seed)
+        return mixture_from(start, self.start_variance, self.covariance, self.max_iter, self.tol)
 
     def explain(self, data: Dataset, model: MixtureModel, point: int) -> Text:
         return explain_memberships(data, model.memberships, point, model.labels[point])

@@ -15,6 +15,7 @@ from cluster_gui.core.charts import Chart, Dendrogram
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Integer
 from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.python_source import keywords
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.data.geometry import Geometry, Need
@@ -26,6 +27,7 @@ from cluster_gui.kernels.merges import (
 from cluster_gui.kernels.search.vicinity import search_seconds
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
 from cluster_gui.methods.common_parameters import METRIC, POWER
+from cluster_gui.methods.equivalent import TIES, Equivalent, fitted, library_metric
 from cluster_gui.methods.model import Extent, NumberPerPoint, Size, TreeModel
 from cluster_gui.methods.steps import Step, Steps
 
@@ -125,6 +127,11 @@ class HDBSCAN(Algorithm[HdbscanModel]):
         labels, longest = model.labels[nearest], np.zeros(model.labels.max() + 2)
         np.maximum.at(longest, model.labels, model.exit_height)
         return np.where(distances <= longest[labels], labels, NOISE)
+
+    def equivalent(self, data: Dataset) -> Equivalent:
+        sizes = {"min_cluster_size": self.min_cluster_size, "min_samples": self.min_samples, "copy": True}
+        arguments = [*keywords(sizes), *library_metric(self.metric, self.p).for_sklearn]
+        return fitted("cluster", "HDBSCAN", arguments, TIES)
 
     def explain(self, data: Dataset, model: HdbscanModel, point: int) -> Text:
         facts = {

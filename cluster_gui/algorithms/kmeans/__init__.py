@@ -26,6 +26,7 @@ from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.captions import OUTPUT
 from cluster_gui.methods.center_method import CenterMethod, IteratedModel
 from cluster_gui.methods.common_parameters import CENTERS, INIT, MAX_ITER, SEED, K
+from cluster_gui.methods.equivalent import Equivalent, fitted, kmeans_arguments, start_caveat
 from cluster_gui.methods.estimate_k import settle_k
 from cluster_gui.methods.notes import closing_notes
 from cluster_gui.methods.steps import Step, Steps
@@ -101,6 +102,11 @@ class KMeans(CenterMethod[IteratedModel]):
                 progress = _TRIALS_SHARE * len(tried) / self.n_init
                 yield Step(progress, partial(trial_scene, lloyd, tried, self.n_init))
         return tried
+
+    def equivalent(self, data: Dataset) -> Equivalent:
+        arguments = kmeans_arguments(self.k, self.init, self.centers, self.n_init, self.seed)
+        caveat = start_caveat(self.init, self.centers)
+        return fitted("cluster", "KMeans", [*arguments, f"max_iter={self.max_iter}"], caveat)
 
     def cost(self, rows: int, columns: int) -> Cost:
         k = len(self.centers) if self.centers else min(self.k or 16, rows)

@@ -12,6 +12,7 @@ from cluster_gui.core.arrays import Floats, as_floats
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Integer
 from cluster_gui.core.progress import portion
+from cluster_gui.core.python_source import keywords
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.geometry import Geometry, Need
@@ -20,6 +21,7 @@ from cluster_gui.kernels.labels import number_by_first_row
 from cluster_gui.kernels.search.vicinity import search_seconds
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
 from cluster_gui.methods.common_parameters import SEED, K
+from cluster_gui.methods.equivalent import RANDOM_STARTS, Equivalent, fitted
 from cluster_gui.methods.estimate_scale import trial_rows
 from cluster_gui.methods.model import Model
 from cluster_gui.methods.notes import too_few_distinct
@@ -102,6 +104,20 @@ class Spectral(Algorithm[Model]):
         best = (np.log(ratios) * np.sqrt(ks)).argmax()  # Chance makes steep rises mostly among the first few.
         well_parted = np.bincount(graph.pieces).max() <= 0.7 * nodes
         return graph.piece_count if well_parted and ratios[best] < OVERTONE_RATIO else int(ks[best])
+
+    def equivalent(self, data: Dataset) -> Equivalent:
+        neighbors = min(self.n_neighbors + 1, len(data))  # There a point is its own first neighbor.
+        values = {
+            "n_clusters": self.k,
+            "affinity": "nearest_neighbors",
+            "n_neighbors": neighbors,
+            "random_state": self.seed,
+        }
+        weights = Text(
+            "scikit-learn gives every link of the graph the same weight, where ours fade with distance, "
+            "so clusters that touch may be cut elsewhere."
+        )
+        return fitted("cluster", "SpectralClustering", keywords(values), weights, RANDOM_STARTS)
 
     def explain(self, data: Dataset, model: Model, point: int) -> Text:
         [distances] = data.geometry.between([point])

@@ -19,6 +19,9 @@ from cluster_gui.files.writing.report import Heading, Listing, Paragraph, Pictur
 
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = Cm(21), Cm(29.7), Cm(2.5)
 _UNBROKEN_ROWS = 20  # A table this short stays on one page.
+_LATIN, _SONG, _HEI = "Times New Roman", "SimSun", "SimHei"
+_EAST_ASIAN = "zh-CN"  # An English report may hold Chinese names too.
+_CURRENT_WORD = "15"  # Under any lower mode, Word opens the file in Compatibility Mode.
 _LIT = "E1EDFB"
 # Points of size, of space before and of space after; and whether it is bold.
 _STYLES = {
@@ -69,13 +72,14 @@ def _blank(report: Report) -> Document:
     properties.author = properties.comments = ""
     section.page_width, section.page_height = _PAGE_WIDTH, _PAGE_HEIGHT
     section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = _MARGIN
+    _set_defaults(document)
     styles = document.styles
     for name, (size, before, after, bold) in _STYLES.items():
         style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         style.element.get_or_add_rPr().clear()  # The stock theme's fonts and colors would win over ours.
-        style.font.name, style.font.size, style.font.bold = "Times New Roman", Pt(size), bold
-        style.element.rPr.rFonts.set(qn("w:eastAsia"), "SimHei" if bold else "SimSun")
-        _add(style.element.rPr, "lang", val="en-US", eastAsia="zh-CN")
+        style.font.name, style.font.size, style.font.bold = _LATIN, Pt(size), bold
+        style.element.rPr.rFonts.set(qn("w:eastAsia"), _HEI if bold else _SONG)
+        _add(style.element.rPr, "lang", val="en-US", eastAsia=_EAST_ASIAN)
         layout = style.paragraph_format
         layout.space_before, layout.space_after = Pt(before), Pt(after)
         layout.line_spacing = 1.2 if name == "Normal" else 1.0
@@ -87,6 +91,19 @@ def _blank(report: Report) -> Document:
     footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
     _add(footer._p, "fldSimple", instr="PAGE")
     return document
+
+
+def _set_defaults(document: Document) -> None:
+    """Replace the stock template's Word 2010 mode and Japanese fonts, which text typed later would get."""
+    settings = document.settings.element
+    for mode in settings.xpath("w:compat/w:compatSetting[@w:name='compatibilityMode']"):
+        mode.set(qn("w:val"), _CURRENT_WORD)
+    defaults = document.styles.element.xpath("w:docDefaults/w:rPrDefault/w:rPr")[0]
+    for language in settings.find(qn("w:themeFontLang")), defaults.find(qn("w:lang")):
+        language.set(qn("w:eastAsia"), _EAST_ASIAN)
+    defaults.rFonts.attrib.clear()
+    for script, font in {"ascii": _LATIN, "hAnsi": _LATIN, "eastAsia": _SONG}.items():
+        defaults.rFonts.set(qn(f"w:{script}"), font)
 
 
 def _add_table(document: Document, sheet: Sheet) -> None:

@@ -1,5 +1,6 @@
 import io
 import re
+import zipfile
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -97,3 +98,13 @@ def test_a_wide_table_is_cut_into_parts_that_fit_and_lose_nothing():
 def test_long_text_wraps_rather_than_cuts_the_table():
     sheet = listing("", ["Cluster", "Size", "Members"], [["名" * 200, 12, "x1, " * 500]])
     assert len(list(parts(sheet))) == 1
+
+
+def test_word_opens_it_in_its_own_mode_with_chinese_fonts(report, tmp_path):
+    write_report(tmp_path / "r.docx", report)
+    with zipfile.ZipFile(tmp_path / "r.docx") as package:
+        settings, styles = (package.read(f"word/{part}.xml").decode() for part in ("settings", "styles"))
+    assert re.search(r'"compatibilityMode"[^>]*w:val="(\d+)"', settings)[1] == "15"
+    assert re.search(r'<w:themeFontLang[^>]*w:eastAsia="zh-CN"', settings)
+    defaults = styles.partition("</w:docDefaults>")[0]
+    assert re.findall(r'w:eastAsia\w*="([^"]+)"', defaults) == ["SimSun", "zh-CN"]

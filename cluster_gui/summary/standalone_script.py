@@ -1,0 +1,124 @@
+"""A script that repeats a result with numpy, pandas and scikit-learn or SciPy, and nothing of ours."""
+
+import textwrap
+import warnings
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cluster_gui.core.arrays import AnyArray
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.python_source import call, keywords, listed, literal
+from cluster_gui.core.table import Column, Table
+from cluster_gui.core.text import Text, printable, tr
+from cluster_gui.files.saving import replacing
+from cluster_gui.files.writing.delimited import write_csv
+from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.methods.equivalent import Equivalent
+from cluster_gui.methods.result import Result
+from cluster_gui.summary.script import unused_path
+from cluster_gui.summary.standalone_preparation import columns_read, preparation_lines
+
+_COMMENT_WIDTH = 96
+_LAST_DIGITS = 1e-14  # Some versions of pandas round a long number's last digits another way.
+
+
+def has_equivalent(algorithm: Algorithm) -> bool:
+    return type(algorithm).equivalent is not Algorithm.equivalent
+
+
+def save_standalone_script(result: Result, path: Path) -> None:
+    """Write the script. Unless pandas reads the data's own file as we do, a clean copy goes beside it."""
+    equivalent = result.equivalent()
+    if equivalent is None:
+        raise UserError(
+            tr(
+                "Neither scikit-learn nor SciPy has {name}. "
+                "Export the script that uses Cluster Workbench instead.",
+                name=result.algorithm.about.name,
+            )
+        )
+    steps, table = preparation_lines(result.data), result.data.table
+    columns = columns_read(result.data)
+    with replacing(path) as temporary:
+        options: dict[str, Any] = {}
+        if own := _readable_file(table, columns):
+            location = literal(own.absolute().as_posix())
+        else:
+            copy = unused_path(path.with_name(f"{path.stem}-data.csv"))
+            write_csv(Table(tuple(columns)), copy)
+            options |= {"header": 0, "names": [column.name for column in columns]}  # Some are escaped there.
+            location = f"Path(__file__).with_name({literal(copy.name)})"
+        reading = call("table = pd.read_csv", [location, *keywords(options)])
+        imports = ["import numpy as np", "import pandas as pd", *equivalent.imports]
+        if not own:
+            imports = ["from pathlib import Path", "", *imports]
+        lines = [
+            *_heading(result, equivalent),
+            "",
+            *imports,
+            "",
+            reading,
+            *steps,
+            "",
+            *_clustering(result, equivalent),
+        ]
+        temporary.write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def comment(text: object) -> list[str]:
+    return [f"# {line}" for line in textwrap.wrap(printable(str(text)), _COMMENT_WIDTH)]
+
+
+def _heading(result: Result, equivalent: Equivalent) -> list[str]:
+    lines = comment(
+        tr(
+            "{name}, as run in Cluster Workbench, where it found {count} {count:cluster|clusters}.",
+            name=result.algorithm.about.name,
+            count=result.cluster_count,
+        )
+    )
+    for caveat in Text("The clusters may be numbered differently."), *equivalent.caveats:
+        lines += comment(caveat)
+    return lines
+
+
+def _clustering(result: Result, equivalent: Equivalent) -> list[str]:
+    lines = list(equivalent.lines)
+    if (order := result.reading.order) is not None:
+        shuffle = [
+            *comment(tr("The order in which the rows were read.")),
+            listed("order", order.tolist()),
+            "X = X[order]",
+        ]
+        lines = [*shuffle, *lines, "labels = labels[np.argsort(order)]"]
+    return [
+        *lines,
+        "",
+        *comment(tr("The cluster of each row used, counted from 0; -1 is noise.")),
+        'table["label"] = labels',
+        'print(table["label"].value_counts().sort_index())',
+    ]
+
+
+def _readable_file(table: Table, columns: list[Column]) -> Path | None:
+    import pandas as pd
+
+    source = table.unedited_source
+    if not (source and source.path and source.path.suffix.lower() == ".csv"):
+        return None
+    with suppress(OSError, ValueError, KeyError), warnings.catch_warnings(action="ignore"):
+        frame = pd.read_csv(source.path)
+        if all(_is_same(frame[column.name].to_numpy(), column) for column in columns):
+            return source.path
+    return None
+
+
+def _is_same(read: AnyArray, column: Column) -> bool:
+    return (
+        read.dtype.kind in "if"
+        and len(read) == len(column.values)
+        and np.allclose(read, column.values, _LAST_DIGITS, 0, equal_nan=True)
+    )
