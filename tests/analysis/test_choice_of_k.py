@@ -16,7 +16,6 @@ from cluster_gui.analysis.gap import Gap, gap_statistic
 from cluster_gui.core.errors import Cancelled
 from cluster_gui.core.progress import Monitor, monitored
 from cluster_gui.methods.driver import run
-from tests.support import blobs
 
 R = json.loads((Path(__file__).parents[1] / "data" / "r_gap.json").read_text("utf-8"))
 POINTS, CLASSES = np.array(R["points"]), np.arange(60) % 3
@@ -102,7 +101,7 @@ def test_other_rows_of_the_same_table_are_not_taken_for_these(ward):
 
 
 def test_large_data_is_sampled_and_says_so():
-    found = choice_of_k(cluster(blobs(6000)[0], "agglomerative", k=3))
+    found = choice_of_k(cluster(np.random.default_rng(0).normal(POINTS.repeat(100, axis=0)), "agglomerative", k=3))
     assert all(0 < each.sampled_rows < 6000 for each in found.criteria)
     assert found.gap.preferred == 3
 
