@@ -12,14 +12,16 @@ from cluster_gui.charts.drawing import pen, polygon
 from cluster_gui.core.arrays import NOISE, Floats, Ints, sample_rows
 from cluster_gui.core.sheet import decimals
 from cluster_gui.core.text import tr
-from cluster_gui.gui.widgets import STRETCH, column, label, plain_tip, set_kind, show_text
+from cluster_gui.gui.widgets.controls import hint_label, label, plain_tip, show_text
+from cluster_gui.gui.widgets.layouts import STRETCH, column
 from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.workspace.alternatives import Alternative
 from cluster_gui.workspace.document import View
-from cluster_gui.workspace.runs import short_name
-from cluster_gui.workspace.trials import Trial
+from cluster_gui.workspace.runs import count_facts, short_name
 
 _PICTURE_HEIGHT = 100
 _MOST_POINTS = 1500
+_ABBREVIATIONS = {"adjusted_rand": "ARI"}
 
 
 class Thumbnail(NamedTuple):
@@ -28,11 +30,11 @@ class Thumbnail(NamedTuple):
     slots: Ints
 
 
-def thumbnail(trial: Trial, view: View) -> Thumbnail | None:
-    """For workers."""
-    if trial.clustering is None:
+def thumbnail(alternative: Alternative, view: View) -> Thumbnail | None:
+    """A sample of the clustered points, as the view plots them. For workers."""
+    if alternative.clustering is None:
         return None
-    result, plane = trial.clustering.result, trial.document.plane(view)
+    result, plane = alternative.clustering.result, alternative.document.plane(view)
     sample = sample_rows(len(result.rows), _MOST_POINTS)
     places = np.column_stack([axis.values[result.rows[sample]] for axis in (plane.x, plane.y)])
     plotted = np.isfinite(places).all(axis=1)
@@ -40,7 +42,7 @@ def thumbnail(trial: Trial, view: View) -> Thumbnail | None:
     extent = places.max(axis=0, initial=0)
     x, y = np.divide(places, extent, out=np.full(places.shape, 0.5), where=extent > 0).T
     return Thumbnail(
-        x, y, np.append(trial.clustering.slots % PALETTE_SIZE, NOISE)[result.labels[sample][plotted]]
+        x, y, np.append(alternative.clustering.slots % PALETTE_SIZE, NOISE)[result.labels[sample][plotted]]
     )
 
 
@@ -65,59 +67,43 @@ class _Picture(QWidget):
 
 
 class Card(QFrame):
-    chosen = Signal(object)  # Its trial.
+    chosen = Signal(object)  # Its alternative.
 
     def __init__(self, algorithm: Algorithm, rank: int | None = None) -> None:
         super().__init__()
         self.algorithm = algorithm
-        self.trial: Trial | None = None
+        self.alternative: Alternative | None = None
         self.setProperty("kind", "choice")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setAccessibleName(short_name(algorithm))
         self._picture, self.heading = _Picture(), label(kind="strong", wrap=True)
         self.heading.setText(f"{rank}. {algorithm.about.name}" if rank else str(algorithm.about.name))
-        self.remark, self.figures = label(tr("Waiting…"), wrap=True), label(kind="muted", wrap=True)
-        self.setLayout(
-            column(
-                self.heading,
-                self._picture,
-                self.remark,
-                self.figures,
-                STRETCH,
-                margins=(9, 6, 9, 6),
-                spacing=2,
-            )
-        )
+        self.remark, self.figures = label(tr("Waiting…"), wrap=True), hint_label()
+        parts = self.heading, self._picture, self.remark, self.figures, STRETCH
+        self.setLayout(column(*parts, margins=(9, 6, 9, 6), spacing=2))
 
-    def show_trial(self, trial: Trial, picture: Thumbnail | None) -> None:
-        self.trial, self._picture.thumbnail = trial, picture
+    def show_alternative(self, alternative: Alternative, picture: Thumbnail | None) -> None:
+        self.alternative, self._picture.thumbnail = alternative, picture
         self._picture.setVisible(picture is not None)
         self._picture.update()
-        show_text(self.remark, trial.remark)
-        if trial.clustering is None:
+        show_text(self.remark, alternative.remark)
+        if alternative.clustering is None:
             return
-        result = trial.clustering.result
-        if not trial.remark:
-            facts = [tr("{count} {count:cluster|clusters}", count=result.cluster_count)]
-            facts += [tr("{count} noise", count=result.noise_count)] * bool(result.noise_count)
-            facts.append(tr("{milliseconds} ms", milliseconds=max(1, round(1000 * result.seconds))))
-            show_text(self.remark, " · ".join(facts))
-        self.figures.setText(
-            " · ".join(
-                f"{'ARI' if score.id == 'adjusted_rand' else score.name} {decimals(score.value)}"
-                for score in trial.scores
-            )
+        result = alternative.clustering.result
+        if not alternative.remark:
+            time = tr("{milliseconds} ms", milliseconds=max(1, round(1000 * result.seconds)))
+            show_text(self.remark, " · ".join([*count_facts(result), time]))
+        figures = (
+            f"{_ABBREVIATIONS.get(each.id, each.name)} {decimals(each.value)}" for each in alternative.scores
         )
-        scores = [f"{score.name}: {score.reason or decimals(score.value, 3)}" for score in trial.scores]
+        self.figures.setText(" · ".join(figures))
+        scores = [f"{score.name}: {score.reason or decimals(score.value, 3)}" for score in alternative.scores]
         self.setToolTip(
             plain_tip("\n".join([short_name(self.algorithm), str(self.algorithm.about.summary), *scores]))
         )
         self.setAccessibleDescription(self.remark.text())
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-
-    def show_current(self, current: bool) -> None:
-        set_kind(self, current, "current")
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() is Qt.MouseButton.LeftButton and self.rect().contains(event.position().toPoint()):
@@ -130,5 +116,5 @@ class Card(QFrame):
             event.ignore()
 
     def _choose(self) -> None:
-        if self.trial and self.trial.clustering:
-            self.chosen.emit(self.trial)
+        if self.alternative and self.alternative.clustering:
+            self.chosen.emit(self.alternative)

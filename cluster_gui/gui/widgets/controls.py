@@ -1,0 +1,177 @@
+"""Small builders that keep the window's controls alike. `kind` selects a rule of the style sheet."""
+
+import html
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QCoreApplication, QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLabel,
+    QListView,
+    QProgressBar,
+    QPushButton,
+    QSizePolicy,
+    QTabBar,
+    QToolButton,
+    QWidget,
+)
+
+from cluster_gui.core.text import tr
+from cluster_gui.gui.theme import icon
+
+_PROGRESS_STEPS = 1000
+ALIGN_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+ALIGN_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def named(widget: Widget, name: object) -> Widget:
+    widget.setAccessibleName(str(name))
+    return widget
+
+
+def set_kind(widget: QWidget, value: object, name: str = "kind") -> None:
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        QCoreApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))  # Its padding may differ too.
+
+
+def label(text: object = "", kind: str = "", *, wrap: bool = False, selectable: bool = False) -> QLabel:
+    """Always plain text, so that what users wrote is never taken for markup."""
+    made = QLabel(str(text), textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("kind", kind)
+    if wrap:
+        made.setMinimumWidth(1)  # One long word must not widen its panel.
+    if selectable:
+        made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return made
+
+
+hint_label = partial(label, kind="muted", wrap=True)
+verdict_label = partial(label, kind="strong", wrap=True, selectable=True)
+
+
+def show_text(target: QLabel, text: object) -> None:
+    """A label that takes no room while it has nothing to say."""
+    target.setText(str(text))
+    target.setVisible(bool(target.text()))
+
+
+def plain_tip(text: object, *, wrap: bool = True) -> str:
+    """Tooltips guess at markup; this makes them show the text as it is."""
+    spacing = "pre-wrap" if wrap else "pre"
+    return f"<p style='white-space: {spacing}'>{html.escape(str(text))}</p>" if str(text) else ""
+
+
+def describe(widget: QWidget, name: object, tip: object = "") -> None:
+    widget.setAccessibleName(str(name))
+    widget.setToolTip(plain_tip(tip or name))
+
+
+def tool_button(icon_name: str, name: object, act: Callable[[], object] | None = None) -> QToolButton:
+    button = QToolButton()
+    button.setIcon(icon(icon_name))
+    button.setIconSize(QSize(18, 18))
+    describe(button, name)
+    if act:
+        button.clicked.connect(lambda: act())
+    return button
+
+
+def text_button(kind: str, text: str = "", tip: str = "") -> QToolButton:
+    button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    button.setProperty("kind", kind)
+    button.setText(text)
+    button.setAccessibleName(text)
+    button.setToolTip(plain_tip(tip))
+    return button
+
+
+def push_button(text: str, act: Callable[[], object]) -> QPushButton:
+    button = QPushButton(text)
+    button.clicked.connect(lambda: act())
+    return button
+
+
+def pills(name: object) -> QTabBar:
+    bar = QTabBar(expanding=False)
+    bar.setProperty("kind", "pills")
+    bar.setAccessibleName(str(name))
+    return bar
+
+
+def dot(color: int) -> QIcon:
+    pixmap = QPixmap(48, 48)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(color))
+        painter.drawEllipse(7, 7, 34, 34)
+    made = QIcon(pixmap)
+    made.addPixmap(pixmap, QIcon.Mode.Selected)
+    return made
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way to its neighbors."""
+
+    def __init__(self, kind: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("kind", kind)
+        self.setMinimumWidth(1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width() + 1)
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
+
+
+class ProgressBar(QProgressBar):
+    def __init__(self) -> None:
+        super().__init__(maximum=_PROGRESS_STEPS, textVisible=False)
+        self.setAccessibleName(tr("Progress"))
+
+    def show_fraction(self, fraction: float) -> None:
+        """Until a job reports some progress, the bar only shows that it is busy."""
+        self.setMaximum(_PROGRESS_STEPS if fraction else 0)
+        self.setValue(round(_PROGRESS_STEPS * fraction))
+
+
+class Picker(QComboBox):
+    """A list of values with names. `picked` is called for the user's own choices only."""
+
+    def __init__(
+        self, name: object, picked: Callable[[Any], object] = lambda _: None, tip: object = ""
+    ) -> None:
+        super().__init__(maxVisibleItems=26, minimumContentsLength=4)
+        self.setView(QListView())
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        describe(self, name, tip)
+        self._offered: list[tuple[object, str]] = []
+        self.currentIndexChanged.connect(lambda: picked(self.currentData()))
+
+    def offer(self, options: Iterable[tuple[object, object]], current: object) -> None:
+        texts = [(value, str(name)) for value, name in options]
+        with QSignalBlocker(self):
+            if texts != self._offered:
+                self._offered = texts
+                self.clear()
+                for value, name in texts:
+                    self.addItem(name, value)
+            values = [value for value, _ in texts]
+            self.setCurrentIndex(values.index(current) if current in values else 0)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(420, self.view().sizeHintForColumn(0) + 16))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # Scrolling a panel past it must not change a setting.
