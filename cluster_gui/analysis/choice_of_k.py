@@ -43,6 +43,11 @@ class Criterion:
     def is_defined(self) -> bool:
         return bool(np.isfinite(self.values).any())
 
+    @property
+    def spoken_name(self) -> Text | str:
+        """As one that prefers a k."""
+        return Text("SSE elbow") if self.id == "sse" else self.name
+
 
 @dataclass(frozen=True, eq=False)
 class ChoiceOfK:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cluster_gui.analysis.aids import parameter_curves
+from cluster_gui.charts.criteria import criteria_figure, gap_figure
 from cluster_gui.charts.curves import curve_figure, decision_figure
 from cluster_gui.charts.dendrogram import dendrogram_figure, variable_chart
 from cluster_gui.charts.figure import Figure
@@ -63,6 +64,8 @@ CHARTS: dict[str, Builder] = {
     "elbow": partial(_curve, aid=Aid.ELBOW),
     "silhouette-curve": partial(_curve, aid=Aid.SILHOUETTE),
     "bic": partial(_curve, aid=Aid.CRITERION),
+    "gap": lambda clustering, view: gap_figure(clustering.result),
+    "criteria": lambda clustering, view: criteria_figure(clustering.result),
     "decision-graph": _own(DecisionGraph),
     "curve": _curve,
     "profiles": lambda clustering, view: heat_map(clustering),

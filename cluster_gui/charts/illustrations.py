@@ -1,6 +1,6 @@
 """Drawing a report's pictures, and saving it with them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,21 +13,13 @@ from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.files.writing import write_report
 from cluster_gui.files.writing.report import Picture
 from cluster_gui.methods.steps import Scene
-from cluster_gui.summary.report import Material, compose
-from cluster_gui.summary.solution import has_worked_solution
+from cluster_gui.summary.report import SOLUTION, USUAL_SECTIONS, Material, Section, compose
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import View
 from cluster_gui.workspace.replay import record
 
-# Each chart with its forms, of which the first that fits a page is used.
-_CHARTS = [
-    ["scatter"],
-    ["dendrogram", "dendrogram-sideways"],
-    ["decision-graph"],
-    ["profiles"],
-    ["silhouette"],
-    ["curve"],
-]
+# Of a chart that has several forms, the first that fits a page is used.
+_FORMS = {"dendrogram": ["dendrogram", "dendrogram-sideways"]}
 _REDUCED = 0.9  # So that two figures share a page.
 _DPI = 240
 _OWN_SIZE = ImageSettings(dpi=_DPI)
@@ -36,28 +28,39 @@ _STEP = ImageSettings(size=(1080, 640), dpi=_DPI, font_points=7)
 
 
 def save_report(
-    path: Path, clustering: Clustering, view: View, *, title: str = "", worked: bool = True
+    path: Path,
+    clustering: Clustering,
+    view: View,
+    *,
+    title: str = "",
+    sections: Sequence[Section] = USUAL_SECTIONS,
 ) -> None:
-    """Write a report with its pictures, in a worker and in the present language."""
+    """For workers, in the present language."""
     # The report is about the clusters, so they give the colors.
     view = View(view.x, view.y, regions=view.regions)
-    with portion(0, 0.4):
-        pictures = list(_charts(clustering, view))
-    with portion(0.4, 0.8):
-        replay = record(clustering.result) if worked and has_worked_solution(clustering.result) else ()
+    with portion(0, 0.8):
+        worked = SOLUTION in sections and SOLUTION.applies(clustering.result)
+        replay = record(clustering.result) if worked else ()
         steps = [replay[step] for step in range(len(replay))]
-        report = compose(Material(clustering, pictures, steps, partial(_step, clustering, view)), title)
+        material = Material(
+            clustering, partial(_draw, clustering, view), steps, partial(_step, clustering, view)
+        )
+        report = compose(material, title, sections)
     with portion(0.8, 1):
         write_report(path, report)
 
 
-def _charts(clustering: Clustering, view: View) -> Iterator[Picture]:
-    for place, forms in enumerate(_CHARTS):
-        with portion(place / len(_CHARTS), (place + 1) / len(_CHARTS)):
-            if figures := [figure for form in forms if (figure := CHARTS[form](clustering, view))]:
-                figure, paper = _fitted(figures)
-                yield Picture(str(figure.name), png(figure, paper), paper.inches[0] * _REDUCED)
-            checkpoint(1)
+def _draw(clustering: Clustering, view: View, chart: str) -> Iterator[Picture]:
+    checkpoint()
+    with portion(0, 0):
+        figures = [
+            figure for form in _FORMS.get(chart, [chart]) if (figure := CHARTS[form](clustering, view))
+        ]
+        if not figures:
+            return
+        figure, paper = _fitted(figures)
+        picture = Picture(str(figure.name), png(figure, paper), paper.inches[0] * _REDUCED)
+    yield picture
 
 
 def _fitted(forms: list[Figure]) -> tuple[Figure, Paper]:

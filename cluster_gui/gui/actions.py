@@ -7,8 +7,10 @@ from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton, QWidget
 
+from cluster_gui.core.parameters import Purpose
 from cluster_gui.gui.theme import icon
 from cluster_gui.gui.widgets.controls import plain_tip
+from cluster_gui.summary.standalone_script import has_equivalent
 from cluster_gui.workspace.workspace import Workspace
 
 SEPARATOR = None
@@ -26,6 +28,12 @@ _NEEDS: dict[str, Callable[[Workspace], object]] = {
     "selection": lambda workspace: len(workspace.selection),
     "result": lambda workspace: workspace.clustering,
     "tree": lambda workspace: workspace.clustering and workspace.clustering.result.tree is not None,
+    "k": lambda workspace: (
+        _NEEDS["result"](workspace) and workspace.document.algorithm.name_for(Purpose.CLUSTER_COUNT)
+    ),
+    "equivalent": lambda workspace: (
+        _NEEDS["result"](workspace) and has_equivalent(workspace.document.algorithm)
+    ),
     "undo": lambda workspace: workspace.history.can_undo,
     "redo": lambda workspace: workspace.history.can_redo,
 }

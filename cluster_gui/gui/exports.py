@@ -18,6 +18,7 @@ from cluster_gui.files.reading.opening import read_table
 from cluster_gui.gui.actions import SEPARATOR, Command, Menu
 from cluster_gui.gui.dialogs.assignment import AssignmentDialog
 from cluster_gui.gui.dialogs.image import ImageDialog, copy_image, last_style
+from cluster_gui.gui.dialogs.memberships import MembershipDialog
 from cluster_gui.gui.dialogs.report import ReportDialog
 from cluster_gui.gui.dialogs.saving import Exporter
 from cluster_gui.gui.opening import ask_table_path
@@ -31,7 +32,8 @@ from cluster_gui.summary.script import (
     python_script,
     write_data,
 )
-from cluster_gui.summary.tables import save_labels, save_newick, save_table
+from cluster_gui.summary.standalone_script import equivalent_of, save_standalone_script
+from cluster_gui.summary.tables import save_labels, save_memberships, save_newick, save_table
 from cluster_gui.workspace.clustering import Clustering
 
 ChartExport = Callable[[Exporter, list[Figure]], None]
@@ -51,6 +53,12 @@ def export_menu(exporter: Exporter, shown_page: Callable[[], Page]) -> Menu:
         return Command(key, text, act, icon, keys, needs="result")
 
     newick = of_result("export_newick", tr("Tree as Newick…"), _newick, "file-tree-outline")
+    memberships = of_result(
+        "export_memberships", tr("Clusters for each k…"), _memberships, "table-column-plus-after"
+    )
+    standalone = of_result(
+        "export_sklearn", tr("Script for scikit-learn or SciPy…"), _standalone, "script-text-outline"
+    )
     entries = [
         of_chart("export_image", tr("Image…"), _image, "image-outline", "Ctrl+E"),
         of_chart("copy_image", tr("Copy image"), _copied_image, "content-copy", "Ctrl+Shift+C"),
@@ -58,11 +66,13 @@ def export_menu(exporter: Exporter, shown_page: Callable[[], Page]) -> Menu:
         of_result("export_animation", tr("Animation of the steps…"), _animation, "movie-outline"),
         SEPARATOR,
         of_result("export_labels", tr("Table with clusters…"), _labels, "table-arrow-right", "Ctrl+Shift+E"),
+        replace(memberships, needs="k"),
         Command("export_data", tr("Data alone…"), partial(_data, exporter), "table", needs="rows"),
         replace(newick, needs="tree"),
         SEPARATOR,
         of_result("copy_script", tr("Copy as a Python script"), _script, "language-python"),
         of_result("copy_command", tr("Copy as a command line"), _command, "console-line"),
+        replace(standalone, needs="equivalent"),
     ]
     return Menu("export", tr("Export"), entries, "tray-arrow-down", tr("Save figures, tables and reports"))
 
@@ -130,6 +140,20 @@ def _table_kinds(table: Table) -> dict[str, str]:
 def _labels(exporter: Exporter, clustering: Clustering) -> None:
     title, kinds = tr("Export the table with its clusters"), _table_kinds(clustering.document.table)
     exporter.save(title, tr("clusters"), kinds, partial(save_labels, clustering))
+
+
+def _memberships(exporter: Exporter, clustering: Clustering) -> None:
+    def export(ks: range) -> None:
+        title, kinds = tr("Export the clusters for each k"), _table_kinds(clustering.document.table)
+        exporter.save(title, f"k={ks[0]}-{ks[-1]}", kinds, partial(save_memberships, clustering.result, ks))
+
+    MembershipDialog(exporter.window, clustering.result, export).open()
+
+
+def _standalone(exporter: Exporter, clustering: Clustering) -> None:
+    equivalent_of(clustering.result)  # A refusal comes before the file is asked for.
+    write = partial(save_standalone_script, clustering.result)
+    exporter.save(tr("Export a script"), clustering.result.algorithm.id(), {".py": "Python"}, write)
 
 
 def _data(exporter: Exporter) -> None:

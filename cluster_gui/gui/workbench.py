@@ -11,6 +11,7 @@ from cluster_gui.gui.actions import Actions
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.pages.charts import TreePage
 from cluster_gui.gui.pages.compare import ClassesPage, TwoRunsPage
+from cluster_gui.gui.pages.evidence import ChoiceOfKPage, SensitivityPage
 from cluster_gui.gui.pages.gallery import GalleryPage, SuggestionsPage
 from cluster_gui.gui.pages.page import Page, PageGroup, keep_tab, offer_tabs
 from cluster_gui.gui.pages.plot import PlotPage
@@ -98,14 +99,14 @@ class Workbench(QSplitter):
         matrix = MatrixPage(workspace, partial(self.turn_to, self.plot_page))
         profiles = [HeatMapPage(workspace), CentersPage(workspace), AnovaPage(workspace), matrix]
         compared = [self.suggestions, GalleryPage(workspace), TwoRunsPage(workspace), ClassesPage(workspace)]
+        quality = SilhouettePage, ChoiceOfKPage, StabilityPage, SensitivityPage
         table = PageGroup(workspace, Text("Table"), [RowsPage(workspace), SchedulePage(workspace)])
         table.bar.addWidget(self.assign)
         return [
             self.plot_page,
             TreePage(workspace),
             PageGroup(workspace, Text("Profiles"), [*profiles, VariablesPage(workspace)]),
-            SilhouettePage(workspace),
-            StabilityPage(workspace),
+            PageGroup(workspace, Text("Quality"), [page(workspace) for page in quality]),
             PageGroup(workspace, Text("Compare"), compared),
             table,
         ]

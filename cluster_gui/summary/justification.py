@@ -80,7 +80,7 @@ def preferences(choice: ChoiceOfK) -> tuple[Text, ...]:
     """Which criteria prefer which k, the most favored first."""
     sentences = []
     for k, count in sorted(choice.votes.items(), key=lambda item: (-item[1], item[0])):
-        names = [_spoken_name(each) for each in choice.voters if each.preferred == k]
+        names = [each.spoken_name for each in choice.voters if each.preferred == k]
         sentences.append(Text("{names} {count:prefers|prefer} k = {k}.", names=_and(names), count=count, k=k))
     return tuple(sentences)
 
@@ -136,7 +136,7 @@ def justification(choice: ChoiceOfK, result: Result) -> list[str]:
             name=result.algorithm.about.name,
             first=choice.ks[0],
             last=choice.ks[-1],
-            names=_and([_spoken_name(each) for each in choice.criteria if each.votes and each.is_defined]),
+            names=_and([each.spoken_name for each in choice.criteria if each.votes and each.is_defined]),
         )
     ]
     if choice.criterion("sse").preferred:
@@ -281,10 +281,6 @@ def stability_method(result: Result) -> Text:
         stable=STABLE,
         doubtful=DOUBTFUL,
     )
-
-
-def _spoken_name(criterion: Criterion) -> Text | str:
-    return Text("SSE elbow") if criterion.id == "sse" else criterion.name
 
 
 def _and(items: Sequence[object]) -> object:

@@ -52,6 +52,13 @@ class Section(NamedTuple):
     source: str = ""  # What it cites.
 
 
+SOLUTION = Section(
+    "solution",
+    Text("Worked solution"),
+    lambda given: worked_solution(given.named.result.data, given.replay, given.illustrate),
+    has_worked_solution,
+    numbered=False,
+)
 SECTIONS = [
     Section("data", Text("Data and preparation"), lambda given: sections.describe_data(given.named.result)),
     Section("method", Text("Method"), lambda given: sections.describe_method(given.named.result)),
@@ -94,13 +101,7 @@ SECTIONS = [
         lambda given: sections.describe_schedule(given.named.result),
         lambda result: isinstance(result.model, TreeModel),
     ),
-    Section(
-        "solution",
-        Text("Worked solution"),
-        lambda given: worked_solution(given.named.result.data, given.replay, given.illustrate),
-        has_worked_solution,
-        numbered=False,
-    ),
+    SOLUTION,
 ]
 USUAL_SECTIONS = [section for section in SECTIONS if section.usual]
 

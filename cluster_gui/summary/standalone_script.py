@@ -29,8 +29,8 @@ def has_equivalent(algorithm: Algorithm) -> bool:
     return type(algorithm).equivalent is not Algorithm.equivalent
 
 
-def save_standalone_script(result: Result, path: Path) -> None:
-    """Write the script. Unless pandas reads the data's own file as we do, a clean copy goes beside it."""
+def equivalent_of(result: Result) -> Equivalent:
+    """A UserError says why there is none."""
     equivalent = result.equivalent()
     if equivalent is None:
         raise UserError(
@@ -40,6 +40,12 @@ def save_standalone_script(result: Result, path: Path) -> None:
                 name=result.algorithm.about.name,
             )
         )
+    return equivalent
+
+
+def save_standalone_script(result: Result, path: Path) -> None:
+    """Write the script. Unless pandas reads the data's own file as we do, a clean copy goes beside it."""
+    equivalent = equivalent_of(result)
     steps, table = preparation_lines(result.data), result.data.table
     columns = columns_read(result.data)
     with replacing(path) as temporary:

@@ -101,7 +101,8 @@ def test_other_rows_of_the_same_table_are_not_taken_for_these(ward):
 
 
 def test_large_data_is_sampled_and_says_so():
-    found = choice_of_k(cluster(np.random.default_rng(0).normal(POINTS.repeat(100, axis=0)), "agglomerative", k=3))
+    points = np.random.default_rng(0).normal(POINTS.repeat(100, axis=0))
+    found = choice_of_k(cluster(points, "agglomerative", k=3))
     assert all(0 < each.sampled_rows < 6000 for each in found.criteria)
     assert found.gap.preferred == 3
 

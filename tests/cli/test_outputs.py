@@ -1,5 +1,6 @@
 """Images, reports and animations from the command, read back by other libraries."""
 
+import json
 import os
 import re
 import subprocess
@@ -11,7 +12,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from cluster_gui import read_table
 from cluster_gui.cli import commands, main
+from cluster_gui.core.table import Role
 from tests.likenesses import write_stations
 from tests.support import blobs, shared_file
 
@@ -159,6 +162,8 @@ def test_no_display_is_needed(tmp_path):
         ("--image out.png --size 800", "such as 1600x1200"),
         ("--image out.png --size 0x600", "width in pixels must be from 100"),
         ("--image out.png --size 20000x20000", "pixels at most"),
+        ("--report out.html --sections data,pie", "no section “pie”"),
+        ("--memberships out.csv --k-range 5-2", "such as 2-6"),
         ("--image out.png --dpi 0", "DPI must be from"),
         ("--image out.png --font-size nan", "font size must be from"),
     ],
@@ -170,7 +175,15 @@ def test_a_bad_output_is_refused_before_the_run(options, complaint, capsys, monk
     assert complaint in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(("chart", "title"), [("elbow", "SSE"), ("silhouette-curve", "Silhouette")])
+@pytest.mark.parametrize(
+    ("chart", "title"),
+    [
+        ("elbow", "SSE"),
+        ("gap", "Gap ± standard error"),
+        ("criteria", "SSE elbow"),
+        ("silhouette-curve", "Silhouette"),
+    ],
+)
 def test_each_curve_against_k_has_an_id(chart, title):
     run(f"--image out.svg --chart {chart}")
     assert title in texts("out.svg")
@@ -202,7 +215,7 @@ def test_a_report_has_its_figures_and_its_language():
     run("--k 2 --report out.docx --language zh_CN")
     document = docx.Document("out.docx")
     captions = [each.text for each in document.paragraphs if each.style.name == "Caption"]
-    assert "图 1　散点图" in captions
+    assert {"图 1　各准则随 k 的变化", "图 2　散点图"} <= set(captions)
     assert len(document.inline_shapes) > 6  # The charts, and each step.
     assert all(shape.width.cm <= 16.01 and shape.height.cm <= 22 for shape in document.inline_shapes)
 
@@ -223,3 +236,20 @@ def test_a_control_character_in_the_title_leaves_the_files_well_formed():
     assert main(["run", "kmeans", "数据.csv", *title, "--image", "t.svg", "--report", "t.docx"]) == 0
     assert ElementTree.parse("t.svg").find(f"{SVG}title").text == "a b c"
     assert docx.Document("t.docx").core_properties.title == "a b c"
+
+
+def test_memberships_have_a_column_for_each_k_that_is_no_feature_when_reopened():
+    run("--k 2 --memberships out.csv --k-range 2-3")
+    table = read_table("out.csv")
+    assert table.find("CLU2_1").numbers.tolist() == [1, 1, 1, 2, 2, 2]
+    assert sorted(set(table.find("CLU3_1").numbers)) == [1, 2, 3]
+    assert Role.FEATURE not in {column.role for column in table.columns[-2:]}
+    assert main(["run", "dbscan", "数据.csv", "--memberships", "out.csv"]) == 2
+
+
+def test_the_evidence_is_printed_as_text_and_as_json(capsys, tmp_path):
+    run("--k 2 --evidence --sklearn-script out.py")
+    assert re.search(r"^2 .*\*.*^k = 2 has the most support.*^Linkage", capsys.readouterr().out, re.S | re.M)
+    assert "scipy.cluster.hierarchy" in (tmp_path / "out.py").read_text("utf-8")
+    run("--k 2 --evidence --json")
+    assert json.loads(capsys.readouterr().out)["evidence"]["k"]["preferred"]["silhouette"] == 2

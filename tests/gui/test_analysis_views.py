@@ -20,6 +20,7 @@ from cluster_gui.core.progress import checkpoint
 from cluster_gui.gui.dialogs.assignment import AssignmentDialog
 from cluster_gui.gui.pages import quality
 from cluster_gui.gui.pages.compare import ClassesPage, TwoRunsPage
+from cluster_gui.gui.pages.evidence import ChoiceOfKPage, SensitivityPage
 from cluster_gui.gui.pages.gallery import GalleryPage, SuggestionsPage
 from cluster_gui.gui.pages.page import PageGroup
 from cluster_gui.gui.pages.profiles import AnovaPage, CentersPage, HeatMapPage, MatrixPage, VariablesPage
@@ -40,6 +41,8 @@ PAGES = {
     "variables": VariablesPage,
     "silhouette": SilhouettePage,
     "stability": StabilityPage,
+    "k": ChoiceOfKPage,
+    "sensitivity": SensitivityPage,
     "suggestions": SuggestionsPage,
     "gallery": GalleryPage,
     "two_runs": TwoRunsPage,
@@ -47,7 +50,7 @@ PAGES = {
     "classes": ClassesPage,
     "schedule": SchedulePage,
 }
-VIEWS = [name for name in PAGES if name not in ("classes", "schedule")]
+VIEWS = [name for name in PAGES if name not in ("classes", "schedule", "k", "sensitivity")]
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from cluster_gui.algorithms.density_peaks import DensityPeaks
 from cluster_gui.core.resources import RESOURCES
 from cluster_gui.gui.dialogs.report import ReportDialog
+from cluster_gui.summary.report import SOLUTION
 from cluster_gui.workspace.examples import generate
 
 GAPPY = "a,b,c\n0,0,0\n1,0,1\n0,1,1\n9,9,8\n8,9,9\n9,8,9\n5,5,\n"
@@ -139,7 +140,7 @@ def test_a_plot_shows_that_tab_has_reached_it(user):
 
 def test_a_long_worked_solution_is_ticked_only_during_a_replay(user):
     def ticked():
-        return ReportDialog(user.window.exporter, user.workspace.clustering).worked.isChecked()
+        return ReportDialog(user.window.exporter, user.workspace.clustering).boxes[SOLUTION].isChecked()
 
     user.example("Ten points: Max-min distance")
     assert ticked()

@@ -1,4 +1,4 @@
-"""The tabs that say whether the clusters are real: Silhouette and Stability."""
+"""The views of the Quality tab that say whether the clusters are real: Silhouette and Stability."""
 
 from functools import partial
 from weakref import ref
@@ -6,19 +6,20 @@ from weakref import ref
 import numpy as np
 
 from cluster_gui.analysis.scores import scorer
-from cluster_gui.analysis.stability import DOUBTFUL, KEPT_SHARE, STABLE, check_stability, planned_reruns
+from cluster_gui.analysis.stability import check_stability, planned_reruns
 from cluster_gui.charts.figure import Figure
 from cluster_gui.charts.scatter import NO_ROWS, stability_figure
 from cluster_gui.charts.silhouette import SilhouettePlot, silhouette_plot
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.sheet import Sheet, decimals, percent
+from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.text import Text, tr
 from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.pages.page import AnalysisPage
 from cluster_gui.gui.widgets.cluster_grid import ClusterGrid
 from cluster_gui.gui.widgets.controls import hint_label, label, push_button, verdict_label
 from cluster_gui.gui.widgets.layouts import STRETCH, column, row
+from cluster_gui.summary.justification import silhouette_verdict, stability_method
 from cluster_gui.summary.sheets import stability_sheet
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import UNASKED_SECONDS
@@ -54,17 +55,7 @@ class SilhouettePage(AnalysisPage):
 
     def _show(self, figure: SilhouettePlot) -> None:
         self.plot.show_figure(figure)
-        # Kaufman and Rousseeuw's reading of the mean.
-        readings = {
-            0.7: tr("strong structure"),
-            0.5: tr("reasonable structure"),
-            0.25: tr("weak structure, in which clusters touch"),
-            -2.0: tr("little or no structure of round clusters"),
-        }
-        reading = next(text for least, text in readings.items() if figure.mean > least)
-        self.verdict.setText(
-            tr("The mean silhouette is {value}: {reading}.", value=decimals(figure.mean), reading=reading)
-        )
+        self.verdict.setText(str(silhouette_verdict(figure.mean)))
 
     def _select(self, _: float, level: float) -> None:
         if isinstance(self.plot.figure, SilhouettePlot):
@@ -106,17 +97,7 @@ class StabilityPage(AnalysisPage):
             sheet = stability_sheet(clustering, stability)
             return stability.summary(), sheet, stability_figure(clustering, view), movers
 
-        self.hint.setText(
-            tr(
-                "How fully each cluster came back in {count} reruns: "
-                "on {share} of the rows, in other orders, and with any "
-                "other seeds. From {stable} is stable; below {doubtful} is unstable.",
-                count=reruns,
-                share=percent(KEPT_SHARE),
-                stable=STABLE,
-                doubtful=DOUBTFUL,
-            )
-        )
+        self.hint.setText(str(stability_method(result)))
         self.compute(work, lambda found: self._show(*found))
 
     def _show(self, summary: Text, sheet: Sheet, figure: Figure, movers: Ints) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from cluster_gui.charts.drawing import color
+from cluster_gui.charts.looks import font
 from cluster_gui.core.arrays import Flags, Ints
 from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.text import tr
@@ -32,6 +33,7 @@ _MEASURED_LINES = 30
 _MEASURED_FIELDS = 60
 _WIDEST = 260
 _DOT_WIDTH = 22
+_SPARE_ROOM = 10  # What a field can give up before its text is cut.
 _NO_PARENT = QModelIndex()
 _dot = lru_cache(maxsize=256)(dot)
 
@@ -61,6 +63,10 @@ class _Model(QAbstractTableModel):
             return color(theme().accent, 0.4 * field.shade(line))
         if role == Role.BackgroundRole and self.marked is not None and self.marked[line]:
             return QColor(theme().tint)
+        if role == Role.ForegroundRole and line in field.lit:
+            return QColor(theme().accent)
+        if role == Role.FontRole and line in field.lit:
+            return font(bold=True)
         if role == Role.DecorationRole and field.color and (ink := field.color(line)) is not None:
             return _dot(ink)
         return plain_tip((field.line_tip or field.cell)(line)) if role == Role.ToolTipRole else None
@@ -99,13 +105,19 @@ class SheetGrid(QTableView):
     picked = Signal(object)  # The sheet's lines that the user wants marked.
     arranged = Signal()
 
-    def __init__(self, name: object, *, most_lines: int | None = None, stretch: int | None = None) -> None:
-        """With `most_lines` it is only as tall as its lines. Field number `stretch` takes the spare width."""
+    def __init__(
+        self, name: object, *, most_lines: int | None = None, stretch: int | None = None, spread: bool = False
+    ) -> None:
+        """With `most_lines` it is only as tall as its lines.
+
+        Field number `stretch` takes the spare width; with `spread`, all share it.
+        """
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
         self.setIconSize(QSize(16, 16))
         self.setAccessibleName(str(name))
         self._most_lines, self._stretch = most_lines, stretch
+        self._spread = spread
         self._model, self._arranger, self._copier = _Model(self), worker_of(self), worker_of(self)
         self._sheet, self._anchor = self._model.sheet, 0
         self._sorting: tuple[int, bool] | None = None
@@ -204,7 +216,11 @@ class SheetGrid(QTableView):
         if sheet is not before or resorted:
             self._fit_fields()
         if self._most_lines:
-            bar = self.horizontalScrollBar().sizeHint().height() if self._stretch is None else 0
+            bar = (
+                self.horizontalScrollBar().sizeHint().height()
+                if self._stretch is None and not self._spread
+                else 0
+            )
             self.setFixedHeight(height_of(min(len(lines), self._most_lines)) + bar)
         self.viewport().update()
         self.horizontalHeader().viewport().update()
@@ -218,6 +234,10 @@ class SheetGrid(QTableView):
             widest = max((width_of(field.cell(line)) for line in measured), default=0)
             widest = max(widest + _DOT_WIDTH if field.color else widest, width_of(self._model.heading(place)))
             header.resizeSection(place, min(_WIDEST, widest + room))
+        if self._spread and sheet.fields:
+            share = max(-_SPARE_ROOM, (self.viewport().width() - header.length()) // len(sheet.fields))
+            for place in range(len(sheet.fields)):
+                header.resizeSection(place, header.sectionSize(place) + share)
         if self._stretch is not None and sheet.fields:
             header.setSectionResizeMode(self._stretch, QHeaderView.ResizeMode.Stretch)
 
@@ -232,6 +252,11 @@ class SheetGrid(QTableView):
             if modifiers & Qt.KeyboardModifier.ControlModifier and marked is not None:
                 lines = np.setxor1d(np.flatnonzero(marked), lines, assume_unique=True)
             self.picked.emit(lines)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._spread:
+            self._fit_fields()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
