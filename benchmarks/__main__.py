@@ -43,7 +43,7 @@ def main():
     print(f"`python -m benchmarks {subprocess.list2cmdline(sys.argv[1:])}".strip() + f"` on {hardware()}.")
     if options.quick:
         print("\nSizes are shrunk, so the targets do not apply.")
-    if not options.only and isinstance(failure := isolated(compile_kernels), Failed):
+    if not options.one_thread and isinstance(failure := isolated(compile_kernels), Failed):
         sys.exit(f"The kernels did not compile: {failure}")
     plan = Plan(tuple(options.only), options.quick, options.cap, options.worst, options.one_thread)
     for part in options.parts or PARTS:

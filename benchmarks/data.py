@@ -1,5 +1,7 @@
 """Seeded points: the usual blobs, and the shapes on which a fast method tends to fall off a cliff."""
 
+import math
+
 import numpy as np
 
 BLOBS = 16
@@ -54,6 +56,22 @@ def stretched_blobs(rows, columns):
             20, 80, columns
         )
     return points
+
+
+def photo(rows, columns):
+    """The pixels of a made-up photo: smooth patches of color under uneven light, with a sensor's noise."""
+    from PIL import Image
+
+    random = np.random.default_rng(4)
+    side = math.isqrt(rows - 1) + 1
+
+    def smooth(cells, low, high):
+        coarse = Image.fromarray(random.uniform(low, high, (cells, cells)).astype(np.float32))
+        return np.asarray(coarse.resize((side, side), Image.Resampling.BICUBIC)).ravel()[:rows]
+
+    light = smooth(40, 0.2, 1.0)
+    channels = [light * smooth(8, 90, 255) + random.normal(0, 2, rows) for _ in range(columns)]
+    return np.column_stack(channels).round().clip(0, 255)
 
 
 def shaped(shape, rows, columns):

@@ -29,15 +29,15 @@ def sklearn_kmeans(points, k):
     return lambda: KMeans(k, init=points[:k], n_init=1, max_iter=50, tol=0).fit(points).labels_
 
 
-def our_mixture(points, k):
-    start = {"centers": points[:k], "start_variance": 25.0}
+def our_mixture(points, k, variance=25.0):
+    start = {"centers": points[:k], "start_variance": variance}
     return ours("gaussian_mixture", points, answer=lambda result: result.centers, max_iter=20, tol=0, **start)
 
 
-def daal_mixture(points, k):
+def daal_mixture(points, k, variance=25.0):
     from daal4py import em_gmm
 
-    start = np.full((1, k), 1 / k), points[:k], [25.0 * np.eye(points.shape[1]) for _ in range(k)]
+    start = np.full((1, k), 1 / k), points[:k], [variance * np.eye(points.shape[1]) for _ in range(k)]
     return lambda: em_gmm(k, maxIterations=20, accuracyThreshold=0.0).compute(points, *start).means
 
 

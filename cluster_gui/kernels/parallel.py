@@ -52,7 +52,7 @@ def in_parts(work: Callable[[int, int], Part], total: int, size: int) -> list[Pa
 
 def products_in_parts(work: Callable[[int, int], Part], total: int, size: int) -> list[Part]:
     """`in_parts` for work that multiplies matrices with numpy, whose own threads would fight with ours."""
-    with _blas.on_one_thread():
+    with blas.on_one_thread():
         return in_parts(work, total, size)
 
 
@@ -84,4 +84,4 @@ class _Blas:
                     self._limit.restore_original_limits()
 
 
-_blas = _Blas()
+blas = _Blas()

@@ -22,7 +22,7 @@ from cluster_gui.core.marks import Mark
 from cluster_gui.core.parameters import Integer, Number
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.kernels.centers.lloyd import kmeans_labels, kmeans_seconds
+from cluster_gui.kernels.centers.starts import kmeans_labels, kmeans_seconds
 from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.captions import join
 from cluster_gui.methods.center_method import CenterMethod

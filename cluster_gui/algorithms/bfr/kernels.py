@@ -12,7 +12,8 @@ import numpy as np
 from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Floats, Ints, as_floats, as_ints
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.kernels.centers.assignment import nearest_centers
-from cluster_gui.kernels.centers.lloyd import Lloyd, best_start
+from cluster_gui.kernels.centers.lloyd import Lloyd
+from cluster_gui.kernels.centers.starts import best_start
 from cluster_gui.kernels.distances import EUCLIDEAN, TOLERANCE
 from cluster_gui.kernels.jit import kernel
 from cluster_gui.kernels.labels import find_root

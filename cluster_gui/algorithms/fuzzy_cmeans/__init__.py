@@ -15,8 +15,9 @@ from cluster_gui.kernels.centers.assignment import (
     center_gaps,
     nearest_centers,
 )
-from cluster_gui.kernels.centers.lloyd import Lloyd, best_start, kmeans_seconds
+from cluster_gui.kernels.centers.lloyd import Lloyd
 from cluster_gui.kernels.centers.seeding import without_twins
+from cluster_gui.kernels.centers.starts import best_start, kmeans_seconds
 from cluster_gui.kernels.labels import without_empty
 from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.captions import OUTPUT

@@ -27,7 +27,8 @@ from cluster_gui.core.parameters import Choice, Number, PointList
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.assignment import nearest_centers
-from cluster_gui.kernels.centers.lloyd import Lloyd, best_start, kmeans_seconds
+from cluster_gui.kernels.centers.lloyd import Lloyd
+from cluster_gui.kernels.centers.starts import best_start, kmeans_seconds
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
 from cluster_gui.methods.captions import OUTPUT
 from cluster_gui.methods.center_scenes import (

@@ -5,21 +5,30 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cluster_gui.algorithms.gaussian_mixture.tiles import (
+    LANES,
+    SLOTS,
+    TILE,
+    add_products,
+    subtract_whitened_squares,
+)
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.kernels.centers.assignment import squared_deviations
 from cluster_gui.kernels.jit import inline_kernel, summing_kernel
 from cluster_gui.kernels.labels import cluster_means
-from cluster_gui.kernels.parallel import in_parts
+from cluster_gui.kernels.parallel import blas, in_parts
 from cluster_gui.kernels.scratch import block_rows
 
 FLOOR = 1e-6  # Of the variance within clusters, added to every variance.
 _ROUNDING = 1e-12  # Of a second moment: more than subtracting the squared mean can lose.
-_BLOCK = 256
 _TOTALS_IN_A_LOGARITHM = 32  # Each lies between 1 and k, so their product cannot overflow.
 _TERMS_IN_A_PART = 8_000_000
-_PARTS_AT_ONCE = 64  # Each part has moments of its own, which are large on many columns.
+_NEGLIGIBLE = 1e-18  # Of a component's greatest share in a block. On many columns most shares are.
+_SIFTED_COLUMNS = 12  # From this many on, it pays to leave those out of the moments.
+_MOMENTS_AT_ONCE = 16_000_000  # Each part has moments of its own, which are large on many columns.
 _LEAST_EXPONENT = -300.0  # Smaller terms count as zero, which keeps slow subnormal numbers out of the sums.
+_WHOLE_FACTOR = 128  # Columns.
 _HALVINGS = 9
 _SERIES = tuple(1.0 / math.factorial(power) for power in range(8, -1, -1))
 
@@ -66,13 +75,14 @@ def expect(points: Floats, mixture: Mixture, given: Ints | None = None) -> tuple
     densities, labels = _densities(mixture), np.empty(0, np.int64) if given is None else given
     size, log_likelihood = _rows_in_a_part(densities), 0.0
     total = _no_moments(densities)
-    for offset in range(0, len(points), size * _PARTS_AT_ONCE):
+    batch = size * max(2, _MOMENTS_AT_ONCE // total.seconds.size)
+    for offset in range(0, len(points), batch):
 
         def sum_part(start: int, stop: int, offset: int = offset) -> tuple[Moments, float]:
             moments = _no_moments(densities)
             return moments, _sum_moments(points, densities, labels, moments, offset + start, offset + stop)
 
-        for moments, part in in_parts(sum_part, min(len(points) - offset, size * _PARTS_AT_ONCE), size):
+        for moments, part in in_parts(sum_part, min(len(points) - offset, batch), size):
             log_likelihood += part
             for sums, more in zip(total, moments, strict=True):
                 sums += more
@@ -89,7 +99,7 @@ def maximize(mixture: Mixture, moments: Moments, kind: str, floor: Floats) -> Mi
         if kind == "spherical":
             covariances[:] = covariances.mean(axis=1, keepdims=True)
     else:
-        covariances = seconds + np.tril(seconds, -1).mT - shifts[:, :, None] * shifts[:, None, :]
+        covariances = np.tril(seconds) + np.tril(seconds, -1).mT - shifts[:, :, None] * shifts[:, None, :]
         axes = np.arange(len(floor))
         covariances[:, axes, axes] += floor + _ROUNDING * seconds[:, axes, axes]
         if kind == "tied":
@@ -117,16 +127,31 @@ def _densities(mixture: Mixture) -> _Densities:
         whiteners = np.empty_like(mixture.covariances)
         stride = max(1, _TERMS_IN_A_PART // whiteners.shape[1] ** 3)
         for start in range(0, len(whiteners), stride):
-            checkpoint()
             covariances = mixture.covariances[start : start + stride]
             # By way of the correlations, so that columns in very different units lose no digits.
             spreads = np.sqrt(covariances.diagonal(axis1=1, axis2=2))[:, None, :]
-            factors = np.linalg.cholesky(covariances / spreads / spreads.mT)
-            whiteners[start : start + stride] = np.tril(np.linalg.inv(factors)) / spreads
+            with blas.on_one_thread():
+                whiteners[start : start + stride] = (
+                    _inverse_factors(covariances / spreads / spreads.mT) / spreads
+                )
         scales = whiteners.diagonal(axis1=1, axis2=2)
     with np.errstate(divide="ignore"):
         log_peaks = np.log(mixture.weights) + np.log(scales / math.sqrt(2.0 * math.pi)).sum(axis=1)
     return _Densities(as_floats(mixture.means), as_floats(whiteners), log_peaks)
+
+
+def _inverse_factors(matrices: Floats) -> Floats:
+    """The inverses of the Cholesky factors. Large ones go by halves, with chances to cancel in between."""
+    checkpoint()
+    half = matrices.shape[1] // 2
+    if half <= _WHOLE_FACTOR // 2:
+        return np.tril(np.linalg.inv(np.linalg.cholesky(matrices)))
+    inverses = np.zeros_like(matrices)
+    inverses[:, :half, :half] = upper = _inverse_factors(matrices[:, :half, :half])
+    corner = matrices[:, half:, :half] @ upper.mT
+    inverses[:, half:, half:] = lower = _inverse_factors(matrices[:, half:, half:] - corner @ corner.mT)
+    inverses[:, half:, :half] = -lower @ (corner @ upper)
+    return inverses
 
 
 def _no_moments(densities: _Densities) -> Moments:
@@ -137,13 +162,13 @@ def _no_moments(densities: _Densities) -> Moments:
 
 def _rows_in_a_part(densities: _Densities) -> int:
     terms = densities.whiteners.size + 16 * len(densities.means)
-    return _BLOCK * max(1, _TERMS_IN_A_PART // (terms * _BLOCK))
+    return SLOTS * max(1, _TERMS_IN_A_PART // (terms * SLOTS))
 
 
 @inline_kernel
 def _exp(exponent: float) -> float:
     """For exponents up to 0, to about 13 digits. Unlike the library's, it runs on vector instructions."""
-    small, value = exponent * 0.5**_HALVINGS, 0.0
+    small, value = max(exponent, _LEAST_EXPONENT) * 0.5**_HALVINGS, 0.0
     for term in range(len(_SERIES)):
         value = value * small + _SERIES[term]
     for _ in range(_HALVINGS):
@@ -157,7 +182,7 @@ def _load_block(points: Floats, start: int, count: int, axes: Floats) -> None:
     for axis in range(len(axes)):
         for slot in range(np.uint64(count)):
             axes[axis, slot] = points[np.uint64(start) + slot, axis]
-        for padding in range(count, _BLOCK):
+        for padding in range(count, SLOTS):
             axes[axis, padding] = axes[axis, 0]
 
 
@@ -165,7 +190,7 @@ def _load_block(points: Floats, start: int, count: int, axes: Floats) -> None:
 def _subtract_mean(axes: Floats, means: Floats, component: int, gaps: Floats) -> None:
     for axis in range(len(axes)):
         mean = means[component, axis]
-        for slot in range(_BLOCK):
+        for slot in range(SLOTS):
             gaps[axis, slot] = axes[axis, slot] - mean
 
 
@@ -173,45 +198,68 @@ def _subtract_mean(axes: Floats, means: Floats, component: int, gaps: Floats) ->
 def _share_block(axes: Floats, count: int, densities: _Densities, gaps: Floats, shares: Floats) -> float:
     """Fill `shares` with the memberships, a row for each component; returns the block's log-likelihood."""
     means, whiteners, log_peaks = densities
-    scratch = block_rows(3, _BLOCK)
+    scratch = block_rows(3, SLOTS)
     whitened, top, total = scratch[0], scratch[1], scratch[2]
-    for slot in range(_BLOCK):
+    for slot in range(SLOTS):
         top[slot], total[slot] = -math.inf, 0.0
+    tiled = whiteners.shape[2] // TILE * TILE
     for component, log_peak in enumerate(log_peaks):
         _subtract_mean(axes, means, component, gaps)
-        for slot in range(_BLOCK):
+        for slot in range(SLOTS):
             shares[component, slot] = log_peak
-        for axis in range(len(axes)):
+        if tiled:
+            subtract_whitened_squares(whiteners[component], gaps, tiled, shares[component])
+        for axis in range(tiled, len(axes)):
             first = axis if whiteners.shape[2] == 1 else 0
-            for slot in range(_BLOCK):
+            for slot in range(SLOTS):
                 whitened[slot] = 0.0
             for other in range(first, axis):
                 factor = whiteners[component, axis, other]
-                for slot in range(_BLOCK):
+                for slot in range(SLOTS):
                     whitened[slot] += factor * gaps[other, slot]
             factor = whiteners[component, axis, axis - first]
-            for slot in range(_BLOCK):
+            for slot in range(SLOTS):
                 shares[component, slot] -= 0.5 * (whitened[slot] + factor * gaps[axis, slot]) ** 2
-        for slot in range(_BLOCK):
+        for slot in range(SLOTS):
             top[slot] = max(top[slot], shares[component, slot])
     for component in range(len(means)):
-        for slot in range(_BLOCK):
+        for slot in range(SLOTS):
             shares[component, slot] = share = _exp(shares[component, slot] - top[slot])
             total[slot] += share
-    for padding in range(count, _BLOCK):
+    for padding in range(count, SLOTS):
         top[padding], total[padding] = 0.0, 1.0
     log_likelihood = 0.0
-    for first in range(0, _BLOCK, _TOTALS_IN_A_LOGARITHM):
+    for first in range(0, SLOTS, _TOTALS_IN_A_LOGARITHM):
         product = 1.0
         for slot in range(np.uint64(first), np.uint64(first + _TOTALS_IN_A_LOGARITHM)):
             log_likelihood, product = log_likelihood + top[slot], product * total[slot]
         log_likelihood += math.log(product)
-    for slot in range(_BLOCK):
+    for slot in range(SLOTS):
         total[slot] = 1.0 / total[slot] if slot < count else 0.0
     for component in range(len(means)):
-        for slot in range(_BLOCK):
+        for slot in range(SLOTS):
             shares[component, slot] *= total[slot]
     return log_likelihood
+
+
+@summing_kernel
+def _sift(points: Floats, mean: Floats, shares: Floats, gaps: Floats, kept: Floats) -> int:
+    """Fill `gaps` and `kept` for the points whose shares count. Returns how many slots that takes."""
+    greatest, count = 0.0, 0
+    for slot in range(SLOTS):
+        greatest = max(greatest, shares[slot])
+    for slot in range(SLOTS):
+        if shares[slot] > _NEGLIGIBLE * greatest:
+            kept[count] = shares[slot]
+            for axis in range(len(mean)):
+                gaps[axis, np.uint64(count)] = points[slot, axis] - mean[axis]
+            count += 1
+    while count % LANES:
+        kept[count] = 0.0
+        for axis in range(len(mean)):
+            gaps[axis, count] = 0.0
+        count += 1
+    return count
 
 
 @summing_kernel
@@ -219,33 +267,37 @@ def _sum_moments(
     points: Floats, densities: _Densities, given: Ints, moments: Moments, start: int, stop: int
 ) -> float:
     (masses, firsts, seconds), (components, columns) = moments, densities.means.shape
-    axes, gaps = block_rows(columns, _BLOCK), block_rows(columns, _BLOCK)
-    shares, weighted, log_likelihood = block_rows(components, _BLOCK), block_rows(1, _BLOCK)[0], 0.0
-    for block in range(start, stop, _BLOCK):
-        count = min(_BLOCK, stop - block)
+    axes, gaps = block_rows(columns, SLOTS), block_rows(columns, SLOTS)
+    shares, weighted, log_likelihood = block_rows(components, SLOTS), block_rows(1, SLOTS)[0], 0.0
+    for block in range(start, stop, SLOTS):
+        count = min(SLOTS, stop - block)
         _load_block(points, block, count, axes)
         if len(given):
             for component in range(components):
-                for slot in range(_BLOCK):
+                for slot in range(SLOTS):
                     shares[component, slot] = slot < count and given[block + slot] == component
         else:
             log_likelihood += _share_block(axes, count, densities, gaps, shares)
         for component in range(components):
             mass = 0.0
-            for slot in range(_BLOCK):
+            for slot in range(SLOTS):
                 mass += shares[component, slot]
             masses[component] += mass
+            if seconds.shape[2] >= _SIFTED_COLUMNS:
+                used = _sift(points[block:], densities.means[component], shares[component], gaps, weighted)
+                add_products(gaps, weighted, used, firsts[component], seconds[component])
+                continue
             _subtract_mean(axes, densities.means, component, gaps)
             for axis in range(columns):
                 total = 0.0
-                for slot in range(_BLOCK):
+                for slot in range(SLOTS):
                     weighted[slot] = shares[component, slot] * gaps[axis, slot]
                     total += weighted[slot]
                 firsts[component, axis] += total
                 first = axis if seconds.shape[2] == 1 else 0
                 for other in range(first, axis + 1):
                     total = 0.0
-                    for slot in range(_BLOCK):
+                    for slot in range(SLOTS):
                         total += weighted[slot] * gaps[other, slot]
                     seconds[component, axis, other - first] += total
     return log_likelihood
@@ -256,10 +308,10 @@ def _classify(
     points: Floats, densities: _Densities, labels: Ints, memberships: Floats, start: int, stop: int
 ) -> float:
     components, columns = densities.means.shape
-    axes, gaps = block_rows(columns, _BLOCK), block_rows(columns, _BLOCK)
-    shares, log_likelihood = block_rows(components, _BLOCK), 0.0
-    for block in range(start, stop, _BLOCK):
-        count = min(_BLOCK, stop - block)
+    axes, gaps = block_rows(columns, SLOTS), block_rows(columns, SLOTS)
+    shares, log_likelihood = block_rows(components, SLOTS), 0.0
+    for block in range(start, stop, SLOTS):
+        count = min(SLOTS, stop - block)
         _load_block(points, block, count, axes)
         log_likelihood += _share_block(axes, count, densities, gaps, shares)
         for slot in range(count):

@@ -29,7 +29,8 @@ from cluster_gui.core.parameters import Integer, Number, PointList, Purpose
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.assignment import center_gaps, nearest_centers
-from cluster_gui.kernels.centers.lloyd import Lloyd, best_start, kmeans_labels, kmeans_seconds
+from cluster_gui.kernels.centers.lloyd import Lloyd
+from cluster_gui.kernels.centers.starts import best_start, kmeans_labels, kmeans_seconds
 from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.captions import OUTPUT
 from cluster_gui.methods.center_method import CenterMethod, IteratedModel

@@ -11,17 +11,9 @@ from cluster_gui.core.arrays import Floats, as_floats
 from cluster_gui.core.parameters import Integer, PointList
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.kernels.centers.lloyd import (
-    MAX_ROUNDS,
-    N_INIT,
-    Lloyd,
-    Phase,
-    Start,
-    kmeans_seconds,
-    least_error,
-    tried_starts,
-)
+from cluster_gui.kernels.centers.lloyd import MAX_ROUNDS, Lloyd, Phase
 from cluster_gui.kernels.centers.seeding import RANDOM_INITS
+from cluster_gui.kernels.centers.starts import N_INIT, Start, Trials, kmeans_seconds, least_error
 from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.captions import OUTPUT
 from cluster_gui.methods.center_method import CenterMethod, IteratedModel
@@ -67,18 +59,21 @@ class KMeans(CenterMethod[IteratedModel]):
     def steps(self, data: Dataset) -> Steps[IteratedModel]:
         lloyd = Lloyd(data.points)
         tried: list[Start] = []
+        is_rough = False
         k = settle_k(data.points, self.k, self.centers, self.seed)
         if self.centers:
             start = as_floats(self.centers)
         else:
-            tried = yield from self._try_starts(lloyd, k)
-            start = data.points[least_error(tried).rows_by_size]
+            trials = Trials(lloyd, k, self.init, self.seed, self.n_init)
+            tried = yield from self._try_starts(trials)
+            start = least_error(tried).centers()
+            is_rough = trials.are_rough
         done = _TRIALS_SHARE if len(tried) > 1 else 0.0
         path: list[Floats] = []
         for phase in lloyd.phases(start, self.max_iter):
             progress = done + (1 - done) * lloyd.rounds / (lloyd.rounds + 20)
             if phase is Phase.STARTED:
-                yield Step(progress, partial(best_start_scene, data, start, tried))
+                yield Step(progress, partial(best_start_scene, data, start, tried, is_rough))
             elif phase is Phase.ASSIGNED:
                 yield Step(progress, partial(round_scene, data, lloyd, path))
                 path.append(lloyd.centers)
@@ -93,13 +88,13 @@ class KMeans(CenterMethod[IteratedModel]):
             notes=closing_notes(lloyd.converged, self.max_iter, data, centers, k),
         )
 
-    def _try_starts(self, lloyd: Lloyd, k: int) -> Generator[Step, None, list[Start]]:
+    def _try_starts(self, trials: Trials) -> Generator[Step, None, list[Start]]:
         tried = []
-        for trial in tried_starts(lloyd, k, self.init, self.n_init, self.max_iter, self.seed):
+        for trial in trials.run(self.max_iter):
             tried.append(trial)
             if not np.isnan(trial.sse):
                 progress = _TRIALS_SHARE * len(tried) / self.n_init
-                yield Step(progress, partial(trial_scene, lloyd, tried, self.n_init))
+                yield Step(progress, partial(trial_scene, trials, tried, self.n_init))
         return tried
 
     def cost(self, rows: int, columns: int) -> Cost:

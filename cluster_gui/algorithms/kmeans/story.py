@@ -8,7 +8,8 @@ from cluster_gui.core.arrays import Floats
 from cluster_gui.core.marks import Highlight
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.kernels.centers.lloyd import Lloyd, Start, least_error
+from cluster_gui.kernels.centers.lloyd import Lloyd
+from cluster_gui.kernels.centers.starts import Start, Trials, least_error
 from cluster_gui.methods.captions import join
 from cluster_gui.methods.center_scenes import (
     LISTED_CENTERS,
@@ -23,7 +24,8 @@ from cluster_gui.methods.steps import Scene
 TRY, START, ASSIGN, MOVE, STOP = range(5)
 
 
-def trial_scene(lloyd: Lloyd, tried: list[Start], total: int) -> Scene:
+def trial_scene(trials: Trials, tried: list[Start], total: int) -> Scene:
+    lloyd, rows = trials.lloyd, tried[-1].rows
     caption = Text(
         "After {rounds} {rounds:round|rounds}, this start has a sum of squared errors of {sse}. "
         "The least so far is {least}.",
@@ -32,19 +34,33 @@ def trial_scene(lloyd: Lloyd, tried: list[Start], total: int) -> Scene:
         least=least_error(tried).sse,
     )
     title = Text("Trial start {number} of {total}", number=len(tried), total=total)
-    marks = center_marks(lloyd.centers, [lloyd.points[tried[-1].rows]])
-    return Scene(title, caption, lloyd.labels, TRY, marks)
+    if trials.are_rough:
+        remark = Text(
+            "The table is large, so trials see a stand-in for it of {rows} × {columns} values.",
+            rows=len(lloyd.points),
+            columns=lloyd.points.shape[1],
+        )
+        caption = join([caption, remark])
+    labels, centers = trials.in_full(rows, lloyd.centers)
+    return Scene(title, caption, labels, TRY, center_marks(centers, [trials.points[rows]]))
 
 
-def best_start_scene(data: Dataset, start: Floats, tried: list[Start]) -> Scene:
+def best_start_scene(data: Dataset, start: Floats, tried: list[Start], is_rough: bool) -> Scene:
     scene = start_scene(data, start, START)
     if len(tried) < 2:
         return scene
     best = least_error(tried)
     number = [trial is best for trial in tried].index(True) + 1
-    caption = Text(
-        "Start {number} did best; here it is round by round. {start}", number=number, start=scene.caption
-    )
+    if is_rough:
+        caption = Text(
+            "Start {number} did best; it goes on from its means, on the whole table. {start}",
+            number=number,
+            start=scene.caption,
+        )
+    else:
+        caption = Text(
+            "Start {number} did best; here it is round by round. {start}", number=number, start=scene.caption
+        )
     return replace(scene, caption=caption)
 
 

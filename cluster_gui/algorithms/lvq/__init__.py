@@ -24,7 +24,7 @@ from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import NO_CLASS, Dataset
 from cluster_gui.kernels.centers.assignment import nearest_centers
-from cluster_gui.kernels.centers.lloyd import kmeans_labels
+from cluster_gui.kernels.centers.starts import kmeans_labels
 from cluster_gui.kernels.labels import without_empty
 from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.center_method import CenterMethod

@@ -15,7 +15,7 @@ from cluster_gui.core.progress import portion
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.geometry import Geometry, Need
-from cluster_gui.kernels.centers.lloyd import kmeans_labels
+from cluster_gui.kernels.centers.starts import kmeans_labels
 from cluster_gui.kernels.labels import number_by_first_row
 from cluster_gui.kernels.search.vicinity import search_seconds
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family

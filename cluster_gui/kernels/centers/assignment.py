@@ -6,6 +6,8 @@ from functools import partial
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats
+from cluster_gui.kernels.centers.screening import Frame, Rounded, Screen, squared_distance
+from cluster_gui.kernels.centers.tally import UNWEIGHTED, rows_in_a_sum, weight_of
 from cluster_gui.kernels.distances import (
     EUCLIDEAN,
     TIE,
@@ -16,19 +18,22 @@ from cluster_gui.kernels.distances import (
     to_distance,
 )
 from cluster_gui.kernels.jit import fusing_kernel, inline_kernel, kernel
-from cluster_gui.kernels.parallel import in_parts
+from cluster_gui.kernels.parallel import in_parts, products_in_parts
 from cluster_gui.kernels.scratch import block_rows
 from cluster_gui.kernels.search.kdtree import build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
 
 BLOCK = 128  # Points compared with a center at once; they stay in the fastest cache.
 _TERMS_IN_A_PART = 4_000_000
+_SCREENED_COLUMNS = 24  # On fewer, rounding the points for a single use costs more than it saves.
 _TREE_CENTERS = 128  # A tree of the centers pays above this many, doubled for each column.
 
 
 def nearest_centers(points: Floats, centers: Floats, norm: Norm = EUCLIDEAN) -> tuple[Ints, Floats]:
     """Each point's nearest center, and its distance to it."""
     points, centers = as_floats(points), as_floats(centers)
+    if norm.p == 2.0 and points.shape[1] >= _SCREENED_COLUMNS and Screen.suits(points):
+        return _nearest_by_screen(points, centers, norm)
     labels, distances = np.empty(len(points), np.int64), np.empty(len(points))
     unsettled = np.arange(len(points))
     if min(len(points), len(centers)) > _TREE_CENTERS << points.shape[1]:
@@ -43,6 +48,28 @@ def nearest_centers(points: Floats, centers: Floats, norm: Norm = EUCLIDEAN) -> 
 
     in_parts(scan, len(unsettled), rows_in_a_part(centers, norm))
     return labels, distances
+
+
+def _nearest_by_screen(points: Floats, centers: Floats, norm: Norm) -> tuple[Ints, Floats]:
+    labels, distances = np.empty(len(points), np.int64), np.empty(len(points))
+    frame = Frame.around(points)
+    screen = Screen(centers, frame)
+
+    def scan(start: int, stop: int) -> None:
+        tile = points[start:stop]
+        labels[start:stop] = screen.bounds(tile, Rounded.of(tile, frame), np.arange(len(tile)))[0]
+        _measure(points, labels, centers, norm, distances, start, stop)
+
+    products_in_parts(scan, len(points), screen.tile_rows)
+    return labels, distances
+
+
+@kernel
+def _measure(
+    points: Floats, labels: Ints, centers: Floats, norm: Norm, distances: Floats, start: int, stop: int
+) -> None:
+    for row in range(start, stop):
+        distances[row] = to_distance(squared_distance(points[row], centers[labels[row]]), norm)
 
 
 def center_gaps(centers: Floats) -> Floats:
@@ -99,18 +126,20 @@ def two_nearest(points: Floats, rows: Ints, centers: Floats, norm: Norm) -> tupl
     return labels, nearest, second
 
 
-def squared_deviations(points: Floats, labels: Ints, centers: Floats) -> Floats:
+def squared_deviations(points: Floats, labels: Ints, centers: Floats, weights: Ints = UNWEIGHTED) -> Floats:
     """For each cluster and axis, the sum of its points' squared deviations from its center."""
-    size = max(8 * len(centers), _TERMS_IN_A_PART // (16 * points.shape[1]))
-    parts = in_parts(partial(_squared_deviations, points, labels, centers), len(points), size)
-    return sum(parts, np.zeros_like(centers))
+    work = partial(_squared_deviations, points, labels, centers, weights)
+    return sum(in_parts(work, len(points), rows_in_a_sum(centers)), np.zeros_like(centers))
 
 
 @kernel
-def _squared_deviations(points: Floats, labels: Ints, centers: Floats, start: int, stop: int) -> Floats:
+def _squared_deviations(
+    points: Floats, labels: Ints, centers: Floats, weights: Ints, start: int, stop: int
+) -> Floats:
     squares = np.zeros(centers.shape)
     for row in range(start, stop):
+        label, weight = np.uint64(labels[row]), weight_of(weights, row)
         for axis in range(points.shape[1]):
-            gap = points[row, axis] - centers[labels[row], axis]
-            squares[labels[row], axis] += gap * gap
+            gap = points[np.uint64(row), axis] - centers[label, axis]
+            squares[label, axis] += weight * gap * gap
     return squares

@@ -60,6 +60,11 @@ class BoxFilter:
     def labels_by_row(self) -> Ints:
         return self.labels[self._slots]
 
+    def in_own_order(self, values: Ints) -> Ints:
+        ordered = np.empty_like(values)
+        ordered[self._slots] = values
+        return ordered
+
     def follow(self, centers: Floats) -> list[tuple[Ints, Ints]]:
         padded = np.zeros((len(centers), AXES))
         padded[:, : centers.shape[1]] = centers

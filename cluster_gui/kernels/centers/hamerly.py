@@ -1,16 +1,19 @@
 """Following the nearest centers as they move, by distance bounds (Hamerly 2010)."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.kernels.centers.assignment import center_gaps, rows_in_a_part, two_nearest
+from cluster_gui.kernels.centers.screening import Frame, Rounded, Screen
 from cluster_gui.kernels.distances import EUCLIDEAN, TOLERANCE
 from cluster_gui.kernels.jit import kernel
-from cluster_gui.kernels.parallel import in_parts
+from cluster_gui.kernels.parallel import in_parts, products_in_parts
 
 _DOUBTFUL_ONE_IN = 6  # Typically; parts are this much larger than those of a full scan.
+_ROWS_LOOSENED_AT_ONCE = 100_000
 
 
 class Bounds:
@@ -28,18 +31,44 @@ class Bounds:
     def labels_by_row(self) -> Ints:
         return self.labels
 
+    def in_own_order(self, values: Ints) -> Ints:
+        return values
+
     def follow(self, centers: Floats) -> list[tuple[Ints, Ints]]:
         """Relabel the points. Returns batches of those that changed, each with the labels that they had."""
-        bounds = self.labels, self._upper, self._lower
         shifts = np.sqrt(np.square(centers - self._centers).sum(axis=1))
-        gaps = center_gaps(centers)
         self._centers = centers
+        return self._relabel(shifts)
+
+    def _relabel(self, shifts: Floats) -> list[tuple[Ints, Ints]]:
+        bounds, centers = (self.labels, self._upper, self._lower), self._centers
+        gaps = center_gaps(centers)
 
         def relabel(start: int, stop: int) -> tuple[Ints, Ints]:
             rows = _loosen(*bounds, shifts, gaps, start, stop)
             return _tighten(*bounds, rows, *two_nearest(self.points, rows, centers, EUCLIDEAN))
 
         return in_parts(relabel, len(self.points), _DOUBTFUL_ONE_IN * rows_in_a_part(centers))
+
+
+class ScreenedBounds(Bounds):
+    """For many columns: the points in doubt go through a screen."""
+
+    def __init__(self, points: Floats) -> None:
+        super().__init__(points)
+        self._frame = Frame.around(points)
+        self._rounded = Rounded.of(points, self._frame)
+
+    def _relabel(self, shifts: Floats) -> list[tuple[Ints, Ints]]:
+        bounds, screen = (self.labels, self._upper, self._lower), Screen(self._centers, self._frame)
+        loosen = partial(_loosen, *bounds, shifts, np.zeros_like(shifts))
+        doubtful = np.concatenate(in_parts(loosen, len(self.points), _ROWS_LOOSENED_AT_ONCE))
+
+        def relabel(start: int, stop: int) -> tuple[Ints, Ints]:
+            rows = doubtful[start:stop]
+            return _tighten(*bounds, rows, *screen.bounds(self.points, self._rounded, rows))
+
+        return products_in_parts(relabel, len(doubtful), screen.tile_rows)
 
 
 @kernel

@@ -27,7 +27,7 @@ def starting_rows(points: Floats, k: int, init: str, seed: int) -> Iterator[Ints
         yield from repeat(np.arange(k) if init == "first" else _farthest_first(points, k))
     while init == "random":
         yield random.choice(len(points), k, replace=False)
-    rows, weights = _pool(points, k, random)
+    rows, weights = weighted_sample(points, max(POOL, 10 * k), k, random)
     pool = points[rows]
     while True:
         yield rows[_greedy_kmeans_plus_plus(pool, weights, k, random)]
@@ -54,23 +54,22 @@ def without_twins(points: Floats, centers: Floats) -> Floats:
     return np.vstack([distinct, points[rows]])
 
 
-def _pool(points: Floats, k: int, random: np.random.Generator) -> tuple[Ints, Floats]:
+def weighted_sample(points: Floats, size: int, k: int, random: np.random.Generator) -> tuple[Ints, Floats]:
     """Rows that stand for all, and how many each stands for.
 
     Half the chance of being drawn goes by squared distance from a rough set of centers, so a handful of
     distant points, which a uniform sample would miss, can still get a center.
     """
-    size = max(POOL, 10 * k)
     if len(points) <= 2 * size:
         return np.arange(len(points)), np.ones(len(points))
-    sample = points[sample_rows(len(points), size, int(random.integers(2**31)))]
-    rough = sample[_greedy_kmeans_plus_plus(sample, np.ones(size), k, random)]
+    sample = points[sample_rows(len(points), max(POOL, 10 * k), int(random.integers(2**31)))]
+    rough = sample[_greedy_kmeans_plus_plus(sample, np.ones(len(sample)), k, random)]
     chances = np.square(nearest_centers(points, rough)[1])
     chances += chances.mean() or 1.0
     cumulative = chances.cumsum()
     draws = np.sort(random.random(size)) * cumulative[-1]
     rows, times = np.unique(cumulative[:-1].searchsorted(draws), return_counts=True)
-    return rows, times * (chances.min() / chances[rows])
+    return rows, times * (cumulative[-1] / size / chances[rows])
 
 
 def _greedy_kmeans_plus_plus(points: Floats, weights: Floats, k: int, random: np.random.Generator) -> Ints:

@@ -3,7 +3,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from cluster_gui import cluster
-from cluster_gui.kernels.centers.lloyd import Lloyd, Phase, kmeans_labels
+from cluster_gui.kernels.centers.lloyd import Lloyd, Phase
+from cluster_gui.kernels.centers.starts import kmeans_labels
 from tests.support import blobs
 
 SHAPES = {

@@ -1,0 +1,174 @@
+"""Nearest centers on many columns, by a matrix product in single precision.
+
+The product bounds every squared distance from both sides. Where the bounds leave more than one center in
+question, those are measured in double precision, so the answer is that of measuring them all.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.kernels.distances import is_nearer
+from cluster_gui.kernels.jit import inline_kernel, kernel, summing_kernel
+from cluster_gui.kernels.parallel import in_parts
+
+Singles = NDArray[np.float32]
+
+_LEAST_COLUMNS = 6
+_LEAST_VALUES = 50_000
+_ROWS_FOR_THE_FRAME = 31
+_FAR = 1e15  # Coordinates are clipped to this many typical ones, so that no square overflows.
+_UNDERFLOW = 1e-30  # More than a product can lose to numbers that are too small for single precision.
+_VALUES_IN_A_TILE = 200_000  # Its points and their products stay in the cache.
+_LEAST_TILE = 32
+_BLOCK = 256
+
+
+class Frame(NamedTuple):
+    """An origin amid the points and their typical distance from it, which make the most of few digits."""
+
+    origin: Floats
+    unit: float
+
+    @classmethod
+    def around(cls, points: Floats) -> "Frame":
+        sample = points[:: max(1, len(points) // _ROWS_FOR_THE_FRAME)]
+        origin = np.sort(sample, axis=0)[len(sample) // 2]
+        reaches = np.sort(np.abs(sample - origin).max(axis=1))
+        return cls(origin, max(float(reaches[len(sample) // 2] or reaches[-1] or 1.0), 1e-300))
+
+
+class Rounded(NamedTuple):
+    """Points within a frame, in single precision."""
+
+    values: Singles
+    squares: Singles  # Of each row's length.
+
+    @classmethod
+    def of(cls, points: Floats, frame: Frame) -> "Rounded":
+        rounded = cls(np.empty(points.shape, np.float32), np.empty(len(points), np.float32))
+
+        def fill(start: int, stop: int) -> None:
+            _round(points, *frame, *rounded, start, stop)
+
+        in_parts(fill, len(points), max(1, 4 * _VALUES_IN_A_TILE // points.shape[1]))
+        return rounded
+
+
+class Screen:
+    """Centers, ready to be compared with rounded points. Use it within `products_in_parts`."""
+
+    @staticmethod
+    def suits(points: Floats) -> bool:
+        return points.shape[1] >= _LEAST_COLUMNS and points.size >= _LEAST_VALUES
+
+    def __init__(self, centers: Floats, frame: Frame) -> None:
+        self._centers = centers
+        self._unit = frame.unit
+        self._rounded = Rounded.of(centers, frame)
+        self.tile_rows = max(_LEAST_TILE, _VALUES_IN_A_TILE // sum(centers.shape))
+
+    def bounds(self, points: Floats, rounded: Rounded, rows: Ints) -> tuple[Ints, Floats, Floats]:
+        """For ascending `rows`: the nearest center, the most that it is away, and the least that others are."""
+        first, last = rows[0], rows[-1]
+        tile = rounded.values[first : last + 1] if last - first < len(rows) else rounded.values.take(rows, 0)
+        products = self._rounded.values @ tile.T
+        return _judge(
+            products, points, rounded.squares, rows, self._centers, self._rounded.squares, self._unit
+        )
+
+
+@summing_kernel
+def _round(
+    points: Floats, origin: Floats, unit: float, values: Singles, squares: Singles, start: int, stop: int
+) -> None:
+    """Clipping brings points nearer to each other, if anything, so it leaves lower bounds true."""
+    scale = 1.0 / unit
+    for row in range(start, stop):
+        point, rounded, square = points[row], values[row], 0.0
+        for axis in range(len(origin)):
+            value = (point[axis] - origin[axis]) * scale
+            value = value if value < _FAR else _FAR
+            value = value if value > -_FAR else -_FAR
+            rounded[axis] = value
+            square += value * value
+        squares[row] = square
+
+
+@summing_kernel
+def squared_distance(point: Floats, center: Floats) -> float:
+    square = 0.0
+    for axis in range(len(point)):
+        square += (point[axis] - center[axis]) ** 2
+    return square
+
+
+@inline_kernel
+def _two_least(
+    products: Singles,
+    first: int,
+    count: int,
+    offsets: Singles,
+    leader: Singles,
+    least: Singles,
+    second: Singles,
+) -> None:
+    """For `count` columns from `first`: the two least of offset - product, and the row of the least."""
+    for slot in range(count):
+        leader[slot], least[slot], second[slot] = 0.0, math.inf, math.inf
+    for center in range(len(products)):
+        offset, line = offsets[center], products[center, first : first + count]
+        for slot in range(count):
+            new, best, runner_up, label = offset - line[slot], least[slot], second[slot], leader[slot]
+            loser = best if new < best else new
+            leader[slot] = np.float32(center) if new < best else label
+            least[slot] = new if new < best else best
+            second[slot] = loser if loser < runner_up else runner_up
+
+
+@kernel
+def _judge(
+    products: Singles,
+    points: Floats,
+    squares: Singles,
+    rows: Ints,
+    centers: Floats,
+    center_squares: Singles,
+    unit: float,
+) -> tuple[Ints, Floats, Floats]:
+    """|x - c|² = |x|² + 2 (|c|² / 2 - x·c), to within `error` times |x|² + |c|²."""
+    error = (points.shape[1] + 16) * 2.0**-23.5
+    labels, upper, lower = np.empty(len(rows), np.int64), np.empty(len(rows)), np.empty(len(rows))
+    offsets = np.empty(len(centers), np.float32)
+    for center in range(len(centers)):
+        offsets[center] = 0.5 * (1.0 - error) * center_squares[center]
+    scratch = np.empty((3, _BLOCK), np.float32)
+    leader, least, second = scratch[0], scratch[1], scratch[2]
+    for first in range(0, len(rows), _BLOCK):
+        count = min(_BLOCK, len(rows) - first)
+        _two_least(products, first, count, offsets, leader, least, second)
+        for slot in range(np.uint64(count)):
+            at = np.uint64(first) + slot
+            label, square = np.uint32(leader[slot]), np.float64(squares[np.uint64(rows[at])])
+            base, both = (1.0 - error) * square - _UNDERFLOW, square + center_squares[label]
+            slack = 2.0 * (error * both + _UNDERFLOW) if both < 0.5 * _FAR**2 else math.inf
+            labels[at], upper[at], lower[at] = (
+                label,
+                base + 2.0 * least[slot] + slack,
+                base + 2.0 * second[slot],
+            )
+    for at in range(len(rows)):
+        if lower[at] <= upper[at]:
+            limit, best = 0.5 * (upper[at] - (1.0 - error) * squares[rows[at]] + _UNDERFLOW), math.inf
+            for center in range(len(centers)):
+                if offsets[center] - products[center, at] <= limit:
+                    square = squared_distance(points[rows[at]], centers[center])
+                    if is_nearer(square, best):
+                        labels[at], best = center, square
+            lower[at] = 0.0
+    for at in range(len(rows)):
+        upper[at], lower[at] = unit * math.sqrt(upper[at]), unit * math.sqrt(lower[at])
+    return labels, upper, lower
