@@ -58,6 +58,13 @@ def heavy_repeats(points: Floats) -> Distinct | None:
 
 
 @inline_kernel
+def scrambled(code: np.uint64) -> np.uint64:
+    for _ in range(2):  # Whole numbers differ in their top bits only, which must reach the bottom.
+        code = (code ^ (code >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
+    return code
+
+
+@inline_kernel
 def _unsigned_zero(bits: np.uint64) -> np.uint64:
     """The same number, with -0 as 0."""
     return bits if bits << np.uint64(1) else np.uint64(0)
@@ -81,9 +88,7 @@ def _look_up(bits: AnyArray, table: AnyArray, groups: Ints, offset: int, start: 
     for row in rows:
         code = np.uint64(0)
         for axis in range(bits.shape[1]):
-            code ^= _unsigned_zero(bits[row, axis])
-            for _ in range(2):  # Whole numbers differ in their top bits only, which must reach the bottom.
-                code = (code ^ (code >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
+            code = scrambled(code ^ _unsigned_zero(bits[row, axis]))
         groups[row] = ~(np.int64(code >> np.uint64(32)) & (len(table) - 1))
     for slot, row in enumerate(rows):
         seen[slot] = np.int64(table[~groups[row]]) - 1

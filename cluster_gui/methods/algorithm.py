@@ -47,6 +47,7 @@ class Cost(NamedTuple):
 
     seconds: float
     memory: float  # Bytes.
+    advice: Text | None = None  # What to do if the columns alone take too much memory.
 
 
 @dataclass(frozen=True, kw_only=True)

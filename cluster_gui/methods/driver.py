@@ -90,7 +90,7 @@ def _check_runnable(algorithm: Algorithm, data: Dataset) -> None:
             tr("{name} needs known classes. Choose a class column, or draw points with a class.", name=name)
         )
     rows, columns = data.points.shape
-    needed = algorithm.cost(rows, columns).memory
+    _, needed, advice = algorithm.cost(rows, columns)
     if needed <= ALWAYS_FITS:
         return
     import psutil
@@ -98,6 +98,17 @@ def _check_runnable(algorithm: Algorithm, data: Dataset) -> None:
     free = float(psutil.virtual_memory().available)
     if needed > free:
         fitting = bisect_left(range(1, rows), free, key=lambda count: algorithm.cost(count, columns).memory)
+        if not fitting:
+            raise UserError(
+                tr(
+                    "{name} needs about {needed} GB for {columns} columns, and {free} GB is free. {advice}",
+                    name=name,
+                    needed=round(needed / 1e9, 1),
+                    columns=columns,
+                    free=round(free / 1e9, 1),
+                    advice=advice or Text("Use fewer columns."),
+                )
+            )
         raise UserError(
             tr(
                 "{name} needs about {needed} GB for {rows} rows, and {free} GB is free. "

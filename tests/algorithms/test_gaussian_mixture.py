@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+from scipy.stats import multivariate_normal
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 from cluster_gui import cluster
+from cluster_gui.core.errors import UserError
 from tests.algorithms.center_cases import watch_example
 from tests.support import blobs
 
@@ -13,7 +15,7 @@ KINDS = ["full", "diag", "tied", "spherical"]
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(
-    ("rows", "columns", "tol"), [(200, 1, 0), (700, 2, 1e-3), (40_000, 3, 0), (900, 11, 0)]
+    ("rows", "columns", "tol"), [(200, 1, 0), (700, 2, 1e-3), (40_000, 3, 0), (900, 11, 0), (1500, 22, 0)]
 )
 def test_equal_starts_give_scikit_learns_answer(kind, rows, columns, tol):
     points, classes = blobs(rows, columns, seed=3, spread=6)
@@ -82,3 +84,25 @@ def test_a_component_that_wins_no_point_is_dropped_with_a_note(kind):
     )
     np.testing.assert_allclose(result.centers, [[1], [11]])
     assert result.notes == ["The run ended with 2 clusters, fewer than k = 3."]
+
+
+def test_densities_on_hundreds_of_columns_are_scipys():
+    points, _ = blobs(900, 150, count=2)
+    result = cluster(points, "gaussian_mixture", k=2)
+    parts = zip(*result.model.mixture, strict=True)
+    logs = [
+        np.log(weight) + multivariate_normal(mean, spread).logpdf(points) for weight, mean, spread in parts
+    ]
+    assert result.model.log_likelihood == pytest.approx(np.logaddexp(*logs).sum())
+    np.testing.assert_allclose(
+        result.model.covariances[0], np.cov(points[result.labels == 0].T, ddof=0), atol=1e-4
+    )
+
+
+def test_too_many_columns_for_full_covariances_get_advice_that_works():
+    points, classes = blobs(12, 100_000)
+    with pytest.raises(UserError, match=r"100,000 columns.*diag"):
+        cluster(points, "gaussian_mixture")
+    assert (
+        adjusted_rand_score(classes, cluster(points, "gaussian_mixture", k=3, covariance="diag").labels) == 1
+    )

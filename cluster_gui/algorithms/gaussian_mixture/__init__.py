@@ -195,4 +195,7 @@ class GaussianMixture(Algorithm[MixtureModel]):
         width = columns if self.covariance in ("full", "tied") else 1
         round_seconds = k * (rows * (columns * width + 4 * columns + 12) + width**3) * 1e-10
         seconds = kmeans_seconds(rows, columns, k) + min(self.max_iter, 50) * round_seconds
-        return Cost(seconds, memory=8 * (rows * (k + columns + 10) + 16 * k * columns * width))
+        advice = Text("Set Covariance to “Along the axes (diag)”, or use fewer columns.")
+        return Cost(
+            seconds, 8 * (rows * (k + columns + 10) + 16 * k * columns * width), advice if width > 1 else None
+        )

@@ -17,7 +17,7 @@ from cluster_gui.core.progress import checkpoint
 from cluster_gui.kernels.centers.assignment import squared_deviations
 from cluster_gui.kernels.jit import inline_kernel, summing_kernel
 from cluster_gui.kernels.labels import cluster_means
-from cluster_gui.kernels.parallel import blas, in_parts
+from cluster_gui.kernels.parallel import in_parts, one_blas_thread
 from cluster_gui.kernels.scratch import block_rows
 
 FLOOR = 1e-6  # Of the variance within clusters, added to every variance.
@@ -130,7 +130,7 @@ def _densities(mixture: Mixture) -> _Densities:
             covariances = mixture.covariances[start : start + stride]
             # By way of the correlations, so that columns in very different units lose no digits.
             spreads = np.sqrt(covariances.diagonal(axis1=1, axis2=2))[:, None, :]
-            with blas.on_one_thread():
+            with one_blas_thread():
                 whiteners[start : start + stride] = (
                     _inverse_factors(covariances / spreads / spreads.mT) / spreads
                 )

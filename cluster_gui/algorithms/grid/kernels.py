@@ -5,16 +5,19 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats, sample_rows
+from cluster_gui.core.arrays import NOISE, AnyArray, Floats, Ints, as_floats, sample_rows
 from cluster_gui.core.errors import UserError
+from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import tr
 from cluster_gui.kernels.distances import TOLERANCE
-from cluster_gui.kernels.distinct import distinct_rows
-from cluster_gui.kernels.jit import kernel
+from cluster_gui.kernels.distinct import distinct_rows, scrambled
+from cluster_gui.kernels.jit import inline_kernel, kernel
 from cluster_gui.kernels.labels import find_root, number_by_first_row
 
 FEW_ROWS = 300  # With no more rows than this, a lone point may be a cluster.
 TYPICAL_SHARE = 0.1  # Unless told, a cell is dense with this share of the count in a typical point's cell.
+_FACES_IN_A_CALL = 200_000
+_NARROW = 8  # Up to this many columns, numpy finds their least values faster one by one.
 
 
 class Lattice(NamedTuple):
@@ -27,7 +30,8 @@ class Lattice(NamedTuple):
     @classmethod
     def over(cls, points: Floats, size: float) -> Self:
         sample = points[sample_rows(len(points), 101)]
-        lowest = np.array([column.min() for column in points.T])
+        is_narrow = points.shape[1] <= _NARROW
+        lowest = np.array([column.min() for column in points.T]) if is_narrow else points.min(axis=0)
         return cls(lowest, np.quantile(sample, 0.5, axis=0, method="lower"), size)
 
     @property
@@ -70,10 +74,15 @@ class Census(NamedTuple):
         dense = self.counts >= min_samples
         cells = self.cells[dense]
         parents = np.arange(len(cells))
-        for axis in range(cells.shape[1]):
-            shifted = cells.copy()
-            shifted[:, axis] += 1
-            _join(parents, look_up(cells, shifted))
+        codes = _codes(cells)
+        order = np.argsort(codes)
+        ranked = codes[order]
+        size = max(1, _FACES_IN_A_CALL // cells.shape[1])
+        for start in range(0, len(cells), size):
+            checkpoint()
+            _join(cells, codes, order, ranked, parents, start, min(start + size, len(cells)))
+        while not np.array_equal(parents, parents[parents]):
+            parents = parents[parents]
         clusters = np.full(len(dense), NOISE)
         clusters[dense] = parents
         return number_by_first_row(clusters)
@@ -86,11 +95,41 @@ def look_up(known: Floats, wanted: Floats) -> Ints:
     return np.where(rows < len(known), rows, -1)
 
 
+@inline_kernel
+def _term(axis: int, position: float) -> np.uint64:
+    bits = np.float64(position + 0.0).view(np.uint64)  # Adding zero turns -0 into 0.
+    return scrambled(scrambled(np.uint64(axis + 1)) ^ scrambled(bits))
+
+
 @kernel
-def _join(parents: Ints, neighbors: Ints) -> None:
-    """Unite each cell with its neighbor, if it has one; afterwards every parent is a root."""
-    for cell, neighbor in enumerate(neighbors):
-        if neighbor >= 0:
-            parents[find_root(parents, neighbor)] = find_root(parents, cell)
-    for cell in range(len(parents)):
-        parents[cell] = find_root(parents, cell)
+def _codes(cells: Floats) -> AnyArray:
+    """Hashes that add up a term for each axis, so that a neighbor's takes one step however many there are."""
+    codes = np.zeros(len(cells), np.uint64)
+    for cell in range(len(cells)):
+        for axis in range(cells.shape[1]):
+            codes[cell] += _term(axis, cells[cell, axis])
+    return codes
+
+
+@inline_kernel
+def _is_next(cells: Floats, cell: int, other: int, along: int) -> bool:
+    for axis in range(cells.shape[1]):
+        if cells[other, axis] != cells[cell, axis] + (1.0 if axis == along else 0.0):
+            return False
+    return True
+
+
+@kernel
+def _join(
+    cells: Floats, codes: AnyArray, order: Ints, ranked: AnyArray, parents: Ints, start: int, stop: int
+) -> None:
+    """Unite each cell with the next along every axis. `ranked` holds the codes in ascending `order`."""
+    for cell in range(start, stop):
+        for axis in range(cells.shape[1]):
+            wanted = codes[cell] - _term(axis, cells[cell, axis]) + _term(axis, cells[cell, axis] + 1.0)
+            rank = np.searchsorted(ranked, wanted)
+            while rank < len(ranked) and ranked[rank] == wanted:
+                if _is_next(cells, cell, order[rank], axis):
+                    parents[find_root(parents, order[rank])] = find_root(parents, cell)
+                    break
+                rank += 1

@@ -10,7 +10,7 @@ from cluster_gui.core.arrays import Floats, sample_rows
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.kernels.centers.assignment import nearest_centers
 from cluster_gui.kernels.centers.screening import Frame
-from cluster_gui.kernels.parallel import blas, products_in_parts
+from cluster_gui.kernels.parallel import one_blas_thread, products_in_parts
 
 _LEAST_VALUES = 1_000_000  # A smaller table is quick as it is.
 _FEWEST_AXES = 32
@@ -49,7 +49,7 @@ def _telling_rows(points: Floats, origin: Floats, count: int, seed: int) -> Floa
 def _leading_axes(offsets: Floats, count: int, seed: int) -> Floats:
     """Orthonormal columns, by subspace iteration."""
     axes = np.random.default_rng(seed).normal(size=(offsets.shape[1], count))
-    with blas.on_one_thread():
+    with one_blas_thread():
         for table in (offsets, offsets.T) * _REFINEMENTS:
             checkpoint()
             axes = np.linalg.qr(table @ axes).Q
