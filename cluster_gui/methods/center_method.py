@@ -1,5 +1,6 @@
 """What methods share whose clusters are the regions around their centers."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -29,3 +30,8 @@ class CenterMethod(Algorithm[Centered]):
 
     def predict(self, data: Dataset, model: Centered, points: Floats) -> Ints:
         return data.normed.place(points, model.centers)
+
+
+def usual_soft_rounds(columns: int) -> float:
+    """How many rounds a method with memberships takes from k-means' start. More columns settle sooner."""
+    return 3 + 50 / math.sqrt(columns)

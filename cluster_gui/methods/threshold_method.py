@@ -1,5 +1,6 @@
 """What the methods share that read the rows once, and start a cluster at each row beyond a threshold."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -44,7 +45,8 @@ class ThresholdMethod(Algorithm[Thresholded]):
 
     def cost(self, rows: int, columns: int) -> Cost:
         """For a threshold that gives up to some hundreds of clusters, or any number in a few columns."""
-        return Cost(seconds=rows * (columns + 4) * 1e-7, memory=rows * (5 * columns + 10) * 8)
+        estimate = math.sqrt(min(rows, 4000)) * (columns + 200) * 3e-6
+        return Cost(seconds=estimate + rows * (columns + 2) * 4e-8, memory=rows * (5 * columns + 10) * 8)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,7 @@
+from types import SimpleNamespace
+
 import numpy as np
+import psutil
 import pytest
 from scipy.stats import multivariate_normal
 from sklearn.metrics import adjusted_rand_score
@@ -99,9 +102,10 @@ def test_densities_on_hundreds_of_columns_are_scipys():
     )
 
 
-def test_too_many_columns_for_full_covariances_get_advice_that_works():
-    points, classes = blobs(12, 100_000)
-    with pytest.raises(UserError, match=r"100,000 columns.*diag"):
+def test_too_many_columns_for_full_covariances_get_advice_that_works(monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=16e9))
+    points, classes = blobs(12, 20_000)
+    with pytest.raises(UserError, match=r"20,?000 columns.*diag"):
         cluster(points, "gaussian_mixture")
     assert (
         adjusted_rand_score(classes, cluster(points, "gaussian_mixture", k=3, covariance="diag").labels) == 1

@@ -3,7 +3,9 @@ import pytest
 from sklearn.cluster import KMeans
 
 from cluster_gui import UserError, cluster
+from cluster_gui.algorithms import find_algorithm
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.workspace.document import UNASKED_SECONDS
 from tests.algorithms.center_cases import finds_every_cluster, watch_example
 from tests.support import benchmark, blobs, groups, watch
 
@@ -89,3 +91,8 @@ def test_a_run_cut_short_says_so():
 def test_k_must_agree_with_the_centers():
     with pytest.raises(UserError, match="k is 3, but 2 centers"):
         cluster([0, 1, 5], "kmeans", k=3, centers=[[0], [5]])
+
+
+@pytest.mark.parametrize("shape", [(60_000, 784), (100_000, 384), (100, 20_000)])
+def test_many_columns_need_not_wait_for_run(shape):
+    assert find_algorithm("kmeans")().cost(*shape).seconds < UNASKED_SECONDS

@@ -163,7 +163,8 @@ class Bfr(CenterMethod[BfrModel]):
         chunk_seconds = 1e-3 + capacity**1.5 * columns * 1e-9
         seconds = kmeans_seconds(capacity, columns, k) + rows / chunk_size * chunk_seconds
         return Cost(
-            seconds + rows * columns * (k + 200) * 1e-10, memory=9 * rows + 160 * capacity * (columns + 2)
+            seconds + rows * (columns + 30) * (k + 200) * 1.5e-11,
+            memory=9 * rows + 160 * capacity * (columns + 2),
         )
 
 

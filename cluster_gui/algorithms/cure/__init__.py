@@ -148,9 +148,8 @@ class Cure(Algorithm[CureModel]):
     def cost(self, rows: int, columns: int) -> Cost:
         size = min(rows, self.sample)
         marks = min(size, (self.k or 16) * self.representatives)
-        return Cost(
-            (size**2 * 3 + rows * marks) * (columns + 2) * 5e-10, rows * 48 + size * (columns * 56 + 200)
-        )
+        seconds = size**2 * (columns + 2) * 1.2e-9 + rows * marks * (columns + 20) * 2e-11
+        return Cost(seconds, rows * 48 + size * (columns * 56 + 200))
 
 
 def _stages(distinct: int, rows: int, k: int) -> list[tuple[int, int]]:

@@ -21,7 +21,7 @@ from cluster_gui.kernels.centers.starts import best_start, kmeans_seconds
 from cluster_gui.kernels.labels import without_empty
 from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.captions import OUTPUT
-from cluster_gui.methods.center_method import CenterMethod, IteratedModel
+from cluster_gui.methods.center_method import CenterMethod, IteratedModel, usual_soft_rounds
 from cluster_gui.methods.center_scenes import (
     explain_memberships,
     start_scene,
@@ -120,6 +120,8 @@ class FuzzyCMeans(CenterMethod[FuzzyModel]):
 
     def cost(self, rows: int, columns: int) -> Cost:
         k = len(self.centers) if self.centers else min(self.k or 16, rows)
-        round_seconds = rows * k * (columns + (4 if self.fuzziness == 2 else 60)) * 2e-10
-        seconds = kmeans_seconds(rows, columns, k) + min(self.max_iter, 100) * round_seconds
+        round_seconds = rows * k * (columns + (2 if self.fuzziness == 2 else 30)) * 4e-10
+        seconds = (
+            kmeans_seconds(rows, columns, k) + min(self.max_iter, usual_soft_rounds(columns)) * round_seconds
+        )
         return Cost(seconds, memory=8 * rows * (k + columns + 10))

@@ -31,6 +31,7 @@ from cluster_gui.kernels.centers.lloyd import Lloyd
 from cluster_gui.kernels.centers.starts import best_start, kmeans_seconds
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
 from cluster_gui.methods.captions import OUTPUT
+from cluster_gui.methods.center_method import usual_soft_rounds
 from cluster_gui.methods.center_scenes import (
     explain_memberships,
 )
@@ -193,8 +194,10 @@ class GaussianMixture(Algorithm[MixtureModel]):
     def cost(self, rows: int, columns: int) -> Cost:
         k = len(self.centers) if self.centers else min(self.k or 16, rows)
         width = columns if self.covariance in ("full", "tied") else 1
-        round_seconds = k * (rows * (columns * width + 4 * columns + 12) + width**3) * 1e-10
-        seconds = kmeans_seconds(rows, columns, k) + min(self.max_iter, 50) * round_seconds
+        round_seconds = k * (rows * (columns * (width + 12) + 30) + 4 * width**3) * 2.5e-11
+        seconds = (
+            kmeans_seconds(rows, columns, k) + min(self.max_iter, usual_soft_rounds(columns)) * round_seconds
+        )
         advice = Text("Set Covariance to “Along the axes (diag)”, or use fewer columns.")
         return Cost(
             seconds, 8 * (rows * (k + columns + 10) + 16 * k * columns * width), advice if width > 1 else None

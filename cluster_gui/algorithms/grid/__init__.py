@@ -135,4 +135,4 @@ class GridDensity(Algorithm[GridModel]):
 
     def cost(self, rows: int, columns: int) -> Cost:
         binned = rows + 10 * min(rows, 8000 / math.sqrt(columns))  # With the estimate's trials.
-        return Cost(binned * columns * (columns + 30) * 2e-9, rows * (columns + 2) * 56)
+        return Cost(binned * (columns + 8) * 1e-8, rows * (columns + 2) * 56)

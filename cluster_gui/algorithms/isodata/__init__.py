@@ -171,7 +171,7 @@ class Isodata(CenterMethod[IteratedModel]):
 
     def cost(self, rows: int, columns: int) -> Cost:
         k = min(max(self.k or 16, len(self.centers or ())), rows)
-        round_seconds = rows * (columns + 2) * (k + 60) * 1e-10
+        round_seconds = rows * (columns + 2) * (k + 60) * 3e-11
         return Cost(
             kmeans_seconds(rows, columns, k) + self.max_iter * round_seconds, 8 * rows * (columns + 10)
         )

@@ -99,5 +99,5 @@ class KMeans(CenterMethod[IteratedModel]):
 
     def cost(self, rows: int, columns: int) -> Cost:
         k = len(self.centers) if self.centers else min(self.k or 16, rows)
-        runs = self.n_init + 1 if self.applies("n_init") else 1
-        return Cost(seconds=kmeans_seconds(rows, columns, k, runs), memory=rows * (columns + 10) * 8)
+        trials = self.n_init if self.applies("n_init") else 0
+        return Cost(seconds=kmeans_seconds(rows, columns, k, trials), memory=rows * (columns + 10) * 8)

@@ -89,4 +89,4 @@ class MaxMin(CenterMethod[CenterModel]):
     def cost(self, rows: int, columns: int) -> Cost:
         # With many columns all distances are alike, and nearly every row may become a center.
         centers = min(rows, 16 + (1.5 / max(self.theta, 0.1)) ** min(columns / 3, 30))
-        return Cost(seconds=rows * columns * (1e-7 + centers * 8e-10), memory=rows * (3 * columns + 6) * 8)
+        return Cost(seconds=rows * columns * (5e-8 + centers * 1.5e-10), memory=rows * (3 * columns + 6) * 8)

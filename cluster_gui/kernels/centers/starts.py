@@ -92,11 +92,16 @@ def best_start(lloyd: Lloyd, k: int, init: str, seed: int, n_init: int = N_INIT)
     return least_error(Trials(lloyd, k, init, seed, n_init).run()).centers()
 
 
-def kmeans_seconds(rows: int, columns: int, k: int, runs: int = N_INIT + 1) -> float:
-    """A rough upper estimate. On few columns, whole boxes of points skip most centers."""
-    work_per_row = 8 * math.sqrt(k) if columns <= AXES else (k + 16) * columns
-    seeding = min(rows, 2 * max(POOL, 10 * k)) * k * columns
-    return runs * (rows * work_per_row + seeding) * 2e-9
+def kmeans_seconds(rows: int, columns: int, k: int, trials: int = N_INIT) -> float:
+    """A rough estimate of the trials and the run that follows."""
+    trial_rows, trial_columns = trial_shape(rows, columns, k)
+    seeding = min(rows, 2 * max(POOL, 10 * k)) * k * (trial_columns + 4) * 5e-10
+    return _run_seconds(rows, columns, k) + trials * (seeding + _run_seconds(trial_rows, trial_columns, k))
+
+
+def _run_seconds(rows: int, columns: int, k: int) -> float:
+    """On few columns, whole boxes of points skip most centers."""
+    return rows * ((2 + math.sqrt(k)) * 1.5e-8 if columns <= AXES else columns * (k + 60) * 2.5e-10)
 
 
 def kmeans_labels(

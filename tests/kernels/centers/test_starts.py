@@ -32,7 +32,7 @@ def test_rough_trials_find_every_group(shape, factor, offset):
 def test_the_replay_shows_rough_trials_on_the_whole_table():
     points, _ = groups_and_a_stray(4000, 300)
     scenes = list(record(cluster(points, "kmeans", k=6, n_init=2)))
-    assert "4,000 × 32" in str(scenes[0].caption)
+    assert "4000 × 32" in str(scenes[0].caption)
     assert len(scenes[0].labels) == 4000
     assert "goes on from its means" in str(scenes[2].caption)
 
