@@ -14,6 +14,8 @@ MAX_STREAMED_BYTES = 8192 * MEGABYTE  # Delimited text and arrays, unpacked.
 MAX_LOADED_BYTES = 1024 * MEGABYTE  # Workbooks and JSON, which take several times their size in memory.
 MAX_SHEET_CELLS = 100_000_000
 MAX_LINE_BYTES = 16 * MEGABYTE
+_FREE_CELLS = 5_000_000  # However empty, so many take about 200 MB and two seconds.
+_CELLS_FOR_A_VALUE = 50
 
 
 class AmbiguousTable(UserError):
@@ -21,10 +23,24 @@ class AmbiguousTable(UserError):
 
 
 class NoNumbers(AmbiguousTable):
-    def __init__(self) -> None:
+    def __init__(self, message: str = "") -> None:  # Unpickling passes the message.
         super().__init__(
-            tr("No column of numbers was found. If there is one, check the separator and the decimal mark.")
+            message
+            or tr(
+                "No column of numbers was found. If there is one, check the separator and the decimal mark."
+            )
         )
+
+
+def wrong_encoding(name: str | None) -> AmbiguousTable:
+    return AmbiguousTable(
+        tr("Part of the file is not text in the encoding {name}. Choose another encoding.", name=name)
+    )
+
+
+def is_too_sparse(cells: int, written: int) -> bool:
+    """Whether a table is out of all proportion to the values that its file spells out."""
+    return cells > _FREE_CELLS + _CELLS_FOR_A_VALUE * written
 
 
 def check_shape(rows: int, columns: int, cells: int | None = None) -> None:
