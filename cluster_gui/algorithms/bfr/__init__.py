@@ -160,7 +160,7 @@ class Bfr(CenterMethod[BfrModel]):
         k = min(self.k or 16, rows)
         chunk_size = min(self._chunk_size(rows, columns, k), rows)
         capacity = _capacity(rows, k, chunk_size)
-        chunk_seconds = 1e-3 + capacity**1.5 * columns * 1e-9
+        chunk_seconds = 1e-3 + capacity**1.5 * (columns + 30) * 3e-10
         seconds = kmeans_seconds(capacity, columns, k) + rows / chunk_size * chunk_seconds
         return Cost(
             seconds + rows * (columns + 30) * (k + 200) * 1.5e-11,

@@ -72,7 +72,7 @@ class Screen:
         self.tile_rows = max(_LEAST_TILE, _VALUES_IN_A_TILE // sum(centers.shape))
 
     def bounds(self, points: Floats, rounded: Rounded, rows: Ints) -> tuple[Ints, Floats, Floats]:
-        """For ascending `rows`: the nearest center, the most that it is away, and the least that others are."""
+        """For ascending `rows`: the nearest center, how far it is at most, and others at least."""
         first, last = rows[0], rows[-1]
         tile = rounded.values[first : last + 1] if last - first < len(rows) else rounded.values.take(rows, 0)
         products = self._rounded.values @ tile.T

@@ -64,7 +64,7 @@ class Trials:
             yield Start(rows, lloyd.sse(), partial(self._centers, rows[order], lloyd.centers[order]))
 
     def in_full(self, rows: Ints, reached: Floats) -> tuple[Ints, Floats]:
-        """All rows' labels and the centers in all columns, for a trial from `rows` that reached these centers."""
+        """All rows' labels and the centers in all columns, for a trial from `rows` to `reached`."""
         labels = nearest_centers(self._sketch, reached)[0]
         return labels, means_of(self.points, labels, self.points[rows]) if self.are_rough else reached
 
