@@ -20,10 +20,10 @@ from cluster_gui.workspace.project import Project
 from tests.support import blobs
 
 
-def project_of(name, points=None, **values):
+def project_of(name, points=None, scale="zscore", **values):
     points = blobs(30, seed=3)[0] if points is None else points
     table = as_table(points, classes=np.arange(len(points)) % 2)
-    document = Document(table, Preparation("zscore", row_order=1), find_algorithm(name)(**values))
+    document = Document(table, Preparation(scale, row_order=1), find_algorithm(name)(**values))
     clustering = cluster_document(document)
     document = clustering.naming({0: "甲"} if clustering.result.cluster_count else {})
     return Project(document, clustering=clustering.renamed(document))
