@@ -128,12 +128,13 @@ def _carried_over(result: Result) -> Algorithm:
 def _alternatives(result: Result) -> Iterator[Alternative]:
     algorithm = _carried_over(result)
     for scale in _RIVAL_SCALINGS:
-        if scale != result.data.preparation.scale:
+        if scale != result.data.preparation.scale and not result.data.is_matrix:
             yield Alternative(SCALE, scale, algorithm)
     for name, parameter in algorithm.parameters().items():
         if not (isinstance(parameter, Choice) and algorithm.applies(name)):
             continue
-        rivals = {Purpose.DISTANCE: _RIVAL_DISTANCES, Purpose.VARIANT: tuple(parameter.options)}
+        distances = () if result.data.is_matrix else _RIVAL_DISTANCES
+        rivals = {Purpose.DISTANCE: distances, Purpose.VARIANT: tuple(parameter.options)}
         for value in rivals.get(parameter.purpose, ()) if parameter.purpose else ():
             if value in parameter.options and value != getattr(algorithm, name):
                 yield Alternative(parameter, value, algorithm.with_values(**{name: value}))

@@ -205,7 +205,10 @@ def test_only_indices_without_means_are_defined_on_other_matrices():
 def test_aids_and_stability_are_those_of_the_points(name):
     direct, given = on_both(POINTS, name)
     for theirs, ours in zip(parameter_curves(direct), parameter_curves(given), strict=True):
-        np.testing.assert_allclose(ours.y, theirs.y)
+        # How finely a curve's steps are placed depends on the cost of a run.
+        shared, here, there = np.intersect1d(ours.x.round(9), theirs.x.round(9), return_indices=True)
+        assert len(shared) > 15
+        np.testing.assert_allclose(ours.y[here], theirs.y[there])
     np.testing.assert_allclose(check_stability(given).by_cluster, check_stability(direct).by_cluster)
 
 
