@@ -4,7 +4,7 @@ from cluster_gui.algorithms.gaussian_mixture.kernels import FLOOR
 from cluster_gui.core.parameters import PointList
 from cluster_gui.core.python_source import call, keywords
 from cluster_gui.core.text import Text
-from cluster_gui.kernels.centers.lloyd import N_INIT
+from cluster_gui.kernels.centers.starts import N_INIT
 from cluster_gui.methods.equivalent import Equivalent, array_of, fitted, kmeans_arguments, start_caveat
 
 _PRECISIONS = {
