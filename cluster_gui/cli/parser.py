@@ -11,6 +11,7 @@ from cluster_gui.cli import commands
 from cluster_gui.cli.outputs import add_outputs
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice, Flag
+from cluster_gui.core.table import Layout
 from cluster_gui.core.text import LANGUAGES, set_language
 from cluster_gui.data.settings import MISSING, ROW_ORDER, SCALE
 from cluster_gui.methods.algorithm import Algorithm
@@ -83,6 +84,9 @@ def _add_reading(parser: ArgumentParser) -> None:
     group.add_argument("--no-header", dest="header", action="store_false", help="the first row is data")
     group.add_argument("--skip", type=int, metavar="N", help="lines above the table")
     group.add_argument("--sheet", help="a workbook's sheet, or a variable of a .mat or .npz file")
+    group.add_argument("--layout", choices=list(map(str, Layout)), help="what the numbers stand for")
+    group.add_argument("--transpose", action="store_true", default=None, help="each column is a sample")
+    group.add_argument("--no-transpose", dest="transpose", action="store_false", help="each row is a sample")
 
 
 def _add_preparation(parser: ArgumentParser) -> None:

@@ -10,7 +10,8 @@ from typing import Self
 
 import numpy as np
 
-from cluster_gui.core.arrays import Flags, Floats, Ints, Texts
+from cluster_gui.core.arrays import Flags, Floats, Ints, Texts, as_floats
+from cluster_gui.core.coordinates import are_latitudes, are_longitudes, is_named_latitude, is_named_longitude
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, tr
 
@@ -23,6 +24,19 @@ class Role(StrEnum):
     NAME = "name"
     CLASS = "class"
     IGNORED = "ignored"
+
+
+class Layout(StrEnum):
+    """What a table's features stand for."""
+
+    POINTS = "points"
+    DISTANCES = "distances"  # A matrix: the features are in the order of the rows, one for each.
+    SIMILARITIES = "similarities"
+    PLACES = "places"  # One latitude and one longitude.
+
+    @property
+    def is_matrix(self) -> bool:
+        return self in (Layout.DISTANCES, Layout.SIMILARITIES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +95,8 @@ class ReadOptions:
     header: bool | None = None
     skip: int | None = None  # Lines or sheet rows above the table.
     sheet: str | None = None  # A workbook's sheet, or a variable of a .mat or .npz file.
+    layout: str | None = None
+    transpose: bool | None = None  # Whether the samples are in the columns.
 
 
 @dataclass(frozen=True)
@@ -112,9 +128,47 @@ class Table:
     notes: tuple[Text, ...] = ()
     feature_order: tuple[str, ...] = ()  # Names that come first among the features; given centers follow it.
     edits: Edits | None = None
+    declared_layout: Layout | None = None  # By the reader or the user.
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
+
+    @cached_property
+    def layout(self) -> Layout:
+        """Places come and go with the choice of features."""
+        if self.declared_layout not in (None, Layout.PLACES):
+            return self.declared_layout or Layout.POINTS
+        is_place = self.coordinates and {*self.coordinates} == {*self.having(Role.FEATURE)}
+        return Layout.PLACES if is_place else Layout.POINTS
+
+    @cached_property
+    def coordinates(self) -> tuple[Column, Column] | None:
+        """The latitude and the longitude among the features. Declared places need no telling names."""
+        features = [column for column in self.having(Role.FEATURE) if column.numbers is not None]
+        north = [column for column in features if is_named_latitude(column.name)]
+        east = [column for column in features if is_named_longitude(column.name)]
+        pairs = [(north[0], east[0])] if len(north) == len(east) == 1 else []
+        if not pairs and self.declared_layout is Layout.PLACES and len(features) == 2:
+            pairs = [(features[0], features[1]), (features[1], features[0])]
+            pairs = pairs[::-1] if features[0] in east or features[1] in north else pairs
+        for latitude, longitude in pairs:
+            if are_latitudes(as_floats(latitude.values)) and are_longitudes(as_floats(longitude.values)):
+                return latitude, longitude
+        return None
+
+    def with_layout(self, layout: Layout) -> Self:
+        """The same cells with another meaning. Of places, only the coordinates stay features."""
+        table = replace(self, declared_layout=layout)
+        if layout is not Layout.PLACES:
+            return table
+        if not table.coordinates:
+            raise UserError(
+                tr(
+                    "Places need one latitude from -90 to 90 and one longitude from -180 to 360. "
+                    "Name the two columns so, or leave out the others."
+                )
+            )
+        return table.with_role(table.coordinates, Role.FEATURE, only=True)
 
     @property
     def ids(self) -> Ints:

@@ -1,26 +1,24 @@
 """From the columns of any format to a table: without what is not data, and with names, roles and notes."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.table import Column, Role, Table
-from cluster_gui.core.text import Text
+from cluster_gui.core.table import Column, Layout, Role, Table
+from cluster_gui.core.text import Text, tr
 from cluster_gui.files.reading.attempt import Attempt
-from cluster_gui.files.reading.columns import join, stray_rows
+from cluster_gui.files.reading.columns import stray_rows
 from cluster_gui.files.reading.listing import few
 from cluster_gui.files.reading.margins import without_margins
 from cluster_gui.files.reading.oddities import notes_on_cells, without_gap_codes
-from cluster_gui.files.reading.problems import MAX_COLUMNS, NoNumbers
+from cluster_gui.files.reading.positions import with_positions_split
+from cluster_gui.files.reading.problems import AmbiguousTable, NoNumbers
 from cluster_gui.files.reading.roles import guess_roles
-from cluster_gui.files.reading.vocabulary import Cue, cue_of
+from cluster_gui.files.reading.squares import matrix_among
+from cluster_gui.files.reading.turning import has_samples_in_columns, turned_columns
 
-_VARIABLE = re.compile(
-    r"(?i)[xyz]|(?:[xyvf]|var(?:iable)?|feature|attr(?:ibute)?|dim|特征|指标|属性|变量)[ _]?[\d₀-₉]+"
-)
 _MOST_COORDINATES = 3  # A lone line of more numbers is a list of values, and no point.
 _MOST_NOTES_ON_CELLS = 30
 
@@ -28,6 +26,19 @@ _MOST_NOTES_ON_CELLS = 30
 def assemble(columns: Sequence[Column], attempt: Attempt) -> Table:
     if not columns or not len(columns[0].values):
         raise NoNumbers
+    if matrix := columns if attempt.used.layout else matrix_among(columns, attempt):
+        return _matrix_table(matrix, attempt)
+    if attempt.asked.layout and Layout(attempt.asked.layout).is_matrix and not attempt.preview:
+        raise AmbiguousTable(
+            tr(
+                "A matrix needs a column of numbers for each row, but the table has {rows} {rows:row|rows} "
+                "and {columns} {columns:column|columns}.",
+                rows=len(columns[0].values),
+                columns=len(columns),
+            )
+        )
+    if not attempt.roles:
+        columns = with_positions_split(columns, attempt)
     if attempt.used.skip is not None:  # Text and sheets, where people write around the table.
         columns = without_margins(columns, attempt)
         if _is_one_list(columns) and attempt.asked.header is None:
@@ -40,11 +51,43 @@ def assemble(columns: Sequence[Column], attempt: Attempt) -> Table:
         attempt.notes.append(Text("Empty columns were left out: {names}.", names=few(empty)))
     declared = {new: attempt.roles[old] for new, old in enumerate(kept) if old in attempt.roles}
     columns = list(kept.values())
-    if not declared and _has_samples_in_columns(columns):
-        columns = _transposed(columns)
+    is_guessed = attempt.asked.transpose is None and not declared and has_samples_in_columns(columns)
+    if is_guessed:
         attempt.notes.append(Text("The numbered columns were read as samples, and the rows as variables."))
     table = finish(columns, declared)
-    return replace(table, notes=(*table.notes, *attempt.notes))
+    if is_guessed or attempt.asked.transpose:
+        attempt.use(transpose=True)
+        table = transposed(table)
+    table = replace(table, notes=(*table.notes, *attempt.notes))
+    asked = attempt.asked.layout
+    return table.with_layout(Layout(asked)) if asked and not Layout(asked).is_matrix else table
+
+
+def transposed(table: Table) -> Table:
+    """A new table with a row for each feature, and a column for each row."""
+    columns, left_out = turned_columns(table)
+    declared = {0: Role.NAME} if columns[0].role is Role.NAME else {}
+    turned = finish(columns, declared)
+    turned = turned.with_role(turned.columns[: len(declared)], Role.NAME)
+    notes = [
+        Text(
+            "Columns that are no features were left out of the transposed table: {names}.",
+            names=few(left_out),
+        )
+    ]
+    return replace(turned, title=table.title, notes=(*turned.notes, *(notes if left_out else ())))
+
+
+def _matrix_table(columns: Sequence[Column], attempt: Attempt) -> Table:
+    """The objects keep their names, even if the corner has one of them."""
+    names = distinct_names([column.name for column in (*columns[1:], columns[0])])
+    names = (
+        [names[-1], *names[:-1]]
+        if columns[0].role is Role.NAME
+        else distinct_names([each.name for each in columns])
+    )
+    named = tuple(replace(column, name=name) for column, name in zip(columns, names, strict=True))
+    return Table(named, notes=tuple(attempt.notes), declared_layout=Layout(str(attempt.used.layout)))
 
 
 @np.errstate(all="ignore")  # Values near the largest float overflow in spreads, and then pass no test.
@@ -91,25 +134,3 @@ def _is_one_list(columns: Sequence[Column]) -> bool:
 def _is_empty(column: Column) -> bool:
     checkpoint()
     return not column.cell(0) and bool(column.missing.all())
-
-
-def _has_samples_in_columns(columns: Sequence[Column]) -> bool:
-    """Whether the header counts from 1 under an id's name, and the rows are named like variables."""
-    labels, *samples = columns
-    if labels.numbers is not None or cue_of(labels.name) not in (Cue.ID, Cue.NUMBERING) or len(samples) < 2:
-        return False
-    if len(labels.values) > MAX_COLUMNS or any(
-        column.name != str(number) for number, column in enumerate(samples, 1)
-    ):
-        return False
-    names = [labels.cell(row) for row in range(len(labels.values))]
-    variables = [name for name in names if _VARIABLE.fullmatch(name) or cue_of(name) is Cue.QUANTITY]
-    return 2 * len(variables) > len(names)
-
-
-def _transposed(columns: Sequence[Column]) -> list[Column]:
-    labels, *samples = columns
-    turned = [Column(labels.name, Role.FEATURE, np.arange(1.0, len(columns)))]
-    for row in range(len(labels.values)):
-        turned.append(join(labels.cell(row), [np.array([sample.cell(row) for sample in samples], object)]))
-    return turned

@@ -46,6 +46,10 @@ _BOUND = re.compile(r"(?:[<>]=?|[≤≥⩽⩾]|[小大低高]于)(.+)|(.+?) ?(?:
 _SIGNED_NAME = re.compile(r"(?:% +|# of )(?:\d+ ?)?(?:[^\W\d]|\+)[^:=]*|# +[^\W\d][^:=\d]*")
 _DIGIT = re.compile(r"\d")
 
+_DEGREES = r"([-+]?\d{1,3}(?:\.\d+)?)°?"
+POSITION = re.compile(rf"[(\[（]? *{_DEGREES}(?: *[,;，；] *| +){_DEGREES} *[)\]）]?")
+_PRECISE = re.compile(r"\.\d{3}.*\.\d{3}")  # To a hundred meters, unlike a blood pressure or a size.
+
 
 class Kind(Enum):
     EMPTY = auto()
@@ -95,12 +99,17 @@ def any_number(cell: Cell) -> float | None:
     return to_number(cell, ",") if value is None else value
 
 
+def is_position(cell: str) -> bool:
+    """Whether a cell may hold a latitude and a longitude."""
+    return bool(POSITION.fullmatch(cell) and _PRECISE.search(cell))
+
+
 def kind_of(cell: Cell) -> Kind:
     if isinstance(cell, str) and not cell.strip():
         return Kind.EMPTY
     value = any_number(cell)
     if value is None:
-        return Kind.WORD
+        return Kind.NUMBER if is_position(str(cell).strip()) else Kind.WORD
     return Kind.MISSING if math.isnan(value) else Kind.NUMBER
 
 

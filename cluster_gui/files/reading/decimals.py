@@ -24,6 +24,8 @@ class _Spelling:
 
     def add(self, cell: str) -> None:
         point, comma = to_number(cell, "."), to_number(cell, ",")
+        if point is None and comma is None:  # A latitude and a longitude.
+            return
         if point is None or comma is None:
             self.proofs["," if point is None else "."].append(cell)
         elif point == comma:

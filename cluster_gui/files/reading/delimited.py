@@ -15,8 +15,8 @@ from cluster_gui.files.reading.decimals import decimal_marks
 from cluster_gui.files.reading.declared import arff_header, arff_splitter, is_arff
 from cluster_gui.files.reading.dialect import choose_splitter, sample_rows
 from cluster_gui.files.reading.grids import join_columns, lay_out
-from cluster_gui.files.reading.layout import Layout
 from cluster_gui.files.reading.listing import few, skipped
+from cluster_gui.files.reading.outline import Outline
 from cluster_gui.files.reading.problems import AmbiguousTable, check_shape
 from cluster_gui.files.reading.splitting import BLANKS
 from cluster_gui.kernels.parallel import THREADS, in_parts
@@ -98,26 +98,26 @@ def _settle(head: _Head, attempt: Attempt) -> tuple[Form, list[str], int]:
         lines = head.sample(skip)
         splitter = arff_splitter(lines, separator)
         starts, rows = sample_rows(splitter, lines)
-        layout = Layout(0, 0, declared.names, len(declared.names))
+        outline = Outline(0, 0, declared.names, len(declared.names))
         attempt.use(separator=splitter.separator, header=True, skip=asked.skip or 0)
     else:
         splitter = choose_splitter(lines, separator, asked.decimal)
         attempt.use(separator=splitter.separator)
         starts, rows = sample_rows(splitter, lines)
-        layout = lay_out(rows, attempt, by_blanks=splitter.separator == BLANKS)
-        attempt.use(skip=skip + starts[layout.top])
-    body = [row for row in rows[layout.body :] if is_content(row)]
+        outline = lay_out(rows, attempt, by_blanks=splitter.separator == BLANKS)
+        attempt.use(skip=skip + starts[outline.top])
+    body = [row for row in rows[outline.body :] if is_content(row)]
     marks = decimal_marks(body, splitter.separator, asked.decimal)
     attempt.use(decimal=marks[0])
-    width = len(layout.names)
+    width = len(outline.names)
     verbatim = frozenset(
         column
         for column in range(width)
         if is_verbatim((row[column] for row in body if column < len(row)), marks)
     )
     gaps = frozenset(cell for row in body for cell in row if cell.lower() in MISSING_NUMBERS)
-    form = Form(splitter, marks, width, layout.fields, verbatim, gaps | {"", "NA", "NaN"})
-    return form, layout.names, skip + [*starts, len(lines)][layout.body]
+    form = Form(splitter, marks, width, outline.fields, verbatim, gaps | {"", "NA", "NaN"})
+    return form, outline.names, skip + [*starts, len(lines)][outline.body]
 
 
 def _parse(blocks: Iterator[bytes], form: Form, attempt: Attempt) -> list[Parsed]:

@@ -22,6 +22,7 @@ from cluster_gui.files.reading.frames import read_parquet, read_statistics
 from cluster_gui.files.reading.matlab import is_octave, read_mat, read_octave
 from cluster_gui.files.reading.matrices import read_npy, read_npz
 from cluster_gui.files.reading.points import are_points, read_points
+from cluster_gui.files.reading.positions import names_positions
 from cluster_gui.files.reading.problems import (
     MAX_LOADED_BYTES,
     MAX_STREAMED_BYTES,
@@ -32,6 +33,7 @@ from cluster_gui.files.reading.problems import (
 )
 from cluster_gui.files.reading.records import is_json, read_json, read_plain_json
 from cluster_gui.files.reading.sparse import is_libsvm, read_arff, read_libsvm
+from cluster_gui.files.reading.triangles import is_ragged, matrix_in_text
 from cluster_gui.files.reading.workbooks import read_workbook
 
 SUFFIXES = (
@@ -144,9 +146,14 @@ def _read_text(chunks: Iterator[bytes], attempt: Attempt) -> list[Column]:
             return read_libsvm(line_blocks(chunks), attempt)
         if is_json(head):
             return read_json(_whole(chunks), attempt)
-        if are_points(head):
+        if are_points(head) and not names_positions(head):
             text = _whole(chunks)
             return read_plain_json(text, attempt) or read_points(text, attempt)
+    if len(first) < CHUNK_BYTES // 2 or is_ragged(first.decode(errors="ignore")):
+        text = _whole(chunks)
+        if matrix := matrix_in_text(text, attempt):
+            return matrix
+        chunks = (text[start : start + CHUNK_BYTES].encode() for start in range(0, len(text), CHUNK_BYTES))
     return read_delimited(line_blocks(chunks), attempt)
 
 

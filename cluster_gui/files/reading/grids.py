@@ -8,21 +8,21 @@ from cluster_gui.files.reading.attempt import Attempt
 from cluster_gui.files.reading.cells import Row, is_content, says_something
 from cluster_gui.files.reading.columns import Piece, join
 from cluster_gui.files.reading.declared import orange_header
-from cluster_gui.files.reading.layout import Layout, find_layout
 from cluster_gui.files.reading.listing import quoted, skipped
+from cluster_gui.files.reading.outline import Outline, find_outline
 
 
-def lay_out(rows: Sequence[Row], attempt: Attempt, *, by_blanks: bool = False) -> Layout:
+def lay_out(rows: Sequence[Row], attempt: Attempt, *, by_blanks: bool = False) -> Outline:
     """Find the table in the first rows after those that the user skips."""
     asked = attempt.asked
     if asked.header is not False and (declared := orange_header(rows)):
         attempt.roles = declared.roles
-        layout = Layout(0, declared.body, declared.names, len(declared.names))
+        outline = Outline(0, declared.body, declared.names, len(declared.names))
     else:
-        layout = find_layout(rows, asked.header, asked.skip is not None, by_blanks=by_blanks)
-    attempt.use(header=layout.has_header)
-    attempt.notes += layout.notes
-    return layout
+        outline = find_outline(rows, asked.header, asked.skip is not None, by_blanks=by_blanks)
+    attempt.use(header=outline.has_header)
+    attempt.notes += outline.notes
+    return outline
 
 
 def content_rows(rows: Iterable[Row], attempt: Attempt) -> Iterator[Row]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.table import ReadOptions, Source, Table
+from cluster_gui.core.table import Layout, ReadOptions, Source, Table
 from cluster_gui.core.text import tr
 from cluster_gui.files.reading.attempt import Attempt
 from cluster_gui.files.reading.formats import read_stream
@@ -20,6 +20,8 @@ _OPTION_TYPES: dict[str, type] = {
     "decimal": str,
     "header": bool,
     "skip": Integral,
+    "layout": str,
+    "transpose": bool,
 }
 
 
@@ -43,15 +45,19 @@ def read_table(
     header: bool | None = None,
     skip: int | None = None,
     sheet: str | None = None,
+    layout: str | None = None,
+    transpose: bool | None = None,
 ) -> Table:
     """Read a file of any supported format, and guess its columns' roles and whatever option is not given.
 
     A `separator` of " " is any run of blanks. `skip` counts the lines above the header, or above the data if
-    there is no header. `sheet` names a sheet or a variable.
+    there is no header. `sheet` names a sheet or a variable. `layout` is points, distances, similarities or
+    places. With `transpose`, each column is a sample.
     """
     if not isinstance(path, str | PathLike) or "\0" in str(path):
         raise UserError(tr("read_table needs the path of a file. Pass data in memory straight to cluster."))
-    return _read(Path(path), Attempt(ReadOptions(encoding, separator, decimal, header, skip, sheet)))
+    options = ReadOptions(encoding, separator, decimal, header, skip, sheet, layout, transpose)
+    return _read(Path(path), Attempt(options))
 
 
 def read_text(text: str, **options: Any) -> Table:
@@ -113,4 +119,12 @@ def _checked(options: ReadOptions) -> ReadOptions:
         raise UserError(tr("The decimal mark must be a point or a comma."))
     if options.skip is not None and options.skip < 0:
         raise UserError(tr("The number of lines to skip cannot be negative."))
+    if options.layout not in (None, *Layout):
+        raise UserError(
+            tr(
+                "There is no layout “{name}”. Choose from: {names}.",
+                name=options.layout,
+                names=list(map(str, Layout)),
+            )
+        )
     return replace(options, separator=separator, decimal=decimal)

@@ -12,6 +12,7 @@ def describe(table: Table) -> dict[str, Any]:
     """The object that `inspect --json` prints."""
     return {
         "rows": len(table),
+        "layout": table.layout.value,
         "sheets": list(table.source.sheets) if table.source else [],
         "columns": [
             {

@@ -33,6 +33,8 @@ from cluster_gui.files.reading.problems import (
     check_size,
     unpacking,
 )
+from cluster_gui.files.reading.squares import may_be_matrix
+from cluster_gui.files.reading.triangles import MOST_OTHER_LINES, matrix_in_rows
 
 _SAMPLE_ROWS = 120
 _COVER_NUMBERS = 3  # A cover sheet may hold a year or a version.
@@ -50,7 +52,7 @@ def read_workbook(stream: IO[bytes], archive: zipfile.ZipFile | None, attempt: A
     found = []
     for name in names:
         attempt.notes, attempt.roles = [], {}
-        attempt.use(sheet=name)
+        attempt.use(sheet=name, layout=None, transpose=None)
         with unpacking("Excel"):
             sheet, merges = book.load(name, attempt.notes)
         try:
@@ -58,7 +60,10 @@ def read_workbook(stream: IO[bytes], archive: zipfile.ZipFile | None, attempt: A
         except NoNumbers:
             continue
         numbers = sum((~column.missing).sum() for column in table.columns if column.numbers is not None)
-        merit = (numbers > _COVER_NUMBERS, len(names) == 1 or _has_measurements(table))
+        merit = (
+            numbers > _COVER_NUMBERS,
+            len(names) == 1 or table.layout.is_matrix or _has_measurements(table),
+        )
         found.append((merit, table, attempt.used, attempt.lines))
         if all(merit):
             break
@@ -178,12 +183,17 @@ def _read_sheet(sheet: Any, merges: list[Merge], attempt: Attempt) -> list[Colum
         if content >= (PREVIEW_ROWS if attempt.preview else _SAMPLE_ROWS):
             break
     attempt.lines = ["\t".join(map(to_text, row)).rstrip() for row in (above + sample)[:PREVIEW_ROWS]]
-    layout = lay_out(sample, attempt)
-    point = "." if _lists_choices(sample[layout.body :]) else None
-    marks = decimal_marks(sample[layout.body :], None, attempt.asked.decimal or point)
-    attempt.use(skip=skip + layout.top, decimal=marks[0])
-    width = len(layout.names)
-    body = content_rows(chain(sample[layout.body :], () if attempt.preview else rows), attempt)
+    if may_be_matrix(attempt) and abs(sheet.height - skip - sheet.width) <= MOST_OTHER_LINES:
+        rest = list(rows)
+        if matrix := matrix_in_rows(sample + rest, attempt):
+            return matrix
+        rows = iter(rest)
+    outline = lay_out(sample, attempt)
+    point = "." if _lists_choices(sample[outline.body :]) else None
+    marks = decimal_marks(sample[outline.body :], None, attempt.asked.decimal or point)
+    attempt.use(skip=skip + outline.top, decimal=marks[0])
+    width = len(outline.names)
+    body = content_rows(chain(sample[outline.body :], () if attempt.preview else rows), attempt)
     parts: list[list[Piece]] = []
     size = BATCH_CELLS // width + 1
     while batch := list(islice(body, size)):
@@ -191,7 +201,7 @@ def _read_sheet(sheet: Any, merges: list[Merge], attempt: Attempt) -> list[Colum
         pieces = to_pieces([row[:width] for row in batch], width)
         parts.append([piece if _holds_text(piece) else compact(piece) for piece in pieces])
     with portion(0.8, 1):
-        return join_columns(layout.names, parts, marks)
+        return join_columns(outline.names, parts, marks)
 
 
 def _lists_choices(rows: list[Row]) -> bool:

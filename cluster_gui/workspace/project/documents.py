@@ -10,7 +10,7 @@ from cluster_gui.algorithms import algorithm_ids, find_algorithm
 from cluster_gui.core.arrays import Floats, Texts
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice, Parameter
-from cluster_gui.core.table import Column, Edits, ReadOptions, Role, Source, Table
+from cluster_gui.core.table import Column, Edits, Layout, ReadOptions, Role, Source, Table
 from cluster_gui.data.projection import AxisKey
 from cluster_gui.data.settings import PREPARATION, Preparation
 from cluster_gui.methods.algorithm import Algorithm
@@ -28,6 +28,8 @@ _READ_OPTIONS = {
     "header": Node.flag,
     "skip": lambda node: node.integer(0, 2**31 - 1),
     "sheet": Node.text,
+    "layout": lambda node: str(node.one_of(list(Layout))),
+    "transpose": Node.flag,
 }
 
 
@@ -49,6 +51,7 @@ def dump_table(table: Table, writer: Writer, folder: Path | None) -> Json:
         "notes": list(map(dump_message, table.notes)),
         "source": table.source and _dump_source(table.source, writer, folder),
         "edits": table.edits and _dump_edits(table.edits, writer),
+        "layout": table.declared_layout,
     }
 
 
@@ -64,6 +67,7 @@ def load_table(node: Node, reader: Reader, folder: Path) -> Table:
         tuple(map(load_message, node["notes"].each())),
         node["feature_order"].texts(),
         node["edits"].optional(lambda edits: _load_edits(edits, arrays)),
+        node["layout"].optional(lambda layout: layout.one_of(list(Layout))),
     )
 
 

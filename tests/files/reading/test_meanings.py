@@ -23,6 +23,9 @@ def test_file_means_what_is_recorded(reading):
         return
     table = read_table(path)
     assert len(table) == reading["rows"]
+    assert describe(table)["layout"] == reading.get("layout", "points")
+    if "single_linkage_heights" in reading:
+        return
     found = [column for column in describe(table)["columns"] if column["role"] == "feature"]
     expected = reading.get("features") or reading["includes"]
     if "includes" in reading:

@@ -45,7 +45,7 @@ _SIGN_IN_A_NAME = re.compile(r"# of |% (?:of |\w{3})")
 
 
 @dataclass(frozen=True)
-class Layout:
+class Outline:
     top: int  # The first row that belongs to the table.
     body: int  # Its first row of data.
     names: list[str]  # One for each column; empty where the file gives none.
@@ -57,7 +57,9 @@ class Layout:
         return self.top < self.body
 
 
-def find_layout(rows: Sequence[Row], header: bool | None, pinned: bool, *, by_blanks: bool = False) -> Layout:
+def find_outline(
+    rows: Sequence[Row], header: bool | None, pinned: bool, *, by_blanks: bool = False
+) -> Outline:
     """If `pinned`, the table starts at the first row. `by_blanks` means that titles are cut into words."""
     check_shape(0, max(map(len, rows), default=0))
     first = _FirstRows(rows, by_blanks)
@@ -74,7 +76,7 @@ def find_layout(rows: Sequence[Row], header: bool | None, pinned: bool, *, by_bl
     ]
     notes = (Text("Left out above the data: {lines}.", lines=few(unused)),) if unused else ()
     names += [""] * (first.width - len(names))
-    return Layout(heads[0] if heads else body, body, names, first.fields, notes)
+    return Outline(heads[0] if heads else body, body, names, first.fields, notes)
 
 
 def _filled_width(row: Sequence[str]) -> int:
