@@ -83,7 +83,7 @@ class Geometry(ABC):
 
     @abstractmethod
     def place(self, new: Floats, centers: Floats, threshold: float = np.inf) -> Ints:
-        """Each encoded row's nearest center; NOISE beyond the threshold, or where the distance is undefined."""
+        """Each encoded row's nearest center; NOISE beyond the threshold, or where no distance is defined."""
 
     @abstractmethod
     def middles(self, encoded: Floats, labels: Ints) -> Floats:

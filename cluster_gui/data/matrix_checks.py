@@ -12,7 +12,7 @@ _CHECKED_AT_ONCE = 256
 
 
 def checked_matrix(table: Floats, rows: Ints, *, whole: bool, scaled: bool) -> Floats:
-    """The matrix, or a copy without its rounding errors; else a UserError that names the first fault by `rows`."""
+    """The matrix without its rounding errors, or a UserError that names the first fault by `rows`."""
     if not whole:
         raise UserError(
             tr("The matrix of distances has empty cells. Fill them, or leave out their rows and columns.")

@@ -99,7 +99,7 @@ class Algorithm(ABC, Generic[Fitted]):
         return None
 
     def suited_to(self, usual_distance: str) -> Self:
-        """A copy in which the choices that are left out follow the kind of data, known by its usual distance."""
+        """A copy whose left-out choices follow the kind of data, which is known by its usual distance."""
         if self.value_for(Purpose.DISTANCE):
             return self
         usual = DISTANCES[usual_distance]

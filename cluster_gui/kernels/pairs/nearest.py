@@ -16,7 +16,7 @@ _SORTED_IN_A_PART = 200_000
 
 
 class Neighbors(NamedTuple):
-    """A row for each point asked about. While they are sought, each row is a heap with the farthest on top."""
+    """A row for each point asked about. During the search, each is a heap with the farthest on top."""
 
     reduced: Floats
     rows: Ints

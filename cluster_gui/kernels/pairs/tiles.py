@@ -1,7 +1,7 @@
 """The pairs of some points, as tiles between two bands of them.
 
-A tile bounds each distance from below in single precision. A search sets a *gate* for each point, and measures
-only the pairs whose bounds pass one. So its answers are exact, however loose the bounds are.
+A tile bounds each distance from below in single precision. A search sets a *gate* for each point, and
+measures only the pairs whose bounds pass one. So its answers are exact, however loose the bounds are.
 """
 
 import math

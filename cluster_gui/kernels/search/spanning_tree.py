@@ -31,7 +31,7 @@ NO_EDGE = -1
 
 
 class Forest(NamedTuple):
-    """By slot, which holds a distinct point, in reduced distances. A component is named by one of its slots."""
+    """By slot, one for each distinct point, in reduced distances. A component is named by a slot."""
 
     rows: Ints
     cores: Floats
