@@ -10,7 +10,6 @@ import numpy as np
 from cluster_gui.analysis.sweep import (
     AID_SECONDS,
     LEAST_ROWS,
-    SECONDS_OF_ANY_RUN,
     affordable_points,
     settings_besides,
     size_if_sampled,
@@ -29,6 +28,7 @@ from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
 
+_SECONDS_OF_ANY_RUN = 0.002
 _COARSE_VALUES = 60
 _MOST_CLUSTERS = 60  # More would flatten the part of the curve that matters.
 _SWEPT_ROWS = 10_000
@@ -79,7 +79,7 @@ def _count_curves(algorithm: Algorithm, data: Dataset, name: str, parameter: Num
         return []
     typical = at(values[len(values) // 8])
     sample = unwatched(data, affordable_points(data, [typical] * _COARSE_VALUES, _SWEPT_ROWS))
-    runs = int(AID_SECONDS / (typical.cost(*sample.points.shape).seconds + SECONDS_OF_ANY_RUN))
+    runs = int(AID_SECONDS / (typical.cost(*sample.points.shape).seconds + _SECONDS_OF_ANY_RUN))
     counts: dict[float, int] = {}
 
     def count_at(value: float) -> int:

@@ -9,7 +9,6 @@ import numpy as np
 from cluster_gui.analysis.indices import Scatter, Undefined, sse
 from cluster_gui.analysis.sweep import (
     LEAST_ROWS,
-    SECONDS_OF_ANY_RUN,
     affordable_points,
     costly_runs,
     runs_for_each_k,
@@ -31,8 +30,9 @@ GAP_SOURCE = (
     "statistic. Journal of the Royal Statistical Society B 63(2), 411-423."
 )
 _FEWEST_REFERENCES, _MOST_REFERENCES = 10, 50
-_GAP_SECONDS = 3.0
-_MOST_ROWS = 1500  # The standard error is by then far below any gap that matters.
+_GAP_SECONDS = 1.2
+_SECONDS_TO_SETTLE = 0.005  # Beyond a run's estimate: data without clusters takes many more rounds.
+_MOST_ROWS = 1000  # The standard error is by then far below any gap that matters.
 _MOST_CELLS = 2_000_000  # Of a sample, whose principal axes must be quick to find.
 
 
@@ -68,7 +68,7 @@ def gap_statistic(result: Result, ks: Sequence[int]) -> Gap:
     least = max(LEAST_ROWS, 3 * ks[-1])
     most = max(least, min(_MOST_ROWS, _MOST_CELLS // columns))
     points = affordable_points(data, runs, most, least, _GAP_SECONDS / _FEWEST_REFERENCES)
-    seconds = seconds_for(runs, len(points), columns) + len(ks) * SECONDS_OF_ANY_RUN
+    seconds = seconds_for(runs, len(points), columns) + len(runs) * _SECONDS_TO_SETTLE
     count = int(np.clip(_GAP_SECONDS / seconds, _FEWEST_REFERENCES, _MOST_REFERENCES))
     sample, squared = unwatched(data, points), data.distance is None or data.distance.offers is Need.MEANS
 

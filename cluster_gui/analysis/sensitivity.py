@@ -1,6 +1,5 @@
 """How a result changes with the choices that made it: the scaling, the distance and the linkage."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -50,7 +49,8 @@ class Variation(NamedTuple):
     value: str
     cluster_count: int
     agreement: float  # The adjusted Rand index with the result.
-    moved: float  # The share of rows outside their cluster's partner.
+    movers: Ints  # The table rows that are outside their cluster's partner.
+    moved: float  # Their share of the rows compared.
 
     @property
     def verdict(self) -> Text:
@@ -87,7 +87,7 @@ def check_sensitivity(result: Result) -> Sensitivity:
     # A sample is compared with itself, so that the sampling is not counted as a change.
     baseline = run(_carried_over(result), sample) if sampled_rows else result
     variations = []
-    refusals: dict[Choice, dict[str, list[Text]]] = {}
+    refused: dict[Choice, list[Text]] = {}
     for place, (parameter, value, algorithm) in enumerate(alternatives):
         try:
             with portion(place / len(alternatives), (place + 1) / len(alternatives)):
@@ -96,18 +96,24 @@ def check_sensitivity(result: Result) -> Sensitivity:
                 if parameter is SCALE and np.array_equal(subject.points, sample.points):
                     continue
                 other = run(algorithm, subject)
-        except UserError as error:
-            refusals.setdefault(parameter, {}).setdefault(str(error), []).append(parameter.options[value])
+        except UserError:
+            refused.setdefault(parameter, []).append(parameter.options[value])
             continue
         compared = disagreement(baseline, other)
-        moved = float(compared.differs.mean()) if len(compared.rows) else math.nan
-        variations.append(Variation(parameter, value, other.cluster_count, compared.adjusted_rand, moved))
+        movers = compared.rows[compared.differs]
+        moved = len(movers) / len(compared.rows)
+        variations.append(
+            Variation(parameter, value, other.cluster_count, compared.adjusted_rand, movers, moved)
+        )
     if not variations:
         raise UserError(tr("No other scaling, distance or linkage applies to this method and data."))
     notes = [
-        Text("Not tried: {options}. {reason}", options=options, reason=reason)
-        for reasons in refusals.values()
-        for reason, options in reasons.items()
+        Text(
+            "{choice}: {options} cannot be used with this method and data.",
+            choice=parameter.label,
+            options=options,
+        )
+        for parameter, options in refused.items()
     ]
     if _with_present_k(result) != _carried_over(result):
         notes.append(Text("Settings in the data's units were estimated anew for each run."))

@@ -24,7 +24,6 @@ from cluster_gui.methods.result import Result
 
 # Samples are sized by the algorithms' cost estimates, never by a clock, so that curves can be repeated.
 AID_SECONDS = 1.5
-SECONDS_OF_ANY_RUN = 0.002
 LEAST_ROWS = 200
 MOST_KS = 40
 USUAL_LAST_K = 10

@@ -8,7 +8,6 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from cluster_gui.analysis.colors import NOISE_COLOR, color_of, fill_slots
-from cluster_gui.analysis.stability import check_stability
 from cluster_gui.charts.coloring import Coloring, by_column, by_labels, uncolored
 from cluster_gui.charts.drawing import draw_text, elided, text_box
 from cluster_gui.charts.figure import Axis, Frame, LegendEntry, Limits, Style, padded
@@ -215,10 +214,10 @@ def spotlight(document: Document, clustering: Clustering, view: View, rows: Ints
     return replace(figure, name=name, marks=())
 
 
-def stability_figure(clustering: Clustering, view: View) -> Scatter:
-    result, restless = clustering.result, check_stability(clustering.result).restless
-    figure = spotlight(
-        clustering.document, clustering, view, np.sort(result.rows[restless]), Text("Points that move")
-    )
-    ringed = restless.sum() <= _MOST_RINGS and figure.plane.weights is not None
-    return replace(figure, marks=[Highlight(result.data.points[restless])]) if ringed else figure
+def movers_figure(clustering: Clustering, view: View, rows: Ints) -> Scatter:
+    """The scatter, with rings around these rows, which are in order."""
+    result = clustering.result
+    figure = spotlight(clustering.document, clustering, view, rows, Text("Points that move"))
+    if len(rows) > _MOST_RINGS or figure.plane.weights is None:
+        return figure
+    return replace(figure, marks=[Highlight(result.data.points[np.searchsorted(result.rows, rows)])])

@@ -100,7 +100,7 @@ class Workbench(QSplitter):
         profiles = [HeatMapPage(workspace), CentersPage(workspace), AnovaPage(workspace), matrix]
         compared = [self.suggestions, GalleryPage(workspace), TwoRunsPage(workspace), ClassesPage(workspace)]
         quality = SilhouettePage, ChoiceOfKPage, StabilityPage, SensitivityPage
-        table = PageGroup(workspace, Text("Table"), [RowsPage(workspace), SchedulePage(workspace)])
+        table = PageGroup(workspace, Text("Rows"), [RowsPage(workspace), SchedulePage(workspace)])
         table.bar.addWidget(self.assign)
         return [
             self.plot_page,

@@ -217,10 +217,10 @@ def sensitivity_sheet(sensitivity: Sensitivity) -> Sheet:
     fields = [
         text_field(Text("Choice"), [each.parameter.label for each in lines]),
         text_field(Text("Changed to"), [each.parameter.options[each.value] for each in lines]),
+        text_field(Text("Verdict"), [each.verdict for each in lines]),
         number_field(Text("Clusters found"), as_ints([each.cluster_count for each in lines])),
         replace(agreement, shade=lambda line: max(0.0, agreements[line])),
         number_field(Text("Rows that move"), as_floats([each.moved for each in lines]), percent),
-        text_field(Text("Verdict"), [each.verdict for each in lines]),
     ]
     return Sheet(len(lines), fields, Text("Agreement with the result when one choice is changed"))
 
@@ -246,7 +246,11 @@ def sensitivity_findings(sensitivity: Sensitivity) -> tuple[Text, ...]:
     sentences = []
     for parameter, variations in sensitivity.by_choice().items():
         least = decimals(min(each.agreement for each in variations))
-        if others := [parameter.options[each.value] for each in variations if each.agreement < HOLDS]:
+        if others := [
+            Text("“{name}”", name=parameter.options[each.value])
+            for each in variations
+            if each.agreement < HOLDS
+        ]:
             sentence = Text(
                 "{choice}: the clusters change with {options} (agreement down to {least}).",
                 choice=parameter.label,

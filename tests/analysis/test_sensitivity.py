@@ -25,14 +25,14 @@ def test_each_line_is_a_run_with_that_one_choice_changed():
         changed = settings | {line["setting"]: line["value"]}
         other = cluster(points, "agglomerative", k=result.cluster_count, **changed)
         assert line["adjusted_rand"] == pytest.approx(adjusted_rand_score(result.labels, other.labels))
-    assert "Scaling: the clusters change with None" in found["verdict"]
+    assert "Scaling: the clusters change with “None”" in found["verdict"]
 
 
 def test_clear_clusters_hold_and_what_cannot_run_is_named():
     found = weighed(blobs(60, spread=0.3)[0], "agglomerative", k=3)
     assert found["verdict"].startswith("The clusters hold under every alternative")
     assert {line["moved"] for line in found["table"]} == {0}
-    assert found["notes"][0].startswith("Not tried: Manhattan, Chebyshev, Cosine. Ward")
+    assert found["notes"][0].startswith("Distance: Manhattan, Chebyshev, Cosine cannot be used")
 
 
 def test_a_radius_is_not_carried_into_other_units():

@@ -5,6 +5,7 @@ import runpy
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
+from scipy.optimize import linear_sum_assignment
 
 from cluster_gui import cluster
 from cluster_gui.gui.dialogs.memberships import MembershipDialog
@@ -88,3 +89,17 @@ def test_a_reports_sections_are_ticked_and_remembered(author, name_file):
     dialog = opened(author, "export_report", ReportDialog)
     assert ticked() == ["stability"]
     dialog.reject()
+
+
+def test_a_line_of_the_sensitivity_shows_the_rows_that_move(author):
+    page = visit(author, "sensitivity")
+    line = cells(page.grid)["Changed to"].index("Single (nearest)")
+    author.click(page.grid.viewport(), page.grid.visualRect(page.grid.model().index(line, 1)).center())
+    author.click(page.select_button)
+    scale = author.workspace.document.preparation.scale
+    table = pd.crosstab(
+        author.result.labels, cluster(POINTS, "agglomerative", k=5, linkage="single", scale=scale).labels
+    )
+    staying = table.to_numpy()[linear_sum_assignment(table, maximize=True)].sum()
+    assert len(author.workspace.selection) == 60 - staying > 0
+    assert page.caption.text() == f"With Linkage = Single (nearest), {60 - staying} rows change cluster."

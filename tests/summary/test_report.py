@@ -204,7 +204,7 @@ def test_the_further_sections_come_when_asked_for():
     headings = [block.text for block in report.blocks if isinstance(block, Heading)]
     assert headings == ["Stability", "Sensitivity", "Clustering of variables", "References"]
     assert [row[1] for row in rows(report, "Stability of each cluster")] == ["stable"] * 3
-    assert rows(report, "one choice is changed")[0] == ["Scaling", "z-score", "3", "1.00", "0%", "identical"]
+    assert rows(report, "one choice is changed")[0] == ["Scaling", "z-score", "identical", "3", "1.00", "0%"]
     assert [row[2] for row in rows(report, "Groups of features")] == ["V1, V3", "V2"]
     with pytest.raises(UserError, match="no section “gap”"):
         find_sections("data,gap")

@@ -1,36 +1,40 @@
 """The views of the Quality tab that weigh the user's choices: the number of clusters, and the rest."""
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 
 from cluster_gui.analysis.choice_of_k import ChoiceOfK, choice_of_k, present_k
 from cluster_gui.analysis.sensitivity import Sensitivity, check_sensitivity
 from cluster_gui.analysis.sweep import count_parameter
 from cluster_gui.charts.criteria import CriteriaFigure, criteria_figure
 from cluster_gui.charts.figure import Figure
+from cluster_gui.charts.scatter import NO_ROWS, movers_figure
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.pages.page import AnalysisPage
-from cluster_gui.gui.widgets.controls import hint_label, verdict_label
-from cluster_gui.gui.widgets.grid import SheetGrid
-from cluster_gui.gui.widgets.layouts import STRETCH, column
+from cluster_gui.gui.widgets.controls import ElidedLabel, hint_label, push_button, verdict_label
+from cluster_gui.gui.widgets.grid import LINE_HEIGHT, SheetGrid
+from cluster_gui.gui.widgets.layouts import column, row
 from cluster_gui.methods.result import Result
 from cluster_gui.summary.justification import (
     k_notes,
     k_sheet,
     k_verdict,
     preferences,
-    sensitivity_findings,
     sensitivity_method,
     sensitivity_sheet,
     sensitivity_verdict,
 )
+from cluster_gui.summary.settings import Setting
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import Document
+from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
 
-_LISTED_KS = 10
+_LISTED_KS, _LISTED_ALTERNATIVES, _FEWEST_LINES = 10, 9, 3
+_BESIDE_THE_TABLE = 340  # Pixels for the words above it, its heading, and a chart that can be read.
 
 
 class ChoiceOfKPage(AnalysisPage):
@@ -65,6 +69,9 @@ class ChoiceOfKPage(AnalysisPage):
             lambda: (choice_of_k(result), criteria_figure(result)), lambda found: self._show(result, *found)
         )
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.grid.limit_lines(_lines_within(self.height(), _LISTED_KS))
+
     def _show(self, result: Result, choice: ChoiceOfK, figure: Figure | None) -> None:
         self._ks = list(choice.ks)
         self.verdict.setText(str(k_verdict(choice)))
@@ -93,18 +100,58 @@ class ChoiceOfKPage(AnalysisPage):
 class SensitivityPage(AnalysisPage):
     title = Text("Sensitivity")
     working_text = Text("Clustering again with other scalings, distances and linkages…")
+    follows = Topic.RESULT | Topic.VIEW
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.verdict, self.findings, self.notes = verdict_label(), hint_label(), hint_label()
-        self.grid = SheetGrid(tr("Sensitivity"), most_lines=14, spread=True)
-        self.lay_out(column(self.verdict, self.findings, self.grid, self.notes, STRETCH, spacing=6))
+        self._line, self._movers = 0, NO_ROWS
+        self.verdict, self.hint, self.caption = verdict_label(), hint_label(), ElidedLabel("muted")
+        self.grid, self.plot = (
+            SheetGrid(tr("Sensitivity"), most_lines=_LISTED_ALTERNATIVES, spread=True),
+            PlotView(),
+        )
+        self.grid.picked.connect(self._turn_to)
+        self.select_button = push_button(tr("Select them"), lambda: workspace.select(self._movers))
+        below = row(self.caption, self.select_button)
+        below.setStretch(0, 1)
+        self.lay_out(column(self.verdict, self.hint, self.grid, below, self.plot, spacing=4))
 
     def analyze(self, clustering: Clustering) -> None:
-        self.compute(lambda: check_sensitivity(clustering.result), self._show)
+        line, view = self._line, self.workspace.view
 
-    def _show(self, sensitivity: Sensitivity) -> None:
+        def work() -> tuple[Sensitivity, int, Figure]:
+            sensitivity = check_sensitivity(clustering.result)
+            shown = min(line, len(sensitivity.variations) - 1)
+            return sensitivity, shown, movers_figure(clustering, view, sensitivity.variations[shown].movers)
+
+        self.compute(work, lambda found: self._show(*found))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.grid.limit_lines(_lines_within(self.height(), _LISTED_ALTERNATIVES))
+
+    def _turn_to(self, lines: Ints) -> None:
+        if len(lines) == 1:
+            self._line = int(lines[0])
+            self.outdate()
+
+    def _show(self, sensitivity: Sensitivity, line: int, figure: Figure) -> None:
+        variation = sensitivity.variations[line]
+        self._movers = variation.movers
         self.verdict.setText(str(sensitivity_verdict(sensitivity)))
-        self.findings.setText(show(sensitivity_findings(sensitivity)))
+        self.hint.setText(show((sensitivity_method(), *sensitivity.notes)))
         self.grid.show_sheet(sensitivity_sheet(sensitivity))
-        self.notes.setText(show((sensitivity_method(), *sensitivity.notes)))
+        self.grid.mark(np.array([line]))
+        self.plot.show_figure(figure)
+        self.caption.setText(
+            tr(
+                "With {setting}, {count} {count:row changes|rows change} cluster.",
+                setting=Setting(variation.parameter, variation.value).phrase(),
+                count=len(variation.movers),
+            )
+        )
+        self.select_button.setEnabled(bool(len(variation.movers)))
+
+
+def _lines_within(height: int, most: int) -> int:
+    """On a small screen the table scrolls, so that the chart keeps its room."""
+    return int(np.clip((height - _BESIDE_THE_TABLE) // LINE_HEIGHT, _FEWEST_LINES, most))

@@ -8,7 +8,7 @@ import numpy as np
 from cluster_gui.analysis.scores import scorer
 from cluster_gui.analysis.stability import check_stability, planned_reruns
 from cluster_gui.charts.figure import Figure
-from cluster_gui.charts.scatter import NO_ROWS, stability_figure
+from cluster_gui.charts.scatter import NO_ROWS, movers_figure
 from cluster_gui.charts.silhouette import SilhouettePlot, silhouette_plot
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.errors import UserError
@@ -95,7 +95,7 @@ class StabilityPage(AnalysisPage):
             stability = check_stability(result)
             movers = np.sort(result.rows[stability.restless])
             sheet = stability_sheet(clustering, stability)
-            return stability.summary(), sheet, stability_figure(clustering, view), movers
+            return stability.summary(), sheet, movers_figure(clustering, view, movers), movers
 
         self.hint.setText(str(stability_method(result)))
         self.compute(work, lambda found: self._show(*found))

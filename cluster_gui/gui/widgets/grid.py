@@ -154,6 +154,10 @@ class SheetGrid(QTableView):
         self._sheet = sheet
         self._arrange()
 
+    def limit_lines(self, most_lines: int) -> None:
+        self._most_lines = most_lines
+        self._fit_height()
+
     def narrow(self, keep: Callable[[Sheet], Flags] | None) -> None:
         """Show only some lines. `keep` is called in a worker."""
         self._narrow = keep
@@ -215,16 +219,19 @@ class SheetGrid(QTableView):
             model.endResetModel()
         if sheet is not before or resorted:
             self._fit_fields()
+        self._fit_height()
+        self.viewport().update()
+        self.horizontalHeader().viewport().update()
+        self.arranged.emit()
+
+    def _fit_height(self) -> None:
         if self._most_lines:
             bar = (
                 self.horizontalScrollBar().sizeHint().height()
                 if self._stretch is None and not self._spread
                 else 0
             )
-            self.setFixedHeight(height_of(min(len(lines), self._most_lines)) + bar)
-        self.viewport().update()
-        self.horizontalHeader().viewport().update()
-        self.arranged.emit()
+            self.setFixedHeight(height_of(min(len(self.lines), self._most_lines)) + bar)
 
     def _fit_fields(self) -> None:
         sheet, header, width_of = self.sheet, self.horizontalHeader(), self.fontMetrics().horizontalAdvance
