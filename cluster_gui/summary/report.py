@@ -109,7 +109,7 @@ USUAL_SECTIONS = [section for section in SECTIONS if section.usual]
 def find_sections(words: str) -> list[Section]:
     """The sections that a list such as “usual,stability” names, in the report's order."""
     named = {section.id: [section] for section in SECTIONS} | {"usual": USUAL_SECTIONS, "all": SECTIONS}
-    wanted = []
+    wanted: list[Section] = []
     for word in map(str.strip, re.split("[,，]", words)):
         if word not in named:
             raise UserError(

@@ -55,7 +55,10 @@ def save_memberships(result: Result, ks: range, path: Path) -> None:
     """Write every row and column, then its cluster for each k, under the names that SPSS gives them."""
     with portion(0, 0.7):
         found = labels_for_each_k(result, ks)
-    added = [Column(f"CLU{k}_1", Role.IGNORED, by_row(result, labels + 1.0)) for k, labels in found.items()]
+    added = [
+        Column(f"CLU{k}_1", Role.IGNORED, by_row(result, as_floats(labels + 1)))
+        for k, labels in found.items()
+    ]
     columns = result.data.table.columns
     with portion(0.7, 1):
         save_table(Table((*columns, *_named_apart(added, columns))), path)

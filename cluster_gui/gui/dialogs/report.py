@@ -31,7 +31,8 @@ class ReportDialog(Dialog):
             each: QCheckBox(str(each.title)) for each in SECTIONS if each.applies(clustering.result)
         }
         is_exercise = len(clustering.result.data) <= _EXERCISE_ROWS or exporter.workspace.scene is not None
-        ticks = QGridLayout(horizontalSpacing=24, verticalSpacing=5)
+        ticks = QGridLayout()
+        ticks.setVerticalSpacing(5)
         for place, (section, box) in enumerate(self.boxes.items()):
             box.setChecked(is_exercise if section is SOLUTION else _was_ticked(section))
             box.toggled.connect(self._allow_saving)

@@ -1,5 +1,7 @@
 """A grid with a line for each cluster, linked to the window's selection."""
 
+from typing import Any
+
 import numpy as np
 
 from cluster_gui.core.arrays import NOISE, UNREAD, Ints
@@ -12,7 +14,7 @@ from cluster_gui.workspace.workspace import Workspace
 class ClusterGrid(SheetGrid):
     """A grid whose line i is cluster i. A line after the last cluster is the noise."""
 
-    def __init__(self, workspace: Workspace, name: object, **shape: int) -> None:
+    def __init__(self, workspace: Workspace, name: object, **shape: Any) -> None:
         super().__init__(name, **shape)
         self._workspace = workspace
         self.picked.connect(self._select_lines)
