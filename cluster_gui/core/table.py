@@ -5,17 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from cluster_gui.core.arrays import Flags, Floats, Ints, Texts
+from cluster_gui.core.dates import is_date
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, tr
 
 ABSENT = -1  # In place of a row.
 LARGEST_VALUE = 1e100  # Of a feature. Squares and their sums stay finite below it.
+_TRIED_AS_DATES = 20  # The first cells of a text column.
 
 
 class Role(StrEnum):
@@ -23,6 +26,14 @@ class Role(StrEnum):
     NAME = "name"
     CLASS = "class"
     IGNORED = "ignored"
+
+class Measure(StrEnum):
+    """What a column's values are."""
+
+    NUMBER = "number"
+    CATEGORY = "category"  # Equal or different, and no more.
+    ORDINAL = "ordinal"  # Categories in an order.
+    DATE = "date"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +48,25 @@ class Column:
     role: Role
     numbers: Floats | None = None
     texts: Texts | None = None
+    declared: Measure | None = None  # By the file or the user.
+    order: tuple[str, ...] = ()  # An ordinal column's values, lowest first. If empty, they are sorted.
+
+    @cached_property
+    def measure(self) -> Measure:
+        if self.declared or self.numbers is not None:
+            return self.declared or Measure.NUMBER
+        first = list(islice(filter(None, self.values), _TRIED_AS_DATES))
+        return Measure.DATE if first and all(map(is_date, first)) else Measure.CATEGORY
+
+    @property
+    def is_categorical(self) -> bool:
+        return self.measure in (Measure.CATEGORY, Measure.ORDINAL)
+
+    @property
+    def measures(self) -> list[Measure]:
+        """Those that it can be given."""
+        plain = replace(self, declared=None).measure if self.numbers is None else Measure.NUMBER
+        return [each for each in Measure if each in (plain, self.measure, Measure.CATEGORY, Measure.ORDINAL)]
 
     @property
     def values(self) -> Floats | Texts:
@@ -180,11 +210,6 @@ class Table:
 
     def with_role(self, chosen: Sequence[Column], role: Role, *, only: bool = False) -> Self:
         """Give `role` to the chosen columns. With `only`, and always for the class, others give it up."""
-        for column in chosen:
-            if role is Role.FEATURE and column.numbers is None:
-                raise UserError(
-                    tr("Column “{name}” holds text, so it cannot be a feature.", name=column.name)
-                )
         recipients = set(chosen)
 
         def recast(column: Column) -> Column:
@@ -202,6 +227,23 @@ class Table:
             self.with_role(chosen, Role.FEATURE, only=True),
             feature_order=tuple(column.name for column in chosen),
         )
+
+    def with_measure(self, chosen: Sequence[Column], measure: Measure, order: Sequence[str] = ()) -> Self:
+        """Give `measure` to the chosen columns; to ordinal ones, also the order of their values."""
+        for column in chosen:
+            if measure not in column.measures:
+                raise UserError(tr("Column “{name}” holds other values than that.", name=column.name))
+        recipients = set(chosen)
+        columns = (
+            replace(column, declared=measure, order=tuple(order)) if column in recipients else column
+            for column in self.columns
+        )
+        return replace(self, columns=tuple(columns))
+
+    @property
+    def has_categories(self) -> bool:
+        """Whether a feature is a category or ordinal."""
+        return any(column.role is Role.FEATURE and column.is_categorical for column in self.columns)
 
     def row_name(self, row: int) -> str:
         """The row's cell in the first name column, else x1, x2, ..."""

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,7 +22,6 @@ from cluster_gui.kernels.distances import Norm
 DETAILED_ROWS = 300  # Up to here, a step is one point or one merge.
 TABLE_ROWS = 50  # A step shows its table only on data of at most this many rows.
 BATCHES = 200
-NO_CLASS = -1
 _LEAST_SAMPLE, _LARGEST_SAMPLE = 1500, 10_000
 
 
@@ -44,6 +43,26 @@ class Distance(ABC):
         return pair_cost(columns, Norm(self.p))
 
 
+class Excluded(NamedTuple):
+    """How many of a table's rows the user has set aside. Each counts for the first reason that applies."""
+
+    outside: int = 0  # Of the subset that is clustered.
+    unmet: int = 0
+    by_hand: int = 0
+
+    def notes(self, preparation: Preparation) -> list[Text]:
+        notes = [
+            Text("{count} {count:row lies|rows lie} outside the part that is clustered.", count=self.outside),
+            Text(
+                "{count} {count:row is|rows are} left out by the condition {conditions}.",
+                count=self.unmet,
+                conditions=list(map(str, preparation.where)),
+            ),
+            Text("{count} {count:row is|rows are} left out by hand.", count=self.by_hand),
+        ]
+        return [note for note in notes if note.values["count"]]
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """At least one row of finite, encoded points. They may be the caller's own array: never write to them."""
@@ -54,6 +73,7 @@ class Dataset:
     encoding: Encoding
     preparation: Preparation = Preparation()
     gaps: int = 0  # Table rows that are left out for missing values.
+    excluded: Excluded = Excluded()
     classes: Ints | None = None  # An index into `class_names` for each point, or NO_CLASS.
     class_names: tuple[str, ...] = ()
     distance: Distance | None = None  # The driver sets the algorithm's. Until then it is Euclidean.
@@ -73,9 +93,15 @@ class Dataset:
         return self.encoding.features
 
     @property
+    def axes(self) -> tuple[str, ...]:
+        """The names of the points' coordinates. A category has several, and components replace them all."""
+        return self.encoding.axes
+
+    @property
     def notes(self) -> list[Text]:
         """What there is to say of the rows, beyond what the reader said of the file."""
         notes = [edit_note] if (edit_note := self.table.edit_note) else []
+        notes += self.excluded.notes(self.preparation)
         if self.gaps:
             notes.append(
                 Text("{count} {count:row is|rows are} left out for missing values.", count=self.gaps)
@@ -96,11 +122,40 @@ class Dataset:
         return self if distance == self.distance else replace(self, distance=distance)
 
     def values_of(self, feature: str) -> Floats:
-        """The table's own value for each point, and what was clustered where it has none."""
-        values = as_floats(self.table.by_name[feature].values[self.rows])
-        if (gaps := np.isnan(values)).any():
-            values[gaps] = self.encoding.decode(self.points[gaps])[:, self.features.index(feature)]
+        """The table's own value for each point, or what filled its gap. A category gives its code."""
+        column, lexicon = self.table.by_name[feature], self.encoding.lexicons.get(feature)
+        values = lexicon.read(column, self.rows) if lexicon else as_floats(column.values[self.rows])
+        if filling := self.encoding.stage(Filling):
+            values[np.isnan(values)] = filling.values[self.encoding.place_of(feature)]
         return values
+
+    def values_at(self, centers: Floats, labels: Ints) -> Floats:
+        """The centers of these clusters in the original units.
+
+        Where points do not tell their values, a center that is a point has that row's, and any other its
+        cluster's means and modes.
+        """
+        if self.encoding.reversible:
+            return self.encoding.decode(centers)
+        own = np.flatnonzero(labels != NOISE)
+        at_center = own[(self.points[own] == centers[labels[own]]).all(axis=1)]
+        standing = np.where(np.isin(labels, labels[at_center]), NOISE, labels)
+        standing[at_center] = labels[at_center]
+        return self.typical_values(standing, len(centers))
+
+    def typical_values(self, labels: Ints, count: int) -> Floats:
+        """Each cluster's mean of the table's own values; for a category, the code of its mode."""
+        typical, own = np.empty((count, len(self.features))), labels != NOISE
+        for place, feature in enumerate(self.features):
+            checkpoint()
+            values, levels = self.values_of(feature), self.encoding.levels.get(feature)
+            if levels and not levels.ordered:
+                pairs = labels[own] * len(levels.names) + as_ints(values[own])
+                tally = np.bincount(pairs, minlength=count * len(levels.names))
+                typical[:, place] = tally.reshape(count, -1).argmax(axis=1)
+            else:
+                typical[:, place] = cluster_means(as_floats(values[:, None]), labels, count)[0][:, 0]
+        return typical
 
     def __len__(self) -> int:
         return len(self.points)
@@ -118,7 +173,7 @@ class Dataset:
 
     def sample(self, cells: int) -> Self:
         """For trial runs: rows that hold about this many values, or the dataset itself if it is small."""
-        limit = min(max(cells // len(self.features), _LEAST_SAMPLE), _LARGEST_SAMPLE)
+        limit = min(max(cells // self.points.shape[1], _LEAST_SAMPLE), _LARGEST_SAMPLE)
         return self if len(self) <= limit else self.take(sample_rows(len(self), limit))
 
     def spans(self, total: int) -> Iterator[tuple[int, int]]:

@@ -1,67 +1,23 @@
-"""A preparation fitted to one table: the way from its values to points, and back."""
+"""A preparation fitted to one table: the way from its values to points, and back.
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Self
+*Cells* are what the user sees. *Values* are a number for each feature, with a category as its code. *Points*
+have a number for each axis.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cluster_gui.core.arrays import Floats, Ints, as_floats
-from cluster_gui.core.errors import UserError
-from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.table import LARGEST_VALUE, Column
-from cluster_gui.core.text import tr
-from cluster_gui.data.settings import Preparation
+from cluster_gui.core.text import Text, tr
 
+Kind = TypeVar("Kind", bound=Stage)
 
-class Stage(ABC):
-    """One fitted step of an encoding. Its arrays have a row for each row and a column for each feature."""
-
-    @abstractmethod
-    def apply(self, values: Floats) -> None:
-        """Take the step, in place."""
-
-    def undo(self, values: Floats) -> Floats:
-        return values
-
-
-@dataclass(frozen=True, eq=False)
-class Filling(Stage):
-    """The value that takes the place of a gap, for each feature."""
-
-    values: Floats
-
-    @classmethod
-    def fit(cls, values: Floats, missing: str) -> Self:
-        def typical(known: Floats) -> float:
-            # Measured from a known value, so that a constant column stays exactly constant.
-            return float(known[0] + (known - known[0]).mean() if missing == "mean" else np.median(known))
-
-        return cls(as_floats([typical(column[~np.isnan(column)]) for column in _columns(values)]))
-
-    def apply(self, values: Floats) -> None:
-        np.copyto(values, self.values, where=np.isnan(values))
-
-
-@dataclass(frozen=True, eq=False)
-class Scaling(Stage):
-    """A shift and a spread for each feature: scaled = (original - shift) / spread."""
-
-    shift: Floats
-    spread: Floats
-
-    @classmethod
-    def fit(cls, values: Floats, scale: str) -> Self:
-        return cls(*as_floats([_shift_and_spread(column, scale) for column in _columns(values)]).T.copy())
-
-    def apply(self, values: Floats) -> None:
-        values -= self.shift
-        values /= self.spread
-
-    def undo(self, values: Floats) -> Floats:
-        return values * self.spread + self.shift
+_MOST_CODED_CELLS = 250_000_000  # 2 GB.
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,82 +26,208 @@ class Encoding:
 
     features: tuple[str, ...]
     stages: tuple[Stage, ...] = ()
+    lexicons: Mapping[str, Lexicon] = field(default_factory=dict)  # Of the features that are no amounts.
+    scale: str = "none"  # What "auto" came to.
 
     @classmethod
-    def fit(cls, features: tuple[str, ...], values: Floats, preparation: Preparation) -> Self:
-        """Each stage is fitted to what those before it leave, so `values` become the points on the way."""
-        stages: list[Stage] = []
-        if preparation.missing != "drop":
-            stages.append(Filling.fit(values, preparation.missing))
-            stages[-1].apply(values)
-        if preparation.scale != "none":
-            stages.append(Scaling.fit(values, preparation.scale))
-            stages[-1].apply(values)
-        return cls(features, tuple(stages))
+    def fit(cls, columns: Sequence[Column], rows: Ints, preparation: Preparation) -> tuple[Self, Floats]:
+        """The encoding of these rows, and their points. Each stage is fitted to what those before it leave."""
+        names, as_zero = tuple(column.name for column in columns), preparation.missing == "zero"
+        found = {column.name: lexicon_of(column, rows, gaps_are_zero=as_zero) for column in columns}
+        bare = cls(names, lexicons={name: lexicon for name, lexicon in found.items() if lexicon})
+        values, stages = bare.read(columns, rows), list[Stage]()
+        levels = {bare.place_of(name): each for name, each in bare.levels.items()}
+        counts = {feature: len(each.names) for feature, each in levels.items() if not each.ordered}
 
-    def encode(self, values: ArrayLike) -> Floats:
+        def take(stage: Stage) -> None:
+            nonlocal values
+            with bare._naming_unfit(rows):
+                values = stage.apply(values)
+            stages.append(stage)
+
+        if preparation.missing != "drop":
+            take(Filling.fit(values, preparation.missing, levels))
+        transforms = np.array([preparation.transform_of(column) for column in columns])
+        for name, kind in TRANSFORMS.items():
+            if (transforms == name).any():
+                take(kind.fit(values, np.flatnonzero(transforms == name)))
+        if preparation.per_row != "none":
+            take(PER_ROW_STAGES[preparation.per_row].fit(values, _amounts(columns)))
+        scale = preparation.scale
+        if scale == "auto":
+            scale = "none" if shares_one_unit(columns, values, preparation) else "zscore"
+        scaled = np.flatnonzero([feature not in counts for feature in range(len(columns))])
+        if scale != "none" and len(scaled):
+            take(Scaling.fit(values, scale, scaled))
+        coding = Coding(counts, len(columns))
+        if counts:
+            _check_size(coding, names, len(rows))
+            take(coding)
+        if ((weights := _weights(columns, preparation)) != 1).any():
+            take(Weighting(np.sqrt(weights).repeat(coding.widths)))
+        if wanted := preparation.components:
+            take(Reduction(principal_components(values, None if wanted < 1 else int(wanted), wanted)))
+        return cls(names, tuple(stages), bare.lexicons, scale if len(scaled) else "none"), values
+
+    def read(self, columns: Sequence[Column], rows: Ints) -> Floats:
+        """The values of these rows, which are in order, from a column for each feature."""
+        matrix = np.empty((len(rows), len(columns)))
+        for feature, column in enumerate(columns):
+            checkpoint()
+            lexicon = self.lexicons.get(self.features[feature])
+            matrix[:, feature] = lexicon.read(column, rows) if lexicon else _numbers(column, rows)
+        return matrix
+
+    def values(self, cells: Sequence[Sequence[Cell]]) -> Floats:
+        """The values of a few points that were typed, with a cell for each feature."""
+        return as_floats([list(map(self._value, self.features, point)) for point in cells])
+
+    def cells(self, values: Floats) -> AnyArray:
+        """With each category's name in place of its code. It is an array of objects if any is a text."""
+        if not self.lexicons:
+            return values
+        cells = values.astype(object)
+        for name, lexicon in self.lexicons.items():
+            cells[:, self.place_of(name)] = list(map(lexicon.cell, values[:, self.place_of(name)]))
+        return cells if any(isinstance(cell, str) for cell in cells[:1].flat) else as_floats(cells)
+
+    def encode(self, values: ArrayLike, rows: Ints | None = None) -> Floats:
         """Points from values in the original units. A gap that is not filled stays NaN."""
-        points = np.array(values, np.float64, order="C")
-        for stage in self.stages:
-            stage.apply(points)
-        return points
+        points = np.array(values, np.float64, order="C", ndmin=2)
+        with self._naming_unfit(np.arange(len(points)) if rows is None else rows):
+            for stage in self.stages:
+                points = stage.apply(points)
+        return points[0] if np.ndim(values) == 1 else points
 
     def decode(self, points: Floats) -> Floats:
+        """Values that lead to the points. Unless it is `reversible`, others do too."""
+        values = np.atleast_2d(points)
         for stage in reversed(self.stages):
-            points = stage.undo(points)
-        return points
+            values = stage.undo(values)
+        return values[0] if points.ndim == 1 else values
+
+    @cached_property
+    def reversible(self) -> bool:
+        return all(stage.reversible for stage in self.stages) and bool(self.weights.all())
 
     @property
     def keeps_units(self) -> bool:
-        return not any(isinstance(stage, Scaling) for stage in self.stages)
+        return all(isinstance(stage, Filling) for stage in self.stages) and not self.lexicons
 
-    def line(self, feature: str) -> tuple[Floats, float]:
-        """The weights and offset that give a feature's original value from a point."""
-        axis, weights, offset = self.features.index(feature), np.zeros(len(self.features)), 0.0
-        weights[axis] = 1.0
-        for stage in self.stages:
-            if isinstance(stage, Scaling):
-                weights[axis], offset = stage.spread[axis], float(stage.shift[axis])
-        return weights, offset
+    def stage(self, kind: type[Kind]) -> Kind | None:
+        return next((stage for stage in self.stages if isinstance(stage, kind)), None)
 
+    @cached_property
+    def levels(self) -> dict[str, Levels]:
+        """The values of each category and ordinal feature."""
+        return {name: each for name, each in self.lexicons.items() if isinstance(each, Levels)}
 
-def feature_values(features: Sequence[Column], rows: Ints) -> Floats:
-    """These rows, which are in order, of columns of numbers, as a new matrix."""
-    matrix = np.empty((len(rows), len(features)))
-    for axis, column in enumerate(features):
-        checkpoint()
-        values = as_floats(column.values if len(rows) == len(column.values) else column.values[rows])
-        if max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) > LARGEST_VALUE:
-            worst = np.nanargmax(np.abs(values))
+    def place_of(self, feature: str) -> int:
+        return self._places[feature]
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.features)}
+
+    @cached_property
+    def axes(self) -> tuple[str, ...]:
+        """A name for each coordinate of the points: age, city = west, PC1."""
+        if reduction := self.stage(Reduction):
+            return tuple(f"PC{number + 1}" for number in range(len(reduction.components.directions)))
+        names: list[str] = []
+        for feature, name in enumerate(self.features):
+            if feature in self.coding.counts:
+                shown = self.levels[name].names[-self.coding.widths[feature] :]
+                names += [f"{name} = {level}" for level in shown]
+            else:
+                names.append(name)
+        return tuple(names)
+
+    @cached_property
+    def coding(self) -> Coding:
+        """Which axes of the points belong to which feature. Each component counts as a feature of its own."""
+        if self.stage(Reduction):
+            return Coding({}, len(self.axes))
+        return self.stage(Coding) or Coding({}, len(self.features))
+
+    @cached_property
+    def weights(self) -> Floats:
+        """The weight of each axis. The points hold its root already."""
+        weighting = None if self.stage(Reduction) else self.stage(Weighting)
+        return np.square(weighting.roots) if weighting else np.ones(self.coding.widths.sum())
+
+    def line(self, feature: str) -> tuple[Floats, float] | None:
+        """The weights and offset that give a feature's value from a point, if it is linear in the point."""
+        place = self.place_of(feature)
+        bent = any(isinstance(stage, Transform) and place in stage.features for stage in self.stages)
+        if bent or not all(stage.reversible for stage in self.stages) or self.coding.widths[place] > 1:
+            return None
+        axis, scaling = self.coding.starts[place], self.stage(Scaling)
+        if not self.weights[axis]:
+            return None
+        weights = np.zeros(len(self.weights))
+        weights[axis] = (scaling.spread[place] if scaling else 1.0) / np.sqrt(self.weights[axis])
+        return weights, float(scaling.shift[place]) if scaling else 0.0
+
+    def _value(self, feature: str, cell: Cell) -> float:
+        lexicon = self.lexicons.get(feature)
+        if lexicon is None and not isinstance(cell, str):
+            return cell
+        text = cell if isinstance(cell, str) else repr(float(cell)).removesuffix(".0")
+        if lexicon is None or (feature in self.levels and lexicon.number(text) == UNSEEN):
+            raise UserError(tr("“{value}” is no value of column “{name}”.", value=text, name=feature))
+        return lexicon.number(text)
+
+    @contextmanager
+    def _naming_unfit(self, rows: Ints) -> Iterator[None]:
+        try:
+            yield
+        except Unfit as unfit:
+            row, problem = rows[unfit.point] + 1, unfit.problem
+            if unfit.feature is None:
+                raise UserError(tr("Row {row}: {problem}", row=row, problem=problem)) from unfit
+            name = self.features[unfit.feature]
             raise UserError(
-                tr(
-                    "Row {row} of column “{name}” holds {value}, which is too large to measure distances "
-                    "with.",
-                    row=rows[worst] + 1,
-                    name=column.name,
-                    value=values[worst],
-                )
+                tr("Row {row} of column “{name}”: {problem}", row=row, name=name, problem=problem)
+            ) from unfit
+
+
+def _numbers(column: Column, rows: Ints) -> Floats:
+    values = as_floats(column.values if len(rows) == len(column.values) else column.values[rows])
+    if max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) > LARGEST_VALUE:
+        worst = np.nanargmax(np.abs(values))
+        raise UserError(
+            tr(
+                "Row {row} of column “{name}” holds {value}, which is too large to measure distances with.",
+                row=rows[worst] + 1,
+                name=column.name,
+                value=values[worst],
             )
-        matrix[:, axis] = values
-    return matrix
+        )
+    return values
 
 
-def _columns(values: Floats) -> Iterator[Floats]:
-    for axis in range(values.shape[1]):
-        checkpoint()
-        yield values[:, axis].copy()
+def _amounts(columns: Sequence[Column]) -> Ints:
+    features = np.flatnonzero([column.measure is Measure.NUMBER for column in columns])
+    if len(features) < 2:
+        raise UserError(tr("Comparing the values within each row takes at least two features of numbers."))
+    return features
 
 
-def _shift_and_spread(values: Floats, scale: str) -> tuple[float, float]:
-    low, high = values.min(), values.max()
-    if low == high:
-        return low, 1.0
-    if scale == "minmax":
-        return low, high - low
-    # Measured on a range of 1, as the squares of tiny values would vanish.
-    deviation = ((values - low) / (high - low)).std() * (high - low)
-    if scale == "zscore":
-        return values.mean(), deviation
-    lower, median, upper = np.percentile(values, [25, 50, 75])
-    # A column that is mostly one value has no quartile range, yet its units must still not matter.
-    return median, (upper - lower) or deviation
+def _weights(columns: Sequence[Column], preparation: Preparation) -> Floats:
+    weights = as_floats([preparation.weight_of(column) for column in columns])
+    if not weights.any():
+        raise UserError(tr("Every feature has a weight of 0. Give at least one a greater weight."))
+    return weights
+
+
+def _check_size(coding: Coding, names: Sequence[str], rows: int) -> None:
+    if rows * (int(coding.widths.sum()) - len(names)) > _MOST_CODED_CELLS:
+        raise UserError(
+            tr(
+                "The categories have too many different values for {rows} rows. “{name}” has most: {count}.",
+                rows=rows,
+                name=names[coding.widths.argmax()],
+                count=coding.widths.max(),
+            )
+        )

@@ -1,6 +1,8 @@
 """Rows that were not clustered, encoded as the clustered ones were."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,33 +12,54 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.data.encoding import feature_values
 from cluster_gui.files.memory import as_table
 
 
 def encode_new_rows(data: Dataset, given: Any) -> tuple[Floats, Flags]:
-    """The points of the rows that have, or are given, a value for every feature; and which rows those are.
+    """The points of the rows that meet the conditions and have a value for every feature; and which those are.
 
-    Columns are found by name, or by place if either side has no names.
+    Columns are found by name, or by place if either side has no names. A condition on a column that the new
+    rows lack is passed over.
     """
     table = as_table(given)
     if len(table.columns) == 1 < len(table) == len(data.features) and np.ndim(given) == 1:
-        table = as_table([table.columns[0].values])  # A flat list that can only be one row.
-    columns = _by_place(table, data) if _is_unnamed(table) or _is_unnamed(data.table) else table.by_name
-    for name in data.features:
-        if name not in columns or columns[name].numbers is None:
-            raise UserError(
-                tr(
-                    "The new table has no column of numbers named “{name}”, which the clusters were built "
-                    "on. Its columns are: {names}.",
-                    name=name,
-                    names=list(table.by_name)[:30],
-                )
+        table = as_table([list(given)])  # A flat list that can only be one row.
+    found = _by_place(table, data) if _is_unnamed(table) or _is_unnamed(data.table) else table.by_name
+    features = [_feature(data, name, found, table) for name in data.features]
+    placed = np.ones(len(table), np.bool_)
+    for condition in data.preparation.where:
+        old = data.table.find(condition.column)
+        if new := found.get(old.name):
+            placed &= condition.holds(replace(new, declared=old.declared, order=old.order))
+    if data.preparation.missing == "drop":
+        for column in features:
+            placed &= ~gaps_of(column)
+    rows = np.flatnonzero(placed)
+    return data.encoding.encode(data.encoding.read(features, rows), rows), placed
+
+
+def _feature(data: Dataset, name: str, found: Mapping[str, Column], table: Table) -> Column:
+    column, is_amount = found.get(name), name not in data.encoding.lexicons
+    if column and not (is_amount and column.numbers is None and not column.missing.all()):
+        return replace(column, declared=data.table.by_name[name].measure)
+    names = list(table.by_name)[:30]
+    if is_amount:
+        raise UserError(
+            tr(
+                "The new table has no column of numbers named “{name}”, which the clusters were built "
+                "on. Its columns are: {names}.",
+                name=name,
+                names=names,
             )
-    values = feature_values([columns[name] for name in data.features], np.arange(len(table)))
-    points = data.encoding.encode(values)
-    complete = ~np.isnan(points).any(axis=1)
-    return points[complete], np.asarray(complete)
+        )
+    raise UserError(
+        tr(
+            "The new table has no column named “{name}”, which the clusters were built on. "
+            "Its columns are: {names}.",
+            name=name,
+            names=names,
+        )
+    )
 
 
 def _by_place(table: Table, data: Dataset) -> dict[str, Column]:

@@ -1,0 +1,83 @@
+"""Whether some features share one unit, so that scaling would only blow up the quiet ones."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from cluster_gui.core.arrays import Floats, sample_rows
+
+_SAMPLE_CELLS = 1_000_000
+_FEWEST_SAMPLED = 200
+_COORDINATE = re.compile(r"(?i)[xyz]\d?|v\d|(pos|coord)\w*[ _.]?[xyz]|[xyz][ _.]?(pos|coord|坐标)\w*|[横纵]坐标")
+_DIMENSIONS = 3
+_EXTENT = re.compile(r"(?i)length|width|depth|diameter|[长宽]度?\b")
+_UNIT = re.compile(r"[(\[（]([^()\[\]（）]+)[)\]）]$")
+_COMPONENT = re.compile(r"(?i)(pc|umap|t-?sne|mds|factor)[ _]?\d+")
+# A time, a date or a wavelength, with at most a short prefix or unit: 2019, 08:30, X450, 1200 nm, 3月.
+_POSITION = re.compile(r"(?i)(x|t|[a-z]{0,5}[ _])?[-+]?\d[\d.:/ -]*(nm|cm-1|hz|h|min|s|ms|am|pm|q\d|[年月日时点])?")
+_MONTH = re.compile(r"(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?|[一二三四五六七八九十]+月")
+_ALIKE = 10  # Spreads that differ by more are in different units, whatever their names suggest.
+_NEIGHBORLY = 3  # The spreads at neighboring points of a curve differ by less.
+_SHORTEST_CURVE = 6
+_SMOOTH = 0.8  # The correlation of neighboring points of a curve.
+_MANY = 16  # Among so many columns on one scale, such as pixels, some hardly vary.
+_NEARLY_FULL = 0.8  # Of the whole range.
+_HALF_FULL = 0.5
+
+
+def shares_one_unit(columns: Sequence[Column], values: Floats, preparation: Preparation) -> bool:
+    """For `values` as they are just before scaling."""
+    if any(column.measure is not Measure.NUMBER for column in columns):
+        return False  # Categories are 1 apart, so the numbers beside them must be of that size.
+    if preparation.per_row != "none":
+        return True
+    if len({preparation.transform_of(column) for column in columns}) > 1:
+        return False
+    sample = values[sample_rows(len(values), max(_FEWEST_SAMPLED, _SAMPLE_CELLS // len(columns)))]
+    varying = np.flatnonzero(np.ptp(sample, axis=0) > 0)
+    if len(varying) < 2:
+        return True
+    sample = sample[:, varying] / np.abs(sample[:, varying]).max()
+    names = [columns[feature].name for feature in varying]
+    return _are_named_alike(names, sample) or _fill_one_range(sample) or _trace_a_curve(names, sample)
+
+
+def _are_named_alike(names: list[str], sample: Floats) -> bool:
+    """Coordinates, lengths, or columns that state the same unit."""
+    if all(map(_COMPONENT.fullmatch, names)):
+        return True
+    units = {unit[1] if (unit := _UNIT.search(name)) else None for name in names}
+    are_coordinates = len(names) <= _DIMENSIONS and all(map(_COORDINATE.fullmatch, names))
+    agree = len(units) == 1 and (None not in units or are_coordinates or all(map(_EXTENT.search, names)))
+    spreads = sample.std(axis=0)
+    return bool(agree and spreads.max() <= _ALIKE * spreads.min())
+
+
+def _fill_one_range(sample: Floats) -> bool:
+    """Pixels, marks, or answers on one scale."""
+    filled = np.ptp(sample, axis=0) / np.ptp(sample)
+    if filled.min() >= _HALF_FULL and np.median(filled) >= _NEARLY_FULL:
+        return True
+    if len(filled) < _MANY:
+        return False
+    # A few amounts among many yes/no columns, or the reverse, are not on one scale.
+    return bool(np.median(filled) >= _NEARLY_FULL or np.quantile(filled, 0.1) >= 1 / _NEIGHBORLY)
+
+
+def _trace_a_curve(names: list[str], sample: Floats) -> bool:
+    """The columns are named by times or places, or else each is much like the next."""
+    if len(names) < _SHORTEST_CURVE:
+        return False
+    spreads, means = sample.std(axis=0), sample.mean(axis=0)
+    with np.errstate(all="ignore"):
+        steps = np.abs(np.diff(np.log(spreads)))
+        scores = (sample - means) / spreads
+    if np.quantile(steps, 0.9) > np.log(_NEIGHBORLY):
+        return False
+    is_level = np.median(np.abs(np.diff(means)) / spreads[1:]) <= 1
+    if all(_POSITION.fullmatch(name) or _MONTH.fullmatch(name) for name in names):
+        if names[0].lower() != "x1":  # Textbooks call any variables x1, x2, ...
+            return True
+    is_numbered = len({re.sub(r"\d+", "", name) for name in names}) == 1
+    return bool(is_numbered and is_level and np.median((scores[:, 1:] * scores[:, :-1]).mean(axis=0)) >= _SMOOTH)
