@@ -1,8 +1,6 @@
 """The functions that programs call."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -11,34 +9,25 @@ from cluster_gui.analysis.scores import INDICES, Scorer
 from cluster_gui.core.arrays import NOISE, Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
-from cluster_gui.data.dataset import NO_CLASS, Dataset
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.distances import find_distance
-from cluster_gui.data.preparation import encode_classes, prepare
-from cluster_gui.data.settings import Preparation
-from cluster_gui.files.memory import as_table, class_column, clean_points
+from cluster_gui.data.keywords import DataKeywords, dataset_from, split_keywords
+from cluster_gui.data.lexicons import NO_CLASS, encode_classes
+from cluster_gui.files.memory import class_column
 from cluster_gui.methods.common_parameters import METRIC, POWER
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
 
 
-def cluster(
-    points: Any,
-    algorithm: str,
-    *,
-    columns: Sequence[str | int] | None = None,
-    classes: Any = None,
-    scale: str = "none",
-    missing: str = "drop",
-    row_order: int = 0,
-    **parameters: Any,
-) -> Result:
+def cluster(points: Any, algorithm: str, **keywords: Any) -> Result:
     """Cluster an array, nested lists, a DataFrame or a table from `read_table`.
 
-    `columns` are names, else numbers counted from 1. `classes` is one known class for each row, or the name
-    of a column. Parameters that are left out are estimated, and reported in the result's `parameters`.
+    The keywords are those of `DataKeywords`, such as `columns` and `scale`, and the algorithm's parameters.
+    Parameters that are left out are estimated, and reported in the result's `parameters`.
     """
+    of_data, parameters = split_keywords(keywords)
     settings = find_algorithm(str(algorithm))().with_values(**parameters)
-    return run(settings, _dataset(points, columns, classes, Preparation(scale, missing, row_order)))
+    return run(settings, dataset_from(points, of_data))
 
 
 def score(
@@ -46,13 +35,9 @@ def score(
     labels: Any,
     index: str,
     *,
-    classes: Any = None,
     metric: str = "euclidean",
     p: float = 2,
-    columns: Sequence[str | int] | None = None,
-    scale: str = "none",
-    missing: str = "drop",
-    row_order: int = 0,
+    **keywords: Unpack[DataKeywords],
 ) -> float:
     """One validity index, exactly; NaN where it is undefined.
 
@@ -63,7 +48,7 @@ def score(
         raise UserError(
             tr("There is no index “{name}”. Choose from: {names}.", name=index, names=list(INDICES))
         )
-    data = _dataset(points, columns, classes, Preparation(scale, missing, row_order))
+    data = dataset_from(points, keywords)
     if INDICES[index].against_classes and data.classes is None:
         raise UserError(tr("{name} compares clusters with known classes. Pass them as classes.", name=index))
     data, numbered = _labeled(data, labels)
@@ -71,32 +56,15 @@ def score(
     return Scorer(data.under(distance), numbered).score(index).value
 
 
-def suggest(
-    points: Any,
-    *,
-    columns: Sequence[str | int] | None = None,
-    classes: Any = None,
-    scale: str = "none",
-    missing: str = "drop",
-    row_order: int = 0,
-) -> list[Result]:
+def suggest(points: Any, **keywords: Unpack[DataKeywords]) -> list[Result]:
     """A few clusterings, the most convincing first. The last of each result's `notes` gives the reason.
 
     On large data the search runs on a sample, and the settings that it finds are then run on all rows.
     """
     from cluster_gui.analysis.suggestions import suggestions
 
-    data = _dataset(points, columns, classes, Preparation(scale, missing, row_order))
+    data = dataset_from(points, keywords)
     return [suggestion.on_all_rows(data) for suggestion in suggestions(data)]
-
-
-def _dataset(
-    points: Any, columns: Sequence[str | int] | None, classes: Any, preparation: Preparation
-) -> Dataset:
-    plain = columns is None and classes is None and preparation.scale == "none"
-    if plain and (clean := clean_points(points)) is not None:
-        return replace(Dataset.of(clean), preparation=preparation)
-    return prepare(as_table(points, columns, classes), preparation)
 
 
 def _labeled(data: Dataset, labels: Any) -> tuple[Dataset, Ints]:

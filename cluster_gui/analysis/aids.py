@@ -80,7 +80,7 @@ def _swept(algorithm: Algorithm) -> dict[str, Number]:
 
 def _affordable(data: Dataset, runs: list[Algorithm], most: int, least: int = _LEAST_ROWS) -> Dataset:
     """As many of the rows as these runs can take in the time allowed, with each run a single step."""
-    rows, columns = min(len(data), most), len(data.features)
+    rows, columns = min(len(data), most), len(data.axes)
     while rows > least and sum(each.cost(rows, columns).seconds for each in runs) > _SECONDS:
         rows = max(least, rows * 4 // 5)
     return replace(data.take(sample_rows(len(data), rows)), batch=rows)

@@ -8,7 +8,7 @@ import numpy as np
 from cluster_gui.analysis.agreement import Contingency, adjusted_rand
 from cluster_gui.analysis.indices import Undefined
 from cluster_gui.core.arrays import NOISE, Flags, Ints
-from cluster_gui.data.dataset import NO_CLASS
+from cluster_gui.data.lexicons import NO_CLASS
 from cluster_gui.methods.result import Result
 
 MOST_GROUPS = 500  # Classes or clusters on one side of a dense table.

@@ -1,14 +1,18 @@
 """What sets each cluster apart: its means, raw and standardized, and the F statistic of each feature."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 import numpy as np
 
 from cluster_gui.analysis.memo import once_per_result
 from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats
 from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.table import Column, Role
 from cluster_gui.core.text import Text, language
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.methods.result import Result
 
@@ -18,12 +22,17 @@ MOST_TRAITS = 3
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    """Tables have a row for each cluster and a column for each feature, in the original units."""
+    """Tables have a row for each cluster and a column for each feature, in the original units.
+
+    In all but the centers, each value of a category counts as a feature of its own, whose mean is its share.
+    """
 
     features: tuple[str, ...]
     sizes: Ints
     shares: Floats  # Of all rows used, noise included.
-    centers: Floats  # The method's own if it has any, else the means.
+    centers: list[
+        Column
+    ]  # The method's own if it has any, else means and modes. Then comes that of all rows.
     means: Floats
     overall: Floats  # The mean of all rows used.
     standardized: Floats  # A mean's distance from `overall`, in standard deviations of all rows used.
@@ -78,12 +87,13 @@ class Profiles:
 def profile(result: Result) -> Profiles:
     data, sizes, count = result.data, result.sizes, result.cluster_count
     clustered = result.labels != NOISE
-    labels, columns = result.labels[clustered], len(data.features)
+    measured = quantities(data)
+    labels, columns = result.labels[clustered], len(measured)
     means, standardized = np.zeros((2, count, columns))
     origin, overall, between, within = np.zeros((4, columns))
-    for axis in range(columns):
+    for axis, values_of in enumerate(measured.values()):
         checkpoint(axis / columns)
-        values = data.values_of(data.features[axis])
+        values = values_of()
         origin[axis] = values[0]  # So that a large offset costs no digits.
         values -= origin[axis]
         means[:, axis] = cluster_means(as_floats(values[:, None]), result.labels, count)[0][:, 0]
@@ -100,7 +110,50 @@ def profile(result: Result) -> Profiles:
         f = (between / degrees[0]) / (within / degrees[1]) if min(degrees) > 0 else np.full(columns, np.nan)
         explained = between / (between + within)
     means, overall = means + origin, overall + origin
-    centers = means if result.centers is None else result.centers
+    centers = _center_columns(result, means, overall)
     return Profiles(
-        data.features, sizes, sizes / len(data), centers, means, overall, standardized, f, degrees, explained
+        tuple(measured),
+        sizes,
+        sizes / len(data),
+        centers,
+        means,
+        overall,
+        standardized,
+        f,
+        degrees,
+        explained,
     )
+
+
+def quantities(data: Dataset) -> dict[str, Callable[[], Floats]]:
+    """By name, how to get each feature's values. A category gives 1 or 0 for each of its values."""
+    values_of = lru_cache(maxsize=1)(data.values_of)
+
+    def indicator(feature: str, code: int) -> Floats:
+        return as_floats(values_of(feature) == code)
+
+    found: dict[str, Callable[[], Floats]] = {}
+    for feature in data.features:
+        if levels := data.encoding.levels.get(feature):
+            found |= {
+                f"{feature} = {name}": partial(indicator, feature, code)
+                for code, name in enumerate(levels.names)
+            }
+        else:
+            found[feature] = partial(data.values_of, feature)
+    return found
+
+
+def _center_columns(result: Result, means: Floats, overall: Floats) -> list[Column]:
+    data = result.data
+    if data.encoding.levels:
+        means = data.typical_values(result.labels, result.cluster_count)
+        [overall] = data.typical_values(np.zeros(len(data), np.int64), 1)
+    own = result.center_values
+    cells = data.encoding.cells(np.vstack([means if own is None else own, overall]))
+    return [
+        Column(name, Role.FEATURE, texts=values)
+        if isinstance(values[0], str)
+        else Column(name, Role.FEATURE, as_floats(values))
+        for name, values in zip(data.features, cells.T, strict=True)
+    ]

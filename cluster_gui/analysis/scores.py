@@ -15,8 +15,9 @@ from cluster_gui.analysis.memo import once_per_result
 from cluster_gui.core.arrays import NOISE, Floats, Ints, sample_rows
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import Text
-from cluster_gui.data.dataset import NO_CLASS, Dataset
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.geometry import Geometry
+from cluster_gui.data.lexicons import NO_CLASS
 from cluster_gui.kernels.all_pairs import pair_cost
 from cluster_gui.kernels.distances import EUCLIDEAN
 from cluster_gui.methods.result import Result

@@ -106,7 +106,7 @@ class _Search:
         near = {k + step for k in _best_counts(ward + peaks, 1) for step in (-1, 1)}
         tried = [k for k in sorted({*range(2, 7), *promising, *near}) if 2 <= k <= most]
         kmeans = self._try("kmeans", [{"k": k} for k in tried], 0.35, 0.55)
-        covariance = "full" if len(data.features) <= _MOST_FULL_COVARIANCE_COLUMNS else "diag"
+        covariance = "full" if len(data.axes) <= _MOST_FULL_COVARIANCE_COLUMNS else "diag"
         tried = [k for k in sorted({2, 3, 4, *_best_counts(kmeans + ward + peaks, 2)}) if k <= most]
         mixtures = self._try(
             "gaussian_mixture", [{"k": k, "covariance": covariance} for k in tried], 0.55, 0.7

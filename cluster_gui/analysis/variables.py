@@ -63,4 +63,4 @@ def cluster_variables(data: Dataset, linkage: str = "average", *, signed: bool =
     correlations = np.clip(products / lengths / lengths[:, None], -1, 1)
     distances = 1 - (correlations if signed else np.abs(correlations))
     tree = as_floats(hierarchy.linkage(distances[np.triu_indices(len(varying), 1)], linkage))
-    return VariableTree(tuple(data.features[axis] for axis in varying), correlations, tree, signed)
+    return VariableTree(tuple(data.axes[axis] for axis in varying), correlations, tree, signed)

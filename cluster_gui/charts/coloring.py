@@ -13,7 +13,7 @@ from cluster_gui.charts.figure import LegendEntry, Style
 from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Ints
 from cluster_gui.core.table import Column, Role
 from cluster_gui.core.text import Text, format_number
-from cluster_gui.data.preparation import encode_classes
+from cluster_gui.data.lexicons import encode_classes
 from cluster_gui.kernels.drawing.raster import BEHIND, Codes
 
 # Codes below PALETTE_SIZE are colors; those from BEHIND on are the same colors faded, and then the grays.

@@ -12,6 +12,7 @@ import numpy as np
 from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.analysis.naming import NamedResult
 from cluster_gui.analysis.scores import score_result, silhouettes_of
+from cluster_gui.cli.data_options import data_keywords
 from cluster_gui.cli.outputs import prepare_outputs, values_for
 from cluster_gui.cli.terminal import print_json, print_lines, print_sheet, progress_bar
 from cluster_gui.core.errors import UserError
@@ -19,10 +20,8 @@ from cluster_gui.core.parameters import Choice
 from cluster_gui.core.sheet import Field, listing
 from cluster_gui.core.table import ReadOptions, Table
 from cluster_gui.core.text import show, tr
-from cluster_gui.data.preparation import spreads_differ
+from cluster_gui.data.keywords import configure
 from cluster_gui.data.projection import AxisKey, axis_choices
-from cluster_gui.data.settings import Preparation
-from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import describe, read_table
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.result import Result
@@ -79,7 +78,7 @@ def inspect_command(options: Namespace) -> None:
     if table.source:
         used = asdict(table.source.used)
         print(", ".join(f"{name} {value!r}" for name, value in used.items() if value is not None))
-    keys = ["name", "kind", "role", "missing", "mean"]
+    keys = ["name", "kind", "measure", "role", "missing", "mean"]
     rows = [[number, *(each[key] for key in keys)] for number, each in enumerate(summary["columns"], 1)]
     print_sheet(listing("", ["", *keys], rows))
     print_lines(*table.notes)
@@ -127,8 +126,6 @@ def suggest_command(options: Namespace) -> None:
     print_sheet(listing("", [""] * 3, ranking))
     if rows := found[0].sampled_rows:
         print(tr("The settings were chosen on a sample of {rows} rows.", rows=rows))
-    if options.scale == "none" and spreads_differ(document.table):
-        print(tr("The features' spreads differ more than tenfold. Consider --scale zscore."))
 
 
 def _read(options: Namespace) -> Table:
@@ -139,11 +136,8 @@ def _read(options: Namespace) -> Table:
 
 
 def _document(options: Namespace, algorithm: Algorithm) -> Document:
-    table, columns = _read(options), options.columns
-    if columns is not None:
-        columns = [columns] if columns in table.by_name else list(map(str.strip, re.split("[,，]", columns)))
-    preparation = Preparation(**values_for(Preparation, options))
-    return Document(as_table(table, columns, options.class_column), preparation, algorithm)
+    table = _read(options)
+    return Document(*configure(table, data_keywords(options, table)), algorithm)
 
 
 def _axis(table: Table, word: str | None) -> AxisKey | None:

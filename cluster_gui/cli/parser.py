@@ -8,11 +8,11 @@ from typing import NoReturn
 
 from cluster_gui.algorithms import algorithm_ids, find_algorithm
 from cluster_gui.cli import commands
+from cluster_gui.cli.data_options import add_data_options
 from cluster_gui.cli.outputs import add_outputs
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice, Flag
 from cluster_gui.core.text import LANGUAGES, set_language
-from cluster_gui.data.settings import MISSING, ROW_ORDER, SCALE
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.summary.script import flag_of
 
@@ -48,11 +48,11 @@ def parse(arguments: list[str]) -> Namespace:
     _add_reading(command("inspect", "show how a file is read"))
     suggest = command("suggest", "try several methods and settings, and rank what they find")
     _add_reading(suggest)
-    _add_preparation(suggest)
+    add_data_options(suggest)
     run = command("run", "cluster a table; “run ALGORITHM --help” lists that algorithm's parameters")
     run.add_argument("algorithm", help=", ".join(algorithm_ids()))
     _add_reading(run)
-    _add_preparation(run)
+    add_data_options(run)
     _add_view(run)
     add_outputs(run)
 
@@ -81,15 +81,6 @@ def _add_reading(parser: ArgumentParser) -> None:
     group.add_argument("--no-header", dest="header", action="store_false", help="the first row is data")
     group.add_argument("--skip", type=int, metavar="N", help="lines above the table")
     group.add_argument("--sheet", help="a workbook's sheet, or a variable of a .mat or .npz file")
-
-
-def _add_preparation(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("data (a column is a name, else a number counted from 1)")
-    group.add_argument("--columns", metavar="A,B", help="the columns to cluster on")
-    group.add_argument("--class-column", metavar="C", help="the column of known classes")
-    group.add_argument("--scale", choices=SCALE.options, default="none", help=str(SCALE.help))
-    group.add_argument("--missing", choices=MISSING.options, default="drop", help=str(MISSING.help))
-    group.add_argument("--row-order", default=0, metavar="SEED", help=str(ROW_ORDER.help))
 
 
 def _add_view(parser: ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, auto
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from cluster_gui.core.text import Text, tr
 
 Point = tuple[float, ...]
 PointList = tuple[Point, ...]
+
+_TOKEN = re.compile(r'\s*(?:("(?:[^"]|"")*")|([;；)\]）])|([^,，;；()\[\]（）]+))')
 
 
 class Purpose(Enum):
@@ -128,38 +130,69 @@ class Flag(Parameter):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Points(Parameter):
-    """Positions in the original units, which the driver encodes before the algorithm sees them."""
+    """Positions in the original units, which the driver encodes before the algorithm sees them.
+
+    Until then, a coordinate may be a text: the value of a category, or a date.
+    """
 
     single: bool = False  # A Point rather than a PointList.
     counted_by: str | None = None  # A parameter that must be their number, or be left out.
 
     def coerce(self, name: str, value: Any) -> Point | PointList:
-        rows = value
-        if isinstance(value, str):
-            rows = [re.findall(r"[^,，\s()\[\]（）]+", row) for row in re.split(r"[;；)\]）]", value)]
-            rows = [row for row in rows if row]
         try:
-            points = np.array(rows, dtype=np.float64, ndmin=1)
-        except (TypeError, ValueError):
-            points = np.empty(0)
-        if points.ndim == 1:
-            points = points[None, :] if self.single else points[:, None]
+            cells = np.array(_typed_rows(value) if isinstance(value, str) else value, object, ndmin=1)
+        except ValueError:
+            cells = np.empty(0)
+        if cells.ndim == 1:
+            cells = cells[None, :] if self.single else cells[:, None]
+        listed: Any = tuple(tuple(map(_coordinate, point)) for point in cells.tolist())
         if (
-            points.ndim > 2
-            or not points.size
-            or not np.isfinite(points).all()
-            or (self.single and points[1:].size)
+            cells.ndim > 2
+            or not cells.size
+            or any(None in point for point in listed)
+            or (self.single and len(listed) > 1)
         ):
             _refuse(name, value, tr("a point such as 0,0") if self.single else tr("points such as 0,0; 1,0"))
-        listed = tuple(map(tuple, points.tolist()))
-        return listed[0] if self.single else listed
+        return cast(Point | PointList, listed[0] if self.single else listed)
 
     def format(self, value: Any) -> str:
         points = [value] if self.single else value
-        return ";".join(",".join(repr(x).removesuffix(".0") for x in point) for point in points)
+        return ";".join(",".join(map(_spelled, point)) for point in points)
 
     def describe(self, value: Any) -> str:
-        return " ".join(f"({point.replace(',', ', ')})" for point in self.format(value).split(";"))
+        points = [value] if self.single else value
+        return " ".join(f"({', '.join(map(_spelled, point))})" for point in points)
+
+
+def _typed_rows(text: str) -> list[list[str]]:
+    """Blanks part numbers as commas do, but not words. Quotes keep any text together."""
+    rows: list[list[str]] = [[]]
+    for quoted, ending, plain in _TOKEN.findall(text):
+        if ending:
+            rows.append([])
+        elif quoted:
+            rows[-1].append(quoted[1:-1].replace('""', '"'))
+        else:
+            are_numbers = not any(math.isnan(_to_float(word)) for word in plain.split())
+            rows[-1] += plain.split() if are_numbers else [plain.strip()]
+    return [row for row in rows if row]
+
+
+def _coordinate(cell: Any) -> float | str | None:
+    """None if it is neither a finite number nor a text. A code such as 007 stays a text."""
+    try:
+        number = float(cell)
+    except (TypeError, ValueError, OverflowError):
+        return str(cell) if isinstance(cell, str) else None
+    if isinstance(cell, str) and re.fullmatch(r"0\d+", cell):
+        return str(cell)
+    return number if math.isfinite(number) else None
+
+
+def _spelled(cell: float | str) -> str:
+    if not isinstance(cell, str):
+        return repr(cell).removesuffix(".0")
+    return cell if _typed_rows(cell) == [[cell]] else '"{}"'.format(cell.replace('"', '""'))
 
 
 def _to_float(value: Any) -> float:

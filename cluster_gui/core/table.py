@@ -27,6 +27,7 @@ class Role(StrEnum):
     CLASS = "class"
     IGNORED = "ignored"
 
+
 class Measure(StrEnum):
     """What a column's values are."""
 

@@ -6,7 +6,7 @@ apart two messages that are equal in English alone.
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -114,6 +114,6 @@ def format_number(value: float, digits: int = 4) -> str:
     return f"{value + 0.0:.{digits}g}"
 
 
-def format_point(coordinates: list[float], limit: int = 6) -> str:
-    shown = [format_number(coordinate) for coordinate in coordinates[:limit]]
+def format_point(coordinates: Sequence[float | str], limit: int = 6) -> str:
+    shown = [each if isinstance(each, str) else format_number(each) for each in coordinates[:limit]]
     return f"({', '.join(shown)}{', …' if len(coordinates) > limit else ''})"

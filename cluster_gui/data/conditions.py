@@ -12,7 +12,7 @@ from cluster_gui.core.arrays import Flags
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Column, Measure
 from cluster_gui.core.text import tr
-from cluster_gui.data.lexicons import NO_CLASS, encode_classes, lexicon_of
+from cluster_gui.data.lexicons import encode_classes, lexicon_of
 
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
@@ -102,5 +102,5 @@ def _unquoted(text: str) -> str:
 def _quoted(text: str) -> str:
     if text and text == _unquoted(text) and not re.search(_OPERATOR, text):
         return text
-    opening, closing = next((pair for pair in ('""', "''") if pair[0] not in text), "“”")
-    return f"{opening}{text}{closing}"
+    quotes = next((pair for pair in ('""', "''") if pair[0] not in text), "“”")
+    return quotes[0] + text + quotes[1]

@@ -9,15 +9,18 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cluster_gui.core.arrays import Floats, Ints, as_floats, sample_rows
+from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats, as_ints, sample_rows
+from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column, Role, Table
-from cluster_gui.core.text import Text
+from cluster_gui.core.text import Text, format_point
 from cluster_gui.data.encoding import Encoding
 from cluster_gui.data.geometry import Geometry, Need
 from cluster_gui.data.normed import Normed
 from cluster_gui.data.settings import Preparation
+from cluster_gui.data.stages import Filling
 from cluster_gui.kernels.all_pairs import pair_cost
 from cluster_gui.kernels.distances import Norm
+from cluster_gui.kernels.labels import cluster_means
 
 DETAILED_ROWS = 300  # Up to here, a step is one point or one merge.
 TABLE_ROWS = 50  # A step shows its table only on data of at most this many rows.
@@ -32,6 +35,9 @@ class Distance(ABC):
     name: ClassVar[Text]
     offers: ClassVar[Need] = Need.NORM
     in_data_units: ClassVar[bool] = True
+    ignores_scale: ClassVar[bool] = False  # Scaling the features has no effect on it.
+    skips_gaps: ClassVar[bool] = False
+    needs_classes: ClassVar[bool] = False
 
     p: float = 2.0  # The power of its norm.
 
@@ -163,6 +169,12 @@ class Dataset:
     def name(self, point: int) -> str:
         """What captions call a point: x5 is the table's fifth row."""
         return f"x{self.rows[point] + 1}"
+
+    def spell(self, position: Floats) -> Floats | str:
+        """A position for a caption: as it is encoded, but with each category by the name of its mode."""
+        if not self.encoding.levels:
+            return position
+        return format_point(self.encoding.shown(position[None])[1][0].tolist())
 
     def names(self) -> list[str]:
         return [self.name(point) for point in range(len(self))]

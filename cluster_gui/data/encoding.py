@@ -13,7 +13,27 @@ from typing import Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cluster_gui.core.text import Text, tr
+from cluster_gui.core.arrays import AnyArray, Floats, Ints, as_floats
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.table import LARGEST_VALUE, Column, Measure
+from cluster_gui.core.text import tr
+from cluster_gui.data.components import principal_components
+from cluster_gui.data.lexicons import UNSEEN, Cell, Levels, Lexicon, lexicon_of
+from cluster_gui.data.settings import Preparation
+from cluster_gui.data.stages import (
+    PER_ROW_STAGES,
+    TRANSFORMS,
+    Coding,
+    Filling,
+    Reduction,
+    Scaling,
+    Stage,
+    Transform,
+    Unfit,
+    Weighting,
+)
+from cluster_gui.data.units import shares_one_unit
 
 Kind = TypeVar("Kind", bound=Stage)
 
@@ -106,13 +126,22 @@ class Encoding:
             values = stage.undo(values)
         return values[0] if points.ndim == 1 else values
 
+    def shown(self, points: Floats) -> tuple[Sequence[str], AnyArray]:
+        """Headers and cells for a few points as the working shows them: encoded, but with categories by name."""
+        if not self.levels or self.stage(Reduction):
+            return self.axes, points
+        cells = points[:, self.coding.starts].astype(object)
+        places = list(map(self.place_of, self.levels))
+        cells[:, places] = self.cells(self.decode(points))[:, places]
+        return self.features, cells
+
     @cached_property
     def reversible(self) -> bool:
         return all(stage.reversible for stage in self.stages) and bool(self.weights.all())
 
     @property
     def keeps_units(self) -> bool:
-        return all(isinstance(stage, Filling) for stage in self.stages) and not self.lexicons
+        return all(isinstance(stage, Filling | Coding) for stage in self.stages)
 
     def stage(self, kind: type[Kind]) -> Kind | None:
         return next((stage for stage in self.stages if isinstance(stage, kind)), None)
@@ -171,8 +200,8 @@ class Encoding:
 
     def _value(self, feature: str, cell: Cell) -> float:
         lexicon = self.lexicons.get(feature)
-        if lexicon is None and not isinstance(cell, str):
-            return cell
+        if lexicon is None and (not isinstance(cell, str) or cell.isdecimal()):
+            return float(cell)
         text = cell if isinstance(cell, str) else repr(float(cell)).removesuffix(".0")
         if lexicon is None or (feature in self.levels and lexicon.number(text) == UNSEEN):
             raise UserError(tr("“{value}” is no value of column “{name}”.", value=text, name=feature))
@@ -227,7 +256,7 @@ def _check_size(coding: Coding, names: Sequence[str], rows: int) -> None:
             tr(
                 "The categories have too many different values for {rows} rows. “{name}” has most: {count}.",
                 rows=rows,
-                name=names[coding.widths.argmax()],
+                name=names[int(coding.widths.argmax())],
                 count=coding.widths.max(),
             )
         )

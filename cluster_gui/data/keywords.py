@@ -7,7 +7,14 @@ from typing import Any, TypedDict
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cluster_gui.core.arrays import as_ints
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.table import Column, Measure, Role, Table
 from cluster_gui.core.text import tr
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.preparation import choose_rows, prepare
+from cluster_gui.data.settings import Preparation, RowSet, Subset, by_column
+from cluster_gui.files.memory import as_table, clean_points
 
 Key = str | int  # A column's name, else its number counted from 1.
 
@@ -39,7 +46,11 @@ def split_keywords(given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, 
 
 def dataset_from(points: Any, keywords: Mapping[str, Any]) -> Dataset:
     """An array that needs nothing done to it is not copied."""
-    needed = {name for name, value in keywords.items() if value is not None} - {"missing", "row_order", "scale"}
+    needed = {name for name, value in keywords.items() if value is not None} - {
+        "missing",
+        "row_order",
+        "scale",
+    }
     if not needed and keywords.get("scale", "none") == "none" and (clean := clean_points(points)) is not None:
         data = Dataset.of(clean)
         return replace(data, preparation=configure(data.table, keywords)[1])
@@ -64,7 +75,9 @@ def configure(points: Any, keywords: Mapping[str, Any]) -> tuple[Table, Preparat
                 raise UserError(tr("Column “{name}” holds no amounts, so it takes no transform.", name=name))
     preparation = Preparation(**settings)
     where = tuple(replace(each, column=table.find(each.column).name) for each in preparation.where)
-    preparation = replace(preparation, where=where, left_out=_rows(table, "leave_out", given.get("leave_out", ())))
+    preparation = replace(
+        preparation, where=where, left_out=_rows(table, "leave_out", given.get("leave_out", ()))
+    )
     if "only" in given:
         preparation = preparation.within(Subset("", _rows(table, "only", given["only"])))
     return table, preparation
@@ -74,9 +87,10 @@ def keywords_for(table: Table, preparation: Preparation, read: Table | None = No
     """The keywords, beside `columns` and `classes`, that repeat a preparation on the table as it is `read`."""
     features = table.having(Role.FEATURE)
     compared = [table.find(each.column) for each in preparation.where]
+    ranked = [column for column in compared if column.order]
     recast = [
         column
-        for column in dict.fromkeys([*features, *compared])
+        for column in dict.fromkeys([*features, *ranked])
         if column.is_categorical and not _is_read_so(column, read)
     ]
     amounts = [column for column in features if column.measure is Measure.NUMBER]
@@ -116,7 +130,9 @@ def _with_measures(table: Table, given: Mapping[str, Any]) -> Table:
     if "columns" in given or not named:
         return table
     known = table.having(Role.CLASS) if "classes" in given else []
-    return table.with_role([table.by_name[name] for name in named if table.by_name[name] not in known], Role.FEATURE)
+    return table.with_role(
+        [table.by_name[name] for name in named if table.by_name[name] not in known], Role.FEATURE
+    )
 
 
 def _order(name: str, order: Any) -> list[str]:
@@ -144,5 +160,7 @@ def _rows(table: Table, keyword: str, given: Any) -> RowSet:
         rows = np.flatnonzero(rows)
     is_valid = rows.ndim == 1 and rows.dtype.kind in "iu" and ((rows >= 0) & (rows < len(table))).all()
     if rows.size and not is_valid:
-        raise UserError(tr("{keyword} must list some of the table's {count} rows.", keyword=keyword, count=len(table)))
+        raise UserError(
+            tr("{keyword} must list some of the table's {count} rows.", keyword=keyword, count=len(table))
+        )
     return RowSet.of(table.ids_of(as_ints(rows)))

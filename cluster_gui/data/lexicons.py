@@ -78,7 +78,12 @@ class Levels(Lexicon):
             )
         if gaps_are_zero and "0" not in names and (codes == NO_CLASS).any():
             names = (BLANK if column.numbers is None else "0", *names)
-        return cls(names, ordered, numeric=used.texts is None and all(map(_is_number, names)), declared=bool(column.order))
+        return cls(
+            names,
+            ordered,
+            numeric=used.texts is None and all(map(_is_number, names)),
+            declared=bool(column.order),
+        )
 
     @cached_property
     def _codes(self) -> dict[str, float]:
@@ -133,7 +138,7 @@ def lexicon_of(column: Column, rows: Ints, *, gaps_are_zero: bool = False) -> Le
 def gaps_of(column: Column) -> Flags:
     """The rows in which a feature has no value. Among codes, a word is a category like the others."""
     if column.is_categorical and column.texts is not None:
-        return column.missing & np.equal(column.texts, np.array(None))
+        return np.asarray(column.missing & np.equal(column.texts, np.array(None)))
     return column.missing
 
 
@@ -157,8 +162,6 @@ def encode_classes(column: Column) -> tuple[Ints, tuple[str, ...]]:
     names = list(heapq.merge(*runs))
     codes[known] = np.argsort(np.fromiter((seen[name] for name in names), np.int64))[arrival]
     return codes, tuple(names)
-
-
 
 
 def _is_number(cell: str) -> bool:

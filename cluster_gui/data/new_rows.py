@@ -12,6 +12,7 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.lexicons import gaps_of
 from cluster_gui.files.memory import as_table
 
 

@@ -5,7 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from cluster_gui.core.text import tr
+from cluster_gui.core.arrays import Flags, Ints
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.table import Column, Role, Table
+from cluster_gui.core.text import show, tr
+from cluster_gui.data.dataset import Dataset, Excluded
+from cluster_gui.data.encoding import Encoding
+from cluster_gui.data.lexicons import encode_classes, gaps_of
+from cluster_gui.data.settings import Preparation, RowSet
 
 
 def prepare(table: Table, preparation: Preparation) -> Dataset:
@@ -20,7 +28,7 @@ def prepare(table: Table, preparation: Preparation) -> Dataset:
         raise UserError(show((tr("There are no rows to cluster."), *excluded.notes(preparation))))
     rows = _usable_rows(features, chosen, preparation.missing)
     encoding, points = Encoding.fit(features, rows, preparation)
-    gaps = int(chosen.sum()) - len(rows)
+    gaps = int(np.count_nonzero(chosen)) - len(rows)
     data = Dataset(points, rows, table, encoding, preparation, gaps=gaps, excluded=excluded)
     for column in table.having(Role.CLASS):
         classes, class_names = encode_classes(column)
@@ -33,13 +41,13 @@ def choose_rows(table: Table, preparation: Preparation) -> tuple[Flags, Excluded
     chosen = np.ones(len(table), np.bool_)
     for subset in preparation.subsets:
         chosen &= _among(table, subset.rows)
-    inside = np.count_nonzero(chosen)
+    inside = int(np.count_nonzero(chosen))
     for condition in preparation.where:
         chosen &= condition.holds(table.find(condition.column))
-    meeting = np.count_nonzero(chosen)
+    meeting = int(np.count_nonzero(chosen))
     if preparation.left_out:
         chosen &= ~_among(table, preparation.left_out)
-    return chosen, Excluded(len(table) - inside, inside - meeting, meeting - np.count_nonzero(chosen))
+    return chosen, Excluded(len(table) - inside, inside - meeting, meeting - int(np.count_nonzero(chosen)))
 
 
 def _among(table: Table, rows: RowSet) -> Flags:

@@ -77,7 +77,7 @@ def _lengths(weights: Floats) -> Floats:
 
 
 def axis_choices(table: Table) -> list[AxisKey]:
-    features = len(table.having(Role.FEATURE))
+    features = sum(2 if column.is_categorical else 1 for column in table.having(Role.FEATURE))
     components = range(1, min(features, MOST_COMPONENTS) + 1) if features > 1 else ()
     return [*components, *(column.name for column in table.columns if column.numbers is not None)]
 
@@ -86,7 +86,8 @@ def choose_axes(table: Table, x: AxisKey | None, y: AxisKey | None) -> tuple[Axi
     """The axes asked for where the table has them; otherwise the features, or their principal components."""
     choices = axis_choices(table)
     features = [column.name for column in table.having(Role.FEATURE)]
-    usual = [*(features if len(features) in (1, 2) else choices), STRIP, STRIP]
+    are_plain = len(features) in (1, 2) and set(features) <= set(choices) and not table.has_categories
+    usual = [*(features if are_plain else choices), STRIP, STRIP]
     across = x if x is not None and x in choices else usual[1 if y == usual[0] and usual[1] != STRIP else 0]
     if y is not None and y in (*choices, STRIP):
         return across, y
@@ -111,10 +112,13 @@ def project(table: Table, data: Dataset | None, x: AxisKey, y: AxisKey) -> Plane
             return _column_coordinate(table, data, key)
         if key == STRIP:
             heights = _strip_heights(coordinate(x).values if x != STRIP else np.zeros(len(table)))
-            return Coordinate(key, "", heights, None if data is None else np.zeros(len(data.features)))
+            return Coordinate(key, "", heights, None if data is None else np.zeros(len(data.axes)))
         values = np.full(len(table), np.nan)
         if data is None or components is None:
             return Coordinate(key, axis_name(key), values)
+        if key > len(components.directions):  # The points have fewer axes.
+            values[data.rows] = 0.0
+            return Coordinate(key, axis_name(key), values, np.zeros(len(data.axes)))
         weights = components.directions[key - 1]
         offset = -float(components.mean @ components.directions[key - 1])
         values[data.rows] = data.points @ weights + offset
@@ -136,8 +140,9 @@ def _strip_heights(values: Floats) -> Floats:
 def _column_coordinate(table: Table, data: Dataset | None, name: str) -> Coordinate:
     values = table.find(name).numbers
     assert values is not None
-    if data is None or name not in data.features:
+    if data is None or name not in data.features or name in data.encoding.lexicons:
         return Coordinate(name, name, values)
-    if len(data) == len(table) and np.isnan(values).any():  # The gaps were filled: plot what was clustered.
-        values = data.values_of(name)
-    return Coordinate(name, name, values, *data.encoding.line(name))
+    if data.preparation.missing != "drop" and np.isnan(values).any():  # Plot what filled the gaps.
+        values = values.copy()
+        values[data.rows] = data.values_of(name)
+    return Coordinate(name, name, values, *data.encoding.line(name) or (None, 0.0))

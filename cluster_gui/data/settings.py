@@ -8,8 +8,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cluster_gui.core.parameters import Choice, Integer, Parameter
-from cluster_gui.core.text import Text
+from cluster_gui.core.arrays import Ints, as_ints
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.parameters import Choice, Integer, Number, Parameter
+from cluster_gui.core.table import Column, Measure, Role, Table
+from cluster_gui.core.text import Text, tr
+from cluster_gui.data.conditions import Condition
 
 _GREATEST_WEIGHT = 1e12  # Far more than makes one feature decide alone, and far from overflow.
 
@@ -43,7 +47,12 @@ ROW_ORDER = Integer(
 TRANSFORM = Choice(
     Text("Transform"),
     Text("Draw in a feature's long tail, so that a few large values do not decide the clusters."),
-    options={"none": Text("None"), "log": Text("Logarithm"), "sqrt": Text("Square root"), "rank": Text("Rank")},
+    options={
+        "none": Text("None"),
+        "log": Text("Logarithm"),
+        "sqrt": Text("Square root"),
+        "rank": Text("Rank"),
+    },
 )
 PER_ROW = Choice(
     Text("Each row"),
@@ -129,7 +138,9 @@ class Preparation:
         """Only numbers are transformed."""
         if column.measure is not Measure.NUMBER:
             return "none"
-        return self.transform if isinstance(self.transform, str) else self._transforms.get(column.name, "none")
+        return (
+            self.transform if isinstance(self.transform, str) else self._transforms.get(column.name, "none")
+        )
 
     def weight_of(self, column: Column) -> float:
         return self._weights.get(column.name, 1.0)
@@ -144,7 +155,9 @@ class Preparation:
 
     def with_transform(self, table: Table, chosen: Sequence[Column], transform: str) -> Self:
         """The table's other columns keep theirs."""
-        present = self._transforms or {each.name: self.transform_of(each) for each in table.having(Role.FEATURE)}
+        present = self._transforms or {
+            each.name: self.transform_of(each) for each in table.having(Role.FEATURE)
+        }
         return replace(self, transform=tuple((present | {each.name: transform for each in chosen}).items()))
 
     def with_weight(self, chosen: Sequence[Column], weight: float) -> Self:
@@ -180,7 +193,9 @@ class Preparation:
 
 def _conditions(given: Any) -> tuple[Condition, ...]:
     listed = given if isinstance(given, list | tuple) else [given]
-    parsed = (each if isinstance(each, Condition) else Condition.parse(each) for each in listed if each is not None)
+    parsed = (
+        each if isinstance(each, Condition) else Condition.parse(each) for each in listed if each is not None
+    )
     return tuple(dict.fromkeys(parsed))
 
 

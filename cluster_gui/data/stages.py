@@ -8,8 +8,9 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from cluster_gui.core.arrays import Floats, Ints, as_floats
+from cluster_gui.core.arrays import Floats, Ints, as_floats, as_ints
 from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.text import Text
 from cluster_gui.data.components import Components
 from cluster_gui.data.lexicons import UNSEEN, Levels
 
@@ -120,7 +121,7 @@ class Roots(Transform):
         return np.sqrt(column)
 
     def _back(self, place: int, column: Floats) -> Floats:
-        return np.square(column.clip(0))
+        return as_floats(np.square(column.clip(0)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -245,7 +246,7 @@ class Coding(Stage):
 
     @cached_property
     def starts(self) -> Ints:
-        return self.widths.cumsum() - self.widths
+        return as_ints(self.widths.cumsum() - self.widths)
 
     def apply(self, values: Floats) -> Floats:
         """A value that was never seen is equally far from all that were."""
@@ -329,5 +330,3 @@ def _shift_and_spread(values: Floats, scale: str) -> tuple[float, float]:
     lower, median, upper = np.percentile(values, [25, 50, 75])
     # A column that is mostly one value has no quartile range, yet its units must still not matter.
     return median, (upper - lower) or deviation
-
-

@@ -6,17 +6,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, sample_rows
+from cluster_gui.core.table import Column, Measure
+from cluster_gui.data.settings import Preparation
 
 _SAMPLE_CELLS = 1_000_000
 _FEWEST_SAMPLED = 200
-_COORDINATE = re.compile(r"(?i)[xyz]\d?|v\d|(pos|coord)\w*[ _.]?[xyz]|[xyz][ _.]?(pos|coord|坐标)\w*|[横纵]坐标")
+_COORDINATE = re.compile(
+    r"(?i)[xyz]\d?|v\d|(pos|coord)\w*[ _.]?[xyz]|[xyz][ _.]?(pos|coord|坐标)\w*|[横纵]坐标"
+)
 _DIMENSIONS = 3
 _EXTENT = re.compile(r"(?i)length|width|depth|diameter|[长宽]度?\b")
 _UNIT = re.compile(r"[(\[（]([^()\[\]（）]+)[)\]）]$")
 _COMPONENT = re.compile(r"(?i)(pc|umap|t-?sne|mds|factor)[ _]?\d+")
 # A time, a date or a wavelength, with at most a short prefix or unit: 2019, 08:30, X450, 1200 nm, 3月.
-_POSITION = re.compile(r"(?i)(x|t|[a-z]{0,5}[ _])?[-+]?\d[\d.:/ -]*(nm|cm-1|hz|h|min|s|ms|am|pm|q\d|[年月日时点])?")
-_MONTH = re.compile(r"(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?|[一二三四五六七八九十]+月")
+_POSITION = re.compile(
+    r"(?i)(x|t|[a-z]{0,5}[ _])?[-+]?\d[\d.:/ -]*(nm|cm-1|hz|h|min|s|ms|am|pm|q\d|[年月日时点])?"
+)
+_MONTH = re.compile(
+    r"(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?|[一二三四五六七八九十]+月"
+)
 _ALIKE = 10  # Spreads that differ by more are in different units, whatever their names suggest.
 _NEIGHBORLY = 3  # The spreads at neighboring points of a curve differ by less.
 _SHORTEST_CURVE = 6
@@ -39,7 +47,7 @@ def shares_one_unit(columns: Sequence[Column], values: Floats, preparation: Prep
     if len(varying) < 2:
         return True
     sample = sample[:, varying] / np.abs(sample[:, varying]).max()
-    names = [columns[feature].name for feature in varying]
+    names = [columns[feature].name for feature in varying.tolist()]
     return _are_named_alike(names, sample) or _fill_one_range(sample) or _trace_a_curve(names, sample)
 
 
@@ -80,4 +88,6 @@ def _trace_a_curve(names: list[str], sample: Floats) -> bool:
         if names[0].lower() != "x1":  # Textbooks call any variables x1, x2, ...
             return True
     is_numbered = len({re.sub(r"\d+", "", name) for name in names}) == 1
-    return bool(is_numbered and is_level and np.median((scores[:, 1:] * scores[:, :-1]).mean(axis=0)) >= _SMOOTH)
+    return bool(
+        is_numbered and is_level and np.median((scores[:, 1:] * scores[:, :-1]).mean(axis=0)) >= _SMOOTH
+    )

@@ -74,7 +74,30 @@ def _table(points: Any) -> Table:
         raise UserError(tr("To cluster a file, pass read_table(path) instead of its path."))
     if _is_pandas(points):
         return _from_frame(points if points.ndim == 2 else points.to_frame(points.name or ""))
+    if isinstance(points, Mapping):
+        return _from_mapping(points)
     return _from_array(points)
+
+
+def _from_mapping(columns: Mapping[Any, Any]) -> Table:
+    """Every column is a feature."""
+    arrays = [np.array(values, object) for values in columns.values()]
+    if len({values.shape for values in arrays}) > 1 or any(values.ndim != 1 for values in arrays):
+        raise UserError(tr("The columns must be lists, all of the same length."))
+    return Table(tuple(map(_feature, distinct_names(list(map(str, columns))), arrays)))
+
+
+def _feature(name: str, values: AnyArray) -> Column:
+    """Numbers, or else texts."""
+    try:
+        return Column(name, Role.FEATURE, _numbers(values))
+    except UserError:
+        if values.dtype.kind not in "OU":
+            raise
+        cells = [None if cell is None or cell != cell or cell == "" else cell for cell in values.tolist()]
+        if not all(cell is None or isinstance(cell, str) for cell in cells):
+            raise
+        return Column(name, Role.FEATURE, texts=np.array(cells, object))
 
 
 def _from_array(points: Any) -> Table:
@@ -90,12 +113,7 @@ def _from_array(points: Any) -> Table:
     check_shape(0, array.shape[1] if array.ndim == 2 else 1)
     by_column = array[None, :] if array.ndim == 1 else array.T
     names = distinct_names([""] * len(by_column))
-    return Table(
-        tuple(
-            Column(name, Role.FEATURE, _numbers(values))
-            for name, values in zip(names, by_column, strict=True)
-        )
-    )
+    return Table(tuple(map(_feature, names, by_column)))
 
 
 def _listed(points: Any) -> Any:

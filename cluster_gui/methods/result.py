@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cluster_gui.core.arrays import NOISE, Floats, Ints
+from cluster_gui.core.arrays import NOISE, AnyArray, Floats, Ints
 from cluster_gui.core.charts import Chart, Curve
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.marks import Mark
@@ -44,9 +44,18 @@ class Result:
         return self.data.rows
 
     @property
-    def centers(self) -> Floats | None:
-        """The method's own centers, in the original units."""
-        return self.data.encoding.decode(self.model.centers) if isinstance(self.model, CenterModel) else None
+    def centers(self) -> AnyArray | None:
+        """The method's own centers, in the original units. For a category, a center holds a mode."""
+        return None if self.center_values is None else self.data.encoding.cells(self.center_values)
+
+    @cached_property
+    def center_values(self) -> Floats | None:
+        """The centers with each category as its code."""
+        return (
+            self.data.values_at(self.model.centers, self.labels)
+            if isinstance(self.model, CenterModel)
+            else None
+        )
 
     @cached_property
     def tree(self) -> Floats | None:
@@ -92,7 +101,7 @@ class Result:
     def predict(self, rows: Any) -> Ints:
         """The cluster of each row of an array, a DataFrame or a table, in the original units.
 
-        It is -1 for a row that is noise, or that lacks a value where such rows are left out.
+        It is -1 for a row that is noise, fails a condition, or lacks a value where such rows are left out.
         """
         points, complete = encode_new_rows(self.data, rows)
         labels = np.full(len(complete), NOISE)
@@ -147,5 +156,7 @@ def with_points_encoded(algorithm: Algorithm, data: Dataset) -> Algorithm:
                         given=given,
                     )
                 )
-            encoded[name] = data.encoding.encode(points)
+            encoded[name] = data.encoding.encode(
+                data.encoding.values([points] if parameter.single else points)
+            )
     return algorithm.with_values(**encoded) if encoded else algorithm

@@ -16,8 +16,9 @@ import numpy as np
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Column, ReadOptions, Role, Table
 from cluster_gui.core.text import tr
-from cluster_gui.data.preparation import encode_classes
-from cluster_gui.data.settings import Preparation
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.keywords import keywords_for
+from cluster_gui.data.lexicons import encode_classes
 from cluster_gui.files.reading import read_table
 from cluster_gui.files.saving import replacing
 from cluster_gui.files.writing.delimited import write_csv
@@ -28,6 +29,7 @@ INLINE_CELLS = 10_000  # Up to here, points that are in no file are written into
 _LISTED_COLUMNS = 20  # More features than this go unnamed if the reader picks them by itself.
 _PRINTED_LABELS = 10_000
 _WIDTH = 100
+_LONGEST_COMMAND = 32_000  # Characters; Windows starts none that is longer.
 _SEPARATOR_WORDS = {"\t": "tab", " ": "space"}
 
 
@@ -79,16 +81,20 @@ def save_script(result: Result, path: Path) -> None:
 
 def python_script(result: Result, data: DataFile | None) -> str:
     """The script's text. Without `data`, it holds the points."""
-    table, algorithm = result.data.table, result.algorithm
-    classes = table.having(Role.CLASS) if algorithm.about.needs_classes else []
+    table, algorithm, distance = result.data.table, result.algorithm, result.data.distance
+    classes = (
+        table.having(Role.CLASS)
+        if algorithm.about.needs_classes or (distance and distance.needs_classes)
+        else []
+    )
     given = ["table" if data else "points", _literal(algorithm.id())]
+    keywords = keywords_for(table, result.data.preparation, data.table if data else None)
     if data is None:
-        points = {column.name: column.values for column in table.having(Role.FEATURE)}
-        rows = np.column_stack(list(points.values())).tolist()
-        lines = ["from cluster_gui import cluster", "", f"# {_literal(list(points))}", _list("points", rows)]
+        lines = ["from cluster_gui import cluster", "", *_inline_points(result.data, keywords)]
+        if any(table.find(each.column).role is not Role.FEATURE for each in result.data.preparation.where):
+            given.append(f"columns={_literal(result.data.features)}")
         for column in classes:
-            mixed = column.numbers is not None and column.texts is not None
-            lines.append(_list("classes", (column.as_texts() if mixed else column).values.tolist()))
+            lines.append(_list("classes", _cells(column)))
             given.append("classes=classes")
     else:
         reading = [_literal(data.path.absolute().as_posix()), *_keywords(_changed(data.options))]
@@ -98,7 +104,7 @@ def python_script(result: Result, data: DataFile | None) -> str:
         given += [f"classes={_literal(column.name)}" for column in classes]
     remark = tr("The cluster of each row used, counted from 0; -1 is noise. result.rows lists the rows used.")
     lines += [
-        _call("result = cluster", given + _keywords(_changed(algorithm) | _changed(result.data.preparation))),
+        _call("result = cluster", given + _keywords(_changed(algorithm) | keywords)),
         "",
         f"# {remark}",
         "labels = result.labels",
@@ -116,11 +122,59 @@ def command_line(result: Result, data: DataFile, windows: bool = sys.platform ==
     for column in table.having(Role.CLASS):
         if (read := data.table.by_name.get(column.name)) and read.role is not Role.CLASS:
             flags["class_column"] = _column_list([column], data.table)
-    flags |= _changed(result.data.preparation)
     labels = _unused(data.path.with_name(f"{data.path.stem}-labels.csv")).absolute()
     words = ["cluster-gui", "run", result.algorithm.id(), str(data.path.absolute()), *_flags(flags)]
+    words += keyword_flags(keywords_for(table, result.data.preparation, data.table), data.table)
     words += [*parameter_flags(result.algorithm), "--labels", str(labels)]
+    if len(line := shell_line(words, windows)) > _LONGEST_COMMAND:
+        raise UserError(tr("These settings are too long for a command line. Save a script instead."))
+    return line
+
+
+def shell_line(words: list[str], windows: bool = sys.platform == "win32") -> str:
     return " ".join(map(_quoted_for_windows if windows else shlex.quote, words))
+
+
+def keyword_flags(keywords: dict[str, Any], table: Table) -> list[str]:
+    """What to give `run` for keywords of the data."""
+
+    def key(name: str) -> str:
+        return _column_list([table.by_name[name]], table)
+
+    words = []
+    for name, value in keywords.items():
+        match name, value:
+            case "where", _:
+                texts = value
+            case "ordinal", _:
+                texts = [f"{key(column)}={_comma_list(order)}" for column, order in value.items()]
+            case "columns" | "categories", _:
+                texts = [_column_list([table.by_name[column] for column in value], table)]
+            case "only" | "leave_out", _:
+                texts = [_row_ranges(value)]
+            case _, dict():
+                texts = [
+                    ",".join(
+                        f"{key(column)}={str(each).removesuffix('.0')}" for column, each in value.items()
+                    )
+                ]
+            case _:
+                texts = [value]
+        words += [word for text in texts for word in _flags({name: text})]
+    return words
+
+
+def _comma_list(cells: list[str]) -> str:
+    quoted = (
+        '"{}"'.format(cell.replace('"', '""')) if re.search(r'[,，"]', cell) else cell for cell in cells
+    )
+    return ",".join(quoted)
+
+
+def _row_ranges(rows: list[int]) -> str:
+    """Counted from 1, such as 3,7-12."""
+    runs = np.split(np.array(rows) + 1, np.flatnonzero(np.diff(rows) > 1) + 1)
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def flag_of(name: str) -> str:
@@ -145,7 +199,7 @@ def _flags(values: dict[str, Any]) -> list[str]:
     return words
 
 
-def _changed(settings: Algorithm | Preparation | ReadOptions) -> dict[str, Any]:
+def _changed(settings: Algorithm | ReadOptions) -> dict[str, Any]:
     """The values that are not defaults. Estimates stay out: they are seeded, and come out the same."""
     defaults = asdict(type(settings)())
     return {name: value for name, value in asdict(settings).items() if value != defaults[name]}
@@ -155,8 +209,7 @@ def _verified(table: Table, path: Path, options: ReadOptions) -> DataFile | None
     read = read_table(path, **asdict(options))
     for column in table.having(Role.FEATURE):
         found = read.by_name.get(column.name)
-        numbers = found.numbers if found else None
-        if numbers is None or not np.array_equal(numbers, column.values, equal_nan=True):
+        if not (found and _hold_the_same(column, found)):
             return None
     for column in table.having(Role.CLASS):
         found = read.by_name.get(column.name)
@@ -165,6 +218,14 @@ def _verified(table: Table, path: Path, options: ReadOptions) -> DataFile | None
         if not (found or column.missing.all()):  # The reader leaves an empty column out.
             return None
     return DataFile(path, options, read)
+
+
+def _hold_the_same(column: Column, other: Column) -> bool:
+    if column.numbers is None:
+        return np.array_equal(
+            column.values, other.as_texts().values if other.numbers is not None else other.values
+        )
+    return other.numbers is not None and np.array_equal(column.numbers, other.numbers, equal_nan=True)
 
 
 def _unused(path: Path) -> Path:
@@ -177,6 +238,30 @@ def _features_to_name(table: Table, data: DataFile) -> list[Column]:
     features, guessed = table.having(Role.FEATURE), data.table.having(Role.FEATURE)
     as_guessed = [column.name for column in features] == [column.name for column in guessed]
     return [] if as_guessed and len(features) > _LISTED_COLUMNS else features
+
+
+def _inline_points(data: Dataset, keywords: dict[str, Any]) -> list[str]:
+    """Rows of numbers; or columns by name, if there are texts or a keyword names a column."""
+    table = data.table
+    names = dict.fromkeys(
+        [*data.features, *(table.find(each.column).name for each in data.preparation.where)]
+    )
+    if (
+        data.encoding.lexicons
+        or data.preparation.where
+        or any(isinstance(each, dict) for each in keywords.values())
+    ):
+        return [
+            "points = {}",
+            *(_list(f"points[{_literal(name)}]", _cells(table.by_name[name])) for name in names),
+        ]
+    rows = np.column_stack([table.by_name[name].values for name in names]).tolist()
+    return [f"# {_literal(list(names))}", _list("points", rows)]
+
+
+def _cells(column: Column) -> list[Any]:
+    has_words = column.texts is not None and (column.is_categorical or column.role is Role.CLASS)
+    return list((column.as_texts() if has_words else column).values.tolist())
 
 
 def _list(name: str, items: list[Any]) -> str:
@@ -202,6 +287,8 @@ def _literal(value: object) -> str:
     match value:
         case list() | tuple():
             return f"[{', '.join(map(_literal, value))}]"
+        case dict():
+            return "{" + ", ".join(f"{_literal(key)}: {_literal(each)}" for key, each in value.items()) + "}"
         case float():
             return "None" if math.isnan(value) else repr(value).removesuffix(".0")
         case str() if value.isprintable():
@@ -215,7 +302,7 @@ def _column_list(columns: list[Column], table: Table) -> str:
     numbers = {column.name: number for number, column in enumerate(table.columns, 1)}
 
     def key(name: str) -> str:
-        if name == name.strip() and name.isprintable() and not re.search(r'[,，"“”„$`%!\\]', name):
+        if name == name.strip() and name.isprintable() and not re.search(r'[,，="“”„$`%!\\]', name):
             return name
         number = str(numbers[name])
         while number in numbers:  # A column of that name would be taken first.

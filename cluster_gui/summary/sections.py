@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import starmap
 
 import numpy as np
 
@@ -15,32 +16,22 @@ from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.sheet import Field, Sheet, listing, text_field
 from cluster_gui.core.table import Column, Role
 from cluster_gui.core.text import Text, format_number, show, tr
+from cluster_gui.data.lexicons import NO_CLASS, encode_classes
 from cluster_gui.files.writing.report import Block, Listing, Paragraph, Picture
 from cluster_gui.methods.result import Result
 from cluster_gui.summary import sheets
+from cluster_gui.summary.preparing import preparation_sentences
 from cluster_gui.summary.settings import settings_of
 
 MOST_FEATURES = 60
 _MOST_CLUSTERS = 40
 _MOST_MEMBERS = 1500  # In all lists together.
 _MOST_STAGES = 200
-_SCALINGS = {
-    "none": Text("The features were not scaled."),
-    "zscore": Text(
-        "Each feature was standardized to a mean of 0 and a standard deviation of 1 (z-scores, dividing by "
-        "n)."
-    ),
-    "minmax": Text("Each feature was scaled to run from 0 to 1 (min-max)."),
-    "robust": Text("Each feature was centered on its median and divided by its interquartile range."),
-}
-_FILLINGS = {
-    "mean": Text("Missing values were filled with their feature's mean."),
-    "median": Text("Missing values were filled with their feature's median."),
-}
+_COMMON_VALUES = 5
 
 
 def describe_data(result: Result) -> Iterator[Block]:
-    table, preparation = result.data.table, result.data.preparation
+    table = result.data.table
     features = table.having(Role.FEATURE)
     sentences = [
         Text(
@@ -49,23 +40,19 @@ def describe_data(result: Result) -> Iterator[Block]:
             count=len(features),
         )
     ]
-    if preparation.missing in _FILLINGS and any(column.missing.any() for column in features):
-        sentences.append(_FILLINGS[preparation.missing])
-    sentences.append(_SCALINGS[preparation.scale])
-    if preparation.scale != "none":
-        sentences.append(Text("Distances and indices are in the scaled units, centers in the original ones."))
-    if preparation.row_order:
-        sentences.append(
-            Text("The rows were read in a shuffled order (seed {seed}).", seed=str(preparation.row_order))
-        )
+    sentences += preparation_sentences(result.data)
     sentences += [
         Text("The known classes are in column “{name}”.", name=column.name)
         for column in table.having(Role.CLASS)
     ]
     yield Paragraph(show(tuple(sentences)))
     figures = tr("Mean"), tr("Standard deviation"), tr("Minimum"), tr("Maximum"), tr("Missing values")
-    rows = [_statistics(column) for column in features[:MOST_FEATURES]]
-    yield listing(tr("The features before preparation"), [tr("Feature"), *figures], rows)
+    lexicons, listed = result.data.encoding.lexicons, features[:MOST_FEATURES]
+    if rows := [_statistics(column) for column in listed if column.name not in lexicons]:
+        yield listing(tr("The features before preparation"), [tr("Feature"), *figures], rows)
+    if rows := [_tally(column) for column in listed if column.is_categorical]:
+        header = tr("Feature"), tr("Most common values"), tr("Different values"), tr("Missing values")
+        yield listing(tr("The categories"), header, rows)
     yield from cut_short(len(features))
 
 
@@ -93,7 +80,7 @@ def describe_clusters(named: NamedResult, pictures: Sequence[Picture]) -> Iterat
         statements = Field(tr("What sets it apart"), profiles.statement)
         yield replace(sheet, fields=[*sheet.fields, statements], excerpt=clusters)
         yield _centers(named, profiles, clusters)
-        yield from cut_short(len(profiles.features))
+        yield from cut_short(len(profiles.centers))
     yield _members(named, clusters)
     if min(profiles.degrees) > 0:
         anova = sheets.anova_sheet(profiles)
@@ -138,16 +125,32 @@ def _statistics(column: Column) -> list[object]:
     return [column.name, known.mean(), deviation, known.min(), known.max(), len(column.values) - len(known)]
 
 
+def _tally(column: Column) -> list[object]:
+    codes, names = encode_classes(column)
+    counts = np.bincount(codes[codes != NO_CLASS], minlength=len(names))
+    common = [
+        f"{names[code]} ({show(counts[code])})"
+        for code in np.argsort(-counts, kind="stable")[:_COMMON_VALUES]
+    ]
+    return [column.name, common, len(names), len(codes) - counts.sum()]
+
+
 def _centers(named: NamedResult, profiles: Profiles, clusters: list[int]) -> Sheet:
-    centers = np.vstack([profiles.centers[clusters], profiles.overall])[:, :MOST_FEATURES]
-    digits = [_digits_apart(values) for values in centers.T]
+    columns = [column.take(np.array([*clusters, -1])) for column in profiles.centers[:MOST_FEATURES]]
+    digits = [0 if column.numbers is None else _digits_apart(column.numbers) for column in columns]
 
-    def field(title: str, values: Floats) -> Field:
-        return Field(title, lambda line: format_number(values[line], digits[line]), values)
+    def field(place: int, title: str) -> Field:
+        numbers = as_floats([np.nan if each.numbers is None else each.numbers[place] for each in columns])
 
-    fields = map(field, [*map(named.name, clusters), tr("Overall mean")], centers)
-    title = tr("Cluster means") if named.result.centers is None else tr("Cluster centers")
-    return Sheet(len(digits), [text_field(tr("Feature"), profiles.features), *fields], title)
+        def cell(line: int) -> str:
+            return format_number(numbers[line], digits[line]) if digits[line] else columns[line].cell(place)
+
+        return Field(title, cell, numbers)
+
+    overall = tr("Overall mean") if all(digits) else tr("All rows")
+    fields = starmap(field, enumerate([*map(named.name, clusters), overall]))
+    title = tr("Cluster means") if named.result.center_values is None else tr("Cluster centers")
+    return Sheet(len(digits), [text_field(tr("Feature"), [each.name for each in columns]), *fields], title)
 
 
 def _digits_apart(values: Floats) -> int:

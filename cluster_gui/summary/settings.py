@@ -6,9 +6,9 @@ from cluster_gui.analysis.scores import score_result
 from cluster_gui.core.parameters import Integer, Number, Parameter
 from cluster_gui.core.sheet import Sheet, listing
 from cluster_gui.core.text import Text, show
-from cluster_gui.data.settings import MISSING, ROW_ORDER, SCALE
 from cluster_gui.files.writing.workbook import SAFE_LENGTH
 from cluster_gui.methods.result import Result
+from cluster_gui.summary.preparing import preparation_rows
 from cluster_gui.summary.sheets import NAME_VALUE_NOTE
 
 _LONGEST_PHRASE = 400  # Characters: some twenty points in a plane.
@@ -53,9 +53,7 @@ def settings_sheet(result: Result) -> Sheet:
         (Text("Data"), data.table.title, None),
         (Text("Rows used"), len(data), None),
         (Text("Features"), show(list(data.features))[:SAFE_LENGTH], None),
-        Setting(SCALE, data.preparation.scale).row(),
-        Setting(MISSING, data.preparation.missing).row(),
-        Setting(ROW_ORDER, data.preparation.row_order).row(),
+        *preparation_rows(data),
         (Text("Algorithm"), about.name, about.source),
         *(setting.row() for setting in settings_of(result)),
         *((Text("Note"), None, note) for note in notes_on(result)),

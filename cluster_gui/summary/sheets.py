@@ -12,7 +12,7 @@ from cluster_gui.analysis.profiles import Profiles
 from cluster_gui.analysis.schedule import Schedule
 from cluster_gui.analysis.scores import INDICES, Score, Silhouettes, score_result
 from cluster_gui.analysis.stability import Stability
-from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
+from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints, as_floats
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.sheet import Field, Sheet, decimals, listing, number_field, percent, text_field
 from cluster_gui.core.table import Column, Role, Table
@@ -96,7 +96,13 @@ def center_sheet(named: NamedResult, profiles: Profiles) -> Sheet:
         number_field(Text("Size"), profiles.sizes),
         number_field(Text("Share"), profiles.shares, percent),
     ]
-    return Sheet(len(profiles.sizes), [*fields, *map(number_field, profiles.features, profiles.centers.T)])
+    for column in profiles.centers:
+        values = column.values[:-1]
+        is_text = column.numbers is None
+        fields.append(
+            text_field(column.name, list(values)) if is_text else number_field(column.name, as_floats(values))
+        )
+    return Sheet(len(profiles.sizes), fields)
 
 
 def anova_sheet(profiles: Profiles) -> Sheet:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from cluster_gui.core.arrays import as_floats
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.sheet import Sheet, number_field, text_field
 from cluster_gui.core.table import Role
@@ -63,8 +64,12 @@ def _points(data: Dataset) -> Sheet:
     fields = [text_field("", data.names())]
     for column in data.table.having(Role.NAME)[:1]:
         fields.append(text_field(column.name, list(map(data.table.row_name, data.rows.tolist()))))
-    for name, values in zip(data.features[:MOST_FEATURES], data.points.T, strict=False):
-        fields.append(number_field(name, values, _exact))
+    names, cells = data.encoding.shown(data.points)
+    for name, values in zip(names[:MOST_FEATURES], cells.T, strict=False):
+        is_text = isinstance(values[0], str)
+        fields.append(
+            text_field(name, list(values)) if is_text else number_field(name, as_floats(values), _exact)
+        )
     title = tr("The points") if data.encoding.keeps_units else tr("The points, after scaling")
     return Sheet(len(data), fields, title)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count, repeat
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,7 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import portion
 from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import tr
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.files.writing.delimited import write_csv
 from cluster_gui.files.writing.newick import write_newick
 from cluster_gui.files.writing.workbook import check_fits, write_workbook
@@ -43,7 +44,7 @@ def save_table(table: Table, path: Path, beside: Iterable[Table] = ()) -> None:
 def save_labels(named: NamedResult, path: Path) -> None:
     """Write every row and column, then the cluster (from 1; 0 is noise), its name and any memberships."""
     result = named.result
-    added = _label_columns(named, named.row_labels)
+    added = [*_label_columns(named, named.row_labels), *_parent_columns(named.result.data)]
     for number, shares in enumerate(() if result.memberships is None else result.memberships.T, 1):
         added.append(Column(f"membership_{number}", Role.IGNORED, by_row(result, shares)))
     columns = result.data.table.columns
@@ -73,6 +74,18 @@ def _label_columns(named: NamedResult, labels: Ints) -> list[Column]:
     ]
 
 
+def _parent_columns(data: Dataset) -> Iterator[Column]:
+    """Beside a sub-cluster, the cluster that each row had on each level above it."""
+    named = [subset for subset in data.preparation.subsets if subset.name]
+    for level, subset in enumerate(named, 1):
+        names = np.full(len(data.table), None)
+        for part in (*subset.beside, subset):
+            names[data.table.rows_of(part.rows.ids)] = part.name
+        yield Column(
+            "parent_cluster" if len(named) == 1 else f"parent_cluster_{level}", Role.IGNORED, texts=names
+        )
+
+
 def _named_apart(added: Sequence[Column], others: Sequence[Column]) -> list[Column]:
     """The user's columns keep their names, so beside a `cluster` ours are `cluster (2)` and so on."""
     taken = {column.name for column in others}
@@ -84,7 +97,7 @@ def _named_apart(added: Sequence[Column], others: Sequence[Column]) -> list[Colu
 def _descriptions(named: NamedResult) -> Iterator[Table]:
     """A workbook's other sheets. A method without centers gets its clusters' means."""
     profiles = profile(named.result)
-    features = list(map(Column, profiles.features, repeat(Role.FEATURE), as_floats(profiles.centers.T)))
+    features = [column.take(np.arange(len(profiles.sizes))) for column in profiles.centers]
     leading = _label_columns(named, np.arange(len(profiles.sizes)))
     leading.append(Column("cluster_size", Role.IGNORED, as_floats(profiles.sizes)))
     yield Table((*_named_apart(leading, features), *features), tr("Cluster centers"))

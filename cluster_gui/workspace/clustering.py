@@ -7,10 +7,13 @@ from typing import Self
 import numpy as np
 
 from cluster_gui.analysis.naming import Name, NamedResult, labels_by_row, match_slots
-from cluster_gui.core.arrays import Ints
+from cluster_gui.core.arrays import NOISE, Ints
+from cluster_gui.data.settings import RowSet, Subset
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
 from cluster_gui.workspace.document import Document
+
+_MOST_BESIDE = 200  # The labels of more clusters are not kept beside a sub-clustering.
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +55,19 @@ class Clustering(NamedResult):
                     text, table.ids_of(np.flatnonzero(self.row_labels == cluster)), table.next_id
                 )
         return replace(self.document, names=names)
+
+    def only_cluster(self, cluster: int) -> Document:
+        """The document that clusters this cluster, or the noise, on its own. `Preparation.up` leads back."""
+
+        def subset(each: int) -> Subset:
+            return Subset(
+                self.name(each),
+                RowSet.of(self.document.table.ids_of(np.flatnonzero(self.row_labels == each))),
+            )
+
+        others = [each for each in range(NOISE, self.result.cluster_count) if each != cluster]
+        beside = filter(lambda other: other.rows, map(subset, others if len(others) <= _MOST_BESIDE else []))
+        return self.document.within(replace(subset(cluster), beside=tuple(beside)))
 
 
 def cluster_document(document: Document, earlier: Clustering | None = None) -> Clustering:

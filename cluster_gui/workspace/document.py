@@ -12,12 +12,13 @@ from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.naming import Name
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Points
-from cluster_gui.core.table import Role, Table
+from cluster_gui.core.table import Column, Measure, Role, Table
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.data.preparation import prepare, spreads_differ
+from cluster_gui.data.preparation import prepare
 from cluster_gui.data.projection import AxisKey, Plane, choose_axes, project
-from cluster_gui.data.settings import Preparation
+from cluster_gui.data.settings import Preparation, Subset
 from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.workspace.edits import rename_column
 
 DEFAULT_ALGORITHM = "kmeans"
 UNASKED_SECONDS = 20  # A run that is expected to take longer waits for the Run button.
@@ -43,14 +44,14 @@ class Document:
 
     def opening(self, table: Table) -> "Document":
         """A document for a new table, with the same method if that will give a result unasked."""
-        preparation = Preparation(scale="zscore" if spreads_differ(table) else "none")
+        preparation = Preparation(scale="auto")
         document = Document(table, preparation, type(self.algorithm)())
         lacks_classes = self.algorithm.about.needs_classes and not table.having(Role.CLASS)
         return Document(table, preparation) if lacks_classes or document.is_slow else document
 
     def with_table(self, table: Table) -> Self:
         """Given centers belong to the features that they were given for."""
-        same = _feature_names(table) == _feature_names(self.table)
+        same = _measures(table) == _measures(self.table)
         declared = self.algorithm.parameters()
         dropped = {name: None for name in declared if isinstance(declared[name], Points) and not same}
         return self._changed(table=table, algorithm=self.algorithm.with_values(**dropped))
@@ -68,13 +69,35 @@ class Document:
     def with_preparation(self, **values: Any) -> Self:
         return self._changed(preparation=replace(self.preparation, **values))
 
+    def with_data(self, table: Table, preparation: Preparation) -> Self:
+        """Both at once, as a check's remedy gives them."""
+        return self.with_table(table)._changed(preparation=preparation)
+
+    def within(self, subset: Subset) -> Self:
+        """Cluster only these rows. Centers that were given for all rows would not suit them."""
+        declared = self.algorithm.parameters()
+        given = {name: None for name in declared if isinstance(declared[name], Points)}
+        return self._changed(
+            preparation=self.preparation.within(subset), algorithm=self.algorithm.with_values(**given)
+        )
+
+    def with_column_renamed(self, column: Column, name: str) -> Self:
+        """The units stay the same, and so do all settings."""
+        table = rename_column(self.table, column, name)
+        return replace(self, table=table, preparation=self.preparation.renaming(column.name, name.strip()))
+
     @property
     def units(self) -> Hashable:
         """What distances are measured in. A threshold or a radius holds only while this stays the same."""
         distance = self.algorithm.distance()
+        features, preparation = self.table.having(Role.FEATURE), self.preparation
+        treatments = [(preparation.transform_of(each), preparation.weight_of(each)) for each in features]
+        is_fitted = preparation.scale != "none" or any(kind == "rank" for kind, _ in treatments)
         return (
-            frozenset(_feature_names(self.table)),
-            self.preparation.scale,
+            frozenset(zip(_measures(self.table), treatments, strict=True)),
+            (preparation.scale, preparation.per_row, preparation.components),
+            # Spreads and ranks are those of the rows that are clustered.
+            (preparation.where, preparation.subsets) if is_fitted or not distance.in_data_units else None,
             distance.in_data_units or distance,
         )
 
@@ -125,3 +148,7 @@ def _projected(table: Table, preparation: Preparation, x: AxisKey, y: AxisKey) -
 
 def _feature_names(table: Table) -> list[str]:
     return [column.name for column in table.having(Role.FEATURE)]
+
+
+def _measures(table: Table) -> list[tuple[str, Measure, tuple[str, ...]]]:
+    return [(column.name, column.measure, column.order) for column in table.having(Role.FEATURE)]

@@ -1,5 +1,6 @@
-"""Edits of a table's rows. Each returns a new table."""
+"""Edits of a table's rows, cells and columns. Each returns a new table."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -7,8 +8,12 @@ from dataclasses import replace
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats
-from cluster_gui.core.table import Column, Edits, Role, Table
+from cluster_gui.core.dates import is_date
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.table import Column, Edits, Measure, Role, Table
 from cluster_gui.core.text import tr
+from cluster_gui.data.preparation import prepare
+from cluster_gui.data.settings import Preparation
 
 
 def blank_table() -> Table:
@@ -74,9 +79,92 @@ def move_rows(table: Table, rows: Ints, shifts: Mapping[str, float]) -> Table:
             texts[rows] = None  # The old spelling would no longer be the value.
         return replace(column, numbers=numbers, texts=texts)
 
+    return replace(table, columns=tuple(map(moved, table.columns)), edits=_changing(table, rows))
+
+
+def _changing(table: Table, rows: Ints) -> Edits:
     edits = _edits(table)
-    edits = replace(edits, changed=np.union1d(edits.changed, edits.ids[rows]))
-    return replace(table, columns=tuple(map(moved, table.columns)), edits=edits)
+    return replace(edits, changed=np.union1d(edits.changed, edits.ids[rows]))
+
+
+def add_blank_row(table: Table) -> Table:
+    table = table if table.columns else blank_table()
+    return add_rows(table, {table.columns[0].name: np.full(1, np.nan)})
+
+
+def set_cell(table: Table, row: int, column: Column, typed: str) -> Table:
+    """Put what was typed into a cell. A feature's amounts take only a number, or nothing for a gap."""
+    text = typed.strip()
+    if text == column.cell(row):
+        return table
+    if text and column.order and text not in column.order:
+        raise UserError(
+            tr("“{value}” is not in the order {order}.", value=text, order=" < ".join(column.order[:30]))
+        )
+    if text and column.numbers is None and column.measure is Measure.DATE and not is_date(text):
+        raise UserError(tr("“{value}” is not a date.", value=text))
+    edited = _with_cell(column, row, text)
+    columns = tuple(edited if each is column else each for each in table.columns)
+    return replace(table, columns=columns, edits=_changing(table, np.array([row])))
+
+
+def _with_cell(column: Column, row: int, text: str) -> Column:
+    texts = np.full(len(column.values), None) if column.texts is None else column.texts.copy()
+    texts[row] = text or None
+    number = _typed_number(text)
+    is_word = bool(text) and np.isnan(number)
+    if column.numbers is None or (is_word and np.delete(column.missing, row).all() and column.texts is None):
+        return replace(
+            column, numbers=None, texts=texts
+        )  # The first entry decides what an empty column holds.
+    is_amount = column.role is Role.FEATURE and not column.is_categorical
+    if is_word and is_amount:
+        raise UserError(
+            tr("Column “{name}” holds numbers, and “{value}” is none.", name=column.name, value=text)
+        )
+    numbers = column.numbers.copy()
+    numbers[row] = number
+    if is_amount or replace(column, numbers=numbers, texts=None).cell(row) == text:
+        texts[row] = None
+    return replace(
+        column, numbers=numbers, texts=None if column.texts is None and texts[row] is None else texts
+    )
+
+
+def _typed_number(text: str) -> float:
+    """NaN unless it is a finite number. An input method may have typed it in wide characters."""
+    with suppress(ValueError):
+        number = float(unicodedata.normalize("NFKC", text).replace("−", "-").replace("。", "."))
+        return number if np.isfinite(number) else np.nan
+    return np.nan
+
+
+def rename_column(table: Table, column: Column, name: str) -> Table:
+    if not (name := name.strip()):
+        raise UserError(tr("A column needs a name."))
+    if name == column.name:
+        return table
+    if name in table.by_name:
+        raise UserError(tr("There is already a column “{name}”.", name=name))
+    return replace(
+        table,
+        columns=tuple(replace(each, name=name) if each is column else each for each in table.columns),
+        feature_order=tuple(name if each == column.name else each for each in table.feature_order),
+        edits=_edits(table),  # Reading the file again would give the old name.
+    )
+
+
+def keep_most_variable(table: Table, preparation: Preparation, count: int) -> Table:
+    """Of the features of numbers, keep those with the greatest variance after their transform."""
+    amounts = [column for column in table.having(Role.FEATURE) if column.measure is Measure.NUMBER]
+    if count >= len(amounts):
+        return table
+    # A row with a gap counts in the columns that it has.
+    missing = "zero" if preparation.missing == "zero" else "mean"
+    unscaled = replace(preparation, scale="none", weights=(), components=None, missing=missing)
+    spreads = prepare(table.with_features(amounts), unscaled).points.std(axis=0)
+    dropped = np.argsort(-spreads, kind="stable")[max(count, 1) :]
+    return table.with_role([amounts[place] for place in dropped], Role.IGNORED)
 
 
 def _with_class_column(table: Table) -> Table:

@@ -1,11 +1,12 @@
 """The history of runs: recent results to return to, and pinned ones that stay."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from cluster_gui.core.parameters import Choice, Flag, Points
 from cluster_gui.core.text import show, tr
-from cluster_gui.data.settings import MISSING, SCALE
+from cluster_gui.data.settings import MISSING, PER_ROW, SCALE, TRANSFORM
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import Document
@@ -15,6 +16,22 @@ BYTE_BUDGET = 2**29
 _TRAITS: list[Callable[[Clustering], str]] = [
     lambda each: "" if (scale := each.document.preparation.scale) == "none" else str(SCALE.options[scale]),
     lambda each: "" if (way := each.document.preparation.missing) == "drop" else str(MISSING.options[way]),
+    lambda each: " › ".join(subset.name or tr("Selection") for subset in each.document.preparation.subsets),
+    lambda each: show(list(map(str, each.document.preparation.where))),
+    lambda each: _transforms(each.document),
+    lambda each: "" if (way := each.document.preparation.per_row) == "none" else str(PER_ROW.options[way]),
+    lambda each: show([f"{name} × {show(weight)}" for name, weight in each.document.preparation.weights[:3]]),
+    lambda each: (
+        tr("{count} {count:component|components}", count=len(each.result.data.axes))
+        if each.document.preparation.components
+        else ""
+    ),
+    lambda each: (
+        tr("{count} {count:category|categories}", count=count)
+        if (count := len(each.result.data.encoding.levels))
+        else ""
+    ),
+    lambda each: tr("{count} left out", count=count) if (count := each.result.data.excluded.by_hand) else "",
     lambda each: tr("order {seed}", seed=seed) if (seed := each.document.preparation.row_order) else "",
     lambda each: tr("{count} {count:feature|features}", count=len(each.result.data.features)),
     lambda each: tr("{count} {count:row|rows}", count=len(each.document.table)),
@@ -106,3 +123,11 @@ def short_name(algorithm: Algorithm) -> str:
                 shown = parameter.describe(value)[:30] if isinstance(parameter, Points) else show(value)
                 parts.append(f"{parameter.label} {shown}")
     return show(parts)
+
+
+def _transforms(document: Document) -> str:
+    transform = document.preparation.transform
+    if isinstance(transform, str):
+        return "" if transform == "none" else str(TRANSFORM.options[transform])
+    counts = Counter(kind for _, kind in transform)
+    return show([f"{TRANSFORM.options[kind]} ({count})" for kind, count in counts.items()])

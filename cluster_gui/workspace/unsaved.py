@@ -19,6 +19,7 @@ class Baseline:
         document = project.document
         state: tuple[object, ...] = (
             [_Same(column.values) for column in document.table.columns],
+            (document.preparation.left_out, document.preparation.subsets),  # Rows that were picked by hand.
             {slot: name.text for slot, name in document.names.items()},
             [
                 (_Same(run.document.table), run.document.preparation, run.document.algorithm)
@@ -26,7 +27,9 @@ class Baseline:
             ],
         )
         if is_saved:  # In a project, the settings are part of the work.
-            roles = [column.role for column in document.table.columns]
+            roles = [
+                (column.name, column.role, column.measure, column.order) for column in document.table.columns
+            ]
             state += (roles, document.table.feature_order, document.preparation, document.algorithm)
         return cls(state, is_saved)
 

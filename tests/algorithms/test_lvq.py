@@ -9,7 +9,8 @@ from scipy.spatial.distance import cdist
 
 from cluster_gui import UserError, cluster
 from cluster_gui.core.resources import RESOURCES
-from cluster_gui.data.dataset import NO_CLASS, Dataset
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.lexicons import NO_CLASS
 from tests.support import benchmark, blobs, watch
 
 

@@ -4,8 +4,8 @@ from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
 
 from cluster_gui import UserError
-from cluster_gui.data.dataset import NO_CLASS
-from cluster_gui.data.preparation import encode_classes, prepare, spreads_differ
+from cluster_gui.data.lexicons import NO_CLASS, encode_classes
+from cluster_gui.data.preparation import prepare
 from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
@@ -62,11 +62,6 @@ def test_a_word_among_class_numbers_is_a_class():
     column = read_text("x,kind\n1,2\n2,noise\n3,1\n4,\n5,2").find("kind")
     codes, class_names = encode_classes(column)
     assert (codes.tolist(), class_names) == ([1, 2, 0, NO_CLASS, 1], ("1", "2", "noise"))
-
-
-def test_spreads_differ_beyond_tenfold():
-    assert spreads_differ(as_table([[0, 0], [1, 11]]))
-    assert not spreads_differ(as_table([[0, 0, 5], [1, 9, 5], [None, None, 5]]))
 
 
 @pytest.mark.parametrize(

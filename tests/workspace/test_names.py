@@ -5,7 +5,7 @@ import pytest
 
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.core.table import Role
-from cluster_gui.data.preparation import encode_classes
+from cluster_gui.data.lexicons import encode_classes
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading.opening import read_text
 from cluster_gui.workspace.clustering import cluster_document

@@ -39,14 +39,14 @@ def _marks(discard: Summaries, compressed: Summaries, retained: Summaries, radiu
 
 def _summary_table(data: Dataset, sets: Sets) -> StepTable | None:
     discard, compressed, retained = sets.discard, sets.compressed, sets.retained
-    if max(discard.size + sets.waiting.size, len(data.features)) > TABLE_ROWS:
+    if max(discard.size + sets.waiting.size, len(data.axes)) > TABLE_ROWS:
         return None
     groups = discard.joined(compressed).joined(retained)
     names = [*center_names(discard.size, "DS"), *center_names(compressed.size, "CS")]
     names += [f"RS {data.name(int(row))}" for row in retained.roots]
     sums = groups.counts[:, None] * groups.means
     values = np.column_stack([groups.counts, sums, groups.squares + sums * groups.means])
-    headers = ["N", *(f"{total}({name})" for total in ("SUM", "SUMSQ") for name in data.features)]
+    headers = ["N", *(f"{total}({name})" for total in ("SUM", "SUMSQ") for name in data.axes)]
     return StepTable(Text("Summaries"), names, headers, as_floats(values))
 
 

@@ -32,7 +32,7 @@ def mixture_marks(mixture: Mixture, path: list[Floats] | None = None) -> list[Ma
 
 
 def _parameter_table(data: Dataset, mixture: Mixture) -> StepTable | None:
-    covariances, columns = mixture.covariances, len(data.features)
+    covariances, columns = mixture.covariances, len(data.axes)
     extra: list[tuple[Text | str, Floats | Ints]] = [("α", mixture.weights)]
     for axis in range(columns):
         whole = covariances.ndim == 3 and columns <= _TABLE_COVARIANCE_COLUMNS

@@ -110,7 +110,7 @@ def split_scene(this: Round, chosen: Ints, centers: Floats) -> Scene:
                 old=old + 1,
                 center=clusters.centers[old],
                 std=clusters.widest[old],
-                feature=this.data.features[clusters.widest_axes[old]],
+                feature=this.data.axes[clusters.widest_axes[old]],
                 upper=centers[old],
                 new=new + 1,
                 lower=centers[new],
@@ -122,7 +122,7 @@ def split_scene(this: Round, chosen: Ints, centers: Floats) -> Scene:
         marks.insert(0, Ellipses(clusters.centers, np.arange(count), np.square(clusters.deviations), 1.0))
         marks.insert(1, Links(centers[chosen], centers[count:], chosen))
     spreads = [
-        (f"σ({name})", values) for name, values in zip(this.data.features, clusters.deviations.T, strict=True)
+        (f"σ({name})", values) for name, values in zip(this.data.axes, clusters.deviations.T, strict=True)
     ]
     table = center_table(this.data, clusters.centers, [*_size_and_distance(clusters), *spreads])
     title = Text("Round {round}: look for splits", round=this.number)

@@ -22,7 +22,8 @@ from cluster_gui.core.marks import Mark
 from cluster_gui.core.parameters import Flag, Integer, Number, PointList
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import Text, tr
-from cluster_gui.data.dataset import NO_CLASS, Dataset
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.lexicons import NO_CLASS
 from cluster_gui.kernels.centers.assignment import nearest_centers
 from cluster_gui.kernels.centers.lloyd import kmeans_labels
 from cluster_gui.kernels.labels import without_empty

@@ -16,6 +16,7 @@ def describe(table: Table) -> dict[str, Any]:
             {
                 "name": column.name,
                 "kind": "text" if column.numbers is None else "number",
+                "measure": column.measure.value,
                 "role": column.role.value,
                 "missing": int(column.missing.sum()),
                 "mean": _mean(column),

@@ -8,7 +8,7 @@ from cluster_gui.charts.scatter import Scatter, scatter_figure
 from cluster_gui.core.arrays import sample_rows
 from cluster_gui.core.table import Role, Table
 from cluster_gui.core.text import tr
-from cluster_gui.data.preparation import encode_classes
+from cluster_gui.data.lexicons import encode_classes
 from cluster_gui.data.projection import STRIP, axis_choices, axis_name, choose_axes
 from cluster_gui.gui.canvas.canvas import Canvas
 from cluster_gui.gui.controller import Controller, Tool

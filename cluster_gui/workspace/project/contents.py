@@ -1,7 +1,7 @@
 """What a project holds, and saving and loading it as a whole."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -48,7 +48,7 @@ def save_project(project: Project, path: Path, *, portable: bool = True) -> None
     def dump_run(document: Document, clustering: Clustering | None) -> Json:
         return {
             "table": tables.setdefault(document.table, len(tables)),
-            "preparation": asdict(document.preparation),
+            "preparation": documents.dump_preparation(document.preparation, writer),
             "algorithm": documents.dump_algorithm(document.algorithm),
             "names": [
                 {"slot": int(slot), "name": name.text, "ids": writer.add(name.ids), "next_id": name.next_id}
@@ -99,7 +99,7 @@ class _Runs:
         """A result can be computed again, so one that does not suit this version must not cost the data."""
         document = Document(
             self._tables[node["table"].integer(0, len(self._tables) - 1)],
-            documents.load_preparation(node["preparation"]),
+            documents.load_preparation(node["preparation"], self._reader),
             documents.load_algorithm(node["algorithm"]),
             {each["slot"].integer(0, 2 * _SPARE_SLOTS): self._name(each) for each in node["names"].each()},
             self._lineage,

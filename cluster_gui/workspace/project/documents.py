@@ -1,7 +1,8 @@
 """Tables, settings and the view in a project file."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
@@ -10,9 +11,20 @@ from cluster_gui.algorithms import algorithm_ids, find_algorithm
 from cluster_gui.core.arrays import Floats, Texts
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice, Parameter
-from cluster_gui.core.table import Column, Edits, ReadOptions, Role, Source, Table
+from cluster_gui.core.table import Column, Edits, Measure, ReadOptions, Role, Source, Table
+from cluster_gui.data.conditions import OPERATORS, Condition
 from cluster_gui.data.projection import AxisKey
-from cluster_gui.data.settings import PREPARATION, Preparation
+from cluster_gui.data.settings import (
+    COMPONENTS,
+    MISSING,
+    PER_ROW,
+    ROW_ORDER,
+    SCALE,
+    TRANSFORM,
+    Preparation,
+    RowSet,
+    Subset,
+)
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.model import Extent, Size
 from cluster_gui.workspace.document import View
@@ -21,6 +33,13 @@ from cluster_gui.workspace.project.arrays import Arrays
 from cluster_gui.workspace.project.messages import dump_message, load_message
 from cluster_gui.workspace.project.nodes import Damaged, Json, Node, Value
 
+_PLAIN_SETTINGS: dict[str, Parameter] = {
+    "scale": SCALE,
+    "missing": MISSING,
+    "row_order": ROW_ORDER,
+    "per_row": PER_ROW,
+    "components": COMPONENTS,
+}
 _READ_OPTIONS = {
     "encoding": Node.text,
     "separator": Node.text,
@@ -39,6 +58,8 @@ def dump_table(table: Table, writer: Writer, folder: Path | None) -> Json:
             "role": each.role.value,
             "numbers": writer.add(each.numbers),
             "texts": writer.add(each.texts),
+            "measure": each.declared,
+            "order": each.order,
         }
         for each in table.columns
     ]
@@ -67,8 +88,48 @@ def load_table(node: Node, reader: Reader, folder: Path) -> Table:
     )
 
 
-def load_preparation(node: Node) -> Preparation:
-    return _settings(Preparation, node, PREPARATION)
+def dump_preparation(preparation: Preparation, writer: Writer) -> Json:
+    def dump_subset(subset: Subset) -> Json:
+        return {
+            "name": subset.name,
+            "ids": writer.add(subset.rows.ids),
+            "beside": list(map(dump_subset, subset.beside)),
+        }
+
+    transform = preparation.transform
+    return {name: getattr(preparation, name) for name in _PLAIN_SETTINGS} | {
+        "where": list(map(asdict, preparation.where)),
+        "transform": transform if isinstance(transform, str) else dict(transform),
+        "weights": dict(preparation.weights),
+        "left_out": writer.add(preparation.left_out.ids) if preparation.left_out else None,
+        "subsets": list(map(dump_subset, preparation.subsets)),
+    }
+
+
+def load_preparation(node: Node, reader: Reader) -> Preparation:
+    def rows(ids: Node) -> RowSet:
+        return RowSet.of(Arrays(reader).ids(ids, 2**62))
+
+    def subset(part: Node, beside: Sequence[Node] = ()) -> Subset:
+        return Subset(part["name"].text(), rows(part["ids"]), tuple(map(subset, beside)))
+
+    def transform(word: Node) -> str:
+        return word.one_of(list(TRANSFORM.options))
+
+    by_column = isinstance(node["transform"].value, dict)
+    loaded = {
+        "where": [
+            Condition(each["column"].text(), each["operator"].one_of(list(OPERATORS)), each["value"].text())
+            for each in node["where"].each()
+        ],
+        "transform": {name: transform(word) for name, word in node["transform"].entries()}
+        if by_column
+        else node["transform"].optional(transform) or "none",
+        "weights": {name: weight.finite() for name, weight in node["weights"].entries()},
+        "left_out": node["left_out"].optional(rows) or RowSet(),
+        "subsets": tuple(subset(each, each["beside"].each()) for each in node["subsets"].each()),
+    }
+    return _settings(Preparation, node, _PLAIN_SETTINGS, loaded)
 
 
 def dump_algorithm(algorithm: Algorithm) -> Json:
@@ -80,9 +141,12 @@ def load_algorithm(node: Node) -> Algorithm:
     return _settings(kind, node["parameters"], kind.parameters())
 
 
-def _settings(kind: Callable[..., Value], node: Node, declared: Mapping[str, Parameter]) -> Value:
-    """A setting that the file lacks has its default."""
-    given = node.only(declared)
+def _settings(
+    kind: Callable[..., Value], node: Node, declared: Mapping[str, Parameter], loaded: Json | None = None
+) -> Value:
+    """A setting that the file lacks has its default. Those that are `loaded` already are only passed on."""
+    loaded = loaded or {}
+    given = node.only([*declared, *loaded]) | loaded
     for name, parameter in declared.items():
         if isinstance(parameter, Choice) and isinstance(given.get(name), str):
             node[name].one_of(list(parameter.options))
@@ -112,8 +176,11 @@ def _load_column(node: Node, arrays: Arrays) -> Column:
     role = node["role"].one_of(list(Role))
     numbers = arrays.optional(node["numbers"], Floats, Extent(Size.POINTS, finite=False))
     texts = arrays.optional(node["texts"], Texts, Extent(Size.POINTS))
-    node.require(numbers is not None or (texts is not None and role is not Role.FEATURE))
-    return Column(node["name"].text(), role, numbers, texts)
+    node.require(numbers is not None or texts is not None)
+    measure, order = node["measure"].optional(lambda word: word.one_of(list(Measure))), node["order"].texts()
+    node["measure"].require(numbers is not None or measure is not Measure.NUMBER)
+    node["order"].require(len(set(order)) == len(order) and (measure is Measure.ORDINAL or not order))
+    return Column(node["name"].text(), role, numbers, texts, measure, order)
 
 
 def _dump_edits(edits: Edits, writer: Writer) -> Json:

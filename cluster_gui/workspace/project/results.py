@@ -34,7 +34,7 @@ def dump_result(result: Result, writer: Writer) -> Json:
 def load_result(node: Node, reader: Reader, algorithm: Algorithm, data: Dataset) -> Result:
     node.require(not algorithm.refusal())
     data = data.under(algorithm.distance())
-    sizes = {Size.POINTS: len(data), Size.FEATURES: len(data.features), Size.CLASSES: len(data.class_names)}
+    sizes = {Size.POINTS: len(data), Size.FEATURES: len(data.axes), Size.CLASSES: len(data.class_names)}
     rows = Arrays(reader, sizes).get(node["rows"], Ints, Extent(Size.POINTS))
     node["rows"].require(np.array_equal(np.sort(rows), data.rows))
     reading = Reading.of(data, np.searchsorted(data.rows, rows))
