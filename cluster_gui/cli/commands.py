@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from cluster_gui.algorithms import all_algorithms, find_algorithm
+from cluster_gui.analysis.checks import check_data
 from cluster_gui.analysis.naming import NamedResult
 from cluster_gui.analysis.scores import score_result, silhouettes_of
-from cluster_gui.cli.data_options import data_keywords
+from cluster_gui.cli.data_options import data_keywords, remedy_flags
 from cluster_gui.cli.outputs import prepare_outputs, values_for
 from cluster_gui.cli.terminal import print_json, print_lines, print_sheet, progress_bar
 from cluster_gui.core.errors import UserError
@@ -20,12 +21,13 @@ from cluster_gui.core.parameters import Choice
 from cluster_gui.core.sheet import Field, listing
 from cluster_gui.core.table import ReadOptions, Table
 from cluster_gui.core.text import show, tr
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.keywords import configure
 from cluster_gui.data.projection import AxisKey, axis_choices
 from cluster_gui.files.reading import describe, read_table
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.result import Result
-from cluster_gui.summary.script import flag_of, parameter_flags
+from cluster_gui.summary.script import flag_of, parameter_flags, shell_line
 from cluster_gui.summary.settings import notes_on, settings_of
 from cluster_gui.summary.sheets import cluster_sheet, index_sheet
 from cluster_gui.workspace.clustering import cluster_document
@@ -35,6 +37,7 @@ from cluster_gui.workspace.project import is_project, load_project
 PARAMETER = "parameter_"  # Keeps an algorithm's parameters apart from the command's own options.
 _LISTED_CLUSTERS = 50
 _LISTED_FEATURES = 20
+_LONGEST_FLAGS = 1000  # Characters.
 
 
 def default_of(algorithm: Algorithm, name: str) -> str:
@@ -92,7 +95,8 @@ def run_command(options: Namespace) -> int:
     }
     algorithm = find_algorithm(options.algorithm)().with_values(**given)
     writers = prepare_outputs(options)
-    document = _document(options, algorithm)
+    read = _read(options)
+    document = _document(options, read, algorithm)
     view = View(_axis(document.table, options.x), _axis(document.table, options.y))
     with progress_bar(algorithm.about.name):
         clustering = cluster_document(document)
@@ -100,9 +104,10 @@ def run_command(options: Namespace) -> int:
         with progress_bar(path.name):
             write(path, clustering, view)
     if options.json:
-        print_json(_result_object(clustering.result))
+        print_json(_result_object(clustering.result) | {"checks": _advice(clustering.result.data, read)})
     else:
         _print_result(clustering)
+        _print_advice(clustering.result.data, read)
     if not options.show:
         return 0
     from cluster_gui.gui.app import launch
@@ -113,8 +118,8 @@ def run_command(options: Namespace) -> int:
 def suggest_command(options: Namespace) -> None:
     from cluster_gui.analysis.suggestions import suggestions
 
-    document = _document(options, Document().algorithm)
-    data = document.dataset()
+    read = _read(options)
+    data = _document(options, read, Document().algorithm).dataset()
     with progress_bar(tr("Suggest")):
         found = suggestions(data)
         results = [suggestion.on_all_rows(data) for suggestion in found] if options.json else []
@@ -126,6 +131,7 @@ def suggest_command(options: Namespace) -> None:
     print_sheet(listing("", [""] * 3, ranking))
     if rows := found[0].sampled_rows:
         print(tr("The settings were chosen on a sample of {rows} rows.", rows=rows))
+    _print_advice(data, read)
 
 
 def _read(options: Namespace) -> Table:
@@ -135,9 +141,34 @@ def _read(options: Namespace) -> Table:
         return read_table(options.file, **values_for(ReadOptions, options))
 
 
-def _document(options: Namespace, algorithm: Algorithm) -> Document:
-    table = _read(options)
-    return Document(*configure(table, data_keywords(options, table)), algorithm)
+def _document(options: Namespace, read: Table, algorithm: Algorithm) -> Document:
+    return Document(*configure(read, data_keywords(options, read)), algorithm)
+
+
+def _advice(data: Dataset, read: Table) -> list[dict[str, Any]]:
+    """The checks, each with the flags that apply its remedy."""
+    return [
+        {
+            "key": check.key,
+            "message": check.sentence,
+            "remedy": check.label,
+            "flags": remedy_flags(check, data.table, data.preparation, read),
+        }
+        for check in check_data(data.table, data.preparation, data.distance)
+    ]
+
+
+def _print_advice(data: Dataset, read: Table) -> None:
+    for advice in _advice(data, read):
+        flags = shell_line(advice["flags"])
+        shown = (
+            flags
+            if len(flags) <= _LONGEST_FLAGS
+            else tr("{flag} (--json lists it whole)", flag=advice["flags"][0])
+        )
+        print_lines(
+            "", advice["message"], "  " + tr("{remedy}: {flags}", remedy=advice["remedy"], flags=shown)
+        )
 
 
 def _axis(table: Table, word: str | None) -> AxisKey | None:

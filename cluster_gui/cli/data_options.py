@@ -7,19 +7,21 @@ from typing import Any
 
 import numpy as np
 
+from cluster_gui.analysis.checks import Check
 from cluster_gui.core.arrays import Flags
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.table import Table
+from cluster_gui.core.table import Role, Table
 from cluster_gui.core.text import tr
-from cluster_gui.data.keywords import DataKeywords
-from cluster_gui.data.settings import COMPONENTS, MISSING, PER_ROW, ROW_ORDER, SCALE, TRANSFORM
+from cluster_gui.data.keywords import DataKeywords, keywords_for
+from cluster_gui.data.settings import COMPONENTS, MISSING, PER_ROW, ROW_ORDER, SCALE, TRANSFORM, Preparation
+from cluster_gui.summary.script import keyword_flags
 
 
 def add_data_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("data (a column is a name, else a number counted from 1)").add_argument
     add("--columns", metavar="A,B", help="the columns to cluster on")
     add("--class-column", dest="classes", metavar="C", help="the column of known classes")
-    add("--categories", metavar="A,B", help="columns whose numbers are codes, not amounts")
+    add("--categories", action="append", metavar="A,B", help="columns whose numbers are codes, not amounts")
     add("--ordinal", action="append", metavar="A=S,M,L", help="a column's values, lowest first; repeatable")
     add("--where", action="append", metavar="CONDITION", help="such as “age >= 30”; repeatable")
     add("--only", metavar="ROWS", help="cluster only these rows, counted from 1, such as 1-50,72")
@@ -39,8 +41,10 @@ def data_keywords(options: Namespace, table: Table) -> dict[str, Any]:
     }
     for name, value in keywords.items():
         match name:
-            case "columns" | "categories":
-                keywords[name] = [value] if value in table.by_name else _split(value)
+            case "columns":
+                keywords[name] = _columns(value, table)
+            case "categories":
+                keywords[name] = [key for text in value for key in _columns(text, table)]
             case "ordinal":
                 keywords[name] = dict(map(_ordinal, value))
             case "only" | "leave_out":
@@ -50,6 +54,21 @@ def data_keywords(options: Namespace, table: Table) -> dict[str, Any]:
             case "transform" if "=" in value:
                 keywords[name] = _pairs(name, value)
     return keywords
+
+
+def remedy_flags(check: Check, table: Table, preparation: Preparation, read: Table) -> list[str]:
+    """What to add to the command, or to give in place of the flag that it has. `read` is the file's table."""
+
+    def keywords(table: Table, preparation: Preparation) -> dict[str, Any]:
+        names = [column.name for column in table.having(Role.FEATURE)]
+        return {"columns": names} | keywords_for(table, preparation, read)
+
+    before, after = keywords(table, preparation), keywords(*check.remedy(table, preparation))
+    return keyword_flags({name: value for name, value in after.items() if value != before.get(name)}, table)
+
+
+def _columns(text: str, table: Table) -> list[str]:
+    return [text] if text in table.by_name else _split(text)
 
 
 def _split(text: str) -> list[str]:

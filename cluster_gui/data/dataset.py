@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats, as_ints, sample_rows
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column, Role, Table
-from cluster_gui.core.text import Text, format_point
+from cluster_gui.core.text import Text
 from cluster_gui.data.encoding import Encoding
 from cluster_gui.data.geometry import Geometry, Need
 from cluster_gui.data.normed import Normed
@@ -169,12 +169,6 @@ class Dataset:
     def name(self, point: int) -> str:
         """What captions call a point: x5 is the table's fifth row."""
         return f"x{self.rows[point] + 1}"
-
-    def spell(self, position: Floats) -> Floats | str:
-        """A position for a caption: as it is encoded, but with each category by the name of its mode."""
-        if not self.encoding.levels:
-            return position
-        return format_point(self.encoding.shown(position[None])[1][0].tolist())
 
     def names(self) -> list[str]:
         return [self.name(point) for point in range(len(self))]

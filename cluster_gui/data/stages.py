@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from cluster_gui.core.arrays import Floats, Ints, as_floats, as_ints
+from cluster_gui.core.arrays import Flags, Floats, Ints, as_floats, as_ints
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import Text
 from cluster_gui.data.components import Components
@@ -247,6 +247,16 @@ class Coding(Stage):
     @cached_property
     def starts(self) -> Ints:
         return as_ints(self.widths.cumsum() - self.widths)
+
+    @cached_property
+    def categorical(self) -> Flags:
+        """For each axis, whether it is a category's."""
+        return np.isin(np.arange(self.features), list(self.counts)).repeat(self.widths)
+
+    @cached_property
+    def one_hot(self) -> Flags:
+        """For each axis, whether it is one of several."""
+        return np.repeat(self.widths > 1, self.widths)
 
     def apply(self, values: Floats) -> Floats:
         """A value that was never seen is equally far from all that were."""

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+import numpy as np
+
 from cluster_gui.core.arrays import AnyArray, Ints
-from cluster_gui.core.text import Text
+from cluster_gui.core.text import Text, format_point
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 
 Item = TypeVar("Item")
@@ -34,3 +36,24 @@ def name_members(data: Dataset, members: Ints) -> str:
     """A cluster as a textbook writes it: {x1, x4, x5}."""
     names = cut_off([*map(data.name, members[:TABLE_ROWS])], len(members))
     return f"{{{', '.join(names)}}}"
+
+
+def spelled(text: Text, data: Dataset) -> Text:
+    """The message with the categories in each of its points called by their names."""
+
+    def spell(value: object) -> object:
+        match value:
+            case Text():
+                return spelled(value, data)
+            case list() | tuple():
+                return type(value)(map(spell, value))
+            case np.ndarray() if value.shape == (len(data.axes),):
+                return format_point(data.encoding.shown(value[None])[1][0].tolist())
+            case _:
+                return value
+
+    if not data.encoding.levels:
+        return text
+    return Text(
+        text.template, context=text.context, **{name: spell(each) for name, each in text.values.items()}
+    )

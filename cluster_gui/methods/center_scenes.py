@@ -84,11 +84,20 @@ def center_table(
     data: Dataset, centers: Floats, extra: Sequence[tuple[Text | str, Floats | Ints]] = (), letter: str = "Z"
 ) -> StepTable | None:
     """A row for each center: its coordinates, then the `extra` columns."""
-    if max(centers.shape) > TABLE_ROWS:
+    if len(centers) > TABLE_ROWS:
         return None
-    names = [*data.features, *(name for name, _ in extra)]
-    values = as_floats(np.column_stack([centers, *(column for _, column in extra)]))
-    return StepTable(Text("Cluster centers"), center_names(len(centers), letter), names, values)
+    features, cells = data.encoding.shown(centers)
+    if len(features) > TABLE_ROWS:
+        return None
+    words = {
+        place: list(column)
+        for place, column in enumerate(cells.T)
+        if any(isinstance(cell, str) for cell in column)
+    }
+    numbers = np.where(np.isin(np.arange(len(features)), list(words)), np.nan, cells)
+    names = [*features, *(name for name, _ in extra)]
+    values = as_floats(np.column_stack([numbers, *(column for _, column in extra)]))
+    return StepTable(Text("Cluster centers"), center_names(len(centers), letter), names, values, words=words)
 
 
 def start_scene(data: Dataset, centers: Floats, line: int) -> Scene:

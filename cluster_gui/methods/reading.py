@@ -10,6 +10,7 @@ import numpy as np
 from cluster_gui.core.arrays import AnyArray, Floats, Ints, as_ints
 from cluster_gui.core.charts import Chart, DecisionGraph, Dendrogram
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.methods.captions import spelled
 from cluster_gui.methods.steps import Scene
 
 
@@ -44,7 +45,8 @@ class Reading:
 
     def scene(self, make: Callable[[], Scene]) -> Scene:
         scene = make()
-        return replace(scene, labels=self.values(scene.labels))
+        title, caption = spelled(scene.title, self.data), spelled(scene.caption, self.data)
+        return replace(scene, title=title, caption=caption, labels=self.values(scene.labels))
 
     def chart(self, chart: Chart) -> Chart:
         if isinstance(chart, Dendrogram):

@@ -16,6 +16,7 @@ from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.new_rows import encode_new_rows
 from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.methods.captions import spelled
 from cluster_gui.methods.model import CenterModel, Model, SoftModel, TreeModel
 from cluster_gui.methods.reading import Reading
 from cluster_gui.methods.steps import Scene
@@ -115,7 +116,9 @@ class Result:
 
     def explain(self, point: int) -> Text:
         """Why the row `rows[point]` is in its cluster."""
-        return self._method.explain(self.reading.data, self.model, self.reading.place_of(point))
+        return spelled(
+            self._method.explain(self.reading.data, self.model, self.reading.place_of(point)), self.data
+        )
 
     @cached_property
     def marks(self) -> Sequence[Mark]:

@@ -1,7 +1,7 @@
 """What an algorithm yields on its way."""
 
-from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ class StepTable:
     column_names: Sequence[Text | str]
     values: Floats
     lit: Sequence[tuple[int, int]] = ()
+    words: Mapping[int, Sequence[str]] = field(default_factory=dict)  # By column, in place of its values.
 
 
 @dataclass(frozen=True, eq=False)
