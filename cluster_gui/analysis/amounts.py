@@ -12,7 +12,7 @@ from cluster_gui.core.table import LARGEST_VALUE, Column, Measure, Role, Table
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.preparation import prepare
 from cluster_gui.data.settings import Preparation
-from cluster_gui.data.units import shares_one_unit
+from cluster_gui.data.units import fill_one_range, shares_one_unit
 
 _SAMPLE_CELLS = 1_000_000
 _FEWEST_SAMPLED, _MOST_SAMPLED = 200, 20_000
@@ -106,6 +106,12 @@ class Amounts:
     @cached_property
     def share_a_unit(self) -> bool:
         return bool(self.prepared and shares_one_unit(self.features, self.prepared.points, self.preparation))
+
+    @property
+    def are_bounded(self) -> bool:
+        """Whether all fill one scale, as pixels do, so that no value is extreme however rare it is."""
+        reaches_the_top = bool(self.quantile(0.95).max() >= 0.9 * self.quantile(1).max())
+        return len(self.columns) > 2 and fill_one_range(self.values) and reaches_the_top
 
 
 def far_rows(amounts: Amounts, passed_over: Collection[int]) -> dict[int, Column]:

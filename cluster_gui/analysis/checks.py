@@ -72,7 +72,7 @@ def check_data(table: Table, preparation: Preparation, distance: Distance | None
             coded, skewed = _missing_codes(amounts), _skewed(amounts)
             parts = list(_composition(amounts))
             found += [*_missing_code_checks(amounts, coded), *_codes(amounts), *_twins(amounts), *parts]
-            if preparation.per_row == "none" and not parts:
+            if preparation.per_row == "none" and not parts and not amounts.are_bounded:
                 found += _skew_checks(amounts, [place for place in skewed if place not in coded])
                 found += _outliers(amounts, {*coded, *skewed})
         if preparation.scale == "none" and not (distance and distance.ignores_scale):

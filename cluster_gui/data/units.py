@@ -32,6 +32,7 @@ _SMOOTH = 0.8  # The correlation of neighboring points of a curve.
 _MANY = 16  # Among so many columns on one scale, such as pixels, some hardly vary.
 _NEARLY_FULL = 0.8  # Of the whole range.
 _HALF_FULL = 0.5
+_LEVEL = 5  # The means of like readings lie within this many spreads.
 
 
 def shares_one_unit(columns: Sequence[Column], values: Floats, preparation: Preparation) -> bool:
@@ -48,7 +49,12 @@ def shares_one_unit(columns: Sequence[Column], values: Floats, preparation: Prep
         return True
     sample = sample[:, varying] / np.abs(sample[:, varying]).max()
     names = [columns[feature].name for feature in varying.tolist()]
-    return _are_named_alike(names, sample) or _fill_one_range(sample) or _trace_a_curve(names, sample)
+    return (
+        _are_named_alike(names, sample)
+        or fill_one_range(sample)
+        or _lie_alike(sample)
+        or _trace_a_curve(names, sample)
+    )
 
 
 def _are_named_alike(names: list[str], sample: Floats) -> bool:
@@ -62,15 +68,18 @@ def _are_named_alike(names: list[str], sample: Floats) -> bool:
     return bool(agree and spreads.max() <= _ALIKE * spreads.min())
 
 
-def _fill_one_range(sample: Floats) -> bool:
-    """Pixels, marks, or answers on one scale."""
-    filled = np.ptp(sample, axis=0) / np.ptp(sample)
-    if filled.min() >= _HALF_FULL and np.median(filled) >= _NEARLY_FULL:
-        return True
-    if len(filled) < _MANY:
-        return False
-    # A few amounts among many yes/no columns, or the reverse, are not on one scale.
-    return bool(np.median(filled) >= _NEARLY_FULL or np.quantile(filled, 0.1) >= 1 / _NEIGHBORLY)
+def fill_one_range(sample: Floats) -> bool:
+    """Pixels, marks, or answers on one scale. Gaps are passed over."""
+    low, high = np.fmin.reduce(sample, axis=0), np.fmax.reduce(sample, axis=0)
+    filled = (high - low) / (high.max() - low.min())
+    return bool(np.median(filled) >= _NEARLY_FULL and (len(filled) >= _MANY or filled.min() >= _HALF_FULL))
+
+
+def _lie_alike(sample: Floats) -> bool:
+    """Many readings of one kind, such as the expression of genes: all have much the same level and spread."""
+    spreads, means = sample.std(axis=0), sample.mean(axis=0)
+    is_level = np.ptp(means) <= _LEVEL * np.median(spreads)
+    return bool(len(spreads) >= _MANY and is_level and spreads.max() <= _ALIKE * np.quantile(spreads, 0.1))
 
 
 def _trace_a_curve(names: list[str], sample: Floats) -> bool:

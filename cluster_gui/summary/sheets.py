@@ -173,6 +173,8 @@ def step_sheet(table: StepTable) -> Sheet:
     fields = [text_field("", table.row_names)]
     for place, (name, values) in enumerate(zip(table.column_names, table.values.T, strict=True)):
         field = number_field(name, values, lambda value: "" if np.isnan(value) else format_number(value))
+        if place in table.words:
+            field = text_field(name, table.words[place])
         fields.append(replace(field, lit={row for row, column in table.lit if column == place}))
     return Sheet(len(table.row_names), fields, table.title)
 

@@ -14,6 +14,13 @@ from cluster_gui.algorithms.kprototypes.prototypes import (
     stretched,
     usual_gamma,
 )
+from cluster_gui.algorithms.kprototypes.story import (
+    START,
+    assignment_scene,
+    explain_costs,
+    trial_scene,
+    update_scene,
+)
 from cluster_gui.core.arrays import Floats, Ints, as_floats, sample_rows
 from cluster_gui.core.parameters import Integer, Number, PointList
 from cluster_gui.core.text import Text
@@ -84,15 +91,15 @@ class KPrototypes(CenterMethod[PrototypeModel]):
         run = Prototypes(data, usual_gamma(data) if self.gamma is None else self.gamma)
         k = settle_k(run.points, self.k, self.centers, self.seed)
         start = as_floats(self.centers) if self.centers else (yield from self._best_start(run, k))
-        yield Step(_TRIALS_SHARE, partial(start_scene, data, start, story.START))
+        yield Step(_TRIALS_SHARE, partial(start_scene, data, start, START))
         path: list[Floats] = []
         for move in run.moves(start):
             progress = _TRIALS_SHARE + (1 - _TRIALS_SHARE) * run.rounds / (run.rounds + 20)
             if move is Move.ASSIGNED:
-                yield Step(progress, partial(story.assignment_scene, run, path))
+                yield Step(progress, partial(assignment_scene, run, path))
                 path.append(run.centers)
             else:
-                yield Step(progress, partial(story.update_scene, run, path))
+                yield Step(progress, partial(update_scene, run, path))
         labels, filled = without_empty(run.labels, len(run.centers))
         return PrototypeModel(
             labels=labels,
@@ -120,7 +127,7 @@ class KPrototypes(CenterMethod[PrototypeModel]):
             if trial.cost < least * (1.0 - TOLERANCE):
                 best = start if trial is run else trial.centers
                 least = trial.cost
-            scene = partial(story.trial_scene, run.data, trial, number, self.n_init, least)
+            scene = partial(trial_scene, run.data, trial, number, self.n_init, least)
             yield Step(_TRIALS_SHARE * number / self.n_init, scene)
         return best
 
@@ -128,7 +135,7 @@ class KPrototypes(CenterMethod[PrototypeModel]):
         return not self.centers
 
     def explain(self, data: Dataset, model: PrototypeModel, point: int) -> Text:
-        return story.explain_costs(data, model.centers, model.gamma, point, int(model.labels[point]))
+        return explain_costs(data, model.centers, model.gamma, point, int(model.labels[point]))
 
     def predict(self, data: Dataset, model: PrototypeModel, points: Floats) -> Ints:
         these, centers = (stretched(data.encoding, each, model.gamma) for each in (points, model.centers))
