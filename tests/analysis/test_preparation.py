@@ -70,7 +70,7 @@ def test_a_word_among_class_numbers_is_a_class():
         ([[1, None], [None, 2]], "drop", "Every row lacks"),
         ([[1, None], [2, None]], "mean", "is empty"),
         ([[1, None], [2, 5], [3, np.inf]], "mean", "Row 3"),
-        ([[1, 2]], "zero", "missing"),
+        ([[1, 2]], "guess", "missing"),
     ],
 )
 def test_refusals(points, missing, message):

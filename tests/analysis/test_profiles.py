@@ -14,7 +14,8 @@ def test_means_and_anova_in_original_units(scale):
     found = profile(labeled(points, labels, scale=scale))
     members = [labels == cluster for cluster in range(3)]
     anova = stats.f_oneway(*(points[each] for each in members))
-    np.testing.assert_allclose(found.centers, [points[each].mean(axis=0) for each in members])
+    centers = np.column_stack([column.values for column in found.centers])
+    np.testing.assert_allclose(centers[:-1], [points[each].mean(axis=0) for each in members])
     np.testing.assert_allclose(
         found.standardized, [stats.zscore(points)[each].mean(axis=0) for each in members]
     )

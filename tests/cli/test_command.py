@@ -60,6 +60,7 @@ def test_list_and_inspect(capsys, table):
     assert answer(capsys, "inspect", table)["columns"][1] == {
         "name": "a",
         "kind": "number",
+        "measure": "number",
         "role": "feature",
         "missing": 1,
         "mean": 4.5,
@@ -94,7 +95,9 @@ def test_no_parameter_clashes_with_an_option(capsys, algorithm_id):
         ("run kmean {}", "kmeans"),
         ("run kmeans {} --k 0", "whole number"),
         ("run kmeans {} --eps 1", "--eps"),
-        ("run kmeans {} --columns city", "holds text"),
+        ("run kmeans {} --weights city=2", "no feature"),
+        ("run kmeans {} --where a", "no condition"),
+        ("run kmeans {} --leave-out 0", "rows"),
         ("run kmeans {} --columns a,z", "no column “z”"),
         ("run kmeans {} --centers 1,2,3", "2 coordinates"),
         ("run kmeans {} --x city", "cannot be plotted"),

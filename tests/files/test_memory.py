@@ -41,7 +41,7 @@ def test_every_column_of_an_array_is_a_feature():
     ("points", "message"),
     [
         ([[1, 2], [3]], "same length"),
-        ([["a", "b"]], "rows of numbers"),
+        ([[{}, "b"]], "rows of numbers"),
         (np.zeros((2, 2, 2)), "rows of numbers"),
         (5, "rows of numbers"),
         ([[10**400]], "rows of numbers"),
