@@ -104,6 +104,12 @@ class Dataset:
         return self.encoding.axes
 
     @property
+    def applied_scale(self) -> str:
+        """The scaling that has an effect on its distances."""
+        is_undone = self.distance and self.distance.ignores_scale and not self.preparation.components
+        return "none" if is_undone else self.encoding.scale
+
+    @property
     def notes(self) -> list[Text]:
         """What there is to say of the rows, beyond what the reader said of the file."""
         notes = [edit_note] if (edit_note := self.table.edit_note) else []

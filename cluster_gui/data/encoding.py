@@ -4,7 +4,7 @@
 have a number for each axis.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -98,9 +98,9 @@ class Encoding:
             matrix[:, feature] = lexicon.read(column, rows) if lexicon else _numbers(column, rows)
         return matrix
 
-    def values(self, cells: Sequence[Sequence[Cell]]) -> Floats:
-        """The values of a few points that were typed, with a cell for each feature."""
-        return as_floats([list(map(self._value, self.features, point)) for point in cells])
+    def encode_cells(self, cells: Iterable[Iterable[Cell]]) -> Floats:
+        """The points of a few rows that were typed, with a cell for each feature."""
+        return self.encode([list(map(self._value, self.features, row)) for row in cells])
 
     def cells(self, values: Floats) -> AnyArray:
         """With each category's name in place of its code. It is an array of objects if any is a text."""

@@ -159,7 +159,5 @@ def with_points_encoded(algorithm: Algorithm, data: Dataset) -> Algorithm:
                         given=given,
                     )
                 )
-            encoded[name] = data.encoding.encode(
-                data.encoding.values([points] if parameter.single else points)
-            )
+            encoded[name] = data.encoding.encode_cells([points] if parameter.single else points)
     return algorithm.with_values(**encoded) if encoded else algorithm

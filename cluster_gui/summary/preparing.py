@@ -59,7 +59,7 @@ def preparation_sentences(data: Dataset) -> Iterator[Text]:
     if preparation.per_row != "none":
         yield _PER_ROW[preparation.per_row]
     yield from _on_measures(data)
-    if _is_scaled_by_its_distance(data):
+    if data.distance and data.distance.ignores_scale and not preparation.components:
         yield Text("The distance measures each feature in its own way, so scaling does not apply.")
     elif encoding.scale != "none" and any(not levels.ordered for levels in encoding.levels.values()):
         yield Text("The other features were scaled: {scale}.", scale=SCALE.options[encoding.scale])
@@ -83,7 +83,7 @@ def preparation_sentences(data: Dataset) -> Iterator[Text]:
         yield Text(
             "Distances and indices are in the prepared units, from which the centers were converted back."
         )
-    elif encoding.scale != "none" and not _is_scaled_by_its_distance(data):
+    elif data.applied_scale != "none":
         yield Text("Distances and indices are in the scaled units, centers in the original ones.")
     if preparation.row_order:
         yield Text("The rows were read in a shuffled order (seed {seed}).", seed=str(preparation.row_order))
@@ -92,7 +92,6 @@ def preparation_sentences(data: Dataset) -> Iterator[Text]:
 def preparation_rows(data: Dataset) -> list[tuple[Text, object, None]]:
     """Scaling, gaps and the order of the rows, and whatever else was used."""
     preparation = data.preparation
-    scale = "none" if _is_scaled_by_its_distance(data) else data.encoding.scale
     transforms = [
         Text("{name} = {value}", name=name, value=TRANSFORM.options[kind])
         for name, kind in _transforms(data).items()
@@ -108,7 +107,7 @@ def preparation_rows(data: Dataset) -> list[tuple[Text, object, None]]:
         (COMPONENTS.label, preparation.components and len(data.axes)),
     ]
     return [
-        (SCALE.label, SCALE.describe(scale), None),
+        (SCALE.label, SCALE.describe(data.applied_scale), None),
         (MISSING.label, MISSING.describe(preparation.missing), None),
         (ROW_ORDER.label, preparation.row_order, None),
         *((name, value, None) for name, value in optional if value),
@@ -159,10 +158,6 @@ def _on_measures(data: Dataset) -> Iterator[Text]:
         yield Text("These features count by rank: {names}.", names=orders)
     if names := _few([name for name, each in data.encoding.lexicons.items() if isinstance(each, Calendar)]):
         yield Text("These dates count in days: {names}.", names=names)
-
-
-def _is_scaled_by_its_distance(data: Dataset) -> bool:
-    return bool(data.distance and data.distance.ignores_scale and not data.preparation.components)
 
 
 def _parents(preparation: Preparation) -> str:
