@@ -14,6 +14,7 @@ from cluster_gui.analysis.checks import check_data
 from cluster_gui.analysis.naming import NamedResult
 from cluster_gui.analysis.scores import score_result, silhouettes_of
 from cluster_gui.cli.data_options import data_keywords, remedy_flags
+from cluster_gui.cli.evidence import print_evidence
 from cluster_gui.cli.outputs import prepare_outputs, values_for
 from cluster_gui.cli.terminal import print_json, print_lines, print_sheet, progress_bar
 from cluster_gui.core.errors import UserError
@@ -27,6 +28,7 @@ from cluster_gui.data.projection import AxisKey, axis_choices
 from cluster_gui.files.reading import describe, read_table
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.result import Result
+from cluster_gui.summary.findings import evidence_object
 from cluster_gui.summary.script import flag_of, parameter_flags, shell_line
 from cluster_gui.summary.settings import notes_on, settings_of
 from cluster_gui.summary.sheets import cluster_sheet, index_sheet
@@ -104,9 +106,15 @@ def run_command(options: Namespace) -> int:
         with progress_bar(path.name):
             write(path, clustering, view)
     if options.json:
-        print_json(_result_object(clustering.result) | {"checks": _advice(clustering.result.data, read)})
+        with progress_bar(algorithm.about.name):
+            weighed = {"evidence": evidence_object(clustering.result)} if options.evidence else {}
+        print_json(
+            _result_object(clustering.result) | weighed | {"checks": _advice(clustering.result.data, read)}
+        )
     else:
         _print_result(clustering)
+        if options.evidence:
+            print_evidence(clustering.result)
         _print_advice(clustering.result.data, read)
     if not options.show:
         return 0

@@ -22,7 +22,7 @@ from cluster_gui.core.marks import Mark
 from cluster_gui.core.parameters import Integer, Number
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.kernels.centers.lloyd import kmeans_labels, kmeans_seconds
+from cluster_gui.kernels.centers.starts import kmeans_labels, kmeans_seconds
 from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.captions import join
 from cluster_gui.methods.center_method import CenterMethod
@@ -160,10 +160,11 @@ class Bfr(CenterMethod[BfrModel]):
         k = min(self.k or 16, rows)
         chunk_size = min(self._chunk_size(rows, columns, k), rows)
         capacity = _capacity(rows, k, chunk_size)
-        chunk_seconds = 1e-3 + capacity**1.5 * columns * 1e-9
+        chunk_seconds = 1e-3 + capacity**1.5 * (columns + 30) * 3e-10
         seconds = kmeans_seconds(capacity, columns, k) + rows / chunk_size * chunk_seconds
         return Cost(
-            seconds + rows * columns * (k + 200) * 1e-10, memory=9 * rows + 160 * capacity * (columns + 2)
+            seconds + rows * (columns + 30) * (k + 200) * 1.5e-11,
+            memory=9 * rows + 160 * capacity * (columns + 2),
         )
 
 

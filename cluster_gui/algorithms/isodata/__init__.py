@@ -29,7 +29,8 @@ from cluster_gui.core.parameters import Integer, Number, PointList, Purpose
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.assignment import center_gaps, nearest_centers
-from cluster_gui.kernels.centers.lloyd import Lloyd, best_start, kmeans_labels, kmeans_seconds
+from cluster_gui.kernels.centers.lloyd import Lloyd
+from cluster_gui.kernels.centers.starts import best_start, kmeans_labels, kmeans_seconds
 from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.captions import OUTPUT
 from cluster_gui.methods.center_method import CenterMethod, IteratedModel
@@ -170,7 +171,7 @@ class Isodata(CenterMethod[IteratedModel]):
 
     def cost(self, rows: int, columns: int) -> Cost:
         k = min(max(self.k or 16, len(self.centers or ())), rows)
-        round_seconds = rows * (columns + 2) * (k + 60) * 1e-10
+        round_seconds = rows * (columns + 2) * (k + 60) * 3e-11
         return Cost(
             kmeans_seconds(rows, columns, k) + self.max_iter * round_seconds, 8 * rows * (columns + 10)
         )

@@ -25,7 +25,7 @@ from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.lexicons import NO_CLASS
 from cluster_gui.kernels.centers.assignment import nearest_centers
-from cluster_gui.kernels.centers.lloyd import kmeans_labels
+from cluster_gui.kernels.centers.starts import kmeans_labels
 from cluster_gui.kernels.labels import without_empty
 from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.center_method import CenterMethod
