@@ -82,7 +82,7 @@ class Amounts:
     def centered(self, values: Floats) -> Floats:
         """Values like `values`, less their means. A gap is 0."""
         shifted = values - np.fmin.reduce(values, axis=0)
-        return np.nan_to_num(shifted - np.nansum(shifted, axis=0) / self.counts.clip(1))
+        return as_floats(np.nan_to_num(shifted - np.nansum(shifted, axis=0) / self.counts.clip(1)))
 
     def skewness(self, values: Floats) -> Floats:
         centered = self.centered(values)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cluster_gui.analysis.amounts import Amounts, far_rows
-from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column, Measure, Role, Table
@@ -197,7 +197,7 @@ def _twins(amounts: Amounts) -> Iterator[Check]:
             pair = near[[later, alike[later].argmax()]]
             # Far clusters and outliers correlate any columns, but not their ranks.
             ranks = units[:, pair].argsort(axis=0, kind="stable").argsort(axis=0)
-            if abs(np.corrcoef(ranks.T)[0, 1]) >= _TWINS**2:
+            if abs(as_floats(np.corrcoef(ranks.T))[0, 1]) >= _TWINS**2:
                 originals.setdefault(*varied[pair].tolist())
     if originals:
         copies = sorted(originals)

@@ -67,7 +67,7 @@ class Condition:
         """For each row. An empty cell meets no condition."""
         compare, rows = OPERATORS[self.operator], np.arange(len(column.values))
         equates = self.operator in ("=", "!=")
-        if column.numbers is not None and not column.order and (number := self._number()) is not None:
+        if column.numbers is not None and not column.order and (number := self.number) is not None:
             if not (equates and column.texts is not None and self.value in column.texts):  # A long code.
                 return np.asarray(compare(column.numbers, number) & ~column.missing)
         if equates and column.texts is not None and column.measure is not Measure.DATE:
@@ -86,7 +86,8 @@ class Condition:
             tr("Column “{name}” holds numbers, and “{value}” is none.", name=column.name, value=self.value)
         )
 
-    def _number(self) -> float | None:
+    @property
+    def number(self) -> float | None:
         try:
             number = float(self.value.replace(",", "") if _GROUPED.fullmatch(self.value) else self.value)
         except ValueError:

@@ -1,9 +1,11 @@
 """A preparation in documents, edits, projects, scripts, reports and exports."""
 
+import runpy
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 from cluster_gui import UserError, read_table
 from cluster_gui.algorithms import find_algorithm
@@ -13,6 +15,7 @@ from cluster_gui.data.keywords import configure
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.writing.delimited import write_csv
 from cluster_gui.summary.preparing import preparation_sentences
+from cluster_gui.summary.standalone_script import save_standalone_script
 from cluster_gui.summary.tables import save_labels
 from cluster_gui.workspace import edits
 from cluster_gui.workspace.clustering import cluster_document
@@ -46,6 +49,37 @@ def test_scripts_and_commands_repeat_it(tmp_path, repeat, source):
     document = document_of(read_table(tmp_path / "in.csv") if source == "file" else COLUMNS, k=2)
     document = cluster_document(document).only_cluster(0)
     assert repeat(document, tmp_path) == expected(document)
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {},
+        {
+            "components": None,
+            "per_row": "clr",
+            "columns": ["a=b", "n", "code", "owner"],
+            "categories": None,
+            "weights": {"n": 2},
+        },
+        {
+            "components": None,
+            "transform": "rank",
+            "per_row": "zscore",
+            "scale": "robust",
+            "missing": "median",
+        },
+    ],
+)
+def test_pandas_alone_repeats_it(tmp_path, more):
+    gapped = COLUMNS | {"city": [None if row == 4 else each for row, each in enumerate(COLUMNS["city"])]}
+    result = cluster_document(
+        document_of(gapped, "agglomerative", KEYWORDS | more, linkage="ward", k=2)
+    ).result
+    save_standalone_script(result, tmp_path / "alone.py")
+    np.testing.assert_allclose(
+        pdist(runpy.run_path(str(tmp_path / "alone.py"))["X"]), pdist(result.data.points), atol=1e-9
+    )
 
 
 def test_a_project_keeps_it(tmp_path):
