@@ -128,7 +128,9 @@ def _carried_over(result: Result) -> Algorithm:
 def _alternatives(result: Result) -> Iterator[Alternative]:
     algorithm = _carried_over(result)
     for scale in _RIVAL_SCALINGS:
-        if scale != result.data.preparation.scale:
+        if scale != result.data.encoding.scale and not (
+            result.data.distance and result.data.distance.ignores_scale
+        ):
             yield Alternative(SCALE, scale, algorithm)
     for name, parameter in algorithm.parameters().items():
         if not (isinstance(parameter, Choice) and algorithm.applies(name)):

@@ -108,9 +108,8 @@ def run_command(options: Namespace) -> int:
     if options.json:
         with progress_bar(algorithm.about.name):
             weighed = {"evidence": evidence_object(clustering.result)} if options.evidence else {}
-        print_json(
-            _result_object(clustering.result) | weighed | {"checks": _advice(clustering.result.data, read)}
-        )
+        advice = _advice(clustering.result.data, read)
+        print_json(_result_object(clustering.result) | weighed | ({"checks": advice} if advice else {}))
     else:
         _print_result(clustering)
         if options.evidence:

@@ -9,6 +9,7 @@ from cluster_gui.analysis.sensitivity import check_sensitivity
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import portion
 from cluster_gui.core.text import show
+from cluster_gui.data.settings import SCALE
 from cluster_gui.methods.result import Result
 from cluster_gui.summary.justification import (
     k_notes,
@@ -50,7 +51,9 @@ def _k_object(result: Result) -> dict[str, Any]:
 
 def _sensitivity_object(result: Result) -> dict[str, Any]:
     sensitivity = check_sensitivity(result)
-    names = {parameter: name for name, parameter in (PREPARATION | result.algorithm.parameters()).items()}
+    names = {
+        parameter: name for name, parameter in ({"scale": SCALE} | result.algorithm.parameters()).items()
+    }
     table = [
         {
             "setting": names[each.parameter],

@@ -70,9 +70,9 @@ def test_a_dropped_file_shows_colored_clusters_at_once(user):
 
 def test_unlike_spreads_open_standardized(user):
     user.open(WINE)
-    assert user.bench.data.scale.currentData() == "zscore"
+    assert user.bench.data.scale.currentText() == "Auto (z-score)"
     user.open(IRIS)
-    assert user.bench.data.scale.currentData() == "none"
+    assert user.bench.data.scale.currentText() == "Auto (None)"
 
 
 def test_the_temperature_map_by_mouse(user):
@@ -80,8 +80,8 @@ def test_the_temperature_map_by_mouse(user):
     names = [column.name for column in user.workspace.document.table.columns]
     for name in set(user.result.data.features) ^ set(names[3:5]):
         tick(user, name)
-    user.use("one_pass", threshold=9)
     user.choose(user.bench.data.scale, "none")
+    user.use("one_pass", threshold=9)
     user.choose(user.bench.plot_page.x_axis, names[8])
     user.choose(user.bench.plot_page.y_axis, names[9])
     assert user.result.sizes.tolist() == [295, 609, 314, 36, 817, 10, 64, 19, 94, 35]
