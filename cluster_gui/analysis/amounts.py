@@ -117,7 +117,7 @@ class Amounts:
 def far_rows(amounts: Amounts, passed_over: Collection[int]) -> dict[int, Column]:
     """Each row that lies beyond the bulk of a column by more than the bulk's range, and after a gap.
 
-    The farthest comes first, and each has that column. There are none if they would be a cluster of their own.
+    The farthest comes first, each with that column. There are none if they would make a cluster.
     """
     tail = np.maximum(as_ints(_TAIL * amounts.counts), _FEWEST_IN_A_TAIL)
     bulks = np.column_stack([amounts.ranked(tail), amounts.ranked(amounts.counts - 1 - tail)])

@@ -143,7 +143,8 @@ def _missing_code_checks(amounts: Amounts, codes: dict[int, float]) -> Iterator[
         Condition(name, "!=", f"{code:.0f}") for name, code in zip(names, codes.values(), strict=True)
     ]
     sentence = Text(
-        "{names} {count:holds|hold} {codes}, far above {count:its|their} other values. Is that a code for “missing”?",
+        "{names} {count:holds|hold} {codes}, far above {count:its|their} other values. "
+        "Is that a code for “missing”?",
         names=_listed(names),
         count=len(names),
         codes=sorted({each.value for each in conditions}),
@@ -180,7 +181,7 @@ def _codes(amounts: Amounts) -> Iterator[Check]:
 
 
 def _twins(amounts: Amounts) -> Iterator[Check]:
-    """Twins lie alike along any direction, so among many columns only near ones on one direction are compared."""
+    """Twins lie alike along any direction, so only columns that are near on one are compared."""
     varied = np.flatnonzero(amounts.distinct > _RICH)
     if len(amounts.features) < 3 or len(varied) < 2:
         return

@@ -67,9 +67,9 @@ class Condition:
         """For each row. An empty cell meets no condition."""
         compare, rows = OPERATORS[self.operator], np.arange(len(column.values))
         equates = self.operator in ("=", "!=")
-        if column.numbers is not None and not column.order and (number := self.number) is not None:
-            if not (equates and column.texts is not None and self.value in column.texts):  # A long code.
-                return np.asarray(compare(column.numbers, number) & ~column.missing)
+        is_long_code = equates and column.texts is not None and self.value in column.texts
+        if column.numbers is not None and self.number is not None and not (column.order or is_long_code):
+            return np.asarray(compare(column.numbers, self.number) & ~column.missing)
         if equates and column.texts is not None and column.measure is not Measure.DATE:
             codes, cells = encode_classes(column)
             return np.array([*(compare(cell, self.value) for cell in cells), False])[codes]  # Gaps are -1.

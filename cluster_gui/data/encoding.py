@@ -51,7 +51,7 @@ class Encoding:
 
     @classmethod
     def fit(cls, columns: Sequence[Column], rows: Ints, preparation: Preparation) -> tuple[Self, Floats]:
-        """The encoding of these rows, and their points. Each stage is fitted to what those before it leave."""
+        """The encoding of these rows, and their points. Each stage is fitted to the output of the last."""
         names, as_zero = tuple(column.name for column in columns), preparation.missing == "zero"
         found = {column.name: lexicon_of(column, rows, gaps_are_zero=as_zero) for column in columns}
         bare = cls(names, lexicons={name: lexicon for name, lexicon in found.items() if lexicon})
@@ -127,7 +127,7 @@ class Encoding:
         return values[0] if points.ndim == 1 else values
 
     def shown(self, points: Floats) -> tuple[Sequence[str], AnyArray]:
-        """Headers and cells for a few points as the working shows them: encoded, but with categories by name."""
+        """Headers and cells of a few points for the working: encoded, but with categories by name."""
         if not self.levels or self.stage(Reduction):
             return self.axes, points
         cells = points[:, self.coding.starts].astype(object)

@@ -84,7 +84,7 @@ def configure(points: Any, keywords: Mapping[str, Any]) -> tuple[Table, Preparat
 
 
 def keywords_for(table: Table, preparation: Preparation, read: Table | None = None) -> dict[str, Any]:
-    """The keywords, beside `columns` and `classes`, that repeat a preparation on the table as it is `read`."""
+    """The keywords, beside `columns` and `classes`, that repeat a preparation on the table as `read`."""
     features = table.having(Role.FEATURE)
     compared = [table.find(each.column) for each in preparation.where]
     ranked = [column for column in compared if column.order]

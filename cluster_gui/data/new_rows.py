@@ -17,7 +17,7 @@ from cluster_gui.files.memory import as_table
 
 
 def encode_new_rows(data: Dataset, given: Any) -> tuple[Floats, Flags]:
-    """The points of the rows that meet the conditions and have a value for every feature; and which those are.
+    """The points of the rows that meet the conditions and have all their values; and which those are.
 
     Columns are found by name, or by place if either side has no names. A condition on a column that the new
     rows lack is passed over.

@@ -93,9 +93,9 @@ def _trace_a_curve(names: list[str], sample: Floats) -> bool:
     if np.quantile(steps, 0.9) > np.log(_NEIGHBORLY):
         return False
     is_level = np.median(np.abs(np.diff(means)) / spreads[1:]) <= 1
-    if all(_POSITION.fullmatch(name) or _MONTH.fullmatch(name) for name in names):
-        if names[0].lower() != "x1":  # Textbooks call any variables x1, x2, ...
-            return True
+    are_positions = all(_POSITION.fullmatch(name) or _MONTH.fullmatch(name) for name in names)
+    if are_positions and names[0].lower() != "x1":  # Textbooks call any variables x1, x2, ...
+        return True
     is_numbered = len({re.sub(r"\d+", "", name) for name in names}) == 1
     return bool(
         is_numbered and is_level and np.median((scores[:, 1:] * scores[:, :-1]).mean(axis=0)) >= _SMOOTH

@@ -71,7 +71,8 @@ def preparation_sentences(data: Dataset) -> Iterator[Text]:
         yield Text("These weights multiply the features' terms in the distance: {weights}.", weights=weights)
     if reduction := encoding.stage(Reduction):
         yield Text(
-            "The clustering used {count} principal {count:component|components}, with {share} of the variance.",
+            "The clustering used {count} principal {count:component|components}, "
+            "with {share} of the variance.",
             count=len(data.axes),
             share=percent(reduction.components.shares.sum()),
         )

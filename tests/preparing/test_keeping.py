@@ -164,8 +164,8 @@ def test_typing_into_cells():
     assert table.find("city").values.tolist() == ["a", "b", "07"]
     assert before.find("x").values.tolist() == [1.5, 2]
     assert "1 row edited, 1 row added" in str(table.edit_note)
-    with pytest.raises(UserError, match="“3..” is none"):
-        edits.set_cell(table, 1, table.find("x"), "3..")
+    with pytest.raises(UserError, match="“3x” is none"):
+        edits.set_cell(table, 1, table.find("x"), "3x")
 
 
 def test_the_most_variable_columns_are_judged_before_scaling():

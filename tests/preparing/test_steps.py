@@ -50,7 +50,7 @@ def test_steps_and_their_order(keywords, expected):
 
 def test_zeros_under_logarithms():
     values = np.array([[0, 2, 4], [1, 0, 8], [3, 5, 6]])
-    np.testing.assert_allclose(points(values, transform="log"), np.log(values + [1, 1, 0]))
+    np.testing.assert_allclose(points(values, transform="log"), np.log(np.add(values, [1, 1, 0])))
     gaps = np.where(values, values, np.nan)
     np.testing.assert_allclose(
         points(gaps, missing="zero", per_row="clr"), clr(np.where(values, values, [0.65, 1.3, 0]))

@@ -59,8 +59,8 @@ class KPrototypes(CenterMethod[PrototypeModel]):
         name=Text("k-prototypes"),
         family=Family.PROTOTYPE,
         summary=Text("k-means for numbers and categories together. On categories alone, it is k-modes."),
-        source="Z. Huang, Extensions to the k-means algorithm for clustering large data sets with categorical "
-        "values, Data Mining and Knowledge Discovery 2 (1998).",
+        source="Z. Huang, Extensions to the k-means algorithm for clustering large data sets with "
+        "categorical values, Data Mining and Knowledge Discovery 2 (1998).",
         pseudocode=(
             Text("If the start is random, try several and keep the best"),
             Text("Take k starting centers"),
