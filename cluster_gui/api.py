@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from cluster_gui.algorithms import find_algorithm
+from cluster_gui.algorithms import configured, require_suitable
 from cluster_gui.analysis.scores import INDICES, Scorer
 from cluster_gui.analysis.sweep import labels_for_each_k, usual_ks
 from cluster_gui.core.arrays import NOISE, Ints
@@ -16,7 +16,7 @@ from cluster_gui.data.distances import find_distance
 from cluster_gui.data.keywords import DataKeywords, dataset_from, split_keywords
 from cluster_gui.data.lexicons import NO_CLASS, encode_classes
 from cluster_gui.files.memory import class_column
-from cluster_gui.methods.common_parameters import METRIC, POWER
+from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
 
@@ -28,8 +28,10 @@ def cluster(points: Any, algorithm: str, **keywords: Any) -> Result:
     Parameters that are left out are estimated, and reported in the result's `parameters`.
     """
     of_data, parameters = split_keywords(keywords)
-    settings = find_algorithm(str(algorithm))().with_values(**parameters)
-    return run(settings, dataset_from(points, of_data))
+    settings = configured(str(algorithm), parameters)
+    data = dataset_from(points, of_data)
+    require_suitable(settings, data.usual_distance)
+    return run(settings, data)
 
 
 def score(
@@ -37,8 +39,9 @@ def score(
     labels: Any,
     index: str,
     *,
-    metric: str = "euclidean",
+    metric: str | None = None,
     p: float = 2,
+    window: int | None = None,
     **keywords: Unpack[DataKeywords],
 ) -> float:
     """One validity index, exactly; NaN where it is undefined.
@@ -53,9 +56,13 @@ def score(
     data = dataset_from(points, keywords)
     if INDICES[index].against_classes and data.classes is None:
         raise UserError(tr("{name} compares clusters with known classes. Pass them as classes.", name=index))
-    data, numbered = _labeled(data, labels)
-    distance = find_distance(METRIC.coerce("metric", metric), POWER.coerce("p", p))
-    return Scorer(data.under(distance), numbered).score(index).value
+    distance = find_distance(
+        METRIC.coerce("metric", data.usual_distance if metric is None else metric),
+        POWER.coerce("p", p),
+        None if window is None else WINDOW.coerce("window", window),
+    )
+    data, numbered = _labeled(data.under(distance), labels)
+    return Scorer(data, numbered).score(index).value
 
 
 def suggest(points: Any, **keywords: Unpack[DataKeywords]) -> list[Result]:

@@ -17,7 +17,7 @@ RANDOM_STARTS = Text(
 TIES = Text("Where distances are exactly equal, the tie may be broken another way.")
 _SCIPY_NAMES = {"manhattan": "cityblock"}
 _AS_IN_SCIPY = {"euclidean", "chebyshev", "minkowski", "cosine", "correlation", "mahalanobis"}
-_AS_IN_SCIPY |= {"sqeuclidean", "canberra", "braycurtis"}
+_AS_IN_SCIPY |= {"sqeuclidean", "canberra", "braycurtis", "precomputed"}
 
 
 class Equivalent(NamedTuple):
@@ -44,8 +44,9 @@ class Metric(NamedTuple):
         return [f'metric="{self.name}"', *([f"metric_params={{{entries}}}"] if entries else [])]
 
 
-def library_metric(metric: str, p: float) -> Metric:
+def library_metric(metric: str | None, p: float) -> Metric:
     """A UserError if the libraries do not have this distance."""
+    metric = metric or "euclidean"
     if metric not in _AS_IN_SCIPY and metric not in _SCIPY_NAMES:
         name = DISTANCES[metric].name
         raise UserError(tr("Neither scikit-learn nor SciPy has the {name} distance.", name=name))

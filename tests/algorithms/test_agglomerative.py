@@ -15,9 +15,8 @@ from cluster_gui.algorithms.agglomerative import kernels as agglomeration
 from cluster_gui.algorithms.agglomerative.linkages import LINKAGES
 from cluster_gui.core.arrays import UNREAD
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.methods.common_parameters import METRIC
 from cluster_gui.methods.driver import run
-from tests.support import blobs, groups, shared_file, watch
+from tests.support import SCIPY_METRICS, blobs, groups, shared_file, watch
 
 LINE = [[0], [1], [3], [7], [15]]
 
@@ -80,9 +79,11 @@ def test_large_data_with_a_far_outlier_gives_scipys_tree(linkage):
 
 
 @pytest.mark.parametrize("linkage", ["single", "complete", "average", "weighted"])
-@pytest.mark.parametrize("metric", METRIC.options)
+@pytest.mark.parametrize("metric", SCIPY_METRICS)
 def test_every_distance_gives_scipys_tree(method, linkage, metric):
     points = np.random.default_rng(1).normal(size=(200, 4))
+    if metric == "canberra":  # Rows of opposite signs would all tie at 4.
+        points = np.abs(points)
     options = {"p": 3} if metric == "minkowski" else {}
     expected = hierarchy.linkage(pdist(points, metric.replace("manhattan", "cityblock"), **options), linkage)
     np.testing.assert_allclose(tree_of(points, linkage, metric=metric, **options), expected, rtol=1e-7)
@@ -150,7 +151,7 @@ def test_r_agnes_is_reproduced():
 
 def test_euclidean_linkages_refuse_other_distances():
     with pytest.raises(UserError, match="Euclidean"):
-        cluster(LINE, "agglomerative", metric="manhattan")
+        cluster(LINE, "agglomerative", linkage="ward", metric="manhattan")
 
 
 def test_cuts_equal_scipys():

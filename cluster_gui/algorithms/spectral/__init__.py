@@ -20,7 +20,7 @@ from cluster_gui.kernels.centers.starts import kmeans_labels
 from cluster_gui.kernels.labels import number_by_first_row
 from cluster_gui.kernels.search.vicinity import search_seconds
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
-from cluster_gui.methods.common_parameters import SEED, K
+from cluster_gui.methods.common_parameters import METRIC, POWER, SEED, WINDOW, K
 from cluster_gui.methods.equivalent import RANDOM_STARTS, Equivalent, fitted
 from cluster_gui.methods.estimate_scale import trial_rows
 from cluster_gui.methods.model import Model
@@ -58,6 +58,9 @@ class Spectral(Algorithm[Model]):
 
     k: int | None = K.default(None)
     n_neighbors: int = N_NEIGHBORS.default(10)
+    metric: str | None = METRIC.default(None)
+    p: float = POWER.default(2.0)
+    window: int | None = WINDOW.default(None)
     seed: int = SEED.default(0)
 
     def steps(self, data: Dataset) -> Steps[Model]:
@@ -106,6 +109,10 @@ class Spectral(Algorithm[Model]):
         return graph.piece_count if well_parted and ratios[best] < OVERTONE_RATIO else int(ks[best])
 
     def equivalent(self, data: Dataset) -> Equivalent:
+        if self.distance().offers is not Need.MEANS:
+            raise UserError(
+                tr("scikit-learn's spectral clustering links neighbors by the Euclidean distance only.")
+            )
         neighbors = min(self.n_neighbors + 1, len(data))  # There a point is its own first neighbor.
         values = {
             "n_clusters": self.k,
