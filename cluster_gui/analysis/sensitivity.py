@@ -133,8 +133,9 @@ def _carried_over(result: Result) -> Algorithm:
 
 def _alternatives(result: Result) -> Iterator[Alternative]:
     algorithm = _carried_over(result)
+    ignores_scale = result.data.is_matrix or result.suited.distance().ignores_scale
     for scale in _RIVAL_SCALINGS:
-        if scale != result.data.preparation.scale and not result.data.is_matrix:
+        if scale != result.data.encoding.scale and not ignores_scale:
             yield Alternative(SCALE, scale, algorithm)
     for name, parameter in algorithm.parameters().items():
         if not (isinstance(parameter, Choice) and algorithm.applies(name)):

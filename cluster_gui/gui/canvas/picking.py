@@ -1,5 +1,6 @@
 """Finding rows by where they are on the page."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ from PySide6.QtGui import QImage
 
 from cluster_gui.charts.figure import Frame
 from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.errors import UserError
 from cluster_gui.data.projection import Plane
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.placing import given_points
@@ -56,6 +58,7 @@ class Placement:
             return {}
         places = {}
         for name, points in given_points(document).items():
-            x, y = self.plane.place(self.plane.data.encoding.encode(points)).T
-            places[name] = np.column_stack([self.frame.x(x), self.frame.y(y)])
+            with suppress(UserError):  # The run says what is wrong with them.
+                x, y = self.plane.place(self.plane.data.encoding.encode_cells(points)).T
+                places[name] = np.column_stack([self.frame.x(x), self.frame.y(y)])
         return places

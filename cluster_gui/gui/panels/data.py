@@ -75,8 +75,7 @@ class DataPanel(LazyWidget):
         document = self.workspace.document
         table = document.table
         self.setEnabled(bool(table.columns))
-        self.scale.offer(SCALE.options.items(), document.preparation.scale)
-        self.missing.offer(MISSING.options.items(), document.preparation.missing)
+        self._offer_preparation()
         self.title.setText(table.title or tr("No data yet"))
         self.title.setToolTip(plain_tip(table.title))
         self.import_link.setVisible(table.unedited_source is not None)
@@ -95,6 +94,18 @@ class DataPanel(LazyWidget):
             self._table = table
             self._list_columns(table)
         self._show_notes()
+
+    def _offer_preparation(self) -> None:
+        """Auto says what it came to, and gaps can be skipped only where Gower's distance is in use."""
+        preparation, clustering = self.workspace.document.preparation, self.workspace.clustering
+        scales, ways = dict(SCALE.options), dict(MISSING.options)
+        data = clustering.result.data if clustering else None
+        if data and data.preparation.scale == preparation.scale == "auto":
+            scales["auto"] = Text("Auto ({value})", value=scales[data.applied_scale])
+        if preparation.missing != "keep" and not (data and data.distance and data.distance.skips_gaps):
+            del ways["keep"]
+        self.scale.offer(scales.items(), preparation.scale)
+        self.missing.offer(ways.items(), preparation.missing)
 
     def _show_notes(self) -> None:
         document, clustering = self.workspace.document, self.workspace.clustering
@@ -122,7 +133,7 @@ class DataPanel(LazyWidget):
                 ticked = each.role is Role.FEATURE
                 item.setCheckState(0, Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
                 flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-                item.setFlags(flags if each.numbers is None else flags | Qt.ItemFlag.ItemIsUserCheckable)
+                item.setFlags(flags | Qt.ItemFlag.ItemIsUserCheckable)
         tree.setFixedHeight(height_of(max(2, min(len(table.columns), _SHOWN_COLUMNS))))
 
     def _column(self, item: QTreeWidgetItem) -> Column:
@@ -140,17 +151,14 @@ class DataPanel(LazyWidget):
         chosen = [self._column(item) for item in self.columns.selectedItems()]
         if not chosen:
             return
-        numeric = all(each.numbers is not None for each in chosen)
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for role, name in ROLE_NAMES.items():
             action = menu.addAction(str(name), partial(self._set_role, chosen, role))
-            action.setEnabled(
-                (numeric or role is not Role.FEATURE) and (len(chosen) == 1 or role is not Role.CLASS)
-            )
+            action.setEnabled(len(chosen) == 1 or role is not Role.CLASS)
         menu.addSeparator()
         keep_only = partial(self._set_role, chosen, Role.FEATURE, only=True)
-        menu.addAction(tr("Cluster on the selected columns only"), keep_only).setEnabled(numeric)
+        menu.addAction(tr("Cluster on the selected columns only"), keep_only)
         menu.popup(self.columns.viewport().mapToGlobal(position))
 
     def _set_role(self, chosen: list[Column], role: Role, *, only: bool = False) -> None:
