@@ -119,5 +119,7 @@ def reference_sets(points: Floats, count: int) -> Iterator[Floats]:
 
 
 def _check_meaningful(data: Dataset) -> None:
-    if not isinstance(data.geometry, Normed):
+    if data.encoding.levels:
+        raise Undefined(Text("It compares with uniform data, which has no meaning for categories."))
+    if data.usual_distance != "euclidean" or not isinstance(data.geometry, Normed):
         raise Undefined(Text("This distance has no space in which to draw uniform reference data."))

@@ -15,7 +15,7 @@ from cluster_gui.data.components import Components
 from cluster_gui.data.lexicons import UNSEEN, Levels
 
 ONE_HOT = 0.5**0.5  # Two categories differ on two axes, and so lie 1 apart.
-_ZERO_SHARE = 0.65  # Of the least value that was detected: the usual stand-in for a zero in a composition.
+ZERO_SHARE = 0.65  # Of the least value that was detected: the usual stand-in for a zero in a composition.
 _RANK_DECIMALS = 6  # Ranks are halves, and scaling them back must not move them off their values.
 
 
@@ -191,7 +191,7 @@ class LogRatios(PerRow):
     def fit(cls, values: Floats, features: Ints) -> Self:
         least = np.min(values, axis=0, initial=np.inf, where=values > 0)[features]
         least[np.isinf(least)] = min(least.min(), 1.0)
-        return cls(features, _ZERO_SHARE * least)
+        return cls(features, ZERO_SHARE * least)
 
     def _relative(self, rows: Floats) -> Floats:
         if (negative := np.argwhere(rows < 0)).size:

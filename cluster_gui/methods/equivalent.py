@@ -49,7 +49,12 @@ def library_metric(metric: str | None, p: float) -> Metric:
     metric = metric or "euclidean"
     if metric not in _AS_IN_SCIPY and metric not in _SCIPY_NAMES:
         name = DISTANCES[metric].name
-        raise UserError(tr("Neither scikit-learn nor SciPy has the {name} distance.", name=name))
+        raise UserError(
+            tr(
+                "A script for scikit-learn or SciPy cannot repeat the {name} distance. Choose another.",
+                name=name,
+            )
+        )
     options = {
         "minkowski": {"p": repr(p)},
         "mahalanobis": {"VI": "np.linalg.pinv(np.atleast_2d(np.cov(X.T)))"},

@@ -3,15 +3,15 @@
 import textwrap
 import warnings
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from cluster_gui.core.arrays import AnyArray
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.python_source import call, keywords, listed, literal
-from cluster_gui.core.table import Column, Table
+from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import Text, printable, tr
 from cluster_gui.files.saving import replacing
 from cluster_gui.files.writing.delimited import write_csv
@@ -45,33 +45,17 @@ def equivalent_of(result: Result) -> Equivalent:
 
 def save_standalone_script(result: Result, path: Path) -> None:
     """Write the script. Unless pandas reads the data's own file as we do, a clean copy goes beside it."""
-    equivalent = equivalent_of(result)
-    steps, table = preparation_lines(result.data), result.data.table
+    equivalent, steps = equivalent_of(result), preparation_lines(result.data)
     columns = columns_read(result.data)
+    imports = ["import numpy as np", "import pandas as pd", *equivalent.imports]
     with replacing(path) as temporary:
-        options: dict[str, Any] = {}
-        if own := _readable_file(table, columns):
-            location = literal(own.absolute().as_posix())
+        if own := _readable_file(result.data.table, columns):
+            reading = [_reading(literal(own.absolute().as_posix()), columns)]
         else:
-            copy = unused_path(path.with_name(f"{path.stem}-data.csv"))
-            write_csv(Table(tuple(columns)), copy)
-            options |= {"header": 0, "names": [column.name for column in columns]}  # Some are escaped there.
-            location = f"Path(__file__).with_name({literal(copy.name)})"
-        reading = call("table = pd.read_csv", [location, *keywords(options)])
-        imports = ["import numpy as np", "import pandas as pd", *equivalent.imports]
-        if not own:
+            reading = _reading_of_copy(columns, unused_path(path.with_name(f"{path.stem}-data.csv")))
             imports = ["from pathlib import Path", "", *imports]
-        lines = [
-            *_heading(result, equivalent),
-            "",
-            *imports,
-            "",
-            reading,
-            *steps,
-            "",
-            *_clustering(result, equivalent),
-        ]
-        temporary.write_text("\n".join(lines) + "\n", "utf-8")
+        parts = _heading(result, equivalent), imports, reading, steps, _clustering(result, equivalent)
+        temporary.write_text("\n\n".join(map("\n".join, parts)) + "\n", "utf-8")
 
 
 def comment(text: object) -> list[str]:
@@ -109,6 +93,29 @@ def _clustering(result: Result, equivalent: Equivalent) -> list[str]:
     ]
 
 
+def _options_for(columns: list[Column]) -> dict[str, Any]:
+    """Text stays text, even if it looks like a number or says NA."""
+    texts = {column.name: "str" for column in columns if column.numbers is None}
+    return {"dtype": texts, "keep_default_na": False, "na_values": [""]} if texts else {}
+
+
+def _reading(location: str, columns: list[Column], **options: object) -> str:
+    return call("table = pd.read_csv", [location, *keywords(options | _options_for(columns))])
+
+
+def _reading_of_copy(columns: list[Column], path: Path) -> list[str]:
+    """Write the copy. Its rows are numbered, so that none is blank, and formulas in it start with a tab."""
+    names = [column.name for column in columns]
+    row = next(name for name in ("row" + "_" * more for more in count()) if name not in names)
+    numbers = Column(row, Role.IGNORED, np.arange(float(len(columns[0].values))))
+    write_csv(Table((numbers, *columns)), path)
+    location = f"Path(__file__).with_name({literal(path.name)})"
+    lines = [_reading(location, columns, header=0, names=[row, *names], index_col=0)]
+    if texts := [column.name for column in columns if column.numbers is None]:
+        lines += [f"for name in {literal(texts)}:", '    table[name] = table[name].str.removeprefix("\\t")']
+    return lines
+
+
 def _readable_file(table: Table, columns: list[Column]) -> Path | None:
     import pandas as pd
 
@@ -116,15 +123,15 @@ def _readable_file(table: Table, columns: list[Column]) -> Path | None:
     if not (source and source.path and source.path.suffix.lower() == ".csv"):
         return None
     with suppress(OSError, ValueError, KeyError), warnings.catch_warnings(action="ignore"):
-        frame = pd.read_csv(source.path)
-        if all(_is_same(frame[column.name].to_numpy(), column) for column in columns):
+        frame = pd.read_csv(source.path, **_options_for(columns))
+        numbered = frame.index.equals(pd.RangeIndex(len(table)))
+        if numbered and all(_is_same(frame[column.name], column) for column in columns):
             return source.path
     return None
 
 
-def _is_same(read: AnyArray, column: Column) -> bool:
-    return (
-        read.dtype.kind in "if"
-        and len(read) == len(column.values)
-        and np.allclose(read, column.values, _LAST_DIGITS, 0, equal_nan=True)
-    )
+def _is_same(series: Any, column: Column) -> bool:
+    if column.numbers is None:
+        return bool(series.astype(object).where(series.notna(), None).tolist() == column.values.tolist())
+    read = series.to_numpy()
+    return read.dtype.kind in "if" and np.allclose(read, column.numbers, _LAST_DIGITS, 0, equal_nan=True)

@@ -8,8 +8,12 @@ import pandas as pd
 import pytest
 
 from cluster_gui import UserError, cluster, read_table
-from cluster_gui.algorithms import all_algorithms
+from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.core.resources import RESOURCES
+from cluster_gui.data.preparation import prepare
+from cluster_gui.data.settings import Preparation
+from cluster_gui.files.memory import as_table
+from cluster_gui.methods.driver import run
 from cluster_gui.summary.standalone_script import has_equivalent, save_standalone_script
 from tests.support import blobs, groups
 
@@ -75,6 +79,50 @@ def test_the_preparation_gives_our_points(preparation, tmp_path):
     frame.iloc[:4, 4] = 2.0
     result = cluster(frame, "agglomerative", k=4, columns=list(frame), **preparation)
     np.testing.assert_allclose(repeated(result, tmp_path)["X"], result.data.points, atol=1e-9)
+
+
+def survey():
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame(
+        random.integers(0, 9, (40, 3)) ** 2 + [1, 0, 0], columns=["age", "part", "meat"], dtype=float
+    )
+    frame["city"] = random.choice(["NA", "=1+1", "武汉", "007"], 40)
+    frame["size"] = random.choice(["S", "M", "L"], 40)
+    frame["channel"] = random.choice([1, 2], 40)
+    frame.loc[[2, 5], "meat"] = frame.loc[7, "city"] = None
+    return frame
+
+
+@pytest.mark.parametrize(
+    "preparation",
+    [
+        {"transform": "log", "scale": "auto", "where": ["age > 1", "city != 007", "size >= M", "meat != 4"]},
+        {
+            "transform": {"age": "sqrt", "meat": "rank"},
+            "missing": "median",
+            "weights": {"city": 3, "age": 0.5},
+        },
+        {"per_row": "clr", "missing": "zero", "components": 0.9},
+        {"per_row": "share", "missing": "mean", "scale": "minmax", "components": 3},
+        {"per_row": "zscore", "scale": "robust"},
+    ],
+)
+@pytest.mark.parametrize("mixed", [True, False])
+def test_every_stage_gives_our_points(preparation, mixed, tmp_path):
+    frame = survey()
+    settings = {"categories": ["channel"], "ordinal": {"size": ["S", "M", "L"]}, **preparation}
+    columns = list(frame) if mixed else ["age", "part", "meat"]
+    if not mixed:
+        settings.pop("weights", None)
+    result = cluster(frame, "kmeans", k=3, init="first", columns=columns, **settings)
+    np.testing.assert_allclose(repeated(result, tmp_path)["X"], result.data.points, atol=1e-9)
+
+
+@pytest.mark.parametrize("gone", [[3, 4], range(50)])
+def test_rows_left_out_by_hand_stay_out(gone, tmp_path):
+    table = as_table(TOUCHING)
+    data = prepare(table, Preparation("zscore").leaving_out(table.ids_of(np.array(gone))))
+    repeated(run(find_algorithm("agglomerative")(k=3), data), tmp_path)
 
 
 def test_a_plain_file_is_read_where_it_is_and_a_messy_one_is_copied(tmp_path):
