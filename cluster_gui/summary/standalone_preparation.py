@@ -1,4 +1,4 @@
-"""A preparation written with pandas and numpy: from the DataFrame `table` to its rows in use and their `X`."""
+"""A preparation in pandas and numpy: from the DataFrame `table` to its rows in use and their `X`."""
 
 from collections.abc import Iterator
 

@@ -4,8 +4,9 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 from sklearn import metrics
 
 from cluster_gui import UserError, cluster, evidence, labels_by_k
@@ -131,3 +132,21 @@ def test_labels_for_each_k_keep_the_results_own():
     assert found[4].tolist() == cluster(POINTS, "kmeans", k=4, max_iter=1).labels.tolist()
     with pytest.raises(UserError, match="at most 40"):
         labels_by_k(result, range(2, 10**9))
+
+
+def test_a_matrix_has_the_indices_of_its_points_but_no_gap(ward):
+    found = evidence(
+        cluster(squareform(pdist(POINTS)), "agglomerative", k=3, linkage="ward", metric="precomputed")
+    )
+    for index in ("sse", "silhouette", "calinski_harabasz", "dunn"):
+        assert found["k"]["table"][index][1:] == pytest.approx(choice_of_k(ward).criterion(index).values[1:])
+    assert found["k"]["preferred"]["gap"] is None and "no space" in found["k"]["notes"][-1]
+    assert {line["setting"] for line in found["sensitivity"]["table"]} == {"linkage"}
+
+
+@pytest.mark.parametrize("name", ["agglomerative", "kprototypes"])
+def test_categories_have_a_silhouette_but_no_gap(name):
+    frame = pd.DataFrame({"x": POINTS[:, 0], "kind": np.array(list("abc"))[CLASSES]})
+    found = evidence(cluster(frame, name, k=2, columns=["x", "kind"], scale="zscore"))["k"]
+    assert (found["preferred"]["silhouette"], found["preferred"]["gap"]) == (3, None)
+    assert "no meaning for categories" in " ".join(found["notes"])

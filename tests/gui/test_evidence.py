@@ -20,6 +20,7 @@ from tests.support import groups
 @pytest.fixture
 def author(user):
     user.paste(pd.DataFrame(POINTS, columns=FEATURES).to_csv(index=False))
+    user.workspace.change(user.workspace.document.with_preparation(scale="none"))
     user.use("agglomerative", k=5)
     return user
 
@@ -63,10 +64,7 @@ def test_memberships_and_the_standalone_script_are_saved(author, name_file):
     author.key(dialog.greatest, Qt.Key.Key_Return)
     written = pd.read_csv(saved)
     assert list(written) == [*FEATURES, "CLU2_1", "CLU3_1", "CLU4_1"]
-    scale = author.workspace.document.preparation.scale
-    assert (written["CLU4_1"] - 1).tolist() == cluster(
-        POINTS, "agglomerative", k=4, scale=scale
-    ).labels.tolist()
+    assert (written["CLU4_1"] - 1).tolist() == cluster(POINTS, "agglomerative", k=4).labels.tolist()
     script = name_file("ward.py")
     author.press("export_sklearn")
     assert sorted(groups(runpy.run_path(str(script))["labels"])) == sorted(groups(author.result.labels))
@@ -96,10 +94,7 @@ def test_a_line_of_the_sensitivity_shows_the_rows_that_move(author):
     line = cells(page.grid)["Changed to"].index("Single (nearest)")
     author.click(page.grid.viewport(), page.grid.visualRect(page.grid.model().index(line, 1)).center())
     author.click(page.select_button)
-    scale = author.workspace.document.preparation.scale
-    table = pd.crosstab(
-        author.result.labels, cluster(POINTS, "agglomerative", k=5, linkage="single", scale=scale).labels
-    )
+    table = pd.crosstab(author.result.labels, cluster(POINTS, "agglomerative", k=5, linkage="single").labels)
     staying = table.to_numpy()[linear_sum_assignment(table, maximize=True)].sum()
     assert len(author.workspace.selection) == 60 - staying > 0
     assert page.caption.text() == f"With Linkage = Single (nearest), {60 - staying} rows change cluster."

@@ -6,6 +6,7 @@ import runpy
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import cdist
 
 from cluster_gui import UserError, cluster, read_table
 from cluster_gui.algorithms import all_algorithms, find_algorithm
@@ -52,7 +53,17 @@ def test_every_equivalent_gives_our_partition_on_its_defaults(name, tmp_path):
         ("agglomerative", {"k": 70}),
         *(
             ("agglomerative", {"k": 5, "linkage": "average", "metric": metric, "p": 3})
-            for metric in ("manhattan", "chebyshev", "minkowski", "cosine", "correlation", "mahalanobis")
+            for metric in (
+                "manhattan",
+                "chebyshev",
+                "minkowski",
+                "cosine",
+                "correlation",
+                "mahalanobis",
+                "sqeuclidean",
+                "canberra",
+                "braycurtis",
+            )
         ),
         ("dbscan", {"eps": 7, "metric": "minkowski", "p": 3, "row_order": 1}),
         ("dbscan", {"eps": 0.7, "metric": "mahalanobis"}),
@@ -137,4 +148,17 @@ def test_a_plain_file_is_read_where_it_is_and_a_messy_one_is_copied(tmp_path):
 def test_a_method_that_neither_library_has_is_refused(tmp_path):
     with pytest.raises(UserError, match="Neither scikit-learn nor SciPy has ISODATA"):
         save_standalone_script(cluster(TOUCHING, "isodata"), tmp_path / "s.py")
+    with pytest.raises(UserError, match="cannot repeat the Gower"):
+        save_standalone_script(cluster(survey(), "agglomerative", columns=["age", "city"]), tmp_path / "s.py")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [("agglomerative", {"k": 4}), ("dbscan", {"eps": 7}), ("hdbscan", {"min_samples": 2})],
+)
+@pytest.mark.parametrize("row_order", [0, 2])
+def test_a_matrix_of_distances(name, settings, row_order, tmp_path):
+    result = cluster(cdist(TOUCHING, TOUCHING), name, metric="precomputed", row_order=row_order, **settings)
+    assert result.cluster_count > 1
+    repeated(result, tmp_path)
