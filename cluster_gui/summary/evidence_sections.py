@@ -38,7 +38,12 @@ def describe_choice_of_k(result: Result, draw: Draw) -> Iterator[Block]:
     yield from map(Paragraph, justification(choice, result))
     yield k_sheet(choice)
     yield Paragraph(show((k_legend(choice), *k_notes(choice, result))), note=True)
-    yield from draw("criteria")
+    for picture in draw("criteria"):
+        yield picture
+        key = tr(
+            "The band marks the k that was used, a filled dot each preference, and a bar one standard error."
+        )
+        yield Paragraph(key, note=True)
 
 
 def describe_sensitivity(result: Result) -> Iterator[Block]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -70,7 +71,7 @@ def k_legend(choice: ChoiceOfK) -> str:
     names = [
         f"{_SHORT_NAMES[each.id]} = {each.name}"
         for each in choice.criteria
-        if each.id in _SHORT_NAMES and each.is_defined
+        if each.is_defined and _SHORT_NAMES.get(each.id, "") not in str(each.name)
     ]
     reading = Text("Each criterion's preferred value is highlighted. An arrow points toward better values.")
     return show((reading, Text("Abbreviations: {names}.", names=names))) if names else str(reading)
@@ -111,7 +112,7 @@ def k_notes(choice: ChoiceOfK, result: Result) -> list[Text]:
         for reason, names in reasons.items()
     ]
     notes += [
-        Text("Estimated on a sample of {rows} rows: {names}.", rows=rows, names=names)
+        Text("Estimated on a sample of {rows} rows: {names}.", rows=rows, names=_and(names))
         for rows, names in samples.items()
     ]
     if choice.criterion("gap").preferred == 1:
@@ -237,7 +238,7 @@ def sensitivity_verdict(sensitivity: Sensitivity) -> Text:
         "The clusters hold under {count} of {total} alternatives, and depend on: {choices}.",
         count=len([each for each in sensitivity.variations if each.agreement >= HOLDS]),
         total=len(sensitivity.variations),
-        choices=frail,
+        choices=_and(frail),
     )
 
 
@@ -289,4 +290,9 @@ def stability_method(result: Result) -> Text:
 
 def _and(items: Sequence[object]) -> object:
     *most, last = items
-    return Text("{most} and {last}", most=most, last=last) if most else last
+    if not most:
+        return last
+    joined = reduce(
+        lambda one, other: Text("{one}, {other}", context="in a list", one=one, other=other), most
+    )
+    return Text("{most} and {last}", most=joined, last=last)

@@ -67,7 +67,7 @@ SECTIONS = [
     ),
     Section(
         "k",
-        Text("Number of clusters"),
+        Text("Choice of k"),
         lambda given: describe_choice_of_k(given.named.result, given.draw),
         lambda result: result.algorithm.name_for(Purpose.CLUSTER_COUNT),
         source=GAP_SOURCE,

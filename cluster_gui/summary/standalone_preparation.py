@@ -43,6 +43,8 @@ _FORMULAS: dict[type[stages.Stage], list[str]] = {
 
 def columns_read(data: Dataset) -> list[Column]:
     """The features and the conditions' columns as the script takes them: each all numbers, or all text."""
+    if data.is_matrix:
+        return _distances(data)
     table = data.table
     wanted = [*data.features, *(table.find(each.column).name for each in data.preparation.where)]
     return [_plain(table.by_name[name], data) for name in dict.fromkeys(wanted)]
@@ -50,6 +52,13 @@ def columns_read(data: Dataset) -> list[Column]:
 
 def preparation_lines(data: Dataset) -> list[str]:
     """It follows the encoding's stages. A UserError says that one of them cannot be written."""
+    if data.is_matrix:
+        objects = listed("objects", _objects(data))
+        return [
+            objects,
+            "table = table.dropna(subset=objects)",
+            "X = table[objects].to_numpy(float, copy=True)",
+        ]
     encoding = data.encoding
     lines = [*_choosing_rows(data), listed("features", list(data.features))]
     if data.preparation.missing == "drop":
@@ -68,6 +77,18 @@ def preparation_lines(data: Dataset) -> list[str]:
         if not isinstance(stage, stages.Coding | stages.Weighting | stages.Reduction):
             lines += _stage_lines(stage, data)
     return [*lines, *_as_array(data), *_components(encoding.stage(stages.Reduction))]
+
+
+def _objects(data: Dataset) -> list[str]:
+    assert data.own_columns is not None
+    return [data.features[column] for column in data.own_columns]
+
+
+def _distances(data: Dataset) -> list[Column]:
+    """The matrix that was clustered, whatever the file held: similarities, say, or one triangle."""
+    cells = np.full((len(data), len(data.table)), np.nan)
+    cells[:, data.rows] = data.geometry.table()
+    return [Column(name, Role.FEATURE, values) for name, values in zip(_objects(data), cells, strict=True)]
 
 
 def _plain(column: Column, data: Dataset) -> Column:

@@ -81,7 +81,7 @@ def _clustering(result: Result, equivalent: Equivalent) -> list[str]:
         shuffle = [
             *comment(tr("The order in which the rows were read.")),
             listed("order", order.tolist()),
-            "X = X[order]",
+            "X = X[order][:, order]" if result.data.is_matrix else "X = X[order]",
         ]
         lines = [*shuffle, *lines, "labels = labels[np.argsort(order)]"]
     return [

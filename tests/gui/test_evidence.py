@@ -83,7 +83,7 @@ def test_a_reports_sections_are_ticked_and_remembered(author, name_file):
     author.key(dialog.boxes[find_sections("stability")[0]], Qt.Key.Key_Space)
     author.click(dialog.save)
     page = saved.read_text("utf-8")
-    assert "Stability of each cluster" in page and "Number of clusters" not in page
+    assert "Stability of each cluster" in page and "Choice of k" not in page
     dialog = opened(author, "export_report", ReportDialog)
     assert ticked() == ["stability"]
     dialog.reject()

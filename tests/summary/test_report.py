@@ -213,4 +213,4 @@ def test_the_further_sections_come_when_asked_for():
 def test_a_section_that_cannot_be_made_says_why_and_cites_nothing():
     report = reported(clustered([[0], [5]], "dbscan", eps=1), chosen=find_sections("all"))
     assert "There are no clusters to check." in prose(report)
-    assert "[2]" not in prose(report) and "Number of clusters" not in prose(report)
+    assert "[2]" not in prose(report) and "Choice of k" not in prose(report)

@@ -148,8 +148,8 @@ def test_a_plain_file_is_read_where_it_is_and_a_messy_one_is_copied(tmp_path):
 def test_a_method_that_neither_library_has_is_refused(tmp_path):
     with pytest.raises(UserError, match="Neither scikit-learn nor SciPy has ISODATA"):
         save_standalone_script(cluster(TOUCHING, "isodata"), tmp_path / "s.py")
-    with pytest.raises(UserError, match="cannot repeat the Gower"):
-        save_standalone_script(cluster(survey(), "agglomerative", columns=["age", "city"]), tmp_path / "s.py")
+    with pytest.raises(UserError, match="cannot repeat the Time warping"):
+        save_standalone_script(cluster(TOUCHING, "agglomerative", metric="dtw"), tmp_path / "s.py")
     assert not list(tmp_path.iterdir())
 
 

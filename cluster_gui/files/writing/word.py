@@ -83,6 +83,8 @@ def _blank(report: Report) -> Document:
         layout = style.paragraph_format
         layout.space_before, layout.space_after = Pt(before), Pt(after)
         layout.line_spacing = 1.2 if name == "Normal" else 1.0
+    for name in ("Table Text", "Table Figures"):  # Or Chinese and digits would stand on different baselines.
+        styles[name].paragraph_format.line_spacing = Pt(12.5)
     for name in ("Caption", "Figure"):
         styles[name].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
     styles["Figure"].paragraph_format.keep_with_next = True
