@@ -57,6 +57,8 @@ class Check:
 
 def check_data(table: Table, preparation: Preparation, distance: Distance | None = None) -> list[Check]:
     """For workers. The checks come in the order in which their remedies are best taken."""
+    if table.picture:
+        return []
     try:
         rows = np.flatnonzero(choose_rows(table, preparation)[0])
     except UserError:

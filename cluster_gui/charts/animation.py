@@ -14,6 +14,7 @@ from cluster_gui.charts.drawing import color, text_font
 from cluster_gui.charts.figure import Figure, Frame, Style
 from cluster_gui.charts.images import as_pillow
 from cluster_gui.charts.page import lay_out, paint_frame
+from cluster_gui.charts.pictures import picture_figure
 from cluster_gui.charts.scatter import scatter_figure
 from cluster_gui.core.charts import Dendrogram
 from cluster_gui.core.progress import checkpoint, portion
@@ -91,6 +92,8 @@ class _Film:
 
     def _figures(self, step: int) -> list[Figure]:
         clustering, scene = self._clustering, self._replay[step] if step < len(self._replay) - 1 else None
+        if pictures := picture_figure(clustering.document.table, clustering, scene, as_classes=False):
+            return [pictures]
         scatter = scatter_figure(clustering.document, clustering, self._view, scene)
         return [scatter, chart_figure(clustering, self._tree, scene)] if self._tree else [scatter]
 

@@ -9,6 +9,7 @@ from cluster_gui.charts.curves import curve_figure, decision_figure
 from cluster_gui.charts.dendrogram import dendrogram_figure, variable_chart
 from cluster_gui.charts.figure import Figure
 from cluster_gui.charts.heat_map import heat_map
+from cluster_gui.charts.pictures import picture_figure
 from cluster_gui.charts.scatter import NO_ROWS, scatter_figure
 from cluster_gui.charts.scatter_matrix import scatter_matrix
 from cluster_gui.charts.silhouette import silhouette_plot
@@ -57,8 +58,14 @@ def _curve(clustering: Clustering, view: View, aid: Aid | None = None) -> Figure
     return next((curve_figure(curve, clustering.result) for curve in curves), None)
 
 
+def _picture(clustering: Clustering, view: View, *, as_classes: bool) -> Figure | None:
+    return picture_figure(clustering.document.table, clustering, as_classes=as_classes, with_original=False)
+
+
 CHARTS: dict[str, Builder] = {
     "scatter": lambda clustering, view: scatter_figure(clustering.document, clustering, view),
+    "picture": partial(_picture, as_classes=False),
+    "class-map": partial(_picture, as_classes=True),
     "dendrogram": _own(Dendrogram),
     "dendrogram-sideways": _own(Dendrogram, sideways=True),
     "elbow": partial(_curve, aid=Aid.ELBOW),

@@ -39,7 +39,8 @@ def lay_out(figure: Figure, page: QRectF, style: Style, limits: Limits) -> Frame
     em = style.font_pixels
     line = _LINE * em
     if figure.bare:
-        area = page.adjusted(0, 2 * line if style.title else 0, 0, 0)
+        beside = _legend_width(figure, page, style) + em if figure.legend and style.legend else 0
+        area = page.adjusted(0, 2 * line if style.title else 0, -beside, 0)
         return _framed(figure, page, area, style, limits)
     legend = _legend_width(figure, page, style)
     above = 0.8 * em + 1.5 * line * bool(style.title) + 0.8 * line * _has_key(figure.handle, style)

@@ -49,15 +49,17 @@ def _image(options: Namespace) -> Writer:
     from cluster_gui.charts.catalog import CHARTS
     from cluster_gui.charts.images import save_image
     from cluster_gui.charts.paper import ImageSettings, paper_for
+    from cluster_gui.charts.pictures import PictureFigure, save_pixels
 
-    if (name := options.chart) not in CHARTS:
+    if options.chart not in (None, *CHARTS):
         raise UserError(
-            tr("There is no chart “{name}”. The charts are: {names}.", name=name, names=list(CHARTS))
+            tr("There is no chart “{name}”. The charts are: {names}.", name=options.chart, names=list(CHARTS))
         )
     settings = ImageSettings(**values_for(ImageSettings, options))
     _start_qt(options)
 
     def write(path: Path, clustering: Clustering, view: View) -> None:
+        name = options.chart or ("picture" if clustering.document.table.picture else "scatter")
         if (figure := CHARTS[name](clustering, view)) is None:
             raise UserError(
                 tr(
@@ -66,7 +68,14 @@ def _image(options: Namespace) -> Writer:
                     name=name,
                 )
             )
-        save_image(path, figure, paper_for(figure, settings))
+        if (
+            isinstance(figure, PictureFigure)
+            and path.suffix.lower() == ".png"
+            and settings == ImageSettings()
+        ):
+            save_pixels(figure, path)
+        else:
+            save_image(path, figure, paper_for(figure, settings))
 
     return write
 
@@ -139,7 +148,7 @@ def add_outputs(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("the image (size, resolution and font suit the chart unless given)")
     charts = "scatter (the default), dendrogram, ...; an unknown one lists them all"
     add = group.add_argument
-    add("--chart", default="scatter", metavar="ID", help=charts)
+    add("--chart", metavar="ID", help=charts)
     add("--size", type=_size, metavar="WxH", help="in pixels")
     add("--dpi", type=int, metavar="N", help="pixels to an inch")
     add("--font-size", dest="font_points", type=float, metavar="POINTS", help="markers and lines follow it")

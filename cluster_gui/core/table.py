@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -45,6 +45,7 @@ class Layout(StrEnum):
     DISTANCES = "distances"  # A matrix: the features are in the order of the rows, one for each.
     SIMILARITIES = "similarities"
     PLACES = "places"  # One latitude and one longitude.
+    PICTURE = "picture"  # The rows are pixels.
 
     @property
     def is_matrix(self) -> bool:
@@ -139,6 +140,14 @@ class Source:
     text: str = ""  # What was pasted.
 
 
+class PixelGrid(NamedTuple):
+    """The shape of a picture. A row's id numbers its pixel, line by line. The bands come first, then x and y."""
+
+    height: int
+    width: int
+    bands: int
+
+
 @dataclass(frozen=True, eq=False)
 class Edits:
     """How a table's rows differ from those that it was opened with. Ids are in rising order."""
@@ -160,6 +169,7 @@ class Table:
     feature_order: tuple[str, ...] = ()  # Names that come first among the features; given centers follow it.
     edits: Edits | None = None
     declared_layout: Layout | None = None  # By the reader or the user.
+    pixel_grid: PixelGrid | None = None
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
@@ -186,6 +196,10 @@ class Table:
             if are_latitudes(as_floats(latitude.values)) and are_longitudes(as_floats(longitude.values)):
                 return latitude, longitude
         return None
+
+    @property
+    def picture(self) -> PixelGrid | None:
+        return self.pixel_grid if self.layout is Layout.PICTURE else None
 
     def with_layout(self, layout: Layout) -> Self:
         """The same cells with another meaning. Of places, only the coordinates stay features."""

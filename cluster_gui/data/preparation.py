@@ -26,7 +26,7 @@ def prepare(table: Table, preparation: Preparation) -> Dataset:
     chosen, excluded = choose_rows(table, preparation)
     if not chosen.any():
         raise UserError(show((tr("There are no rows to cluster."), *excluded.notes(preparation))))
-    rows = _usable_rows(features, chosen, preparation.missing)
+    rows = _usable_rows(features, chosen, "drop" if table.picture else preparation.missing)
     encoding, points = Encoding.fit(features, rows, preparation)
     gaps = int(np.count_nonzero(chosen)) - len(rows)
     data = Dataset(points, rows, table, encoding, preparation, gaps=gaps, excluded=excluded)

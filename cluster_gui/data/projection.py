@@ -87,6 +87,8 @@ def choose_axes(table: Table, x: AxisKey | None, y: AxisKey | None) -> tuple[Axi
     choices = axis_choices(table)
     features = [column.name for column in table.having(Role.FEATURE)]
     are_plain = len(features) in (1, 2) and set(features) <= set(choices) and not table.has_categories
+    if table.picture and len(features) > 2:  # The first band and the last, such as red and blue.
+        features, are_plain = [features[0], features[min(table.picture.bands, len(features)) - 1]], True
     usual = [*(features if are_plain else choices), STRIP, STRIP]
     across = x if x is not None and x in choices else usual[1 if y == usual[0] and usual[1] != STRIP else 0]
     if y is not None and y in (*choices, STRIP):

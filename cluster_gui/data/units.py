@@ -18,6 +18,7 @@ _DIMENSIONS = 3
 _EXTENT = re.compile(r"(?i)length|width|depth|diameter|[长宽]度?\b")
 _UNIT = re.compile(r"[(\[（]([^()\[\]（）]+)[)\]）]$")
 _COMPONENT = re.compile(r"(?i)(pc|umap|t-?sne|mds|factor)[ _]?\d+")
+_BAND = re.compile(r"[RGB]|Band \d+")
 # A time, a date or a wavelength, with at most a short prefix or unit: 2019, 08:30, X450, 1200 nm, 3月.
 _POSITION = re.compile(
     r"(?i)(x|t|[a-z]{0,5}[ _])?[-+]?\d[\d.:/ -]*(nm|cm-1|hz|h|min|s|ms|am|pm|q\d|[年月日时点])?"
@@ -59,7 +60,7 @@ def shares_one_unit(columns: Sequence[Column], values: Floats, preparation: Prep
 
 def _are_named_alike(names: list[str], sample: Floats) -> bool:
     """Coordinates, lengths, or columns that state the same unit."""
-    if all(map(_COMPONENT.fullmatch, names)):
+    if all(map(_COMPONENT.fullmatch, names)) or all(map(_BAND.fullmatch, names)):
         return True
     units = {unit[1] if (unit := _UNIT.search(name)) else None for name in names}
     are_coordinates = len(names) <= _DIMENSIONS and all(map(_COORDINATE.fullmatch, names))

@@ -16,6 +16,7 @@ from cluster_gui.core.table import LARGEST_VALUE, Column, Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.files.reading.assembly import distinct_names, finish
 from cluster_gui.files.reading.frames import frame_columns, index_column, objects_column
+from cluster_gui.files.reading.pictures import picture_table
 from cluster_gui.files.reading.problems import check_shape, refuse_complex
 
 
@@ -108,6 +109,8 @@ def _from_array(points: Any) -> Table:
         raise _not_rows() from error
     if array.ndim == 1 and array.dtype.names:
         return _guessed([_column(name, array[name]) for name in array.dtype.names])
+    if array.ndim == 3:
+        return picture_table(array)
     if array.ndim not in (1, 2):
         raise _not_rows()
     check_shape(0, array.shape[1] if array.ndim == 2 else 1)

@@ -27,6 +27,7 @@ _NEEDS: dict[str, Callable[[Workspace], object]] = {
     "shuffle": lambda workspace: workspace.document.preparation.row_order,
     "selection": lambda workspace: len(workspace.selection),
     "result": lambda workspace: workspace.clustering,
+    "picture": lambda workspace: workspace.table.picture and _NEEDS["result"](workspace),
     "tree": lambda workspace: workspace.clustering and workspace.clustering.result.tree is not None,
     "k": lambda workspace: (
         _NEEDS["result"](workspace) and workspace.document.algorithm.name_for(Purpose.CLUSTER_COUNT)
@@ -49,6 +50,7 @@ class Command:
     tip: str = ""
     needs: str = "nothing"
     checked: Callable[[], bool] | None = None
+    hides: bool = False  # Rather than turn gray, as it has no meaning for other kinds of data.
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,9 @@ class Actions(QObject):
 
     def update_states(self, commands: Sequence[Command] = ()) -> None:
         for command in commands or self._commands:
-            self.by_id[command.id].setEnabled(bool(_NEEDS[command.needs](self._workspace)))
+            is_met = bool(_NEEDS[command.needs](self._workspace))
+            self.by_id[command.id].setVisible(is_met or not command.hides)
+            self.by_id[command.id].setEnabled(is_met)
             if command.checked:
                 self.by_id[command.id].setChecked(command.checked())
 

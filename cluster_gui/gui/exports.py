@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtGui import QGuiApplication
 
 from cluster_gui.analysis.assignment import assign_table
 from cluster_gui.charts.animation import save_animation
+from cluster_gui.charts.catalog import CHARTS
 from cluster_gui.charts.figure import Figure
 from cluster_gui.charts.paper import paper_for
+from cluster_gui.charts.pictures import PictureFigure, save_pixels
 from cluster_gui.charts.scatter import scatter_figure
 from cluster_gui.core.table import Table
 from cluster_gui.core.text import tr
@@ -35,6 +38,7 @@ from cluster_gui.summary.script import (
 from cluster_gui.summary.standalone_script import equivalent_of, save_standalone_script
 from cluster_gui.summary.tables import save_labels, save_memberships, save_newick, save_table
 from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.workspace.document import View
 
 ChartExport = Callable[[Exporter, list[Figure]], None]
 ResultExport = Callable[[Exporter, Clustering], None]
@@ -52,6 +56,13 @@ def export_menu(exporter: Exporter, shown_page: Callable[[], Page]) -> Menu:
         act = partial(workspace.with_result, partial(use, exporter))
         return Command(key, text, act, icon, keys, needs="result")
 
+    picture = of_result(
+        "export_picture",
+        tr("Picture in its clusters' colors…"),
+        partial(_pixels, "picture"),
+        "palette-outline",
+    )
+    class_map = of_result("export_class_map", tr("Class map…"), partial(_pixels, "class-map"), "map-outline")
     newick = of_result("export_newick", tr("Tree as Newick…"), _newick, "file-tree-outline")
     memberships = of_result(
         "export_memberships", tr("Clusters for each k…"), _memberships, "table-column-plus-after"
@@ -62,6 +73,8 @@ def export_menu(exporter: Exporter, shown_page: Callable[[], Page]) -> Menu:
     entries = [
         of_chart("export_image", tr("Image…"), _image, "image-outline", "Ctrl+E"),
         of_chart("copy_image", tr("Copy image"), _copied_image, "content-copy", "Ctrl+Shift+C"),
+        replace(picture, needs="picture", hides=True),
+        replace(class_map, needs="picture", hides=True),
         of_result("export_report", tr("Report…"), _report, "file-document-outline"),
         of_result("export_animation", tr("Animation of the steps…"), _animation, "movie-outline"),
         SEPARATOR,
@@ -120,6 +133,14 @@ def _image(exporter: Exporter, figures: list[Figure]) -> None:
 def _copied_image(exporter: Exporter, figures: list[Figure]) -> None:
     settings, _ = last_style(exporter.workspace)
     copy_image(exporter, figures[0], paper_for(figures[0], settings))
+
+
+def _pixels(chart: str, exporter: Exporter, clustering: Clustering) -> None:
+    def write(path: Path) -> None:
+        if isinstance(figure := CHARTS[chart](clustering, View()), PictureFigure):
+            save_pixels(figure, path)
+
+    exporter.save(tr("Export the picture, pixel for pixel"), chart, {".png": "PNG"}, write)
 
 
 def _report(exporter: Exporter, clustering: Clustering) -> None:

@@ -1,17 +1,22 @@
 """Getting data into the window: files, drops, the clipboard, examples and generators."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from cluster_gui.charts.images import as_pillow
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Measure, ReadOptions, Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.files.reading import SUFFIXES, AmbiguousTable, read_table, read_text
+from cluster_gui.files.reading.pictures import check_picture, picture_table
 from cluster_gui.gui.dialogs.generate import GenerateDialog
 from cluster_gui.gui.dialogs.import_options import ImportDialog
 from cluster_gui.gui.projects import Projects
@@ -64,10 +69,14 @@ class Opener:
         files = [url.toLocalFile() for url in mime.urls() if url.isLocalFile()] if mime else []
         if files:
             self.open_file(Path(files[0]))
+        elif mime and mime.hasImage() and re.fullmatch(r"\s*(\w+://\S+\s*)?", mime.text()):
+            # Copied cells come with a picture of themselves, and a browser's picture with its address.
+            image, current = QImage(mime.imageData()), self._workspace.document
+            self.load(lambda: current.opening(_pasted_picture(image)))
         elif mime and (text := mime.text()).strip():
             self._read(text, ReadOptions())
         else:
-            raise UserError(tr("The clipboard holds no text. Copy some cells or points first."))
+            raise UserError(tr("The clipboard holds no text or picture. Copy some cells or points first."))
 
     def new_drawing(self) -> None:
         self._workspace.open(self._workspace.document.opening(blank_table()))
@@ -116,3 +125,9 @@ class Opener:
         self._workspace.open(document)
         if (source := document.table.source) and source.path:
             remember_file(source.path)
+
+
+def _pasted_picture(image: QImage) -> Table:
+    check_picture(image.height(), image.width(), 3)
+    pixels = np.asarray(as_pillow(image, "RGBA"))
+    return replace(picture_table(pixels[:, :, :3], pixels[:, :, 3] > 0), title=tr("Pasted picture"))

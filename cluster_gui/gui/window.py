@@ -78,7 +78,8 @@ class MainWindow(QMainWindow):
         box.open()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()) or event.mimeData().text().strip():
+        mime = event.mimeData()
+        if any(url.isLocalFile() for url in mime.urls()) or mime.text().strip() or mime.hasImage():
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:

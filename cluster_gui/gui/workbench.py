@@ -14,6 +14,7 @@ from cluster_gui.gui.pages.compare import ClassesPage, TwoRunsPage
 from cluster_gui.gui.pages.evidence import ChoiceOfKPage, SensitivityPage
 from cluster_gui.gui.pages.gallery import GalleryPage, SuggestionsPage
 from cluster_gui.gui.pages.page import Page, PageGroup, keep_tab, offer_tabs
+from cluster_gui.gui.pages.picture import PicturePage
 from cluster_gui.gui.pages.plot import PlotPage
 from cluster_gui.gui.pages.profiles import AnovaPage, CentersPage, HeatMapPage, MatrixPage, VariablesPage
 from cluster_gui.gui.pages.quality import SilhouettePage, StabilityPage
@@ -50,6 +51,8 @@ class Workbench(QSplitter):
         actions.bind("assign", self.assign)
 
         self.plot_page = PlotPage(workspace)
+        self.picture_page = PicturePage(workspace)
+        self._lineage = workspace.document.lineage
         self.suggestions = SuggestionsPage(workspace)
         self.pages = self._pages(workspace)
         self.tabs = QTabWidget()
@@ -104,6 +107,7 @@ class Workbench(QSplitter):
         table.bar.addWidget(self.assign)
         return [
             self.plot_page,
+            self.picture_page,
             TreePage(workspace),
             PageGroup(workspace, Text("Profiles"), [*profiles, VariablesPage(workspace)]),
             PageGroup(workspace, Text("Quality"), [page(workspace) for page in quality]),
@@ -119,6 +123,9 @@ class Workbench(QSplitter):
             self.focus_center()
         self.right_panel.setCurrentIndex(1 if workspace.scene else 0)
         offer_tabs(self.tabs.tabBar(), self.pages)
+        if self._lineage is not workspace.document.lineage and self.picture_page.applies():
+            self.turn_to(self.picture_page)
+        self._lineage = workspace.document.lineage
 
     def _show_canvas(self) -> None:
         if self._workspace.tool is not Tool.MOVE:

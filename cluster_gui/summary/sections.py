@@ -27,7 +27,7 @@ from cluster_gui.summary.settings import settings_of
 Draw = Callable[[str], Iterable[Picture]]  # The chart with this id, if the result has it.
 
 MOST_FEATURES = 60
-_RESULT_CHARTS = "scatter", "dendrogram", "decision-graph", "profiles", "silhouette"
+_RESULT_CHARTS = "picture", "class-map", "scatter", "dendrogram", "decision-graph", "profiles", "silhouette"
 _MOST_CLUSTERS = 40
 _MOST_MEMBERS = 1500  # In all lists together.
 _MOST_STAGES = 200

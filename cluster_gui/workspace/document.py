@@ -44,6 +44,8 @@ class Document:
 
     def opening(self, table: Table) -> "Document":
         """A document for a new table, with the same method if that will give a result unasked."""
+        if table.picture:
+            return Document(table)
         preparation = Preparation(scale="auto" if len(table) else "none")  # A drawing keeps its proportions.
         document = Document(table, preparation, type(self.algorithm)())
         lacks_classes = self.algorithm.about.needs_classes and not table.having(Role.CLASS)

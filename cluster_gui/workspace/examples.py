@@ -12,10 +12,11 @@ from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.parameters import Choice, Purpose
 from cluster_gui.core.resources import RESOURCES
 from cluster_gui.core.table import Column, Role, Table
-from cluster_gui.core.text import Text
+from cluster_gui.core.text import Text, tr
 from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_table
+from cluster_gui.files.reading.pictures import picture_table
 from cluster_gui.workspace.document import Document
 
 _SAMPLES = RESOURCES / "samples"
@@ -61,8 +62,30 @@ def example_groups() -> dict[Text, list[Example]]:
             _shape(Text("Streaks: a Gaussian mixture wins"), "streaks", 600, "gaussian_mixture", k=3),
             _shape(Text("Noise: k-means finds clusters anyway"), "noise", 600, "kmeans", k=4),
         ],
+        Text("Pictures"): [Example(Text("A landscape in five colors"), _landscape)],
         Text("Large data"): [_shape(Text("A million points"), "blobs", 1_000_000, "kmeans", groups=12, k=12)],
     }
+
+
+def _landscape() -> Document:
+    """Sky, sun, two hills and a lake, with shading and grain."""
+    down, across = np.mgrid[0:1:240j, 0:1.5:360j]
+    scene = np.select(
+        [
+            np.hypot((across - 0.5) / 0.42, (down - 0.84) / 0.09) < 1,
+            down > 0.66 + 0.05 * np.sin(5 * across + 1),
+            down > 0.3 + 0.45 * np.abs(across - 0.45) + 0.02 * np.sin(23 * across),
+            np.hypot(across - 1.15, down - 0.22) < 0.11,
+        ],
+        [0, 1, 2, 3],
+        4,
+    )
+    colors = np.array([[30, 95, 175], [85, 150, 60], [125, 100, 90], [255, 200, 60], [165, 205, 240]])
+    pixels = (
+        colors[scene] + 36 * (down[:, :, None] - 0.5) + np.random.default_rng(0).normal(0, 7, (240, 360, 3))
+    )
+    table = replace(picture_table(pixels.clip(0, 255).round()), title=tr("Landscape"))
+    return Document(table, algorithm=find_algorithm("kmeans")().with_values(k=5))
 
 
 def _textbook(case: dict[str, Any]) -> Example:

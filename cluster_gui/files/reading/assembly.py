@@ -13,6 +13,7 @@ from cluster_gui.files.reading.columns import stray_rows
 from cluster_gui.files.reading.listing import few
 from cluster_gui.files.reading.margins import without_margins
 from cluster_gui.files.reading.oddities import notes_on_cells, without_gap_codes
+from cluster_gui.files.reading.pictures import picture_table
 from cluster_gui.files.reading.positions import with_positions_split
 from cluster_gui.files.reading.problems import AmbiguousTable, NoNumbers
 from cluster_gui.files.reading.roles import guess_roles
@@ -24,8 +25,14 @@ _MOST_NOTES_ON_CELLS = 30
 
 
 def assemble(columns: Sequence[Column], attempt: Attempt) -> Table:
+    if attempt.pixels is not None:
+        return picture_table(attempt.pixels, None, attempt)
     if not columns or not len(columns[0].values):
         raise NoNumbers
+    if attempt.asked.layout == Layout.PICTURE:  # Each cell is a gray pixel.
+        return picture_table(
+            np.column_stack([column.values for column in columns])[:, :, None], None, attempt
+        )
     if matrix := columns if attempt.used.layout else matrix_among(columns, attempt):
         return _matrix_table(matrix, attempt)
     if attempt.asked.layout and Layout(attempt.asked.layout).is_matrix and not attempt.preview:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from cluster_gui.core.arrays import AnyArray
 from cluster_gui.core.table import ReadOptions, Role
 from cluster_gui.core.text import Text, tr
 from cluster_gui.files.reading.problems import AmbiguousTable
@@ -23,6 +24,7 @@ class Attempt:
     lines: list[str] = field(default_factory=list)  # The first lines, as they are in the file.
     notes: list[Text] = field(default_factory=list)
     roles: dict[int, Role] = field(default_factory=dict)  # Those that the file declares, by column.
+    pixels: AnyArray | None = None  # In place of columns, an array that turned out to be a picture.
 
     def use(self, **choices: Any) -> None:
         self.used = replace(self.used, **choices)

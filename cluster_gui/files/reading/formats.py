@@ -21,6 +21,7 @@ from cluster_gui.files.reading.delimited import read_delimited
 from cluster_gui.files.reading.frames import read_parquet, read_statistics
 from cluster_gui.files.reading.matlab import is_octave, read_mat, read_octave
 from cluster_gui.files.reading.matrices import read_npy, read_npz
+from cluster_gui.files.reading.pictures import read_picture
 from cluster_gui.files.reading.points import are_points, read_points
 from cluster_gui.files.reading.positions import names_positions
 from cluster_gui.files.reading.problems import (
@@ -40,6 +41,7 @@ SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".dat", ".data", ".tab", ".arff", ".gz", ".json", ".jsonl"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".npy", ".npz", ".mat"),
     *(".sav", ".zsav", ".dta", ".parquet", ".libsvm", ".svm", ".svmlight"),
+    *(".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff"),
 )
 CHUNK_BYTES = 2**21
 _HEAD_BYTES = 20_000
@@ -53,6 +55,8 @@ def read_stream(stream: IO[bytes], suffix: str, attempt: Attempt) -> Table:
     magic = stream.read(20)
     stream.seek(0)
     check_size(size, MAX_STREAMED_BYTES)
+    if (picture := read_picture(stream, magic, attempt)) is not None:
+        return picture
     if magic.startswith(b"\xd0\xcf\x11\xe0"):
         check_size(size, MAX_LOADED_BYTES)
         return read_workbook(stream, None, attempt)

@@ -18,6 +18,7 @@ from cluster_gui.core.text import Text, tr
 from cluster_gui.files.reading.attempt import PREVIEW_ROWS, Attempt
 from cluster_gui.files.reading.columns import join
 from cluster_gui.files.reading.listing import few
+from cluster_gui.files.reading.pictures import check_picture
 from cluster_gui.files.reading.problems import (
     MAX_STREAMED_BYTES,
     AmbiguousTable,
@@ -198,7 +199,11 @@ def _load_npy(stream: IO[bytes], only_head: bool = False) -> AnyArray:
 
 
 def _columns(variable: Variable, attempt: Attempt, name: str = "") -> list[Column]:
-    if len(variable.axes) > 2:
+    if len(variable.axes) == 3:
+        check_picture(*variable.axes)
+        attempt.pixels = variable.values()
+        return []
+    if len(variable.axes) > 3:
         raise UserError(
             tr(
                 "The array has the shape {shape}, but a table has only rows and columns. Reshape it.",

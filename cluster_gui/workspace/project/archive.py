@@ -71,8 +71,7 @@ class Writer:
         with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr(CONTENTS, described)
             for name, values in self._members.values():
-                # Measurements hardly shrink, and would take most of the time.
-                archive.compression = ZIP_STORED if values.dtype.kind == "f" else ZIP_DEFLATED
+                archive.compression = ZIP_DEFLATED if _shrinks(values) else ZIP_STORED
                 with archive.open(name, "w", force_zip64=True) as member:
                     for cells in (_write_texts if values.dtype == object else _write_array)(member, values):
                         done += cells
@@ -203,6 +202,11 @@ def check_memory(size: int) -> None:
 
         if size > psutil.virtual_memory().available:
             raise MemoryError
+
+
+def _shrinks(values: AnyArray) -> bool:
+    """Measurements hardly do, and would take most of the time. Whole numbers, such as pixels, do."""
+    return values.dtype.kind != "f" or not (np.modf(values.flat[:1000])[0] > 0).any()
 
 
 def _encoded(value: object, indent: int | None = None) -> bytes:

@@ -11,7 +11,7 @@ from cluster_gui.algorithms import algorithm_ids, find_algorithm
 from cluster_gui.core.arrays import Floats, Texts
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice, Parameter
-from cluster_gui.core.table import Column, Edits, Layout, Measure, ReadOptions, Role, Source, Table
+from cluster_gui.core.table import Column, Edits, Layout, Measure, PixelGrid, ReadOptions, Role, Source, Table
 from cluster_gui.data.conditions import OPERATORS, Condition
 from cluster_gui.data.projection import AxisKey
 from cluster_gui.data.settings import (
@@ -25,6 +25,7 @@ from cluster_gui.data.settings import (
     RowSet,
     Subset,
 )
+from cluster_gui.files.reading.pictures import MAX_PIXELS, check_picture
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.model import Extent, Size
 from cluster_gui.workspace.document import View
@@ -73,6 +74,7 @@ def dump_table(table: Table, writer: Writer, folder: Path | None) -> Json:
         "source": table.source and _dump_source(table.source, writer, folder),
         "edits": table.edits and _dump_edits(table.edits, writer),
         "layout": table.declared_layout,
+        "pixel_grid": table.pixel_grid,
     }
 
 
@@ -89,6 +91,7 @@ def load_table(node: Node, reader: Reader, folder: Path) -> Table:
         node["feature_order"].texts(),
         node["edits"].optional(lambda edits: _load_edits(edits, arrays)),
         node["layout"].optional(lambda layout: layout.one_of(list(Layout))),
+        node["pixel_grid"].optional(lambda grid: _load_pixel_grid(grid, columns)),
     )
 
 
@@ -185,6 +188,14 @@ def _load_column(node: Node, arrays: Arrays) -> Column:
     node["measure"].require(numbers is not None or measure is not Measure.NUMBER)
     node["order"].require(len(set(order)) == len(order) and (measure is Measure.ORDINAL or not order))
     return Column(node["name"].text(), role, numbers, texts, measure, order)
+
+
+def _load_pixel_grid(node: Node, columns: Sequence[Column]) -> PixelGrid:
+    node.require(len(node.each()) == 3)
+    grid = PixelGrid(*(size.integer(1, MAX_PIXELS) for size in node.each()))
+    check_picture(*grid)
+    node.require(sum(column.numbers is not None for column in columns[: grid.bands + 2]) == grid.bands + 2)
+    return grid
 
 
 def _dump_edits(edits: Edits, writer: Writer) -> Json:
