@@ -1,0 +1,26 @@
+"""What every embedding offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar
+
+from cluster_gui.core.arrays import Floats
+from cluster_gui.core.text import Text
+from cluster_gui.data.geometry import Geometry
+
+Watcher = Callable[[Floats], object]
+
+
+@dataclass(frozen=True)
+class Embedding(ABC):
+    """A way to give each point a place in a picture, with its settings."""
+
+    name: ClassVar[Text]
+    keeps_distances: ClassVar[bool] = True  # Otherwise it keeps only neighbors, and each dimension anew.
+
+    @abstractmethod
+    def places(
+        self, geometry: Geometry, dimensions: int, seed: int = 0, watch: Watcher | None = None
+    ) -> Floats:
+        """A row for each point. `watch` is shown the places on the way, with NaN for those that have none."""
