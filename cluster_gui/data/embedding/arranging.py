@@ -41,17 +41,18 @@ class NeighborEmbedding(Embedding):
         chosen = sample_rows(len(different), MOST_ARRANGED)
         arranged = different if len(chosen) == len(different) else different.take(chosen)
         share = len(chosen) / len(different)
+        places = np.full((len(different), dimensions), np.nan)
+        start = _starting_places(arranged.points, dimensions, random)
+        places[chosen] = start[:, :dimensions]
+        if watch:
+            watch(places[distinct.groups])
         with portion(0, share * _GRAPH_SHARE):
-            start = _starting_places(arranged.points, dimensions, random)
             search = arranged.search()
             settling = self.rounds(search, start[search.order], random)
-        places = np.full((len(different), dimensions), np.nan)
-        looked = -np.inf
+        looked, pause = monotonic(), _SECONDS_BETWEEN_LOOKS * max(1, len(geometry) / MOST_ARRANGED)
         with portion(share * _GRAPH_SHARE, share):
             for moving in settling:
-                if watch and monotonic() - looked > _SECONDS_BETWEEN_LOOKS * max(
-                    1, len(geometry) / MOST_ARRANGED
-                ):
+                if watch and monotonic() - looked > pause:
                     places[chosen[search.order]] = moving[:, :dimensions]
                     watch(places[distinct.groups])
                     looked = monotonic()

@@ -17,6 +17,7 @@ class Embedding(ABC):
     """A way to give each point a place in a picture, with its settings."""
 
     name: ClassVar[Text]
+    word: ClassVar[str]  # Before an axis's number, in a command and in a table's header.
     keeps_distances: ClassVar[bool] = True  # Otherwise it keeps only neighbors, and each dimension anew.
 
     @abstractmethod

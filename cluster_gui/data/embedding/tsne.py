@@ -38,6 +38,7 @@ _LOW, _HIGH, _MIDDLE, _MASS, _SIDE = 0, 3, 6, 9, 10  # The columns of a box; its
 @dataclass(frozen=True)
 class Tsne(NeighborEmbedding):
     name = Text("t-SNE")
+    word = "TSNE"
 
     perplexity: float = Number(
         Text("Perplexity"),
@@ -65,13 +66,14 @@ def _affinities(search: Search, perplexity: float) -> Graph:
 
 def _descend(graph: Graph, start: Floats) -> Iterator[Singles]:
     """The places after each round, in one array that the next round changes. `start` has unit spread."""
-    places = (start * _FIRST_SPREAD).astype(np.float32)
+    places = np.zeros((len(start), 4), np.float32)  # With a fourth number, a place is copied in one move.
+    places[:, :3] = start * _FIRST_SPREAD
     pull, push, velocity = np.zeros((3, *places.shape), np.float32)
     gains = np.ones_like(places)
     for done, exaggeration in enumerate(_EXAGGERATIONS):
         checkpoint(done / len(_EXAGGERATIONS))
         if done % _ROUNDS_FOR_A_TREE == 0:
-            tree = build_tree(as_floats(places), _LEAF_SIZE)
+            tree = build_tree(as_floats(places[:, :3]), _LEAF_SIZE)
         closeness = _forces(graph, tree, places, pull, push)
         # The learning rate is the number of points over the exaggeration (Belkina and others 2019).
         _step(places, pull, push, len(places) / exaggeration / closeness, gains, velocity)
@@ -127,22 +129,19 @@ def _attract(graph: Graph, places: Singles, pull: Singles, first: int, last: int
     most = 0
     for node in range(first, last):
         most = max(most, starts[node + 1] - starts[node])
-    near = np.empty((4, most + _LANES), np.float32)
+    whole, copied = places.view(np.complex128), np.zeros(most + _LANES, np.complex128)
+    near = copied.view(np.float32)
     for node in range(first, last):
         x, y, z = places[node, 0], places[node, 1], places[node, 2]
         start, count = np.uint64(starts[node]), starts[node + 1] - starts[node]
         for rank in range(count):
-            edge = start + np.uint64(rank)
-            other = ends[edge]
-            near[0, rank], near[1, rank], near[2, rank] = places[other, 0], places[other, 1], places[other, 2]
-            near[3, rank] = weights[edge]
-        while count % _LANES:
-            near[0, count] = near[1, count] = near[2, count] = near[3, count] = 0
-            count += 1
+            copied[rank] = whole[ends[start + np.uint64(rank)], 0]
         sum_x = sum_y = sum_z = np.float32(0)
-        for rank in range(count):
-            dx, dy, dz = x - near[0, rank], y - near[1, rank], z - near[2, rank]
-            force = near[3, rank] / (np.float32(1) + dx * dx + dy * dy + dz * dz)
+        for rank in range((count + _LANES - 1) // _LANES * _LANES):
+            weight = weights[start + np.uint64(rank)] if rank < count else np.float32(0)
+            dx, dy, dz = x - near[4 * rank], y - near[4 * rank + 1], z - near[4 * rank + 2]
+            zero = near[4 * rank + 3]  # Read too, as a loop that skips numbers is vectorized poorly.
+            force = weight / (np.float32(1) + dx * dx + dy * dy + dz * dz + zero)
             sum_x += force * dx
             sum_y += force * dy
             sum_z += force * dz

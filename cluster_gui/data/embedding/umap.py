@@ -29,6 +29,7 @@ _TABLE_SHIFT = 18  # The forces are tabled by the leading bits of a squared dist
 @dataclass(frozen=True)
 class Umap(NeighborEmbedding):
     name = Text("UMAP")
+    word = "UMAP"
 
     n_neighbors: int = Integer(
         Text("Neighbors"), Text("About how many neighbors each point keeps near."), minimum=2, maximum=200
