@@ -6,6 +6,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from cluster_gui.core.arrays import AnyArray, Floats, Ints, as_floats
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.kernels.parallel import in_parts
+
 _VALUES_IN_A_PART = 200_000
 
 

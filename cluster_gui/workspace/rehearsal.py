@@ -12,6 +12,7 @@ from cluster_gui.analysis.scores import Scorer, score_result
 from cluster_gui.analysis.suggestions import suggestions
 from cluster_gui.core.parameters import Choice, Purpose
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.embedding import EMBEDDINGS
 from cluster_gui.kernels.drawing import raster, tree_layout
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.driver import run
@@ -57,6 +58,9 @@ def rehearse() -> None:
     for variant in _variants():
         run(variant, small)
     suggestions(small)
+    for embedding in EMBEDDINGS.values():
+        embedding().places(small.geometry, 2)
+    _draw_deep_points()
 
 
 def _variants() -> Iterator[Algorithm]:
@@ -75,10 +79,16 @@ def _blobs(rows: int, columns: int) -> Dataset:
 
 def _draw_points() -> None:
     places, colors = np.zeros(2), np.zeros(256, np.int64)
-    cells = raster.count_points(
-        places, places, np.zeros(2, np.uint8), raster.Viewport(0.0, 0.0, 1.0, 1.0, 2, 2)
-    )
+    codes, viewport = np.zeros(2, np.uint8), raster.Viewport(0.0, 0.0, 1.0, 1.0, 2, 2)
+    cells = raster.count_points(places, places, codes, viewport)
     raster.merge_counts(cells, cells)
     raster.paint_rules(
         places, places, places, colors, 1, raster.paint_points(cells, colors, 2.0, shaded=True)
     )
+
+
+def _draw_deep_points() -> None:
+    places, viewport = np.zeros(2), raster.Viewport(0.0, 0.0, 1.0, 1.0, 2, 2)
+    cells, far_first = raster.count_deep_points(places, places, places, np.zeros(2, np.uint8), viewport)
+    raster.paint_points(cells, np.zeros(256, np.int64), 2.0, True, far_first)
+    raster.merge_deep(cells, cells)

@@ -42,3 +42,19 @@ def test_the_layout_equals_scipys():
     np.testing.assert_allclose(
         np.sort(layout.places[60:]), np.sort(np.mean(expected["icoord"], axis=1) / 10 - 0.5)
     )
+
+
+def test_in_depth_each_pixel_shows_its_nearest_point_and_near_discs_cover_far_ones(monkeypatch):
+    monkeypatch.setattr(raster, "_DEEP_POINTS_IN_A_PART", 100)
+    random = np.random.default_rng(0)
+    x, y = random.uniform(0, 40, (2, 3000))
+    depth, codes = random.permutation(np.linspace(-1.7, 1.7, 3000)), random.integers(1, 200, 3000, np.uint8)
+    cells, far_first = raster.count_deep_points(x, y, depth, codes, PORT)
+    shown = np.zeros((40, 40), int)
+    for point in np.lexsort((-depth, codes < BEHIND)):
+        shown[int(40 - y[point]), int(x[point])] = codes[point]
+    np.testing.assert_array_equal(cells >> 8, count_points(x, y, codes, PORT) >> 8)
+    np.testing.assert_array_equal(cells & 255, shown)
+    image = paint_points(cells, np.arange(256), 9.0, False, far_first)
+    row, column = int(40 - y[point]), int(x[point])
+    assert (image[max(0, row - 2) : row + 3, max(0, column - 2) : column + 3] & 255 == codes[point]).all()

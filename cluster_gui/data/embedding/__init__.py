@@ -10,9 +10,6 @@ from cluster_gui.data.embedding.scaling import Mds, PrincipalComponents
 from cluster_gui.data.embedding.tsne import Tsne
 from cluster_gui.data.embedding.umap import Umap
 
-
-
-
 EMBEDDINGS: dict[str, type[Embedding]] = {"pca": PrincipalComponents, "mds": Mds, "tsne": Tsne, "umap": Umap}
 
 

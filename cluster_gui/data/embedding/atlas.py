@@ -6,6 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
+from cluster_gui.core.arrays import Floats
+from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.table import Table
+from cluster_gui.data.dataset import Dataset, Distance
+from cluster_gui.data.embedding import EMBEDDINGS
+from cluster_gui.data.fingerprints import fingerprints_of
+from cluster_gui.data.settings import Preparation
+
 _MOST_KEPT = 8
 _PATIENCE_SECONDS = 0.05
 
@@ -31,7 +39,9 @@ class Atlas:
 
     def __init__(self) -> None:
         self._digests: WeakKeyDictionary[Table, dict[Preparation, bytes]] = WeakKeyDictionary()
-        self._kept: dict[tuple[bytes | None, Recipe], Embedded] = {}  # Oldest first. Replaced whole, for other threads' sake.
+        self._kept: dict[
+            tuple[bytes | None, Recipe], Embedded
+        ] = {}  # Oldest first. Replaced whole, for other threads' sake.
         self._drafts: dict[tuple[bytes | None, Recipe], Embedded] = {}
         self._working = threading.Lock()
 

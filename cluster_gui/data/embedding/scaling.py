@@ -2,6 +2,17 @@
 
 import numpy as np
 
+from cluster_gui.core.arrays import Floats, Ints, sample_rows
+from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.text import Text
+from cluster_gui.data.components import principal_components
+from cluster_gui.data.embedding.method import Embedding, Watcher
+from cluster_gui.data.geometry import Geometry
+from cluster_gui.data.mds import classical_mds
+from cluster_gui.data.normed import Normed
+from cluster_gui.kernels.distances import EUCLIDEAN
+from cluster_gui.kernels.parallel import one_blas_thread
+
 _EXACT_POINTS = 2000  # Up to here, every distance is used.
 _LANDMARKS = 1000
 _LANDMARK_AXES = 10  # More than are shown, so that all the points can choose the widest among them.
@@ -12,7 +23,9 @@ class PrincipalComponents(Embedding):
     name = Text("Principal components")
     word = "PC"
 
-    def places(self, geometry: Geometry, dimensions: int, seed: int = 0, watch: Watcher | None = None) -> Floats:
+    def places(
+        self, geometry: Geometry, dimensions: int, seed: int = 0, watch: Watcher | None = None
+    ) -> Floats:
         return _widest_axes(geometry.points, dimensions)
 
 
@@ -20,7 +33,9 @@ class Mds(Embedding):
     name = Text("MDS")
     word = "MDS"
 
-    def places(self, geometry: Geometry, dimensions: int, seed: int = 0, watch: Watcher | None = None) -> Floats:
+    def places(
+        self, geometry: Geometry, dimensions: int, seed: int = 0, watch: Watcher | None = None
+    ) -> Floats:
         if isinstance(geometry, Normed) and geometry.norm == EUCLIDEAN:  # The same picture, at any size.
             return _widest_axes(geometry.points, dimensions)
         distinct = geometry.distinct()
@@ -28,7 +43,9 @@ class Mds(Embedding):
             if len(geometry) <= _EXACT_POINTS:
                 places = classical_mds(geometry.table(), dimensions)
             else:
-                places = _widest_axes(_from_landmarks(geometry, distinct.firsts, dimensions, seed), dimensions)
+                places = _widest_axes(
+                    _from_landmarks(geometry, distinct.firsts, dimensions, seed), dimensions
+                )
         return places[distinct.firsts][distinct.groups]
 
 
