@@ -1,0 +1,72 @@
+"""Other clusterings of the open table, to look over and adopt: suggestions, and the gallery."""
+
+from dataclasses import dataclass, replace
+
+from cluster_gui.algorithms import all_algorithms
+from cluster_gui.analysis.scores import Score, score_result
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.parameters import Purpose
+from cluster_gui.core.table import Role
+from cluster_gui.core.text import Text
+from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.methods.driver import run
+from cluster_gui.methods.result import Result
+from cluster_gui.workspace.clustering import Clustering, colored
+from cluster_gui.workspace.document import Document
+
+_GALLERY_CELLS = 60_000
+
+
+@dataclass(frozen=True, eq=False)
+class Alternative:
+    document: Document  # With the settings for all rows.
+    clustering: Clustering | None  # None if the method refused the data.
+    remark: Text | str = ""
+    scores: tuple[Score, ...] = ()
+    sampled_rows: int | None = None
+
+    def applied_to(self, document: Document, latest: Clustering | None) -> tuple[Document, Clustering | None]:
+        """The document with these settings, and their result if that is for all rows."""
+        document = replace(document, algorithm=self.document.algorithm)
+        if not self.clustering or self.sampled_rows:
+            return document, None
+        if document.names:  # They may have been given since this was run.
+            return document, colored(document, self.clustering.result, latest)
+        return document, self.clustering.renamed(document)
+
+
+def suggested_alternatives(document: Document, earlier: Clustering | None) -> list[Alternative]:
+    from cluster_gui.analysis.suggestions import suggestions
+
+    alternatives = []
+    for each in suggestions(document.dataset()):
+        alternative = _alternative(replace(document, algorithm=each.algorithm), each.result, earlier)
+        alternatives.append(replace(alternative, remark=each.reason))
+        earlier = earlier or alternative.clustering
+    return alternatives
+
+
+def gallery_settings(document: Document, k: int | None) -> list[Algorithm]:
+    """Every method that applies, on its defaults; those that take a number of clusters get `k`."""
+    has_classes = bool(document.table.having(Role.CLASS))
+    kinds = [kind for kind in all_algorithms() if has_classes or not kind.about.needs_classes]
+    return [kind().with_value_for(Purpose.CLUSTER_COUNT, k) for kind in kinds]
+
+
+def gallery_alternative(document: Document, earlier: Clustering | None) -> Alternative:
+    """Run the document's algorithm, on a sample if the table is large."""
+    try:
+        data = document.dataset().sample(_GALLERY_CELLS)
+        result = run(document.algorithm, data)
+        if result.seconds > document.algorithm.cost(*data.points.shape).seconds:
+            # A first run's time is mostly that of loading its kernels.
+            result = run(document.algorithm, data)
+        return _alternative(document, result, earlier)
+    except UserError as refusal:
+        return Alternative(document, None, str(refusal))
+
+
+def _alternative(document: Document, result: Result, earlier: Clustering | None) -> Alternative:
+    scores = tuple(score_result(result, ["silhouette", "adjusted_rand"]))
+    sampled_rows = len(result.rows) if len(result.rows) < len(document.dataset()) else None
+    return Alternative(document, colored(document, result, earlier), "", scores, sampled_rows)
