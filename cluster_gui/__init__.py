@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cluster_gui.api import cluster, score, suggest
+    from cluster_gui.api import cluster, embed, score, suggest
     from cluster_gui.core.errors import UserError
     from cluster_gui.core.table import Table
     from cluster_gui.files.reading import read_table
     from cluster_gui.methods.result import Result
 
-__all__ = ["Result", "Table", "UserError", "cluster", "read_table", "score", "suggest"]
+__all__ = ["Result", "Table", "UserError", "cluster", "embed", "read_table", "score", "suggest"]
 
 _HOMES = {
     "Result": "methods.result",

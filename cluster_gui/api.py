@@ -89,6 +89,29 @@ def suggest(
     data = _dataset(points, columns, classes, Preparation(scale, missing, row_order))
     return [suggestion.on_all_rows(data) for suggestion in suggestions(data)]
 
+def embed(
+    points: Any,
+    method: str,
+    dimensions: int = 2,
+    seed: int = 0,
+    *,
+    metric: str = "euclidean",
+    p: float = 2,
+    **keywords: Any,
+) -> Floats:
+    """A picture of the data by "pca", "mds", "tsne" or "umap": an array with a row for each row used.
+
+    The keywords are those of `DataKeywords`, and `perplexity` for t-SNE or `n_neighbors` and `min_dist` for
+    UMAP. Those two have at most three dimensions.
+    """
+    from cluster_gui.data.embedding import find_embedding
+
+    of_data, settings = split_keywords(keywords)
+    embedding = find_embedding(str(method), **settings)
+    dimensions, seed = embedding.checked_dimensions(dimensions), SEED.coerce("seed", seed)
+    distance = find_distance(METRIC.coerce("metric", metric), POWER.coerce("p", p))
+    return embedding.places(dataset_from(points, of_data).under(distance).geometry, dimensions, seed)
+
 
 def _dataset(
     points: Any, columns: Sequence[str | int] | None, classes: Any, preparation: Preparation

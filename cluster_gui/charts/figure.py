@@ -144,6 +144,7 @@ class Figure:
     handle: Handle | None = None
     note: Text | str = ""  # Small print, such as "sample of 5000 rows".
     equal_units: bool = False
+    has_own_axes: bool = False  # The page draws none.
     subject: Hashable = None  # The user's zoom is kept while this stays the same.
 
     def draw_under(self, painter: QPainter, frame: Frame) -> None:

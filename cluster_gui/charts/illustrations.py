@@ -1,6 +1,7 @@
 """Drawing a report's pictures, and saving it with them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -40,7 +41,7 @@ def save_report(
 ) -> None:
     """Write a report with its pictures, in a worker and in the present language."""
     # The report is about the clusters, so they give the colors.
-    view = View(view.x, view.y, regions=view.regions)
+    view = replace(view, color=None)
     with portion(0, 0.4):
         pictures = list(_charts(clustering, view))
     with portion(0.4, 0.8):

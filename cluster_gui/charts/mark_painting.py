@@ -71,7 +71,11 @@ class MarkPainter:
                     draw_markers(self.painter, x, y, "circle", self.point_diameter + 7 * self.style.scale)
 
     def _on_page(self, positions: Floats) -> tuple[Floats, Floats]:
-        x, y = self.plane.place(positions).T
+        if self.plane.weights is None:  # See `placeable_marks`.
+            rows = as_ints(positions[:, 0])
+            x, y = self.plane.x.values[rows], self.plane.y.values[rows]
+        else:
+            x, y = self.plane.place(positions).T
         return self.frame.x(x), self.frame.y(y)
 
     def _visible(self, positions: Floats) -> tuple[Ints, Floats, Floats]:

@@ -81,7 +81,8 @@ def paint_page(
     if not style.transparent:
         painter.fillRect(frame.page, color(style.theme.surface))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, not style.interactive)
-    _draw_axes(painter, figure, frame)
+    if not figure.has_own_axes:
+        _draw_axes(painter, figure, frame)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if style.title:
         _draw_title(painter, frame)

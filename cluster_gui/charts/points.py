@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QBrush, QPainter
 
 from cluster_gui.charts.coloring import Coloring
 from cluster_gui.charts.drawing import color, draw_markers, pen
@@ -14,6 +14,7 @@ from cluster_gui.kernels.drawing.raster import BEHIND, Pixels, count_points, pai
 
 _OUTLINED = 600
 _SHADED = 30_000
+_SHRINKING = 0.14  # Of a marker, for each unit of depth.
 _CROWDINGS, _DIAMETERS = [1.3, 2.3, 3.3, 4.3, 5.3], [10.5, 8.5, 5.5, 3.0, 1.7]  # Powers of ten, and pixels.
 
 
@@ -33,6 +34,7 @@ class PointCloud(Figure):
     x: Floats
     y: Floats
     coloring: Coloring
+    depth: Floats | None = None  # In a 3-D view, from -2 to 2: near points cover far ones.
 
     def is_crowded(self, style: Style) -> bool:
         return len(self.x) > style.most_vectors
@@ -41,10 +43,14 @@ class PointCloud(Figure):
         return self.is_crowded(style)
 
     def raster(self, frame: Frame) -> Pixels:
-        cells = count_points(as_floats(self.x), as_floats(self.y), self.coloring.codes, frame.viewport())
+        x, y, codes = as_floats(self.x), as_floats(self.y), self.coloring.codes
+        if self.depth is None:
+            cells, far_first = count_points(x, y, codes, frame.viewport()), None
+        else:
+            cells, far_first = count_deep_points(x, y, as_floats(self.depth), codes, frame.viewport())
         visible = int((cells >> 8).sum())
         diameter = marker_diameter(visible, frame) * frame.style.pixel_ratio
-        return paint_points(cells, self.coloring.color_table(frame.style), diameter, visible > _SHADED)
+        return paint_points(cells, self.coloring.color_table(frame.style), diameter, visible > _SHADED, far_first)
 
     def visible_rows(self, frame: Frame) -> Ints:
         return rows_within(self.x, self.y, *frame.limits)
@@ -59,8 +65,16 @@ class PointCloud(Figure):
         painter.setPen(
             pen(style.theme.surface, 0.8 * style.scale) if len(rows) <= _OUTLINED else Qt.PenStyle.NoPen
         )
-        for code in sorted(np.unique(codes).tolist(), key=lambda code: code < BEHIND):
-            alike = rows[codes == code]
-            painter.setBrush(color(colors[code]))
-            across, down = frame.x(self.x[alike]).tolist(), frame.y(self.y[alike]).tolist()
-            draw_markers(painter, across, down, self.coloring.shape(code, style), diameter)
+        across, down = frame.x(self.x[rows]), frame.y(self.y[rows])
+        if self.depth is None:
+            for code in sorted(np.unique(codes).tolist(), key=lambda code: code < BEHIND):
+                alike, shape = codes == code, self.coloring.shape(code, style)
+                painter.setBrush(color(colors[code]))
+                draw_markers(painter, across[alike].tolist(), down[alike].tolist(), shape, diameter)
+            return
+        brushes = {code: QBrush(color(colors[code])) for code in np.unique(codes).tolist()}
+        far_first = np.lexsort((-self.depth[rows], codes < BEHIND))
+        markers = codes, across, down, diameter * (1 - _SHRINKING * self.depth[rows])
+        for code, x, y, size in zip(*(each[far_first].tolist() for each in markers), strict=True):
+            painter.setBrush(brushes[code])
+            draw_markers(painter, [x], [y], self.coloring.shape(code, style), size)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -53,6 +55,16 @@ class Scatter(PointCloud):
     marks: Sequence[Mark] = ()
     point_names: Sequence[str] = ()
     regions: Rule | None = None
+    directions: Directions | None = None
+    cube: Cube | None = None  # Of a 3-D view, whose `plane` is the cube as seen from `turn`.
+    turn: Turn = Turn()
+
+    def turned(self, turn: Turn) -> Self:
+        """The same 3-D view from another side. For workers."""
+        assert self.cube is not None
+        plane = self.cube.seen(turn)
+        depth = plane.z.values if plane.z else None
+        return replace(self, plane=plane, x=plane.x.values, y=plane.y.values, depth=depth, turn=turn)
 
     def needs_raster(self, style: Style) -> bool:
         return self.regions is not None or self.is_crowded(style)
@@ -64,11 +76,15 @@ class Scatter(PointCloud):
         return laid_over(super().raster(frame), shading) if self.is_crowded(frame.style) else shading
 
     def draw_under(self, painter: QPainter, frame: Frame) -> None:
+        if self.cube:
+            self.cube.draw(painter, frame, self.turn)
         self._mark_painter(painter, frame).draw_under(self.marks)
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         super().draw(painter, frame)
         marker = self._mark_painter(painter, frame)
+        if self.directions:
+            self.directions.draw(painter, frame, self.plane)
         marker.draw(self.marks)
         if self.point_names:
             self._name_points(painter, frame, marker.labels)
@@ -103,14 +119,18 @@ def scatter_figure(
     view: View,
     scene: Scene | None = None,
     selection: Ints = NO_ROWS,
+    *,
+    wait: bool = True,
 ) -> Scatter:
-    """The scatter, for workers. Without a clustering the points are gray; a `scene` shows that step."""
-    table, plane = document.table, document.plane(view)
+    """The scatter, for workers. Without a clustering the points are gray; a `scene` shows that step.
+
+    Unless it may `wait`, it shows an embedding as far as that has come.
+    """
+    table, plane = document.table, document.plane(view, wait=wait)
     marks: Sequence[Mark] = ()
     slots, coloring = NO_ROWS, uncolored(len(table))
     if clustering:
-        if plane.weights is not None:
-            marks = scene.marks if scene else _result_marks(clustering)
+        marks = placeable_marks(scene.marks if scene else _result_marks(clustering), plane)
         slots, coloring = _cluster_coloring(clustering, scene, marks, plane)
     by_cluster = scene is not None or not any(column.name == view.color for column in table.columns)
     if view.color is not None and not by_cluster:
@@ -119,11 +139,12 @@ def scatter_figure(
     if scene and len(table) <= TABLE_ROWS:
         names = [f"x{row + 1}" for row in range(len(table))]  # As the captions call them.
     shaded = view.regions and by_cluster and plane.shows_everything
-    return Scatter(
+    figure = Scatter(
         name=Text("Scatter plot"),
         bounds=_bounds(plane),
-        x_axis=Axis(plane.x.title),
-        y_axis=Axis(plane.y.title, hidden=plane.y.key == STRIP, fixed=plane.y.key == STRIP),
+        note=plane.caution,
+        x_axis=Axis(plane.x.title, hidden=not plane.x.has_scale),
+        y_axis=Axis(plane.y.title, hidden=plane.y.key == STRIP or not plane.y.has_scale, fixed=plane.y.key == STRIP),
         legend=coloring.legend if clustering or coloring.legend else _UNCLUSTERED,
         keeps_legend_room=scene is not None,
         equal_units=_has_equal_units(document, plane),
@@ -137,7 +158,13 @@ def scatter_figure(
         marks=marks,
         point_names=names,
         regions=region_rule(clustering.result, scene) if clustering and shaded else None,
+        directions=directions_in(plane) if view.directions else None,
     )
+    if plane.z is None:
+        return figure
+    no_axis = Axis(hidden=True)
+    boxed = replace(figure, bounds=CUBE_BOUNDS, x_axis=no_axis, y_axis=no_axis, has_own_axes=True)
+    return replace(boxed, equal_units=True, cube=cube_of(plane)).turned(view.turn)
 
 
 def _result_marks(clustering: Clustering) -> Sequence[Mark]:
@@ -170,7 +197,7 @@ def _cluster_coloring(
         for mark in marks
         if isinstance(mark, Symbols) and len(mark.positions)
     ]
-    listed = np.isfinite(plane.x.values) & np.isfinite(plane.y.values)
+    listed = reduce(np.logical_and, (np.isfinite(axis.values) for axis in plane.axes))
     if scene is None:
         return slots, by_labels(clustering.row_labels, slots, clustering.name, symbols, listed)
     labels = np.full(len(clustering.document.table), UNREAD)
@@ -192,6 +219,8 @@ def _bounds(plane: Plane) -> Limits:
 
 def _has_equal_units(document: Document, plane: Plane) -> bool:
     """Circles look round and maps look right, unless the two ranges are too unlike for that."""
+    if plane.is_one_embedding:
+        return True
     if not (isinstance(plane.x.key, str) and isinstance(plane.y.key, str)):
         return False
     if plane.weights is not None and document.preparation.scale != "none":
@@ -202,11 +231,11 @@ def _has_equal_units(document: Document, plane: Plane) -> bool:
 
 def _subject(document: Document, plane: Plane) -> tuple[object, ...]:
     """A column keeps its meaning through any edit, but a component changes with the features and scaling."""
-    keys = plane.x.key, plane.y.key
+    keys = plane.keys
     if all(isinstance(key, str) or key == STRIP for key in keys):
         return document.lineage, *keys
     roles = tuple(column.role for column in document.table.columns)
-    return document.lineage, *keys, document.preparation.scale, roles
+    return document.lineage, *keys, document.preparation.scale, roles, *(each.recipe for each in plane.embedded)
 
 
 def spotlight(document: Document, clustering: Clustering, view: View, rows: Ints, name: Text) -> Scatter:

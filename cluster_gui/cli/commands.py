@@ -94,7 +94,8 @@ def run_command(options: Namespace) -> int:
     algorithm = find_algorithm(options.algorithm)().with_values(**given)
     writers = prepare_outputs(options)
     document = _document(options, algorithm)
-    view = View(_axis(document.table, options.x), _axis(document.table, options.y))
+    x, y, z = (_axis(document.table, word) for word in (options.x, options.y, options.z))
+    view = View(x, y, z=z, turn=options.turn, directions=options.directions)
     with progress_bar(algorithm.about.name):
         clustering = cluster_document(document)
     for path, write in writers.items():
@@ -149,9 +150,11 @@ def _document(options: Namespace, algorithm: Algorithm) -> Document:
 def _axis(table: Table, word: str | None) -> AxisKey | None:
     if word is None:
         return None
-    component = re.fullmatch(r"(?i)pc ?(\d)", word)
-    key = int(component[1]) if component and word not in axis_choices(table) else table.find(word).name
-    if key not in axis_choices(table):
+    choices = axis_choices(table)
+    derived = {axis_word(key): key for key in choices if not isinstance(key, str)}
+    spelled = re.sub("[ -]", "", word.upper())
+    key = derived[spelled] if spelled in derived and word not in choices else table.find(word).name
+    if key not in choices:
         raise UserError(tr("“{name}” cannot be plotted. Choose a column of numbers.", name=word))
     return key
 

@@ -82,7 +82,11 @@ def _animation(options: Namespace) -> Writer:
 
 
 def _labels(options: Namespace) -> Writer:
-    return lambda path, clustering, view: save_labels(clustering, path)
+    def write(path: Path, clustering: Clustering, view: View) -> None:
+        is_chosen = any(key is not None for key in (view.x, view.y, view.z))
+        save_labels(clustering, path, clustering.document.plane(view).columns() if is_chosen else ())
+
+    return write
 
 
 def _newick(options: Namespace) -> Writer:

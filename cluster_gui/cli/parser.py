@@ -94,8 +94,12 @@ def _add_preparation(parser: ArgumentParser) -> None:
 
 def _add_view(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("view")
-    group.add_argument("--x", metavar="A", help="the column, or PC1, PC2, ..., to plot across")
+    group.add_argument("--x", metavar="A", help="the column, or PC1, TSNE1, UMAP1 or MDS1, to plot across")
     group.add_argument("--y", metavar="B", help="the one to plot upward")
+    group.add_argument("--z", metavar="C", help="a third one, such as PC3, for a 3-D view")
+    turned = "from where a 3-D view is seen, in degrees: around it, and above its floor"
+    group.add_argument("--turn", type=_turn, default=Turn(), metavar="A,E", help=turned)
+    group.add_argument("--directions", action="store_true", help="the features' arrows among components")
     group.add_argument("--show", action="store_true", help="open the window on exactly these settings")
 
 
@@ -122,3 +126,9 @@ def _with_negative_values_attached(arguments: list[str]) -> list[str]:
         else:
             joined.append(argument)
     return joined
+
+
+def _turn(word: str) -> Turn:
+    if found := re.fullmatch(r"\s*(-?\d{1,3}(?:\.\d+)?)\s*[,，]\s*(-?\d{1,2}(?:\.\d+)?)\s*", word):
+        return Turn(0.0, 0.0).by(float(found[1]), float(found[2]))
+    raise ArgumentTypeError(f"give two angles in degrees, such as 40,20, not “{word}”")

@@ -1,7 +1,9 @@
-"""The two coordinates at which each table row is plotted."""
+"""The two or three coordinates at which each table row is plotted."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,9 +13,18 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.components import principal_components
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 
-AxisKey = str | int  # A column's name, a principal component counted from 1, or STRIP.
 STRIP = 0
 MOST_COMPONENTS = 5
+PLOTTED_EMBEDDINGS = ("tsne", "umap", "mds")
+
+
+@dataclass(frozen=True)
+class EmbeddedAxis:
+    method: str
+    number: int  # 1, 2 or 3.
+
+
+AxisKey = str | int | EmbeddedAxis  # A string is a column's name, and a number a principal component or STRIP.
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +36,11 @@ class Coordinate:
     values: Floats  # For each table row; NaN where it cannot be plotted.
     weights: Floats | None = None
     offset: float = 0.0
+
+    @property
+    def has_scale(self) -> bool:
+        """Whether its numbers mean anything, which those of t-SNE and UMAP do not."""
+        return not isinstance(self.key, EmbeddedAxis) or EMBEDDINGS[self.key.method].keeps_distances
 
     @cached_property
     def extent(self) -> tuple[float, float] | None:
@@ -38,6 +54,41 @@ class Plane:
     x: Coordinate
     y: Coordinate
     data: Dataset | None
+    z: Coordinate | None = None  # Only in a 3-D view.
+    embedded: tuple[Embedded, ...] = ()  # What its embedded axes show.
+    turned_from: "Plane | None" = None  # Of a 3-D view as it is seen: x is across, y up and z the depth.
+
+    @property
+    def axes(self) -> tuple[Coordinate, ...]:
+        """The two or three that were chosen."""
+        if self.turned_from:
+            return self.turned_from.axes
+        return (self.x, self.y) if self.z is None else (self.x, self.y, self.z)
+
+    @property
+    def keys(self) -> tuple[AxisKey, ...]:
+        return tuple(axis.key for axis in self.axes)
+
+    @property
+    def is_one_embedding(self) -> bool:
+        return len(self.embedded) == 1 and all(isinstance(key, EmbeddedAxis) for key in self.keys)
+
+    @property
+    def caution(self) -> Text | str:
+        """What a reader must know so as not to misread the picture."""
+        if not all(each.settled for each in self.embedded):
+            return Text("The points are still settling…")
+        if all(axis.has_scale for axis in self.axes) or not self.embedded:
+            return ""
+        caution = Text("Distances between far groups mean little")
+        if max(len(each.places) for each in self.embedded) <= MOST_ARRANGED:
+            return caution
+        return Text("{caution}; past {count} rows, the rest lie beside their nearest", caution=caution, count=MOST_ARRANGED)
+
+    def columns(self) -> list[Column]:
+        """The axes that the table lacks, for export beside it."""
+        derived = {axis.key: axis for axis in self.axes if not isinstance(axis.key, str) and axis.key != STRIP}
+        return [Column(axis_word(key), Role.IGNORED, axis.values) for key, axis in derived.items()]
 
     @cached_property
     def weights(self) -> Floats | None:
@@ -53,7 +104,7 @@ class Plane:
     @cached_property
     def shows_everything(self) -> bool:
         """Whether no feature is hidden, so that circles, cells and regions are true."""
-        if self.weights is None or len(self.weights) > 2:
+        if self.weights is None or len(self.weights) > 2 or self.z is not None:
             return False
         return bool(np.linalg.matrix_rank(self.weights / _lengths(self.weights)) == len(self.weights))
 
@@ -79,7 +130,8 @@ def _lengths(weights: Floats) -> Floats:
 def axis_choices(table: Table) -> list[AxisKey]:
     features = len(table.having(Role.FEATURE))
     components = range(1, min(features, MOST_COMPONENTS) + 1) if features > 1 else ()
-    return [*components, *(column.name for column in table.columns if column.numbers is not None)]
+    embedded = [EmbeddedAxis(method, number) for method in PLOTTED_EMBEDDINGS for number in (1, 2, 3)]
+    return [*components, *(embedded if components else ()), *(column.name for column in table.columns if column.numbers is not None)]
 
 
 def choose_axes(table: Table, x: AxisKey | None, y: AxisKey | None) -> tuple[AxisKey, AxisKey]:
@@ -87,41 +139,109 @@ def choose_axes(table: Table, x: AxisKey | None, y: AxisKey | None) -> tuple[Axi
     choices = axis_choices(table)
     features = [column.name for column in table.having(Role.FEATURE)]
     usual = [*(features if len(features) in (1, 2) else choices), STRIP, STRIP]
+    for asked in (x, y):
+        if isinstance(asked, EmbeddedAxis) and asked in choices:
+            usual = [EmbeddedAxis(asked.method, 1), EmbeddedAxis(asked.method, 2)]
     across = x if x is not None and x in choices else usual[1 if y == usual[0] and usual[1] != STRIP else 0]
     if y is not None and y in (*choices, STRIP):
         return across, y
     return across, next(key for key in usual if key != across or key == STRIP)
 
 
+def usual_depth(table: Table, x: AxisKey, y: AxisKey) -> AxisKey | None:
+    """The third axis that goes best with these two; None if the table has none to add."""
+    if isinstance(x, EmbeddedAxis):
+        return next(key for number in (3, 2, 1) if (key := replace(x, number=number)) not in (x, y))
+    features = {column.name for column in table.having(Role.FEATURE)}
+    left = [key for key in axis_choices(table) if key not in (x, y) and not isinstance(key, EmbeddedAxis)]
+    if isinstance(x, str):  # Components of the columns on show would add nothing.
+        left = sorted((key for key in left if isinstance(key, str)), key=lambda key: key not in features)
+    return left[0] if left and y != STRIP else None
+
+
+def are_components(keys: Sequence[AxisKey]) -> bool:
+    return all(isinstance(key, int) and key != STRIP for key in keys)
+
+
 def axis_name(key: AxisKey) -> Text | str:
+    if isinstance(key, EmbeddedAxis):
+        return Text("{method} {number}", method=EMBEDDINGS[key.method].name, number=key.number)
     if isinstance(key, str):
         return key
     return Text("None") if key == STRIP else Text("PC {number}", number=key)
 
 
-def project(table: Table, data: Dataset | None, x: AxisKey, y: AxisKey) -> Plane:
-    """`data` is the table prepared, or None if it cannot be."""
-    needs_components = data is not None and any(isinstance(key, int) and key != STRIP for key in (x, y))
-    components = None
-    if data is not None and needs_components:
-        components = principal_components(data.points, MOST_COMPONENTS)
+def axis_word(key: AxisKey) -> str:
+    """How a command and an exported table spell the axis, as in PC1 or TSNE2."""
+    if isinstance(key, EmbeddedAxis):
+        return f"{EMBEDDINGS[key.method].word}{key.number}"
+    return key if isinstance(key, str) else f"{PrincipalComponents.word}{key}"
+
+
+def recipes_for(keys: Sequence[AxisKey], distance: Distance) -> list[Recipe]:
+    """The embeddings that these axes show. One that keeps only neighbors differs in 2-D and in 3-D."""
+    recipes = []
+    for method in PLOTTED_EMBEDDINGS:
+        if any(isinstance(key, EmbeddedAxis) and key.method == method for key in keys):
+            is_solid = EMBEDDINGS[method].keeps_distances or EmbeddedAxis(method, 3) in keys
+            recipes.append(Recipe(method, 3 if is_solid else 2, distance))
+    return recipes
+
+
+def project(
+    table: Table,
+    data: Dataset | None,
+    x: AxisKey,
+    y: AxisKey,
+    z: AxisKey | None = None,
+    embedded: tuple[Embedded, ...] = (),
+) -> Plane:
+    """`data` is the table prepared, or None if it cannot be. An axis that `embedded` lacks has no values."""
 
     def coordinate(key: AxisKey) -> Coordinate:
         if isinstance(key, str):
             return _column_coordinate(table, data, key)
         if key == STRIP:
             heights = _strip_heights(coordinate(x).values if x != STRIP else np.zeros(len(table)))
-            return Coordinate(key, "", heights, None if data is None else np.zeros(len(data.features)))
-        values = np.full(len(table), np.nan)
-        if data is None or components is None:
-            return Coordinate(key, axis_name(key), values)
-        weights = components.directions[key - 1]
-        offset = -float(components.mean @ components.directions[key - 1])
-        values[data.rows] = data.points @ weights + offset
-        title = Text("PC {number} ({share}%)", number=key, share=round(100 * components.shares[key - 1]))
-        return Coordinate(key, title, values, weights, offset)
+            return Coordinate(key, "", heights, None if data is None else np.zeros(len(data.axes)))
+        if data is None:
+            return Coordinate(key, axis_name(key), np.full(len(table), np.nan))
+        if isinstance(key, EmbeddedAxis):
+            return _embedded_coordinate(data, key, embedded)
+        return _component_coordinate(data, key)
 
-    return Plane(coordinate(x), coordinate(y), data)
+    return Plane(coordinate(x), coordinate(y), data, None if z is None else coordinate(z), embedded)
+
+
+_components: WeakKeyDictionary[Dataset, Components] = WeakKeyDictionary()
+
+
+def components_of(data: Dataset) -> Components:
+    if data not in _components:
+        _components[data] = principal_components(data.points, MOST_COMPONENTS)
+    return _components[data]
+
+
+def _component_coordinate(data: Dataset, number: int) -> Coordinate:
+    components, values = components_of(data), np.full(len(data.table), np.nan)
+    if number > len(components.directions):  # The points have fewer axes.
+        values[data.rows] = 0.0
+        return Coordinate(number, axis_name(number), values, np.zeros(len(data.axes)))
+    weights = components.directions[number - 1]
+    offset = -float(components.mean @ weights)
+    values[data.rows] = data.points @ weights + offset
+    title = Text("PC {number} ({share}%)", number=number, share=round(100 * components.shares[number - 1]))
+    return Coordinate(number, title, values, weights, offset)
+
+
+def _embedded_coordinate(data: Dataset, key: EmbeddedAxis, embedded: tuple[Embedded, ...]) -> Coordinate:
+    title, values = axis_name(key), np.full(len(data.table), np.nan)
+    for each in embedded:
+        if each.recipe.method == key.method:
+            values[data.rows] = each.places[:, key.number - 1]
+            if not isinstance(each.recipe.distance, Euclidean):
+                title = Text("{axis} ({distance})", axis=title, distance=each.recipe.distance.name)
+    return Coordinate(key, title, values)
 
 
 def _strip_heights(values: Floats) -> Floats:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtGui import QGuiApplication
@@ -85,7 +86,8 @@ def _with_figures(
     workspace, page = exporter.workspace, shown_page()
     workspace.player.stop()
     views = [view for view in (page, *page.findChildren(LazyWidget)) if view.isVisible()]
-    if workspace.runner.busy or workspace.editing or any(view.worker.busy for view in views):
+    workers = [workspace.runner, workspace.embedder.worker, *(view.worker for view in views)]
+    if workspace.editing or any(worker.busy for worker in workers):
         if waits:
             again = partial(_with_figures, exporter, shown_page, use, waits - 1)
             QTimer.singleShot(_WAIT_MS, exporter.window, again)
@@ -129,7 +131,12 @@ def _table_kinds(table: Table) -> dict[str, str]:
 
 def _labels(exporter: Exporter, clustering: Clustering) -> None:
     title, kinds = tr("Export the table with its clusters"), _table_kinds(clustering.document.table)
-    exporter.save(title, tr("clusters"), kinds, partial(save_labels, clustering))
+    view = exporter.workspace.view
+
+    def write(path: Path) -> None:
+        save_labels(clustering, path, clustering.document.plane(view).columns())
+
+    exporter.save(title, tr("clusters"), kinds, write)
 
 
 def _data(exporter: Exporter) -> None:

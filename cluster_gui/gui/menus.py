@@ -147,7 +147,7 @@ def cluster_menu(exporter: Exporter, suggest: Act) -> Menu:
 
 
 def view_menu(
-    fit: Act, folded: set[str], fold: Callable[[str], None], prefer: Callable[[str, str], None]
+    workspace: Workspace, fit: Act, folded: set[str], fold: Callable[[str], None], prefer: Callable[[str, str], None]
 ) -> Menu:
     def choice(key: str, value: str, text: str) -> Command:
         return Command(
@@ -165,6 +165,23 @@ def view_menu(
     themes = choices("theme", {"light": tr("Light"), "dark": tr("Dark")})
     entries: list[Entry] = [
         Command("fit", tr("Show everything"), fit, "fit-to-screen-outline", "Ctrl+0"),
+        Command(
+            "depth",
+            tr("3-D view"),
+            workspace.toggle_depth,
+            "rotate-3d-variant",
+            "Ctrl+Shift+D",
+            needs="depth",
+            checked=lambda: len(workspace.axes) == 3,
+        ),
+        Command(
+            "directions",
+            tr("Directions of the features"),
+            lambda: workspace.set_view(directions=not workspace.view.directions),
+            "arrow-top-right-bottom-left",
+            needs="components",
+            checked=lambda: workspace.view.directions,
+        ),
         SEPARATOR,
         part("left_panel", tr("Settings panel"), "dock-left", "F9", needs="nothing"),
         part("right_panel", tr("Results panel"), "dock-right", "Shift+F9"),

@@ -74,7 +74,8 @@ class StatusBar(QStatusBar):
             parts.append(tr("{count} selected", count=len(workspace.selection)))
         self.summary.setText(" · ".join(parts) if workspace.table.columns else "")
         key = "⌘" if sys.platform == "darwin" else "Ctrl"
-        table, view = workspace.table, workspace.view
-        movable = table.source and isinstance(choose_axes(table, view.x, view.y)[0], str)
+        movable = workspace.table.source and isinstance(workspace.axes[0], str)
         moving = tr("Drag to pan; hold {key} to move points", key=key) if movable else ""
+        if len(workspace.axes) == 3:
+            moving = tr("Drag to turn; hold Shift to pan")
         self.hint.setText(str(TOOL_HINTS.get(workspace.tool, moving)))

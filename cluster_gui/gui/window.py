@@ -114,7 +114,7 @@ class MainWindow(QMainWindow):
             edit_menu(self.workspace, self.opener),
             tools_menu(self.workspace),
             cluster_menu(self.exporter, lambda: self.workbench.suggest()),
-            view_menu(self.fit_plots, self.folded, self.toggle_part, self.prefer),
+            view_menu(self.workspace, self.fit_plots, self.folded, self.toggle_part, self.prefer),
             Menu("help", tr("&Help"), [Command("about", tr("About Cluster Workbench"), self.show_about)]),
         ]
 

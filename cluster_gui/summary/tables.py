@@ -40,14 +40,15 @@ def save_table(table: Table, path: Path, beside: Iterable[Table] = ()) -> None:
         raise UserError(message)
 
 
-def save_labels(named: NamedResult, path: Path) -> None:
-    """Write every row and column, then the cluster (from 1; 0 is noise), its name and any memberships."""
+def save_labels(named: NamedResult, path: Path, coordinates: Sequence[Column] = ()) -> None:
+    """Write every row and column, the cluster (from 1; 0 is noise), its name, memberships and coordinates."""
     result = named.result
     added = _label_columns(named, named.row_labels)
     for number, shares in enumerate(() if result.memberships is None else result.memberships.T, 1):
         added.append(Column(f"membership_{number}", Role.IGNORED, by_row(result, shares)))
     columns = result.data.table.columns
-    save_table(Table((*columns, *_named_apart(added, columns))), path, _descriptions(named))
+    added = [*_named_apart(added, columns), *_named_apart(coordinates, columns)]
+    save_table(Table((*columns, *added)), path, _descriptions(named))
 
 
 def save_newick(result: Result, path: Path) -> None:

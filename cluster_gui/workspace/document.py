@@ -4,7 +4,7 @@ import threading
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -23,6 +23,16 @@ DEFAULT_ALGORITHM = "kmeans"
 UNASKED_SECONDS = 20  # A run that is expected to take longer waits for the Run button.
 
 
+class Turn(NamedTuple):
+    """From where a 3-D view is seen, in degrees."""
+
+    azimuth: float = -30.0  # Around the z axis. At 0, x runs to the right and y away.
+    elevation: float = 20.0  # Above the floor, from -90 to 90.
+
+    def by(self, around: float, up: float) -> "Turn":
+        return Turn((self.azimuth + around + 180) % 360 - 180, min(max(self.elevation + up, -90.0), 90.0))
+
+
 @dataclass(frozen=True)
 class View:
     """How the scatter shows a document. None, or a column that is gone, means the usual choice."""
@@ -31,6 +41,30 @@ class View:
     y: AxisKey | None = None
     color: str | None = None  # A column's name; otherwise the color is the cluster's.
     regions: bool = False
+    z: AxisKey | None = None  # With one, the view is 3-D.
+    turn: Turn = Turn()
+    directions: bool = False  # Of the features, among principal components.
+
+    def axes(self, table: Table) -> tuple[AxisKey, ...]:
+        """The two or three on show."""
+        x = self.x
+        if x is None and self.y is None and isinstance(self.z, EmbeddedAxis):
+            x = replace(self.z, number=2 if self.z.number == 1 else 1)
+        across, up = choose_axes(table, x, self.y)
+        if self.z is None or up == STRIP or self.z not in axis_choices(table):
+            return across, up
+        return across, up, self.z
+
+    def with_axis(self, table: Table, place: int, key: AxisKey) -> Self:
+        """A new choice for one axis. An embedding's axes come together, and leave together."""
+        keys: list[AxisKey | None] = list(self.axes(table))
+        left, keys[place] = keys[place], key
+        if isinstance(key, EmbeddedAxis) and not (isinstance(left, EmbeddedAxis) and left.method == key.method):
+            keys = [replace(key, number=number) for number in range(1, len(keys) + 1)]
+        elif isinstance(left, EmbeddedAxis) and not isinstance(key, EmbeddedAxis) and place == 0:
+            across, up = choose_axes(table, key, None)
+            keys = [across, up, usual_depth(table, across, up)][: len(keys)]
+        return replace(self, x=keys[0], y=keys[1], z=keys[2] if len(keys) == 3 else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +74,7 @@ class Document:
     algorithm: Algorithm = field(default_factory=lambda: find_algorithm(DEFAULT_ALGORITHM)())
     names: Mapping[int, Name] = field(default_factory=dict)  # By color slot, the latest naming last.
     lineage: object = field(default_factory=object)  # Shared by everything edited from one opened table.
+    atlas: Atlas = field(default_factory=Atlas)  # And so is this.
 
     def opening(self, table: Table) -> "Document":
         """A document for a new table, with the same method if that will give a result unasked."""
@@ -103,9 +138,22 @@ class Document:
         with _preparing:
             return _prepared(self.table, self.preparation)
 
-    def plane(self, view: View) -> Plane:
-        """For workers, like `dataset`."""
-        return _projected(self.table, self.preparation, *choose_axes(self.table, view.x, view.y))
+    def plane(self, view: View, *, wait: bool = True) -> Plane:
+        """For workers, like `dataset`. Without `wait`, an embedding is shown as far as it has come."""
+        recipes = self.recipes(view)
+        embedded = [self.embedding(recipe) if wait else self.glimpse(recipe) for recipe in recipes]
+        return _projected(self.table, self.preparation, view.axes(self.table), tuple(filter(None, embedded)))
+
+    def recipes(self, view: View) -> list[Recipe]:
+        """The embeddings that the view shows. They picture the distance by which the rows are clustered."""
+        return recipes_for(view.axes(self.table), self.algorithm.distance())
+
+    def embedding(self, recipe: Recipe) -> Embedded:
+        """For workers."""
+        return self.atlas.embed(self.dataset(), recipe)
+
+    def glimpse(self, recipe: Recipe) -> Embedded | None:
+        return self.atlas.glimpse(self.table, self.preparation, recipe)
 
 
 _preparing = threading.Lock()
@@ -113,14 +161,14 @@ _prepared = lru_cache(maxsize=1)(prepare)
 
 
 @lru_cache(maxsize=2)
-def _projected(table: Table, preparation: Preparation, x: AxisKey, y: AxisKey) -> Plane:
+def _projected(table: Table, preparation: Preparation, keys: tuple[AxisKey, ...], embedded: tuple[Embedded, ...]) -> Plane:
     try:
         with _preparing:
             data = _prepared(table, preparation)
     except UserError:
         data = None  # The run reports the cause; the columns can still be plotted.
     with np.errstate(all="ignore"):
-        return project(table, data, x, y)
+        return project(table, data, keys[0], keys[1], keys[2] if len(keys) == 3 else None, embedded)
 
 
 def _feature_names(table: Table) -> list[str]:

@@ -8,6 +8,8 @@ class Topic(Flag):
     DOCUMENT = auto()
     RESULT = auto()  # `clustering` or `problem` is new, or a run is taking long enough to show it.
     VIEW = auto()
+    PLACES = auto()  # The points of an embedding have moved.
+    TURN = auto()  # A 3-D view is seen from another side, and nothing else of the view has changed.
     SELECTION = auto()
     TOOL = auto()
     PINS = auto()  # A run was pinned or unpinned.

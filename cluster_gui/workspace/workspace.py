@@ -53,10 +53,14 @@ class Workspace(LiveDocument):
         self.player = Player(post, self.notify)
         self.keeper = Keeper(post, recovery_folder, self.say, partial(self.notify, Topic.SAVED))
         self.loader = Worker(post, partial(self.notify, Topic.JOBS))  # Opens files and examples.
+        self.embedder = Embedder(
+            post, partial(self.notify, Topic.PLACES), partial(self.notify, Topic.JOBS), self.say
+        )
         self.watched: WeakSet[Worker] = WeakSet()  # Views' workers that the user waits for too.
         self._selector = Worker(post)
         self._selected_ids = self.selection
         self._left_at: dict[object, tuple[Hashable, Algorithm]] = {}  # Each algorithm, and its units.
+        self.observe(Topic.DOCUMENT | Topic.VIEW, lambda: self.embedder.follow(self.document, self.view))
         self.observe(Topic.DOCUMENT | Topic.RESULT, self._load_player)
         self.observe(Topic.DOCUMENT | Topic.RESULT | Topic.VIEW | Topic.PINS, self._keep)
 
@@ -66,13 +70,17 @@ class Workspace(LiveDocument):
         return self.player.scene
 
     @property
+    def axes(self) -> tuple[AxisKey, ...]:
+        return self.view.axes(self.table)
+
+    @property
     def project(self) -> Project:
         return Project(self.document, self.view, self.clustering, self.zoom, self.runs.pinned(self.document))
 
     @property
     def awaited(self) -> Worker | None:
         """The worker that the user is waiting for."""
-        workers = [self.loader, self.runner, *self.watched]
+        workers = [self.loader, self.runner, self.embedder.worker, *self.watched]
         if self.player.waiting:
             workers.append(self.player.recorder)
         return next((worker for worker in workers if worker.busy), None)
@@ -107,6 +115,22 @@ class Workspace(LiveDocument):
         self.view = replace(self.view, **changes)
         self.notify(Topic.VIEW)
 
+    def set_axis(self, place: int, key: AxisKey) -> None:
+        self.view = self.view.with_axis(self.table, place, key)
+        self.notify(Topic.VIEW)
+
+    def toggle_depth(self) -> None:
+        """Go from a flat view to a 3-D one, or back."""
+        x, y, *depth = self.axes
+        if depth:
+            self.set_view(x=x, y=y, z=None)
+        else:
+            self.set_view(z=usual_depth(self.table, x, y))
+
+    def turn_view(self, turn: Turn) -> None:
+        self.view = replace(self.view, turn=turn)
+        self.notify(Topic.TURN)
+
     def select(self, rows: Ints) -> None:
         if len(rows) and rows[-1] >= len(self.table):  # From a view that has yet to follow an edit.
             return
@@ -140,6 +164,10 @@ class Workspace(LiveDocument):
     def cancel(self) -> None:
         self.notify(Topic.CANCEL)
         self.loader.cancel()
+        if self.embedder.worker.busy:
+            self.view = self.embedder.way_back(self.view)
+            self.notify(Topic.VIEW)
+            self.embedder.worker.cancel()
         super().cancel()
         self.player.stop()
 

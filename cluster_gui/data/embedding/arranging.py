@@ -25,6 +25,7 @@ class NeighborEmbedding(Embedding):
     """One that moves the points, round by round, until neighbors lie together. Equal points share a place."""
 
     keeps_distances = False
+    most_dimensions = 3
 
     @abstractmethod
     def rounds(self, search: Search, start: Floats, random: np.random.Generator) -> Iterator[Singles]:

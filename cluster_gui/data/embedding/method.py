@@ -19,6 +19,11 @@ class Embedding(ABC):
     name: ClassVar[Text]
     word: ClassVar[str]  # Before an axis's number, in a command and in a table's header.
     keeps_distances: ClassVar[bool] = True  # Otherwise it keeps only neighbors, and each dimension anew.
+    most_dimensions: ClassVar[int] = 1000
+
+    def checked_dimensions(self, dimensions: object) -> int:
+        declared = Integer(self.name, self.name, maximum=self.most_dimensions)
+        return declared.coerce("dimensions", dimensions)
 
     @abstractmethod
     def places(

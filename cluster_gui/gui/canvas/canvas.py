@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from cluster_gui.charts.drawing import color, draw_markers, pen
@@ -23,6 +23,12 @@ from cluster_gui.workspace.workspace import Tool, Workspace
 
 _SPRAY_MS = 30
 _HOVER_COLUMNS = 8
+_TURNS: dict[int, tuple[float, float]] = {  # In degrees, as a drag that way would turn a 3-D view.
+    Qt.Key.Key_Left: (-10, 0),
+    Qt.Key.Key_Right: (10, 0),
+    Qt.Key.Key_Up: (0, -10),
+    Qt.Key.Key_Down: (0, 10),
+}
 
 
 class Canvas(PlotView):
@@ -33,12 +39,39 @@ class Canvas(PlotView):
         self._ended: list[Stroke] = []  # Still drawn, until the figure shows what they did.
         self._mouse: QPointF | None = None
         self._finder = worker_of(self)
+        self._turner = worker_of(self)
+        self._solid: Scatter | None = None  # The latest 3-D figure, from whichever side it was drawn.
         self._holding = QTimer(self, interval=_SPRAY_MS)
         self._holding.timeout.connect(self._hold)
         self.clicked.connect(self._pick)
         follow(self, workspace, Topic.DOCUMENT, self._finder.cancel)
+        follow(self, workspace, Topic.TURN, self._turn)
 
     def show_figure(self, figure: Figure | None) -> None:
+        self._solid = figure if isinstance(figure, Scatter) and figure.cube else None
+        if self._solid and (self._turner.busy or self._solid.turn != self._workspace.view.turn):
+            self._turn()
+        else:
+            self._turner.cancel()
+            self._show(figure)
+
+    def _turn(self) -> None:
+        """The frame in hand is finished rather than superseded, or a steady drag would show none."""
+        solid, turn, frame = self._solid, self._workspace.view.turn, self.frame
+        if solid is None or self._turner.busy:
+            return
+
+        def show(answer: tuple[Scatter, Raster | None]) -> None:
+            figure, raster = answer
+            if frame and raster:
+                self.offer_raster(figure, frame, raster)
+            self._show(figure)
+            if self._solid is not solid or self._workspace.view.turn != turn:
+                self._turn()
+
+        self._turner.start(partial(_turned, solid, turn, frame), show)
+
+    def _show(self, figure: Figure | None) -> None:
         workspace, arriving = self._workspace, self.placement() is None
         if isinstance(figure, Scatter) and figure.document is workspace.document and not workspace.editing:
             self._ended.clear()
@@ -135,6 +168,13 @@ class Canvas(PlotView):
                 )  # The plot must hold still while it is drawn on.
             self.viewport().update()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._solid and event.key() in _TURNS and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._workspace.turn_view(self._workspace.view.turn.by(*_TURNS[event.key()]))
+        else:
+            super().keyPressEvent(event)
+
+
     def leaveEvent(self, event: QEvent) -> None:
         self._mouse = None
         self.viewport().update()
@@ -164,9 +204,7 @@ class Canvas(PlotView):
         lines = [table.row_name(row)]
         if clustering and not self._workspace.scene:
             lines[0] += f" · {clustering.name(int(clustering.row_labels[row]))}"
-        plotted = [
-            table.find(key) for key in (placement.plane.x.key, placement.plane.y.key) if isinstance(key, str)
-        ]
+        plotted = [table.find(key) for key in placement.plane.keys if isinstance(key, str)]
         shown = list(dict.fromkeys([*plotted, *table.having(Role.CLASS), *table.having(Role.FEATURE)]))
         for column in shown[:_HOVER_COLUMNS]:
             value = column.cell(row) if column.numbers is None else format_number(column.numbers[row], 7)
@@ -175,3 +213,10 @@ class Canvas(PlotView):
             lines.append("…")
         tip = plain_tip("\n".join(lines), wrap=False)
         QToolTip.showText(self.mapToGlobal(self._mouse.toPoint()), tip, self)
+
+
+def _turned(solid: Scatter, turn: Turn, frame: Frame | None) -> tuple[Scatter, Raster | None]:
+    figure = solid.turned(turn)
+    if frame is None or not figure.needs_raster(frame.style):
+        return figure, None
+    return figure, Raster(figure.raster(frame), frame.limits)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -23,6 +24,7 @@ from cluster_gui.workspace.workspace import Tool, Workspace
 
 BRUSH_RADIUS = 22
 _DROPS = 2  # Sprayed at each tick, and at each move of the mouse.
+_DEGREES_A_PIXEL = 0.45
 _MOST_DRAGGED = 1_000_000
 
 
@@ -107,8 +109,12 @@ class Erasing(Stroke):
     def finish(self) -> None:
         mask, placement = self._mask(), self.placement
         view = View(placement.plane.x.key, placement.plane.y.key)
+        holds_still = all(isinstance(key, str) or key == STRIP for key in (view.x, view.y))
 
         def erase(document: Document) -> Table:
+            if not holds_still:  # Any edit moves all the points, so only those that were seen count.
+                seen = placement.document.table.ids_of(placement.rows_under(mask))
+                return remove_rows(document.table, document.table.rows_of(seen))
             # An earlier stroke may have renumbered the rows since this one began.
             return remove_rows(
                 document.table, replace(placement, plane=document.plane(view)).rows_under(mask)
@@ -210,6 +216,23 @@ class Placing(Stroke):
         return plane.data.encoding.decode(scaled_start + moved)
 
 
+class Turning(Stroke):
+    """Turns a 3-D view as the mouse moves."""
+
+    def extend(self, position: QPointF) -> None:
+        super().extend(position)
+        if not self.is_click:
+            moved = (position - self.path[-2]) * _DEGREES_A_PIXEL
+            self.workspace.turn_view(self.workspace.view.turn.by(moved.x(), moved.y()))
+
+    def preview(self, painter: QPainter) -> None:
+        """The plot itself follows."""
+
+    def finish(self) -> None:
+        if self.is_click and self.placement.is_current(self.workspace.document):
+            self.workspace.select_found(partial(self.placement.nearest_row, self.path[0]))
+
+
 def begin_stroke(workspace: Workspace, placement: Placement, press: QMouseEvent) -> Stroke | None:
     """The stroke that a press starts; None if the tool has nothing to do there."""
     plane, position = placement.plane, press.position()
@@ -237,6 +260,9 @@ def begin_stroke(workspace: Workspace, placement: Placement, press: QMouseEvent)
             workspace.say(tr("To place centers, plot features or principal components."))
             return None
         return Placing(workspace, placement, workspace.placing, None)
+    if plane.turned_from:
+        pans = press.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        return None if pans else Turning(workspace, placement)
     deliberate = workspace.table.source is None or press.modifiers() & Qt.KeyboardModifier.ControlModifier
     may_move = (
         deliberate and plots_columns and not workspace.editing and placement.is_current(workspace.document)

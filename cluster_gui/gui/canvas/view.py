@@ -74,6 +74,12 @@ class PlotView(pg.GraphicsView):
             self._box.setMouseEnabled(not figure.x_axis.fixed, not figure.y_axis.fixed)
         self._lay_out()
 
+    def offer_raster(self, figure: Figure, frame: Frame, raster: Raster) -> None:
+        """Take a raster that was made with the figure about to be shown, so that both appear together."""
+        self._rasterizer.cancel()
+        self._raster, self._rastered = raster, (figure, frame)
+
+
     def fit(self) -> None:
         self.show_limits(None)
 

@@ -28,15 +28,17 @@ _MOST_CLASSES = 30
 
 class PlotPage(Page, LiveWidget):
     title = Text("Plot")
-    follows = Topic.RESULT | Topic.VIEW | Topic.SELECTION | Topic.SCENE
+    follows = Topic.RESULT | Topic.VIEW | Topic.PLACES | Topic.SELECTION | Topic.SCENE
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.canvas = Canvas(workspace)
         self.charts = ChartPane(workspace)
         self.timeline = Timeline(workspace)
-        self.x_axis = Picker(tr("X axis"), self._set_axes)
-        self.y_axis = Picker(tr("Y axis"), self._set_axes)
+        self.x_axis = Picker(tr("X axis"), partial(workspace.set_axis, 0))
+        self.y_axis = Picker(tr("Y axis"), partial(workspace.set_axis, 1))
+        self.z_axis = Picker(tr("Z axis"), partial(workspace.set_axis, 2))
+        self._z_label = label("Z", "muted")
         self.color = Picker(tr("Color by"), lambda name: workspace.set_view(color=name))
         self.known_class = Picker(tr("Class of new points"), self._set_class)
         self._class_label = label(tr("Class"), "muted")
@@ -57,7 +59,9 @@ class PlotPage(Page, LiveWidget):
         if not workspace.table.columns:
             self.canvas.show_figure(None)
             return
-        draw = partial(scatter_figure, workspace.document, workspace.clustering, workspace.view)
+        if workspace.embedder.is_starting:
+            return
+        draw = partial(scatter_figure, workspace.document, workspace.clustering, workspace.view, wait=False)
         self.rebuild(partial(draw, workspace.scene, workspace.selection), self._show)
 
     def _show(self, figure: Scatter) -> None:
@@ -67,9 +71,9 @@ class PlotPage(Page, LiveWidget):
 
     def _lay_out(self) -> None:
         choices = row(margins=(12, 4, 10, 0))
-        labels = [*(label(name, "muted") for name in ("X", "Y", tr("Color"))), self._class_label]
+        labels = [label("X", "muted"), label("Y", "muted"), self._z_label, label(tr("Color"), "muted"), self._class_label]
         for name, picker in zip(
-            labels, (self.x_axis, self.y_axis, self.color, self.known_class), strict=True
+            labels, (self.x_axis, self.y_axis, self.z_axis, self.color, self.known_class), strict=True
         ):
             picker.setMaximumWidth(165)
             choices.addWidget(name)
@@ -92,10 +96,14 @@ class PlotPage(Page, LiveWidget):
 
     def _show_choices(self) -> None:
         table, view = self.workspace.table, self.workspace.view
-        x, y = choose_axes(table, view.x, view.y)
-        axes = [(key, axis_name(key)) for key in axis_choices(table)]
-        self.x_axis.offer(axes, x)
-        self.y_axis.offer([*axes, (STRIP, axis_name(STRIP))], y)
+        shown, choices = view.axes(table), axis_choices(table)
+        self.x_axis.offer(_named_choices(choices, shown, 0), shown[0])
+        is_solid = len(shown) == 3
+        self.y_axis.offer(_named_choices(choices if is_solid else [*choices, STRIP], shown, 1), shown[1])
+        if is_solid:
+            self.z_axis.offer(_named_choices(choices, shown, 2), shown[2])
+        self.z_axis.setVisible(is_solid)
+        self._z_label.setVisible(is_solid)
         columns = sorted(table.columns, key=lambda each: each.role is not Role.CLASS)
         self.color.offer([(None, tr("Cluster")), *((each.name, each.name) for each in columns)], view.color)
         self.regions.setChecked(view.regions)
@@ -107,11 +115,18 @@ class PlotPage(Page, LiveWidget):
         self.known_class.setVisible(drawing)
         self._class_label.setVisible(drawing)
 
-    def _set_axes(self, _: object) -> None:
-        self.workspace.set_view(x=self.x_axis.currentData(), y=self.y_axis.currentData())
 
     def _set_class(self, name: str | None) -> None:
         self.workspace.known_class = name
+
+
+def _named_choices(choices: list[AxisKey], shown: tuple[AxisKey, ...], place: int) -> list[tuple[AxisKey, Text | str]]:
+    """An embedding is listed once, by the axis that it has in this place."""
+    return [
+        (key, axis_name(key))
+        for key in choices
+        if not isinstance(key, EmbeddedAxis) or key.number == place + 1 or key == shown[place]
+    ]
 
 
 def _class_choices(table: Table) -> list[str]:

@@ -1,6 +1,7 @@
 """What a project holds, and saving and loading it as a whole."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
@@ -63,6 +64,7 @@ def save_project(
     contents = {
         "current": dump_run(project.document, project.clustering),
         "pinned": [dump_run(clustering.document, clustering) for clustering in project.pinned],
+        "embeddings": dump_embeddings(project.document, writer),
         "tables": [
             documents.dump_table(table, writer, path.parent if portable else None) for table in tables
         ],
@@ -79,6 +81,7 @@ def load_project(path: Path) -> Project:
             version1.upgrade(reader)
         runs = _Runs(reader, path.absolute().parent)
         document, clustering = runs.load(reader.contents["current"])
+        runs.load_embeddings(reader.contents["embeddings"], document)
         kept = [clustering for _, clustering in map(runs.load, pinned) if clustering]
         return Project(
             document, documents.load_view(view), clustering, view["zoom"].optional(_zoom), kept, runs.lost
@@ -95,6 +98,7 @@ class _Runs:
             documents.load_table(table, reader, folder) for table in reader.contents["tables"].each()
         ]
         self._lineage = object()
+        self._atlas = Atlas()
         self._prepared = cache(_prepared)
 
     def load(self, node: Node) -> tuple[Document, Clustering | None]:
@@ -105,6 +109,7 @@ class _Runs:
             documents.load_algorithm(node["algorithm"]),
             {each["slot"].integer(0, 2 * _SPARE_SLOTS): self._name(each) for each in node["names"].each()},
             self._lineage,
+            self._atlas,
         )
         if node["result"].value is None:
             return document, None
@@ -117,6 +122,13 @@ class _Runs:
         except (Damaged, UserError):
             self.lost += 1
             return document, None
+
+    def load_embeddings(self, node: Node, document: Document) -> None:
+        """One that does not suit this version is worked out again when it is shown."""
+        for each in node.each():
+            with suppress(Damaged, UserError):
+                load_embedding(each, self._reader, document, self._prepared(document.table, document.preparation))
+
 
     def _name(self, node: Node) -> Name:
         next_id = node["next_id"].integer()

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import asdict
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
@@ -93,18 +94,27 @@ def _settings(kind: Callable[..., Value], node: Node, declared: Mapping[str, Par
 
 
 def dump_view(view: View) -> Json:
-    return {"x": view.x, "y": view.y, "color": view.color, "regions": view.regions}
+    return asdict(view)
 
 
 def load_view(node: Node) -> View:
     def axis(key: Node) -> AxisKey:
+        if isinstance(key.value, dict):
+            return EmbeddedAxis(key["method"].one_of(PLOTTED_EMBEDDINGS), key["number"].integer(1, 3))
         return key.text() if isinstance(key.value, str) else key.integer()
+
+    def turn(angles: Node) -> Turn:
+        angles.require(len(angles.each()) == 2)
+        return Turn(0.0, 0.0).by(*(angle.finite() for angle in angles.each()))
 
     return View(
         node["x"].optional(axis),
         node["y"].optional(axis),
         node["color"].optional(Node.text),
         bool(node["regions"].optional(Node.flag)),
+        node["z"].optional(axis),
+        node["turn"].optional(turn) or Turn(),
+        bool(node["directions"].optional(Node.flag)),
     )
 
 

@@ -1,0 +1,61 @@
+"""Arrows that show which way each feature grows among the principal components: a biplot."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+_MOST_ARROWS = 12
+_FILL = 0.8  # The arrows reach this share of the way to the outermost points.
+_NUDGES = (0, -1, 1, -2, 2)  # In lines: where a name is tried, until it covers no other.
+
+
+@dataclass(frozen=True, eq=False)
+class Directions:
+    """Each arrow is the same step along one feature, from the mean. Positions are the dataset's."""
+
+    mean: Floats
+    tips: Floats
+    names: list[str]
+
+    def draw(self, painter: QPainter, frame: Frame, plane: Plane) -> None:
+        style = frame.style
+        start = frame.point(*plane.place(self.mean))
+        taken: list[QRectF] = []
+        for place, name in zip(plane.place(self.tips), self.names, strict=True):
+            arrow = QLineF(frame.point(*place), start)
+            painter.setPen(pen(style.theme.text, 1.2 * style.scale))
+            painter.drawLine(arrow)
+            for bend in (-22, 22):
+                barb = QLineF.fromPolar(min(8 * style.scale, arrow.length() / 2), arrow.angle() + bend)
+                painter.drawLine(barb.translated(arrow.p1()))
+            shown, leftward = elided(style, name, 12 * style.font_pixels), arrow.dx() > 0
+            for nudge in _NUDGES:
+                at = arrow.p1() + QPointF(-6 if leftward else 6, 16 * nudge) * style.scale
+                box = text_box(style, shown, at, (leftward, 0.5))
+                if not any(box.intersects(other) for other in taken):
+                    taken.append(box)
+                    draw_text(painter, style, shown, at, (leftward, 0.5), ink=style.theme.text, backed=True)
+                    break
+
+
+def directions_in(plane: Plane) -> Directions | None:
+    """Those of the features that the plane shows best; None unless all its axes are components."""
+    weights = [axis.weights for axis in plane.axes if axis.weights is not None]
+    if plane.data is None or not are_components(plane.keys) or not np.any(weights):
+        return None
+    loadings = np.column_stack(weights)
+    lengths = np.linalg.norm(loadings, axis=1)
+    longest = np.argsort(-lengths, kind="stable")[: min(_MOST_ARROWS, np.count_nonzero(lengths))]
+    low, high = np.array([axis.extent for axis in plane.axes]).T
+    room = np.abs(np.where(loadings[longest] > 0, high, low))
+    with np.errstate(all="ignore"):
+        steps = room / np.abs(loadings[longest])
+    spread = (high - low) > 1e-9 * (high - low).max()  # An axis along which nothing varies sets no limit.
+    if not spread.any():
+        return None
+    mean = components_of(plane.data).mean
+    tips = np.tile(mean, (len(longest), 1))
+    tips[np.arange(len(longest)), longest] += _FILL * np.nanmin(steps[:, spread])
+    return Directions(mean, tips, [plane.data.axes[feature] for feature in longest])

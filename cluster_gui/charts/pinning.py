@@ -1,0 +1,29 @@
+"""Marks on an embedding, which has places for the rows and for nothing between them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+
+def placeable_marks(marks: Sequence[Mark], plane: Plane) -> Sequence[Mark]:
+    """Those that have a true place. Where the plane has no weights, each position becomes a table row."""
+    unweighted = [axis.key for axis in plane.axes if axis.weights is None]
+    if not unweighted:
+        return marks
+    # Equal points share their place in an embedding, but not in a column that is no feature.
+    if plane.data is None or not all(isinstance(key, EmbeddedAxis) for key in unweighted):
+        return ()
+    return [pinned for mark in marks if (pinned := _pinned(mark, plane.data))]
+
+
+def _pinned(mark: Mark, data: Dataset) -> Mark | None:
+    def rows_at(positions: Floats) -> Floats | None:
+        points = fingerprints_of(data).find(positions)
+        return None if points is None else as_floats(data.rows[points, None])
+
+    match mark:
+        case Links():
+            starts, ends = rows_at(mark.starts), rows_at(mark.ends)
+            return None if starts is None or ends is None else replace(mark, starts=starts, ends=ends)
+        case Centers() | Symbols() | Highlight() if (rows := rows_at(mark.positions)) is not None:
+            return replace(mark, positions=rows)
+    return None

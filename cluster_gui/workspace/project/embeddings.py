@@ -1,0 +1,19 @@
+"""Finished embeddings in a project file."""
+
+
+def dump_embeddings(document: Document, writer: Writer) -> list[Json]:
+    """Those of the document's points, under its algorithm's distance."""
+    return [
+        {"method": each.recipe.method, "places": writer.add(each.places)}
+        for each in document.atlas.finished(document.table, document.preparation)
+        if each.recipe.distance == document.algorithm.distance()
+    ]
+
+
+def load_embedding(node: Node, reader: Reader, document: Document, data: Dataset) -> None:
+    """Put it into the document's atlas."""
+    arrays = Arrays(reader, {Size.POINTS: len(data)})
+    places = arrays.get(node["places"], Floats, Extent(Size.POINTS, Size.ITEMS))
+    node["places"].require(places.shape[1] in (2, 3))
+    recipe = Recipe(node["method"].one_of(PLOTTED_EMBEDDINGS), places.shape[1], document.algorithm.distance())
+    document.atlas.keep(data, Embedded(recipe, places))
