@@ -2,7 +2,6 @@
 
 import hashlib
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -36,13 +35,11 @@ class Fingerprints:
         return points if np.array_equal(self._points[points], positions) else None
 
 
-_known: WeakKeyDictionary[Dataset, Fingerprints] = WeakKeyDictionary()
 
 
+@once_per_object
 def fingerprints_of(data: Dataset) -> Fingerprints:
-    if data not in _known:
-        _known[data] = Fingerprints(data.points)
-    return _known[data]
+    return Fingerprints(data.points)
 
 
 def _hashes(points: Floats) -> AnyArray:

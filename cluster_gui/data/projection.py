@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -127,6 +126,7 @@ def _lengths(weights: Floats) -> Floats:
     return np.where(lengths, lengths, 1.0)
 
 
+@once_per_object
 def axis_choices(table: Table) -> list[AxisKey]:
     features = len(table.having(Role.FEATURE))
     components = range(1, min(features, MOST_COMPONENTS) + 1) if features > 1 else ()
@@ -213,13 +213,11 @@ def project(
     return Plane(coordinate(x), coordinate(y), data, None if z is None else coordinate(z), embedded)
 
 
-_components: WeakKeyDictionary[Dataset, Components] = WeakKeyDictionary()
 
 
+@once_per_object
 def components_of(data: Dataset) -> Components:
-    if data not in _components:
-        _components[data] = principal_components(data.points, MOST_COMPONENTS)
-    return _components[data]
+    return principal_components(data.points, MOST_COMPONENTS)
 
 
 def _component_coordinate(data: Dataset, number: int) -> Coordinate:

@@ -26,7 +26,7 @@ _NEEDS: dict[str, Callable[[Workspace], object]] = {
     "selection": lambda workspace: len(workspace.selection),
     "result": lambda workspace: workspace.clustering,
     "tree": lambda workspace: workspace.clustering and workspace.clustering.result.tree is not None,
-    "depth": lambda workspace: len(workspace.axes) == 3 or usual_depth(workspace.table, *workspace.axes),
+    "depth": lambda workspace: len(workspace.axes) == 3 or usual_depth(workspace.table, *workspace.axes) is not None,
     "components": lambda workspace: are_components(workspace.axes),
     "undo": lambda workspace: workspace.history.can_undo,
     "redo": lambda workspace: workspace.history.can_redo,

@@ -50,7 +50,7 @@ class MainWindow(QMainWindow):
             self.resize(_FIRST_SIZE.boundedTo(room * 0.9))
             if room.width() <= _FIRST_SIZE.width() or room.height() <= _FIRST_SIZE.height() + 40:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
-        shown = Topic.DOCUMENT | Topic.RESULT | Topic.SELECTION | Topic.TOOL | Topic.SAVED
+        shown = Topic.DOCUMENT | Topic.RESULT | Topic.VIEW | Topic.SELECTION | Topic.TOOL | Topic.SAVED
         follow(self, self.workspace, shown, self._refresh)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._rebuild)
 
