@@ -106,7 +106,9 @@ class _Search:
         near = {k + step for k in _best_counts(ward + peaks, 1) for step in (-1, 1)}
         tried = [k for k in sorted({*range(2, 7), *promising, *near}) if 2 <= k <= most]
         kmeans = self._try("kmeans", [{"k": k} for k in tried], 0.35, 0.55)
-        covariance = "full" if len(data.features) <= _MOST_FULL_COVARIANCE_COLUMNS else "diag"
+        if data.encoding.coding.counts:  # Its centers hold modes, so it goes first and wins a tie.
+            kmeans = self._try("kprototypes", [{"k": k} for k in tried], 0.55, 0.55) + kmeans
+        covariance = "full" if len(data.axes) <= _MOST_FULL_COVARIANCE_COLUMNS else "diag"
         tried = [k for k in sorted({2, 3, 4, *_best_counts(kmeans + ward + peaks, 2)}) if k <= most]
         mixtures = self._try(
             "gaussian_mixture", [{"k": k, "covariance": covariance} for k in tried], 0.55, 0.7

@@ -147,7 +147,7 @@ def scatter_figure(
         y_axis=Axis(plane.y.title, hidden=plane.y.key == STRIP or not plane.y.has_scale, fixed=plane.y.key == STRIP),
         legend=coloring.legend if clustering or coloring.legend else _UNCLUSTERED,
         keeps_legend_room=scene is not None,
-        equal_units=_has_equal_units(document, plane),
+        equal_units=_has_equal_units(plane),
         subject=_subject(document, plane),
         x=plane.x.values,
         y=plane.y.values,
@@ -217,13 +217,13 @@ def _bounds(plane: Plane) -> Limits:
     return Limits(*padded(*x, 0.06), *((-1.0, 1.0) if plane.y.key == STRIP else padded(*y, 0.08)))
 
 
-def _has_equal_units(document: Document, plane: Plane) -> bool:
+def _has_equal_units(plane: Plane) -> bool:
     """Circles look round and maps look right, unless the two ranges are too unlike for that."""
     if plane.is_one_embedding:
         return True
     if not (isinstance(plane.x.key, str) and isinstance(plane.y.key, str)):
         return False
-    if plane.weights is not None and document.preparation.scale != "none":
+    if plane.weights is not None and plane.data and not plane.data.encoding.keeps_units:
         return False
     left, right, bottom, top = _bounds(plane)
     return 0.5 <= (right - left) / (top - bottom) <= 4
@@ -234,8 +234,9 @@ def _subject(document: Document, plane: Plane) -> tuple[object, ...]:
     keys = plane.keys
     if all(isinstance(key, str) or key == STRIP for key in keys):
         return document.lineage, *keys
-    roles = tuple(column.role for column in document.table.columns)
-    return document.lineage, *keys, document.preparation.scale, roles, *(each.recipe for each in plane.embedded)
+    roles = tuple((column.role, column.declared) for column in document.table.columns)
+    treatment = replace(document.preparation, missing="drop", row_order=0)
+    return document.lineage, *keys, treatment, roles, *(each.recipe for each in plane.embedded)
 
 
 def spotlight(document: Document, clustering: Clustering, view: View, rows: Ints, name: Text) -> Scatter:

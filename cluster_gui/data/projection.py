@@ -128,7 +128,7 @@ def _lengths(weights: Floats) -> Floats:
 
 @once_per_object
 def axis_choices(table: Table) -> list[AxisKey]:
-    features = len(table.having(Role.FEATURE))
+    features = sum(2 if column.is_categorical else 1 for column in table.having(Role.FEATURE))
     components = range(1, min(features, MOST_COMPONENTS) + 1) if features > 1 else ()
     embedded = [EmbeddedAxis(method, number) for method in PLOTTED_EMBEDDINGS for number in (1, 2, 3)]
     return [*components, *(embedded if components else ()), *(column.name for column in table.columns if column.numbers is not None)]
@@ -138,7 +138,8 @@ def choose_axes(table: Table, x: AxisKey | None, y: AxisKey | None) -> tuple[Axi
     """The axes asked for where the table has them; otherwise the features, or their principal components."""
     choices = axis_choices(table)
     features = [column.name for column in table.having(Role.FEATURE)]
-    usual = [*(features if len(features) in (1, 2) else choices), STRIP, STRIP]
+    are_plain = len(features) in (1, 2) and set(features) <= set(choices) and not table.has_categories
+    usual = [*(features if are_plain else choices), STRIP, STRIP]
     for asked in (x, y):
         if isinstance(asked, EmbeddedAxis) and asked in choices:
             usual = [EmbeddedAxis(asked.method, 1), EmbeddedAxis(asked.method, 2)]
@@ -254,8 +255,9 @@ def _strip_heights(values: Floats) -> Floats:
 def _column_coordinate(table: Table, data: Dataset | None, name: str) -> Coordinate:
     values = table.find(name).numbers
     assert values is not None
-    if data is None or name not in data.features:
+    if data is None or name not in data.features or name in data.encoding.lexicons:
         return Coordinate(name, name, values)
-    if len(data) == len(table) and np.isnan(values).any():  # The gaps were filled: plot what was clustered.
-        values = data.values_of(name)
-    return Coordinate(name, name, values, *data.encoding.line(name))
+    if data.preparation.missing != "drop" and np.isnan(values).any():  # Plot what filled the gaps.
+        values = values.copy()
+        values[data.rows] = data.values_of(name)
+    return Coordinate(name, name, values, *data.encoding.line(name) or (None, 0.0))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.table import ReadOptions, Role, Table
+from cluster_gui.core.table import Measure, ReadOptions, Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.files.reading import SUFFIXES, AmbiguousTable, read_table, read_text
 from cluster_gui.gui.dialogs.generate import GenerateDialog
@@ -76,7 +76,8 @@ class Opener:
     def generate(self) -> None:
         current = self._workspace.document
         features = [column.name for column in current.table.having(Role.FEATURE)]
-        dialog = GenerateDialog(self._window, can_add=len(features) == 2)
+        are_numbers = all(current.table.by_name[name].measure is Measure.NUMBER for name in features)
+        dialog = GenerateDialog(self._window, can_add=len(features) == 2 and are_numbers)
 
         def accept() -> None:
             make = dialog.recipe()

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton
 
 from cluster_gui.analysis.colors import NOISE_COLOR, color_of
-from cluster_gui.analysis.profiles import profile
+from cluster_gui.analysis.profiles import profile, quantities
 from cluster_gui.analysis.variables import VariableTree, cluster_variables
 from cluster_gui.charts.dendrogram import variable_figure
 from cluster_gui.charts.figure import Figure
@@ -115,12 +115,14 @@ class MatrixPage(AnalysisPage):
     def analyze(self, clustering: Clustering) -> None:
         result, selection = clustering.result, self.workspace.selection
         asked = self.workspace.choices.get("matrix", [])
-        chosen = asked if set(asked) <= set(result.data.features) else []
+        chosen = asked if set(asked) <= set(quantities(result.data)) else []
 
         def work() -> tuple[ScatterMatrix, list[str]]:
             if not (figure := scatter_matrix(clustering, chosen, selection)):
                 raise UserError(tr("A scatter matrix needs at least two features."))
-            return figure, [result.data.features[axis] for axis in profile(result).ranking[:_MOST_OFFERED]]
+            return figure, [
+                profile(result).features[axis] for axis in profile(result).ranking[:_MOST_OFFERED]
+            ]
 
         self.compute(work, lambda found: self._show(*found))
 
