@@ -6,7 +6,7 @@ import numpy as np
 
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.scores import INDICES, Scorer
-from cluster_gui.core.arrays import NOISE, Ints
+from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
 from cluster_gui.data.dataset import Dataset
@@ -14,7 +14,7 @@ from cluster_gui.data.distances import find_distance
 from cluster_gui.data.keywords import DataKeywords, dataset_from, split_keywords
 from cluster_gui.data.lexicons import NO_CLASS, encode_classes
 from cluster_gui.files.memory import class_column
-from cluster_gui.methods.common_parameters import METRIC, POWER
+from cluster_gui.methods.common_parameters import METRIC, POWER, SEED
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
 
@@ -65,6 +65,7 @@ def suggest(points: Any, **keywords: Unpack[DataKeywords]) -> list[Result]:
 
     data = dataset_from(points, keywords)
     return [suggestion.on_all_rows(data) for suggestion in suggestions(data)]
+
 
 def embed(
     points: Any,

@@ -8,6 +8,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter
 
+from cluster_gui.charts.drawing import color, draw_text, elided, metrics, pen
+from cluster_gui.charts.figure import Axis, Frame, Limits, Style, padded
+from cluster_gui.charts.page import Ticks, ticks
+from cluster_gui.core.arrays import Floats, as_floats
+from cluster_gui.data.projection import Coordinate, Plane
+from cluster_gui.kernels.parallel import products_in_parts
+from cluster_gui.workspace.document import Turn
+
 CUBE_BOUNDS = Limits(-2.0, 2.0, -1.85, 1.65)  # Room for the box from any side, and for its labels.
 _HALF_SIDES = np.array([1.0, 1.0, 0.8])
 _TURNED = -1  # The key of a direction on the screen.
@@ -51,7 +59,9 @@ class Cube:
             return frame.point(*rotation[:2] @ (corner * _HALF_SIDES))
 
         for wall in range(3):
-            outline = np.roll([[far[wall], *corner] for corner in [(-1, -1), (-1, 1), (1, 1), (1, -1)]], wall, 1)
+            outline = np.roll(
+                [[far[wall], *corner] for corner in [(-1, -1), (-1, 1), (1, 1), (1, -1)]], wall, 1
+            )
             painter.setPen(pen(style.theme.border, style.scale))
             painter.setBrush(color(style.theme.panel, 0.6))
             painter.drawPolygon(list(map(on_page, outline)))
@@ -103,7 +113,9 @@ def _rotation(turn: Turn) -> Floats:
     return as_floats(camera.matrix()[:3, :3])
 
 
-def _label_edge(painter: QPainter, frame: Frame, edge: QLineF, labels: list[tuple[QPointF, str]], title: str) -> None:
+def _label_edge(
+    painter: QPainter, frame: Frame, edge: QLineF, labels: list[tuple[QPointF, str]], title: str
+) -> None:
     """The ticks' labels and then the title, on the side of the edge that faces away from the box."""
     style, em = frame.style, frame.style.font_pixels
     out = QPointF(-edge.dy(), edge.dx()) / edge.length()

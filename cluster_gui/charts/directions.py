@@ -6,6 +6,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from cluster_gui.charts.drawing import draw_text, elided, pen, text_box
+from cluster_gui.charts.figure import Frame
+from cluster_gui.core.arrays import Floats
+from cluster_gui.data.projection import Plane, are_components, components_of
+
 _MOST_ARROWS = 12
 _FILL = 0.8  # The arrows reach this share of the way to the outermost points.
 _NUDGES = (0, -1, 1, -2, 2)  # In lines: where a name is tried, until it covers no other.

@@ -19,7 +19,7 @@ from cluster_gui.charts.drawing import (
 )
 from cluster_gui.charts.figure import Frame, Style
 from cluster_gui.charts.points import rows_within
-from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.arrays import Floats, Ints, as_ints
 from cluster_gui.core.marks import Cells, Centers, Circles, Ellipses, Highlight, Links, Mark, Symbols
 from cluster_gui.core.text import format_number
 from cluster_gui.data.projection import STRIP, Plane

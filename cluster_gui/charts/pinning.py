@@ -3,6 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cluster_gui.core.arrays import Floats, as_floats
+from cluster_gui.core.marks import Centers, Highlight, Links, Mark, Symbols
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.fingerprints import fingerprints_of
+from cluster_gui.data.projection import EmbeddedAxis, Plane
+
 
 def placeable_marks(marks: Sequence[Mark], plane: Plane) -> Sequence[Mark]:
     """Those that have a true place. Where the plane has no weights, each position becomes a table row."""

@@ -10,7 +10,7 @@ from cluster_gui.charts.coloring import Coloring
 from cluster_gui.charts.drawing import color, draw_markers, pen
 from cluster_gui.charts.figure import Figure, Frame, Style
 from cluster_gui.core.arrays import Floats, Ints, as_floats
-from cluster_gui.kernels.drawing.raster import BEHIND, Pixels, count_points, paint_points
+from cluster_gui.kernels.drawing.raster import BEHIND, Pixels, count_deep_points, count_points, paint_points
 
 _OUTLINED = 600
 _SHADED = 30_000
@@ -50,7 +50,9 @@ class PointCloud(Figure):
             cells, far_first = count_deep_points(x, y, as_floats(self.depth), codes, frame.viewport())
         visible = int((cells >> 8).sum())
         diameter = marker_diameter(visible, frame) * frame.style.pixel_ratio
-        return paint_points(cells, self.coloring.color_table(frame.style), diameter, visible > _SHADED, far_first)
+        return paint_points(
+            cells, self.coloring.color_table(frame.style), diameter, visible > _SHADED, far_first
+        )
 
     def visible_rows(self, frame: Frame) -> Ints:
         return rows_within(self.x, self.y, *frame.limits)

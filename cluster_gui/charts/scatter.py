@@ -12,9 +12,12 @@ from PySide6.QtGui import QPainter
 from cluster_gui.analysis.colors import NOISE_COLOR, color_of, fill_slots
 from cluster_gui.analysis.stability import check_stability
 from cluster_gui.charts.coloring import Coloring, by_column, by_labels, uncolored
+from cluster_gui.charts.cube import CUBE_BOUNDS, Cube, cube_of
+from cluster_gui.charts.directions import Directions, directions_in
 from cluster_gui.charts.drawing import draw_text, elided, text_box
 from cluster_gui.charts.figure import Axis, Frame, LegendEntry, Limits, Style, padded
 from cluster_gui.charts.mark_painting import MarkPainter
+from cluster_gui.charts.pinning import placeable_marks
 from cluster_gui.charts.points import PointCloud, marker_diameter
 from cluster_gui.charts.regions import Rule, laid_over, region_rule, shade_regions
 from cluster_gui.core.arrays import NOISE, UNREAD, Ints
@@ -26,7 +29,7 @@ from cluster_gui.kernels.drawing.raster import Pixels
 from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.methods.steps import Scene
 from cluster_gui.workspace.clustering import Clustering
-from cluster_gui.workspace.document import Document, View
+from cluster_gui.workspace.document import Document, Turn, View
 
 NO_ROWS = np.empty(0, np.int64)
 NAMED_ROWS = 35
@@ -144,7 +147,9 @@ def scatter_figure(
         bounds=_bounds(plane),
         note=plane.caution,
         x_axis=Axis(plane.x.title, hidden=not plane.x.has_scale),
-        y_axis=Axis(plane.y.title, hidden=plane.y.key == STRIP or not plane.y.has_scale, fixed=plane.y.key == STRIP),
+        y_axis=Axis(
+            plane.y.title, hidden=plane.y.key == STRIP or not plane.y.has_scale, fixed=plane.y.key == STRIP
+        ),
         legend=coloring.legend if clustering or coloring.legend else _UNCLUSTERED,
         keeps_legend_room=scene is not None,
         equal_units=_has_equal_units(plane),

@@ -23,7 +23,7 @@ from cluster_gui.core.table import ReadOptions, Table
 from cluster_gui.core.text import show, tr
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.keywords import configure
-from cluster_gui.data.projection import AxisKey, axis_choices
+from cluster_gui.data.projection import AxisKey, axis_choices, axis_word
 from cluster_gui.files.reading import describe, read_table
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.result import Result

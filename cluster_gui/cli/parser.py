@@ -15,6 +15,7 @@ from cluster_gui.core.parameters import Choice, Flag
 from cluster_gui.core.text import LANGUAGES, set_language
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.summary.script import flag_of
+from cluster_gui.workspace.document import Turn
 
 _DESCRIPTION = """Cluster Workbench: open or draw points, cluster them, and watch each algorithm think.
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from cluster_gui.core.arrays import AnyArray, Floats, Ints, as_floats
+from cluster_gui.core.memo import once_per_object
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.parallel import in_parts
 
@@ -33,8 +34,6 @@ class Fingerprints:
         ranks = np.searchsorted(self._hashes, _hashes(positions), sorter=self._order)
         points = self._order[ranks.clip(max=len(self._order) - 1)]
         return points if np.array_equal(self._points[points], positions) else None
-
-
 
 
 @once_per_object

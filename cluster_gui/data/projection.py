@@ -7,10 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats
-from cluster_gui.core.table import Role, Table
+from cluster_gui.core.memo import once_per_object
+from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import Text
-from cluster_gui.data.components import principal_components
-from cluster_gui.data.dataset import TABLE_ROWS, Dataset
+from cluster_gui.data.components import Components, principal_components
+from cluster_gui.data.dataset import TABLE_ROWS, Dataset, Distance
+from cluster_gui.data.distances import Euclidean
+from cluster_gui.data.embedding import EMBEDDINGS
+from cluster_gui.data.embedding.arranging import MOST_ARRANGED
+from cluster_gui.data.embedding.atlas import Embedded, Recipe
+from cluster_gui.data.embedding.scaling import PrincipalComponents
 
 STRIP = 0
 MOST_COMPONENTS = 5
@@ -23,7 +29,9 @@ class EmbeddedAxis:
     number: int  # 1, 2 or 3.
 
 
-AxisKey = str | int | EmbeddedAxis  # A string is a column's name, and a number a principal component or STRIP.
+AxisKey = (
+    str | int | EmbeddedAxis
+)  # A string is a column's name, and a number a principal component or STRIP.
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,11 +90,17 @@ class Plane:
         caution = Text("Distances between far groups mean little")
         if max(len(each.places) for each in self.embedded) <= MOST_ARRANGED:
             return caution
-        return Text("{caution}; past {count} rows, the rest lie beside their nearest", caution=caution, count=MOST_ARRANGED)
+        return Text(
+            "{caution}; past {count} rows, the rest lie beside their nearest",
+            caution=caution,
+            count=MOST_ARRANGED,
+        )
 
     def columns(self) -> list[Column]:
         """The axes that the table lacks, for export beside it."""
-        derived = {axis.key: axis for axis in self.axes if not isinstance(axis.key, str) and axis.key != STRIP}
+        derived = {
+            axis.key: axis for axis in self.axes if not isinstance(axis.key, str) and axis.key != STRIP
+        }
         return [Column(axis_word(key), Role.IGNORED, axis.values) for key, axis in derived.items()]
 
     @cached_property
@@ -131,7 +145,11 @@ def axis_choices(table: Table) -> list[AxisKey]:
     features = sum(2 if column.is_categorical else 1 for column in table.having(Role.FEATURE))
     components = range(1, min(features, MOST_COMPONENTS) + 1) if features > 1 else ()
     embedded = [EmbeddedAxis(method, number) for method in PLOTTED_EMBEDDINGS for number in (1, 2, 3)]
-    return [*components, *(embedded if components else ()), *(column.name for column in table.columns if column.numbers is not None)]
+    return [
+        *components,
+        *(embedded if components else ()),
+        *(column.name for column in table.columns if column.numbers is not None),
+    ]
 
 
 def choose_axes(table: Table, x: AxisKey | None, y: AxisKey | None) -> tuple[AxisKey, AxisKey]:
@@ -212,8 +230,6 @@ def project(
         return _component_coordinate(data, key)
 
     return Plane(coordinate(x), coordinate(y), data, None if z is None else coordinate(z), embedded)
-
-
 
 
 @once_per_object

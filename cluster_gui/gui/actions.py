@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton, QWidget
 
+from cluster_gui.data.projection import are_components, usual_depth
 from cluster_gui.gui.theme import icon
 from cluster_gui.gui.widgets.controls import plain_tip
 from cluster_gui.workspace.workspace import Workspace
@@ -26,7 +27,9 @@ _NEEDS: dict[str, Callable[[Workspace], object]] = {
     "selection": lambda workspace: len(workspace.selection),
     "result": lambda workspace: workspace.clustering,
     "tree": lambda workspace: workspace.clustering and workspace.clustering.result.tree is not None,
-    "depth": lambda workspace: len(workspace.axes) == 3 or usual_depth(workspace.table, *workspace.axes) is not None,
+    "depth": lambda workspace: (
+        len(workspace.axes) == 3 or usual_depth(workspace.table, *workspace.axes) is not None
+    ),
     "components": lambda workspace: are_components(workspace.axes),
     "undo": lambda workspace: workspace.history.can_undo,
     "redo": lambda workspace: workspace.history.can_redo,

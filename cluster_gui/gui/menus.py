@@ -147,7 +147,11 @@ def cluster_menu(exporter: Exporter, suggest: Act) -> Menu:
 
 
 def view_menu(
-    workspace: Workspace, fit: Act, folded: set[str], fold: Callable[[str], None], prefer: Callable[[str, str], None]
+    workspace: Workspace,
+    fit: Act,
+    folded: set[str],
+    fold: Callable[[str], None],
+    prefer: Callable[[str, str], None],
 ) -> Menu:
     def choice(key: str, value: str, text: str) -> Command:
         return Command(

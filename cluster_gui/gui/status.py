@@ -6,7 +6,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
 from cluster_gui.core.text import Text, tr
-from cluster_gui.data.projection import choose_axes
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.widgets.controls import ProgressBar, label, text_button
 from cluster_gui.workspace.runs import count_facts

@@ -14,8 +14,19 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Points
 from cluster_gui.core.table import Column, Measure, Role, Table
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.embedding.atlas import Atlas, Embedded, Recipe
 from cluster_gui.data.preparation import prepare
-from cluster_gui.data.projection import AxisKey, Plane, choose_axes, project
+from cluster_gui.data.projection import (
+    STRIP,
+    AxisKey,
+    EmbeddedAxis,
+    Plane,
+    axis_choices,
+    choose_axes,
+    project,
+    recipes_for,
+    usual_depth,
+)
 from cluster_gui.data.settings import Preparation, Subset
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.workspace.edits import rename_column
@@ -60,7 +71,9 @@ class View:
         """A new choice for one axis. An embedding's axes come together, and leave together."""
         keys: list[AxisKey | None] = list(self.axes(table))
         left, keys[place] = keys[place], key
-        if isinstance(key, EmbeddedAxis) and not (isinstance(left, EmbeddedAxis) and left.method == key.method):
+        if isinstance(key, EmbeddedAxis) and not (
+            isinstance(left, EmbeddedAxis) and left.method == key.method
+        ):
             keys = [replace(key, number=number) for number in range(1, len(keys) + 1)]
         elif isinstance(left, EmbeddedAxis) and not isinstance(key, EmbeddedAxis) and place == 0:
             across, up = choose_axes(table, key, None)
@@ -184,7 +197,9 @@ _prepared = lru_cache(maxsize=1)(prepare)
 
 
 @lru_cache(maxsize=2)
-def _projected(table: Table, preparation: Preparation, keys: tuple[AxisKey, ...], embedded: tuple[Embedded, ...]) -> Plane:
+def _projected(
+    table: Table, preparation: Preparation, keys: tuple[AxisKey, ...], embedded: tuple[Embedded, ...]
+) -> Plane:
     try:
         with _preparing:
             data = _prepared(table, preparation)

@@ -4,6 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.progress import portion
+from cluster_gui.data.embedding.atlas import Embedded, Recipe
+from cluster_gui.workspace.document import Document, View
+from cluster_gui.workspace.jobs import Alarm, Post, Worker
+
 _LOOK_SECONDS = 0.05
 _PATIENT_LOOKS = 3  # For so long the old picture stays, so that a quick new one causes no flicker.
 
@@ -12,7 +18,11 @@ class Embedder:
     """A worker for embeddings, which tells `moved` whenever there are new places to show."""
 
     def __init__(
-        self, post: Post, moved: Callable[[], object], changed: Callable[[], object], say: Callable[[str], object]
+        self,
+        post: Post,
+        moved: Callable[[], object],
+        changed: Callable[[], object],
+        say: Callable[[str], object],
     ) -> None:
         self.worker = Worker(post, changed)
         self._moved = moved

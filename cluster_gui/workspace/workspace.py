@@ -14,11 +14,13 @@ from cluster_gui.algorithms import find_algorithm
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.table import Role
+from cluster_gui.data.projection import AxisKey, usual_depth
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.steps import Scene
 from cluster_gui.workspace.clustering import Clustering
-from cluster_gui.workspace.document import Document, View
+from cluster_gui.workspace.document import Document, Turn, View
 from cluster_gui.workspace.edits import blank_table, remove_rows
+from cluster_gui.workspace.embedder import Embedder
 from cluster_gui.workspace.jobs import Post, Worker, abandon_all
 from cluster_gui.workspace.keeping import Keeper, Work
 from cluster_gui.workspace.live_document import LiveDocument

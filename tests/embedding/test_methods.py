@@ -13,7 +13,6 @@ from cluster_gui.core.errors import Cancelled
 from cluster_gui.core.progress import Monitor, monitored
 from cluster_gui.data.embedding import EMBEDDINGS, arranging, scaling, tsne, umap
 from cluster_gui.data.normed import Normed
-from cluster_gui.data.pairwise import Pairwise
 from cluster_gui.kernels import parallel
 from cluster_gui.kernels.search.kdtree import build_tree
 from tests.support import blobs
@@ -61,7 +60,9 @@ def test_tsne_affinities_have_the_perplexity_asked_for():
         sharpness = brentq(lambda each: entropy(shares(each)) - np.log(10), 0, 1e3)
         expected[row, near] = shares(sharpness)
     search = Normed(points).search()
-    np.testing.assert_allclose(dense(tsne._affinities(search, 10), search.order), expected + expected.T, atol=1e-4)
+    np.testing.assert_allclose(
+        dense(tsne._affinities(search, 10), search.order), expected + expected.T, atol=1e-4
+    )
 
 
 def test_umap_memberships_are_the_fuzzy_union():
@@ -152,7 +153,9 @@ def test_landmarks_restore_distances_that_fit_the_picture(monkeypatch):
     for name in ("_EXACT_POINTS", "_LANDMARKS", "_POINTS_IN_A_BLOCK"):
         monkeypatch.setattr(scaling, name, 20)
     points = blobs(90, 2)[0]
-    np.testing.assert_allclose(pdist(scaling.Mds().places(Pairwise.of(cdist(points, points)), 2)), pdist(points))
+    np.testing.assert_allclose(
+        pdist(scaling.Mds().places(Pairwise.of(cdist(points, points)), 2)), pdist(points)
+    )
 
 
 @pytest.mark.parametrize("method", BY_NEIGHBORS)

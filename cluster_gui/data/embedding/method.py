@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from cluster_gui.core.arrays import Floats
+from cluster_gui.core.parameters import Integer
 from cluster_gui.core.text import Text
 from cluster_gui.data.geometry import Geometry
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QToolTip
 
 from cluster_gui.charts.drawing import color, draw_markers, pen
 from cluster_gui.charts.figure import Figure, Frame, Limits
+from cluster_gui.charts.page import Raster
 from cluster_gui.charts.scatter import Scatter
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.errors import UserError
@@ -18,6 +19,7 @@ from cluster_gui.gui.canvas.picking import Placement
 from cluster_gui.gui.canvas.strokes import BRUSH_RADIUS, Stroke, begin_stroke
 from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.widgets.controls import plain_tip
+from cluster_gui.workspace.document import Turn
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Tool, Workspace
 
@@ -169,11 +171,14 @@ class Canvas(PlotView):
             self.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._solid and event.key() in _TURNS and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        if (
+            self._solid
+            and event.key() in _TURNS
+            and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        ):
             self._workspace.turn_view(self._workspace.view.turn.by(*_TURNS[event.key()]))
         else:
             super().keyPressEvent(event)
-
 
     def leaveEvent(self, event: QEvent) -> None:
         self._mouse = None

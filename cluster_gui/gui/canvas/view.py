@@ -79,7 +79,6 @@ class PlotView(pg.GraphicsView):
         self._rasterizer.cancel()
         self._raster, self._rastered = raster, (figure, frame)
 
-
     def fit(self) -> None:
         self.show_limits(None)
 

@@ -11,7 +11,7 @@ from cluster_gui.core.arrays import sample_rows
 from cluster_gui.core.table import Role, Table
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.lexicons import encode_classes
-from cluster_gui.data.projection import STRIP, axis_choices, axis_name, choose_axes
+from cluster_gui.data.projection import STRIP, AxisKey, EmbeddedAxis, axis_choices, axis_name
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.canvas.canvas import Canvas
 from cluster_gui.gui.pages.charts import ChartPane
@@ -71,7 +71,13 @@ class PlotPage(Page, LiveWidget):
 
     def _lay_out(self) -> None:
         choices = row(margins=(12, 4, 10, 0))
-        labels = [label("X", "muted"), label("Y", "muted"), self._z_label, label(tr("Color"), "muted"), self._class_label]
+        labels = [
+            label("X", "muted"),
+            label("Y", "muted"),
+            self._z_label,
+            label(tr("Color"), "muted"),
+            self._class_label,
+        ]
         for name, picker in zip(
             labels, (self.x_axis, self.y_axis, self.z_axis, self.color, self.known_class), strict=True
         ):
@@ -115,12 +121,13 @@ class PlotPage(Page, LiveWidget):
         self.known_class.setVisible(drawing)
         self._class_label.setVisible(drawing)
 
-
     def _set_class(self, name: str | None) -> None:
         self.workspace.known_class = name
 
 
-def _named_choices(choices: list[AxisKey], shown: tuple[AxisKey, ...], place: int) -> list[tuple[AxisKey, Text | str]]:
+def _named_choices(
+    choices: list[AxisKey], shown: tuple[AxisKey, ...], place: int
+) -> list[tuple[AxisKey, Text | str]]:
     """An embedding is listed once, by the axis that it has in this place."""
     return [
         (key, axis_name(key))

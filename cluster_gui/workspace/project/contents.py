@@ -14,6 +14,7 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import portion
 from cluster_gui.core.table import Role, Table
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.embedding.atlas import Atlas
 from cluster_gui.data.preparation import prepare
 from cluster_gui.data.settings import Preparation
 from cluster_gui.files.saving import replacing
@@ -23,6 +24,7 @@ from cluster_gui.workspace.document import Document, View
 from cluster_gui.workspace.project import documents, version1
 from cluster_gui.workspace.project.archive import Reader, Writer, check_memory, reading
 from cluster_gui.workspace.project.arrays import Arrays
+from cluster_gui.workspace.project.embeddings import dump_embeddings, load_embedding
 from cluster_gui.workspace.project.nodes import Damaged, Json, Node
 from cluster_gui.workspace.project.results import dump_result, load_result
 
@@ -127,8 +129,9 @@ class _Runs:
         """One that does not suit this version is worked out again when it is shown."""
         for each in node.each():
             with suppress(Damaged, UserError):
-                load_embedding(each, self._reader, document, self._prepared(document.table, document.preparation))
-
+                load_embedding(
+                    each, self._reader, document, self._prepared(document.table, document.preparation)
+                )
 
     def _name(self, node: Node) -> Name:
         next_id = node["next_id"].integer()

@@ -13,7 +13,7 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice, Parameter
 from cluster_gui.core.table import Column, Edits, Measure, ReadOptions, Role, Source, Table
 from cluster_gui.data.conditions import OPERATORS, Condition
-from cluster_gui.data.projection import AxisKey
+from cluster_gui.data.projection import PLOTTED_EMBEDDINGS, AxisKey, EmbeddedAxis
 from cluster_gui.data.settings import (
     COMPONENTS,
     MISSING,
@@ -27,7 +27,7 @@ from cluster_gui.data.settings import (
 )
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.model import Extent, Size
-from cluster_gui.workspace.document import View
+from cluster_gui.workspace.document import Turn, View
 from cluster_gui.workspace.project.archive import Reader, Writer
 from cluster_gui.workspace.project.arrays import Arrays
 from cluster_gui.workspace.project.messages import dump_message, load_message

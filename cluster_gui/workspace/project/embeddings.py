@@ -1,5 +1,15 @@
 """Finished embeddings in a project file."""
 
+from cluster_gui.core.arrays import Floats
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.embedding.atlas import Embedded, Recipe
+from cluster_gui.data.projection import PLOTTED_EMBEDDINGS
+from cluster_gui.methods.model import Extent, Size
+from cluster_gui.workspace.document import Document
+from cluster_gui.workspace.project.archive import Reader, Writer
+from cluster_gui.workspace.project.arrays import Arrays
+from cluster_gui.workspace.project.nodes import Json, Node
+
 
 def dump_embeddings(document: Document, writer: Writer) -> list[Json]:
     """Those of the document's points, under its algorithm's distance."""
