@@ -94,7 +94,7 @@ class Cube:
 def cube_of(plane: Plane) -> Cube:
     low, high = np.array([padded(*(axis.extent or (0.0, 10.0)), 0.04) for axis in plane.axes]).T
     middle, reach = (low + high) / 2, (high - low) / 2
-    if plane.is_one_embedding:  # Its distances are the same in every direction.
+    if plane.is_map:  # Its distances are the same in every direction.
         reach = (reach / _HALF_SIDES).max() * _HALF_SIDES
     inside = np.array([axis.values for axis in plane.axes])
     inside -= middle[:, None]

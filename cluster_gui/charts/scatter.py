@@ -224,7 +224,7 @@ def _bounds(plane: Plane) -> Limits:
 
 def _has_equal_units(plane: Plane) -> bool:
     """Circles look round and maps look right, unless the two ranges are too unlike for that."""
-    if plane.is_one_embedding:
+    if plane.is_map:
         return True
     if not (isinstance(plane.x.key, str) and isinstance(plane.y.key, str)):
         return False

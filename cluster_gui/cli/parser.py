@@ -1,7 +1,7 @@
 """The command's arguments. An algorithm's flags derive from its declaration."""
 
 import re
-from argparse import SUPPRESS, ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from functools import partial
 from pathlib import Path
 from typing import NoReturn

@@ -77,15 +77,18 @@ class Plane:
         return tuple(axis.key for axis in self.axes)
 
     @property
-    def is_one_embedding(self) -> bool:
-        return len(self.embedded) == 1 and all(isinstance(key, EmbeddedAxis) for key in self.keys)
+    def is_map(self) -> bool:
+        """Whether all its axes are those of one embedding that keeps distances, so that units are equal."""
+        return all(isinstance(axis.key, EmbeddedAxis) and axis.has_scale for axis in self.axes)
 
     @property
     def caution(self) -> Text | str:
         """What a reader must know so as not to misread the picture."""
+        if not self.embedded:
+            return Text("The points have no places yet") if EmbeddedAxis in map(type, self.keys) else ""
         if not all(each.settled for each in self.embedded):
             return Text("The points are still settling…")
-        if all(axis.has_scale for axis in self.axes) or not self.embedded:
+        if all(axis.has_scale for axis in self.axes):
             return ""
         caution = Text("Distances between far groups mean little")
         if max(len(each.places) for each in self.embedded) <= MOST_ARRANGED:

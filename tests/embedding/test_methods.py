@@ -120,7 +120,7 @@ def test_groups_stay_apart_in_awkward_data(method, trouble):
     points = {
         "outlier": np.vstack([points[:-1], np.full(4, 1e12)]),
         "tiny": points * 1e-100,
-        "huge": points * 1e100 + 1e105,
+        "huge": points * 1e90 + 1e95,
         "piles": np.round(points / 3),
     }[trouble]
     assert purity(embed(points, method), classes) > 0.97

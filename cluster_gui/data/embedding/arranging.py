@@ -18,6 +18,7 @@ MOST_ARRANGED = 100_000  # Exact neighbors take time with the square of the poin
 _JITTER = 0.01  # Of the spread. It parts points that start together, and fills axes that the data lacks.
 _GRAPH_SHARE = 0.15  # Of the time, roughly, goes to finding the neighbors.
 _SECONDS_BETWEEN_LOOKS = 0.04
+_LEAST_WIDTH = 1e-6  # t-SNE shrinks points that are all equally far apart to a dot; they keep their start.
 _FAR_SHARE = 2  # Percent of the points at either end of an axis that may be outliers.
 
 
@@ -57,7 +58,8 @@ class NeighborEmbedding(Embedding):
                     places[chosen[search.order]] = moving[:, :dimensions]
                     watch(places[distinct.groups])
                     looked = monotonic()
-        places[chosen[search.order]] = moving[:, :dimensions]
+        has_collapsed = np.ptp(moving, axis=0).max() < _LEAST_WIDTH
+        places[chosen[search.order]] = (start[search.order] if has_collapsed else moving)[:, :dimensions]
         places[chosen] -= places[chosen].mean(axis=0)
         if len(chosen) < len(different):
             with portion(share, 1):
