@@ -5,9 +5,10 @@ from statistics import median
 
 from PySide6.QtCore import QPointF
 
-from benchmarks.data import blobs
+from benchmarks.data import blobs, flat_clusters
 from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.charts.page import grip_position
+from cluster_gui.data.projection import EmbeddedAxis
 from cluster_gui.files.memory import as_table
 from cluster_gui.gui.pages.charts import TreePage
 from cluster_gui.workspace.document import Document
@@ -32,6 +33,34 @@ def first_launch(driver, rows):
 def pan(driver, rows):
     _open(driver, _document(rows, "kmeans", k=16, n_init=1, max_iter=5))
     yield driver.reading("Pan frame", _pan(driver, driver.canvas), _FRAME)
+
+
+def turn(driver, rows):
+    canvas = driver.canvas
+    _open(driver, _document(rows, "kmeans", columns=3, k=16, n_init=1, max_iter=5))
+    driver.workspace.toggle_depth()
+    driver.begin()
+    start, frames = canvas.frame.area.center(), []
+    driver.press(canvas, start)
+    for step in range(5, 125):
+        move = partial(driver.move, canvas, start + QPointF(step, 0))
+        frames.append(driver.timed(move, lambda: canvas.figure.turn == driver.workspace.view.turn))
+    driver.release(canvas, start + QPointF(124, 0))
+    yield driver.reading("Turn a 3-D view, to the new frame", sorted(frames)[len(frames) * 95 // 100], 1 / 30)
+
+
+def embed(driver, rows):
+    workspace = driver.workspace
+    _open(driver, Document(as_table(flat_clusters(rows, 50)), algorithm=find_algorithm("kmeans")(k=16)))
+    for method in ("tsne", "umap"):
+        choose = partial(workspace.set_axis, 0, EmbeddedAxis(method, 1))
+        choose()
+        driver.rest(0.3 * rows / 20_000)
+        if job := workspace.embedder.worker.job:
+            yield driver.reading(
+                f"Cancel {method}, to idle cores", driver.timed(workspace.cancel, job.future.done), 0.2
+            )
+        yield driver.reading(f"Plot on the axes of {method}", driver.timed(choose))
 
 
 def draw(driver, rows):

@@ -14,6 +14,8 @@ SCENARIOS = {
     "launch": 0,
     "first_launch": 0,
     "pan": 10_000_000,
+    "turn": 1_000_000,
+    "embed": 20_000,
     "draw": 1_000_000,
     "drag_cut": 100_000,
     "drag_threshold": 100_000,

@@ -20,6 +20,7 @@ CUBE_BOUNDS = Limits(-2.0, 2.0, -1.85, 1.65)  # Room for the box from any side, 
 _HALF_SIDES = np.array([1.0, 1.0, 0.8])
 _TURNED = -1  # The key of a direction on the screen.
 _POINTS_IN_A_PART = 100_000
+_SLANT_ROOM = 1.6  # Labels along a slanting edge need less of its length than along a level one.
 _SHORTEST_EDGE = 5  # In font sizes. An axis that is seen more nearly end on has no labels.
 
 
@@ -86,7 +87,7 @@ class Cube:
         """Each with its place along the edge, from -1 to 1."""
         middle, reach = self.middle[axis], self.reach[axis]
         declared = Axis(hidden=not self.plane.axes[axis].has_scale)
-        found = ticks(declared, middle - reach, middle + reach, length, style, across=True)
+        found = ticks(declared, middle - reach, middle + reach, length * _SLANT_ROOM, style, across=True)
         return [((value - middle) / reach, label) for value, label in found]
 
 

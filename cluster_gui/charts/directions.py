@@ -11,9 +11,9 @@ from cluster_gui.charts.figure import Frame
 from cluster_gui.core.arrays import Floats
 from cluster_gui.data.projection import Plane, are_components, components_of
 
-_MOST_ARROWS = 12
+_MOST_ARROWS = 15
 _FILL = 0.8  # The arrows reach this share of the way to the outermost points.
-_NUDGES = (0, -1, 1, -2, 2)  # In lines: where a name is tried, until it covers no other.
+_NUDGES = (0, -1, 1, -2, 2, -3, 3)  # In half lines: where a name is tried, until it covers no other.
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,25 +24,27 @@ class Directions:
     tips: Floats
     names: list[str]
 
-    def draw(self, painter: QPainter, frame: Frame, plane: Plane) -> None:
-        style = frame.style
-        start = frame.point(*plane.place(self.mean))
-        taken: list[QRectF] = []
+    def draw(self, painter: QPainter, frame: Frame, plane: Plane, labels: list[QRectF]) -> None:
+        """An arrow whose name finds no room among the other `labels` waits for a zoom."""
+        style, start = frame.style, frame.point(*plane.place(self.mean))
+        arrows = []
         for place, name in zip(plane.place(self.tips), self.names, strict=True):
-            arrow = QLineF(frame.point(*place), start)
-            painter.setPen(pen(style.theme.text, 1.2 * style.scale))
+            arrow, shown = QLineF(frame.point(*place), start), elided(style, name, 12 * style.font_pixels)
+            leftward = arrow.dx() > 0
+            for nudge in _NUDGES:
+                at = arrow.p1() + QPointF(-6 if leftward else 6, 8 * nudge) * style.scale
+                box = text_box(style, shown, at, (leftward, 0.5)).adjusted(0, 1, 0, -1)
+                if not any(box.intersects(other) for other in labels):
+                    labels.append(box)
+                    arrows.append(arrow)
+                    draw_text(painter, style, shown, at, (leftward, 0.5), ink=style.theme.text, backed=True)
+                    break
+        painter.setPen(pen(style.theme.text, 1.1 * style.scale))
+        for arrow in arrows:
             painter.drawLine(arrow)
             for bend in (-22, 22):
                 barb = QLineF.fromPolar(min(8 * style.scale, arrow.length() / 2), arrow.angle() + bend)
                 painter.drawLine(barb.translated(arrow.p1()))
-            shown, leftward = elided(style, name, 12 * style.font_pixels), arrow.dx() > 0
-            for nudge in _NUDGES:
-                at = arrow.p1() + QPointF(-6 if leftward else 6, 16 * nudge) * style.scale
-                box = text_box(style, shown, at, (leftward, 0.5))
-                if not any(box.intersects(other) for other in taken):
-                    taken.append(box)
-                    draw_text(painter, style, shown, at, (leftward, 0.5), ink=style.theme.text, backed=True)
-                    break
 
 
 def directions_in(plane: Plane) -> Directions | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from cluster_gui.charts.drawing import (
@@ -163,6 +163,7 @@ class MarkPainter:
             self.painter.drawEllipse(at, 11 * self.style.scale, 11 * self.style.scale)
             if inside_ring:
                 draw_text(self.painter, self.style, label, at, ink=self.style.theme.text)
+                self.labels.append(QRectF(at, at) + QMarginsF(11, 11, 11, 11) * self.style.scale)
             else:
                 label = mark.names[index] if mark.names else f"Z{label}"
                 beside = at + QPointF(-11, 7) * self.style.scale

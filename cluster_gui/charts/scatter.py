@@ -86,9 +86,9 @@ class Scatter(PointCloud):
     def draw(self, painter: QPainter, frame: Frame) -> None:
         super().draw(painter, frame)
         marker = self._mark_painter(painter, frame)
-        if self.directions:
-            self.directions.draw(painter, frame, self.plane)
         marker.draw(self.marks)
+        if self.directions:
+            self.directions.draw(painter, frame, self.plane, marker.labels)
         if self.point_names:
             self._name_points(painter, frame, marker.labels)
 
