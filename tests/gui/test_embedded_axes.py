@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QToolTip
 from sklearn.decomposition import PCA
+from sklearn.preprocessing import scale
 
 from cluster_gui import embed
 from cluster_gui.core.marks import Centers
@@ -51,6 +52,10 @@ class Descents(list):
         self.gate.set()
 
 
+def pick(user, picker, text):
+    user.choose(picker, picker.itemData(picker.findText(text)))
+
+
 def shown(canvas):
     return np.column_stack([axis.values for axis in canvas.figure.plane.axes])
 
@@ -58,7 +63,7 @@ def shown(canvas):
 def test_one_choice_gives_tsne_which_outlasts_clusterings_and_a_saved_project(
     user, page, descents, name_file
 ):
-    user.choose(page.x_axis, TSNE[0])
+    pick(user, page.x_axis, "t-SNE 1")
     assert page.y_axis.currentText() == "t-SNE 2"
     assert "far groups mean little" in str(user.canvas.figure.note)
     assert not user.canvas.figure.marks  # A mean has no place here,
@@ -71,13 +76,13 @@ def test_one_choice_gives_tsne_which_outlasts_clusterings_and_a_saved_project(
     np.testing.assert_allclose(pd.read_csv(table)[["TSNE1", "TSNE2"]], picture)
     project = name_file("saved.cgproj")
     user.press("save_as")
-    user.example("iris")
+    user.example("Iris")
     user.open(project)
     np.testing.assert_array_equal(shown(user.canvas), picture)
     user.choose(page.x_axis, 1)
     assert page.y_axis.currentText() == "PC 2"
     assert len(descents) == 1
-    np.testing.assert_array_equal(picture, embed(POINTS, "tsne"))
+    np.testing.assert_array_equal(picture, embed(POINTS, "tsne", scale="auto"))
 
 
 def test_the_points_settle_in_view_and_cancel_goes_back(user, page, descents, qtbot):
@@ -97,7 +102,7 @@ def test_the_points_settle_in_view_and_cancel_goes_back(user, page, descents, qt
 
 def test_the_picture_follows_the_points_and_the_distance_alone(user, page, descents):
     user.use("agglomerative")
-    user.choose(page.x_axis, TSNE[0])
+    pick(user, page.x_axis, "t-SNE 1")
     document = user.workspace.document
     user.workspace.change(document.with_column_renamed(document.table.find("p"), "width"))
     user.wait()
@@ -117,7 +122,7 @@ def test_the_picture_follows_the_points_and_the_distance_alone(user, page, desce
 def test_directions_are_the_loadings(user, page):
     user.press("directions")
     directions, plane = user.canvas.figure.directions, user.canvas.figure.plane
-    loadings = PCA(2).fit(POINTS).components_.T[["pqrs".index(name) for name in directions.names]]
+    loadings = PCA(2).fit(scale(POINTS)).components_.T[["pqrs".index(name) for name in directions.names]]
     tips = plane.place(directions.tips)
     np.testing.assert_allclose(tips / np.linalg.norm(tips), loadings / np.linalg.norm(loadings), atol=1e-9)
     user.choose(page.x_axis, "p")
@@ -160,13 +165,13 @@ def test_from_above_a_3d_view_is_the_flat_one_and_a_project_keeps_it(user, page,
         user.key(user.canvas, key)
     project = name_file("solid.cgproj")
     user.press("save_as")
-    user.example("iris")
+    user.example("Iris")
     user.open(project)
     figure = user.canvas.figure
     assert figure.plane.keys == ("p", "r", "q")
     for seen, column in [(figure.x, 0), (figure.y, 2), (-figure.depth, 1)]:
         assert np.corrcoef(seen, POINTS[:, column])[0, 1] == pytest.approx(1)
-    user.choose(page.z_axis, TSNE[2])
+    pick(user, page.z_axis, "t-SNE 3")
     assert user.canvas.figure.plane.keys == tuple(TSNE)
     user.press("depth")
     assert user.canvas.figure.plane.keys == tuple(TSNE[:2])
