@@ -1,11 +1,13 @@
 """The functions that programs call."""
 
+from collections.abc import Iterable
 from typing import Any, Unpack
 
 import numpy as np
 
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.scores import INDICES, Scorer
+from cluster_gui.analysis.sweep import labels_for_each_k, usual_ks
 from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
@@ -89,6 +91,19 @@ def embed(
     dimensions, seed = embedding.checked_dimensions(dimensions), SEED.coerce("seed", seed)
     distance = find_distance(METRIC.coerce("metric", metric), POWER.coerce("p", p))
     return embedding.places(dataset_from(points, of_data).under(distance).geometry, dimensions, seed)
+
+
+def evidence(result: Result) -> dict[str, Any]:
+    """Under "k", the indices for each k and the k that each prefers; under "sensitivity", how far the result
+    agrees with those of other scalings, distances and linkages."""
+    from cluster_gui.summary.findings import evidence_object
+
+    return evidence_object(result)
+
+
+def labels_by_k(result: Result, ks: Iterable[int] | None = None) -> dict[int, Ints]:
+    """For each k, the labels that the result's method and settings give its rows."""
+    return labels_for_each_k(result, usual_ks(result) if ks is None else ks)
 
 
 def _labeled(data: Dataset, labels: Any) -> tuple[Dataset, Ints]:

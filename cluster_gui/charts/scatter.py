@@ -168,7 +168,7 @@ def scatter_figure(
     if plane.z is None:
         return figure
     no_axis = Axis(hidden=True)
-    boxed = replace(figure, bounds=CUBE_BOUNDS, x_axis=no_axis, y_axis=no_axis, has_own_axes=True)
+    boxed = replace(figure, bounds=CUBE_BOUNDS, x_axis=no_axis, y_axis=no_axis, bare=True)
     return replace(boxed, equal_units=True, cube=cube_of(plane)).turned(view.turn)
 
 

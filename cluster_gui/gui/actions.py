@@ -7,9 +7,11 @@ from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton, QWidget
 
+from cluster_gui.core.parameters import Purpose
 from cluster_gui.data.projection import are_components, usual_depth
 from cluster_gui.gui.theme import icon
 from cluster_gui.gui.widgets.controls import plain_tip
+from cluster_gui.summary.standalone_script import has_equivalent
 from cluster_gui.workspace.workspace import Workspace
 
 SEPARATOR = None
@@ -31,6 +33,12 @@ _NEEDS: dict[str, Callable[[Workspace], object]] = {
         len(workspace.axes) == 3 or usual_depth(workspace.table, *workspace.axes) is not None
     ),
     "components": lambda workspace: are_components(workspace.axes),
+    "k": lambda workspace: (
+        _NEEDS["result"](workspace) and workspace.document.algorithm.name_for(Purpose.CLUSTER_COUNT)
+    ),
+    "equivalent": lambda workspace: (
+        _NEEDS["result"](workspace) and has_equivalent(workspace.document.algorithm)
+    ),
     "undo": lambda workspace: workspace.history.can_undo,
     "redo": lambda workspace: workspace.history.can_redo,
 }

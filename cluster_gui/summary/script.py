@@ -1,7 +1,5 @@
 """A Python script, or a command line, that repeats a result."""
 
-import json
-import math
 import re
 import shlex
 import sys
@@ -14,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from cluster_gui.core.errors import UserError
+from cluster_gui.core.python_source import call, keywords, listed, literal
 from cluster_gui.core.table import Column, ReadOptions, Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.data.dataset import Dataset
@@ -28,7 +27,6 @@ from cluster_gui.methods.result import Result
 INLINE_CELLS = 10_000  # Up to here, points that are in no file are written into the script.
 _LISTED_COLUMNS = 20  # More features than this go unnamed if the reader picks them by itself.
 _PRINTED_LABELS = 10_000
-_WIDTH = 100
 _LONGEST_COMMAND = 32_000  # Characters; Windows starts none that is longer.
 _SEPARATOR_WORDS = {"\t": "tab", " ": "space"}
 
@@ -75,7 +73,7 @@ def save_script(result: Result, path: Path) -> None:
     data = find_data(result.data.table)
     with replacing(path) as temporary:
         if data is None and not fits_inline(result.data.table):
-            data = write_data(result.data.table, _unused(path.with_name(f"{path.stem}-data.csv")))
+            data = write_data(result.data.table, unused_path(path.with_name(f"{path.stem}-data.csv")))
         temporary.write_text(python_script(result, data), "utf-8")
 
 
@@ -87,24 +85,24 @@ def python_script(result: Result, data: DataFile | None) -> str:
         if algorithm.about.needs_classes or (distance and distance.needs_classes)
         else []
     )
-    given = ["table" if data else "points", _literal(algorithm.id())]
-    keywords = keywords_for(table, result.data.preparation, data.table if data else None)
+    given = ["table" if data else "points", literal(algorithm.id())]
+    settings = keywords_for(table, result.data.preparation, data.table if data else None)
     if data is None:
-        lines = ["from cluster_gui import cluster", "", *_inline_points(result.data, keywords)]
+        lines = ["from cluster_gui import cluster", "", *_inline_points(result.data, settings)]
         if any(table.find(each.column).role is not Role.FEATURE for each in result.data.preparation.where):
-            given.append(f"columns={_literal(result.data.features)}")
+            given.append(f"columns={literal(result.data.features)}")
         for column in classes:
-            lines.append(_list("classes", _cells(column)))
+            lines.append(listed("classes", _cells(column)))
             given.append("classes=classes")
     else:
-        reading = [_literal(data.path.absolute().as_posix()), *_keywords(_changed(data.options))]
-        lines = ["from cluster_gui import cluster, read_table", "", _call("table = read_table", reading)]
+        reading = [literal(data.path.absolute().as_posix()), *keywords(_changed(data.options))]
+        lines = ["from cluster_gui import cluster, read_table", "", call("table = read_table", reading)]
         if features := _features_to_name(table, data):
-            given.append(f"columns={_literal([column.name for column in features])}")
-        given += [f"classes={_literal(column.name)}" for column in classes]
+            given.append(f"columns={literal([column.name for column in features])}")
+        given += [f"classes={literal(column.name)}" for column in classes]
     remark = tr("The cluster of each row used, counted from 0; -1 is noise. result.rows lists the rows used.")
     lines += [
-        _call("result = cluster", given + _keywords(_changed(algorithm) | keywords)),
+        call("result = cluster", given + keywords(_changed(algorithm) | settings)),
         "",
         f"# {remark}",
         "labels = result.labels",
@@ -122,7 +120,7 @@ def command_line(result: Result, data: DataFile, windows: bool = sys.platform ==
     for column in table.having(Role.CLASS):
         if (read := data.table.by_name.get(column.name)) and read.role is not Role.CLASS:
             flags["class_column"] = _column_list([column], data.table)
-    labels = _unused(data.path.with_name(f"{data.path.stem}-labels.csv")).absolute()
+    labels = unused_path(data.path.with_name(f"{data.path.stem}-labels.csv")).absolute()
     words = ["cluster-gui", "run", result.algorithm.id(), str(data.path.absolute()), *_flags(flags)]
     words += keyword_flags(keywords_for(table, result.data.preparation, data.table), data.table)
     words += [*parameter_flags(result.algorithm), "--labels", str(labels)]
@@ -135,14 +133,14 @@ def shell_line(words: list[str], windows: bool = sys.platform == "win32") -> str
     return " ".join(map(_quoted_for_windows if windows else shlex.quote, words))
 
 
-def keyword_flags(keywords: dict[str, Any], table: Table) -> list[str]:
+def keyword_flags(settings: dict[str, Any], table: Table) -> list[str]:
     """What to give `run` for keywords of the data."""
 
     def key(name: str) -> str:
         return _column_list([table.by_name[name]], table)
 
     words = []
-    for name, value in keywords.items():
+    for name, value in settings.items():
         match name, value:
             case "where", _:
                 texts = value
@@ -228,7 +226,7 @@ def _hold_the_same(column: Column, other: Column) -> bool:
     return other.numbers is not None and np.array_equal(column.numbers, other.numbers, equal_nan=True)
 
 
-def _unused(path: Path) -> Path:
+def unused_path(path: Path) -> Path:
     """This name or a numbered one that no file has, since the user did not choose it."""
     numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
     return next(each for each in chain([path], numbered) if not each.exists())
@@ -240,7 +238,7 @@ def _features_to_name(table: Table, data: DataFile) -> list[Column]:
     return [] if as_guessed and len(features) > _LISTED_COLUMNS else features
 
 
-def _inline_points(data: Dataset, keywords: dict[str, Any]) -> list[str]:
+def _inline_points(data: Dataset, settings: dict[str, Any]) -> list[str]:
     """Rows of numbers; or columns by name, if there are texts or a keyword names a column."""
     table = data.table
     names = dict.fromkeys(
@@ -249,52 +247,19 @@ def _inline_points(data: Dataset, keywords: dict[str, Any]) -> list[str]:
     if (
         data.encoding.lexicons
         or data.preparation.where
-        or any(isinstance(each, dict) for each in keywords.values())
+        or any(isinstance(each, dict) for each in settings.values())
     ):
         return [
             "points = {}",
-            *(_list(f"points[{_literal(name)}]", _cells(table.by_name[name])) for name in names),
+            *(listed(f"points[{literal(name)}]", _cells(table.by_name[name])) for name in names),
         ]
     rows = np.column_stack([table.by_name[name].values for name in names]).tolist()
-    return [f"# {_literal(list(names))}", _list("points", rows)]
+    return [f"# {literal(list(names))}", listed("points", rows)]
 
 
 def _cells(column: Column) -> list[Any]:
     has_words = column.texts is not None and (column.is_categorical or column.role is Role.CLASS)
     return list((column.as_texts() if has_words else column).values.tolist())
-
-
-def _list(name: str, items: list[Any]) -> str:
-    lines = [""]
-    for item in map(_literal, items):
-        if lines[-1] and len(lines[-1]) + len(item) > _WIDTH - 6:
-            lines.append("")
-        lines[-1] += f" {item},"
-    return "\n".join([f"{name} = [", *(f"   {line}" for line in lines), "]"])
-
-
-def _call(function: str, arguments: list[str]) -> str:
-    line = f"{function}({', '.join(arguments)})"
-    broken = "\n".join([f"{function}(", *(f"    {each}," for each in arguments), ")"])
-    return line if len(line) <= _WIDTH else broken
-
-
-def _keywords(values: dict[str, Any]) -> list[str]:
-    return [f"{name}={_literal(value)}" for name, value in values.items()]
-
-
-def _literal(value: object) -> str:
-    match value:
-        case list() | tuple():
-            return f"[{', '.join(map(_literal, value))}]"
-        case dict():
-            return "{" + ", ".join(f"{_literal(key)}: {_literal(each)}" for key, each in value.items()) + "}"
-        case float():
-            return "None" if math.isnan(value) else repr(value).removesuffix(".0")
-        case str() if value.isprintable():
-            return json.dumps(value, ensure_ascii=False)
-        case _:
-            return repr(value)
 
 
 def _column_list(columns: list[Column], table: Table) -> str:
@@ -309,8 +274,8 @@ def _column_list(columns: list[Column], table: Table) -> str:
             number = "0" + number
         return number
 
-    listed = ",".join(key(column.name) for column in columns)
-    return f" {listed}" if len(columns) > 1 and listed in numbers else listed
+    joined = ",".join(key(column.name) for column in columns)
+    return f" {joined}" if len(columns) > 1 and joined in numbers else joined
 
 
 def _quoted_for_windows(word: str) -> str:
