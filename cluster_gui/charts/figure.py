@@ -144,7 +144,7 @@ class Figure:
     handle: Handle | None = None
     note: Text | str = ""  # Small print, such as "sample of 5000 rows".
     equal_units: bool = False
-    bare: bool = False  # It has panels with axes of their own, and so gets the whole page and no axis lines.
+    bare: bool = False  # It draws its own axes, and so gets no lines and all the page but the legend's.
     subject: Hashable = None  # The user's zoom is kept while this stays the same.
 
     def draw_under(self, painter: QPainter, frame: Frame) -> None:

@@ -9,8 +9,9 @@ from cluster_gui.charts.catalog import CHARTS
 from cluster_gui.charts.figure import Figure
 from cluster_gui.charts.images import png
 from cluster_gui.charts.paper import ImageSettings, Paper, paper_for
-from cluster_gui.charts.scatter import scatter_figure
+from cluster_gui.charts.scatter import Scatter, scatter_figure
 from cluster_gui.core.progress import checkpoint, portion
+from cluster_gui.core.text import tr
 from cluster_gui.files.writing import write_report
 from cluster_gui.files.writing.report import Picture
 from cluster_gui.methods.steps import Scene
@@ -60,8 +61,15 @@ def _draw(clustering: Clustering, view: View, chart: str) -> Iterator[Picture]:
         if not figures:
             return
         figure, paper = _fitted(figures)
-        picture = Picture(str(figure.name), png(figure, paper), paper.inches[0] * _REDUCED)
+        picture = Picture(_caption(figure), png(figure, paper), paper.inches[0] * _REDUCED)
     yield picture
+
+
+def _caption(figure: Figure) -> str:
+    if not (isinstance(figure, Scatter) and figure.plane.embedded):
+        return str(figure.name)
+    methods = [each.recipe.description for each in figure.plane.embedded]
+    return tr("{chart} on the axes of {methods}", chart=figure.name, methods=methods)
 
 
 def _fitted(forms: list[Figure]) -> tuple[Figure, Paper]:

@@ -38,10 +38,10 @@ def lay_out(figure: Figure, page: QRectF, style: Style, limits: Limits) -> Frame
     """Make room for the ticks, titles and legend. With equal units, `limits` grow to fill the area."""
     em = style.font_pixels
     line = _LINE * em
-    if figure.bare:
-        area = page.adjusted(0, 2 * line if style.title else 0, 0, 0)
-        return _framed(figure, page, area, style, limits)
     legend = _legend_width(figure, page, style)
+    if figure.bare:
+        area = page.adjusted(0, 2 * line if style.title else 0, -legend - 1.2 * em if legend else 0, 0)
+        return _framed(figure, page, area, style, limits)
     above = 0.8 * em + 1.5 * line * bool(style.title) + 0.8 * line * _has_key(figure.handle, style)
     area = page.adjusted(4 * em, above, -legend - 1.2 * em, -2 * line)
     for _ in range(2):  # The ticks and the room for them depend on each other.

@@ -108,7 +108,9 @@ def _newick(options: Namespace) -> Writer:
 
 
 def _script(options: Namespace) -> Writer:
-    return lambda path, clustering, view: save_script(clustering.result, path)
+    return lambda path, clustering, view: save_script(
+        clustering.result, path, clustering.document.recipes(view)
+    )
 
 
 def _sklearn_script(options: Namespace) -> Writer:

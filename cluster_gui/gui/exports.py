@@ -175,12 +175,14 @@ def _newick(exporter: Exporter, clustering: Clustering) -> None:
 
 
 def _script(exporter: Exporter, clustering: Clustering) -> None:
-    script = partial(python_script, clustering.result)
+    script = partial(
+        python_script, clustering.result, recipes=clustering.document.recipes(exporter.workspace.view)
+    )
     _copy(exporter, script, partial(script, None) if fits_inline(clustering.document.table) else None)
 
 
 def _command(exporter: Exporter, clustering: Clustering) -> None:
-    _copy(exporter, partial(command_line, clustering.result), None)
+    _copy(exporter, partial(command_line, clustering.result, axes=exporter.workspace.axes), None)
 
 
 def _copy(exporter: Exporter, from_file: Callable[[DataFile], str], inline: Callable[[], str] | None) -> None:

@@ -3,6 +3,7 @@
 import re
 import shlex
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from itertools import chain, count
@@ -12,12 +13,15 @@ from typing import Any
 import numpy as np
 
 from cluster_gui.core.errors import UserError
+from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.python_source import call, keywords, listed, literal
 from cluster_gui.core.table import Column, ReadOptions, Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.embedding.atlas import Recipe
 from cluster_gui.data.keywords import keywords_for
 from cluster_gui.data.lexicons import encode_classes
+from cluster_gui.data.projection import AxisKey, EmbeddedAxis, axis_word
 from cluster_gui.files.reading import read_table
 from cluster_gui.files.saving import replacing
 from cluster_gui.files.writing.delimited import write_csv
@@ -68,27 +72,28 @@ def fits_inline(table: Table) -> bool:
     return len(table) * len(table.having(Role.FEATURE)) <= INLINE_CELLS
 
 
-def save_script(result: Result, path: Path) -> None:
+def save_script(result: Result, path: Path, recipes: Sequence[Recipe] = ()) -> None:
     """Write the script. Data that is in no file, and too large for the script, goes into a file beside it."""
     data = find_data(result.data.table)
     with replacing(path) as temporary:
         if data is None and not fits_inline(result.data.table):
             data = write_data(result.data.table, unused_path(path.with_name(f"{path.stem}-data.csv")))
-        temporary.write_text(python_script(result, data), "utf-8")
+        temporary.write_text(python_script(result, data, recipes), "utf-8")
 
 
-def python_script(result: Result, data: DataFile | None) -> str:
-    """The script's text. Without `data`, it holds the points."""
+def python_script(result: Result, data: DataFile | None, recipes: Sequence[Recipe] = ()) -> str:
+    """The script's text, which also makes these embeddings. Without `data`, it holds the points."""
     table, algorithm, distance = result.data.table, result.algorithm, result.data.distance
     classes = (
         table.having(Role.CLASS)
         if algorithm.about.needs_classes or (distance and distance.needs_classes)
         else []
     )
-    given = ["table" if data else "points", literal(algorithm.id())]
+    source, given = "table" if data else "points", []
+    importing = "from cluster_gui import cluster, embed" if recipes else "from cluster_gui import cluster"
     settings = keywords_for(table, result.data.preparation, data.table if data else None)
     if data is None:
-        lines = ["from cluster_gui import cluster", "", *_inline_points(result.data, settings)]
+        lines = [importing, "", *_inline_points(result.data, settings)]
         if any(table.find(each.column).role is not Role.FEATURE for each in result.data.preparation.where):
             given.append(f"columns={literal(result.data.features)}")
         for column in classes:
@@ -96,22 +101,40 @@ def python_script(result: Result, data: DataFile | None) -> str:
             given.append("classes=classes")
     else:
         reading = [literal(data.path.absolute().as_posix()), *keywords(_changed(data.options))]
-        lines = ["from cluster_gui import cluster, read_table", "", call("table = read_table", reading)]
+        lines = [f"{importing}, read_table", "", call("table = read_table", reading)]
         if features := _features_to_name(table, data):
             given.append(f"columns={literal([column.name for column in features])}")
         given += [f"classes={literal(column.name)}" for column in classes]
     remark = tr("The cluster of each row used, counted from 0; -1 is noise. result.rows lists the rows used.")
     lines += [
-        call("result = cluster", given + keywords(_changed(algorithm) | settings)),
+        call(
+            "result = cluster",
+            [source, literal(algorithm.id()), *given, *keywords(_changed(algorithm) | settings)],
+        ),
         "",
         f"# {remark}",
         "labels = result.labels",
         "print(labels.tolist())" if len(table) <= _PRINTED_LABELS else "print(labels)",
     ]
+    for recipe in recipes:
+        measuring = map(algorithm.name_for, (Purpose.DISTANCE, Purpose.POWER))
+        own = {
+            name: value
+            for name in measuring
+            if name and (value := getattr(algorithm, name)) not in ("euclidean", 2)
+        }
+        own = {"dimensions": recipe.dimensions} | own | settings
+        lines += [
+            "",
+            call(f"{recipe.method} = embed", [source, literal(recipe.method), *given, *keywords(own)]),
+        ]
     return "\n".join(lines) + "\n"
 
 
-def command_line(result: Result, data: DataFile, windows: bool = sys.platform == "win32") -> str:
+def command_line(
+    result: Result, data: DataFile, windows: bool = sys.platform == "win32", axes: Sequence[AxisKey] = ()
+) -> str:
+    """With embedded `axes`, the table that it writes has their coordinates too."""
     table, flags = result.data.table, _changed(data.options)
     if data.options.separator:
         flags["separator"] = _SEPARATOR_WORDS.get(data.options.separator, data.options.separator)
@@ -123,7 +146,15 @@ def command_line(result: Result, data: DataFile, windows: bool = sys.platform ==
     labels = unused_path(data.path.with_name(f"{data.path.stem}-labels.csv")).absolute()
     words = ["cluster-gui", "run", result.algorithm.id(), str(data.path.absolute()), *_flags(flags)]
     words += keyword_flags(keywords_for(table, result.data.preparation, data.table), data.table)
-    words += [*parameter_flags(result.algorithm), "--labels", str(labels)]
+    words += parameter_flags(result.algorithm)
+    words += _flags(
+        {
+            flag: axis_word(key)
+            for flag, key in zip("xyz", axes, strict=False)
+            if isinstance(key, EmbeddedAxis)
+        }
+    )
+    words += ["--labels", str(labels)]
     if len(line := shell_line(words, windows)) > _LONGEST_COMMAND:
         raise UserError(tr("These settings are too long for a command line. Save a script instead."))
     return line

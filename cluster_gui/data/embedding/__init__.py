@@ -1,6 +1,5 @@
 """The ways to picture a geometry in a few dimensions, each declared once."""
 
-from dataclasses import fields
 from typing import Any
 
 from cluster_gui.core.errors import UserError
@@ -18,7 +17,7 @@ def find_embedding(method: str, **settings: Any) -> Embedding:
         raise UserError(
             tr("There is no embedding “{name}”. Choose from: {names}.", name=method, names=list(EMBEDDINGS))
         )
-    declared = {each.name: each.metadata["parameter"] for each in fields(EMBEDDINGS[method])}
+    declared = EMBEDDINGS[method].parameters()
     for name in settings.keys() - declared.keys():
         raise UserError(tr("{method} has no setting “{name}”.", method=EMBEDDINGS[method].name, name=name))
     return EMBEDDINGS[method](**{name: declared[name].coerce(name, settings[name]) for name in settings})

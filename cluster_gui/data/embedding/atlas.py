@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from cluster_gui.core.arrays import Floats
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Table
+from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset, Distance
 from cluster_gui.data.embedding import EMBEDDINGS
 from cluster_gui.data.fingerprints import fingerprints_of
@@ -25,6 +26,14 @@ class Recipe:
     method: str
     dimensions: int
     distance: Distance
+
+    @property
+    def description(self) -> Text:
+        embedding = EMBEDDINGS[self.method]()
+        settings = [(Text("Distance"), self.distance.name)]
+        settings += [(each.label, getattr(embedding, name)) for name, each in embedding.parameters().items()]
+        listed = [Text("{name}: {value}", name=name, value=value) for name, value in settings]
+        return Text("{method} ({settings})", method=embedding.name, settings=listed)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import ClassVar
 
 from cluster_gui.core.arrays import Floats
-from cluster_gui.core.parameters import Integer
+from cluster_gui.core.parameters import Integer, Parameter
 from cluster_gui.core.text import Text
 from cluster_gui.data.geometry import Geometry
 
@@ -21,6 +21,10 @@ class Embedding(ABC):
     word: ClassVar[str]  # Before an axis's number, in a command and in a table's header.
     keeps_distances: ClassVar[bool] = True  # Otherwise it keeps only neighbors, and each dimension anew.
     most_dimensions: ClassVar[int] = 1000
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        return {each.name: each.metadata["parameter"] for each in fields(cls)}
 
     def checked_dimensions(self, dimensions: object) -> int:
         declared = Integer(self.name, self.name, maximum=self.most_dimensions)

@@ -3,6 +3,7 @@
 A column of numbers stays a feature unless there is real evidence against it, which a note then gives.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -20,6 +21,7 @@ from cluster_gui.files.reading.vocabulary import Cue
 _SAMPLE_CELLS = 2_000_000
 _FEWEST_SAMPLED = 200
 _MOST_SAMPLED = 5000
+_PLOT_AXIS = re.compile(r"(PC|TSNE|UMAP|MDS)\d( \(\d+\))?")
 _NAMED_COLUMNS = 30  # In one note.
 _MOST_CLASSES = 50
 _MOST_LONE_CLASSES = 10  # More rows that all differ in their "label" are named by it, not classed.
@@ -58,6 +60,10 @@ def guess_roles(
 def _start_of_result(columns: list[Signs], declared: Mapping[int, Role]) -> int:
     """An exported table ends in its result, which must not sway the guesses about the columns before it."""
     end = len(columns)
+    while end > 1 and end - 1 not in declared and _PLOT_AXIS.fullmatch(columns[end - 1].name):
+        end -= 1
+    if columns[end - 1].cue is not Cue.BESIDE_RESULT:  # Then such coordinates are the data itself.
+        end = len(columns)
     while end > 1 and end - 1 not in declared and columns[end - 1].cue in (Cue.RESULT, Cue.BESIDE_RESULT):
         end -= 1
     has_clusters = any(column.cue is Cue.RESULT for column in columns[end:])
@@ -180,4 +186,6 @@ def _reason(column: Signs, role: Role, identifier: Identifier | None) -> Text:
         return Text("nearly empty")
     if column.cue in (Cue.CLASS, Cue.GROUP, Cue.RESULT, Cue.BESIDE_RESULT):
         return Text("a grouping of the rows")
+    if _PLOT_AXIS.fullmatch(column.name):
+        return Text("an axis of a plot")
     return Text("marked so in the file")
