@@ -118,7 +118,12 @@ def _sklearn_script(options: Namespace) -> Writer:
 
 
 def _project(options: Namespace) -> Writer:
-    return lambda path, clustering, view: save_project(Project(clustering.document, view, clustering), path)
+    def write(path: Path, clustering: Clustering, view: View) -> None:
+        for recipe in clustering.document.recipes(view):
+            clustering.document.embedding(recipe)  # A project keeps those that are finished.
+        save_project(Project(clustering.document, view, clustering), path)
+
+    return write
 
 
 OUTPUTS = [
