@@ -14,7 +14,8 @@ from benchmarks.measuring import Failed, Watch, duration, isolated, print_table
 from cluster_gui import UserError, score
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.scores import INDICES
-from cluster_gui.methods.common_parameters import METRIC
+from cluster_gui.data.distances import DISTANCES
+from cluster_gui.data.geometry import Need
 
 # Shape, rows and columns.
 _DATA = [
@@ -101,8 +102,8 @@ def _line(finding):
 def _cases(plan):
     distances = [
         {"metric": metric} | ({"p": 3} if metric == "minkowski" else {})
-        for metric in METRIC.options
-        if metric != "euclidean"
+        for metric, kind in DISTANCES.items()
+        if kind.offers is Need.NORM
     ]
 
     def cases(subject, identifier, parameters, variants):

@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from cluster_gui.algorithms import find_algorithm
+from cluster_gui.algorithms import configured, require_suitable
 from cluster_gui.analysis.scores import INDICES, Scorer
 from cluster_gui.analysis.sweep import labels_for_each_k, usual_ks
 from cluster_gui.core.arrays import NOISE, Floats, Ints
@@ -16,7 +16,7 @@ from cluster_gui.data.distances import find_distance
 from cluster_gui.data.keywords import DataKeywords, dataset_from, split_keywords
 from cluster_gui.data.lexicons import NO_CLASS, encode_classes
 from cluster_gui.files.memory import class_column
-from cluster_gui.methods.common_parameters import METRIC, POWER, SEED
+from cluster_gui.methods.common_parameters import METRIC, POWER, SEED, WINDOW
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
 
@@ -28,8 +28,10 @@ def cluster(points: Any, algorithm: str, **keywords: Any) -> Result:
     Parameters that are left out are estimated, and reported in the result's `parameters`.
     """
     of_data, parameters = split_keywords(keywords)
-    settings = find_algorithm(str(algorithm))().with_values(**parameters)
-    return run(settings, dataset_from(points, of_data))
+    settings = configured(str(algorithm), parameters)
+    data = dataset_from(points, of_data)
+    require_suitable(settings, data.usual_distance)
+    return run(settings, data)
 
 
 def score(
@@ -37,8 +39,9 @@ def score(
     labels: Any,
     index: str,
     *,
-    metric: str = "euclidean",
+    metric: str | None = None,
     p: float = 2,
+    window: int | None = None,
     **keywords: Unpack[DataKeywords],
 ) -> float:
     """One validity index, exactly; NaN where it is undefined.
@@ -53,9 +56,8 @@ def score(
     data = dataset_from(points, keywords)
     if INDICES[index].against_classes and data.classes is None:
         raise UserError(tr("{name} compares clusters with known classes. Pass them as classes.", name=index))
-    data, numbered = _labeled(data, labels)
-    distance = find_distance(METRIC.coerce("metric", metric), POWER.coerce("p", p))
-    return Scorer(data.under(distance), numbered).score(index).value
+    data, numbered = _labeled(_measured(data, metric, p, window), labels)
+    return Scorer(data, numbered).score(index).value
 
 
 def suggest(points: Any, **keywords: Unpack[DataKeywords]) -> list[Result]:
@@ -75,8 +77,9 @@ def embed(
     dimensions: int = 2,
     seed: int = 0,
     *,
-    metric: str = "euclidean",
+    metric: str | None = None,
     p: float = 2,
+    window: int | None = None,
     **keywords: Any,
 ) -> Floats:
     """A picture of the data by "pca", "mds", "tsne" or "umap": an array with a row for each row used.
@@ -89,8 +92,10 @@ def embed(
     of_data, settings = split_keywords(keywords)
     embedding = find_embedding(str(method), **settings)
     dimensions, seed = embedding.checked_dimensions(dimensions), SEED.coerce("seed", seed)
-    distance = find_distance(METRIC.coerce("metric", metric), POWER.coerce("p", p))
-    return embedding.places(dataset_from(points, of_data).under(distance).geometry, dimensions, seed)
+    data = dataset_from(points, of_data)
+    if metric is not None or method != "pca":  # Components are of the points themselves, as in the plot.
+        data = _measured(data, metric, p, window)
+    return embedding.places(data.geometry, dimensions, seed)
 
 
 def evidence(result: Result) -> dict[str, Any]:
@@ -104,6 +109,15 @@ def evidence(result: Result) -> dict[str, Any]:
 def labels_by_k(result: Result, ks: Iterable[int] | None = None) -> dict[int, Ints]:
     """For each k, the labels that the result's method and settings give its rows."""
     return labels_for_each_k(result, usual_ks(result) if ks is None else ks)
+
+
+def _measured(data: Dataset, metric: str | None, p: float, window: int | None) -> Dataset:
+    distance = find_distance(
+        METRIC.coerce("metric", data.usual_distance if metric is None else metric),
+        POWER.coerce("p", p),
+        None if window is None else WINDOW.coerce("window", window),
+    )
+    return data.under(distance)
 
 
 def _labeled(data: Dataset, labels: Any) -> tuple[Dataset, Ints]:

@@ -16,6 +16,9 @@ from tests.likenesses import MADE
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 
+SCIPY_METRICS = ["euclidean", "manhattan", "chebyshev", "minkowski", "cosine", "correlation", "mahalanobis"]
+SCIPY_METRICS += ["sqeuclidean", "canberra", "braycurtis"]
+
 
 def shared_file(name):
     """A file of other people's public data, which is not part of the project; skips the test without it."""

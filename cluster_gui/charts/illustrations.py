@@ -68,7 +68,7 @@ def _draw(clustering: Clustering, view: View, chart: str) -> Iterator[Picture]:
 def _caption(figure: Figure) -> str:
     if not (isinstance(figure, Scatter) and figure.plane.embedded):
         return str(figure.name)
-    methods = [each.recipe.description for each in figure.plane.embedded]
+    methods = [each.description for each in figure.plane.embedded]
     return tr("{chart} on the axes of {methods}", chart=figure.name, methods=methods)
 
 

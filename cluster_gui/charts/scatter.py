@@ -241,7 +241,7 @@ def _subject(document: Document, plane: Plane) -> tuple[object, ...]:
         return document.lineage, *keys
     roles = tuple((column.role, column.declared) for column in document.table.columns)
     treatment = replace(document.preparation, missing="drop", row_order=0)
-    return document.lineage, *keys, treatment, roles, *(each.recipe for each in plane.embedded)
+    return document.lineage, *keys, treatment, roles, *(each.distance for each in plane.embedded)
 
 
 def spotlight(document: Document, clustering: Clustering, view: View, rows: Ints, name: Text) -> Scatter:

@@ -200,7 +200,7 @@ def axis_word(key: AxisKey) -> str:
     return key if isinstance(key, str) else f"{PrincipalComponents.word}{key}"
 
 
-def recipes_for(keys: Sequence[AxisKey], distance: Distance) -> list[Recipe]:
+def recipes_for(keys: Sequence[AxisKey], distance: Distance | None) -> list[Recipe]:
     """The embeddings that these axes show. One that keeps only neighbors differs in 2-D and in 3-D."""
     recipes = []
     for method in PLOTTED_EMBEDDINGS:
@@ -255,10 +255,10 @@ def _component_coordinate(data: Dataset, number: int) -> Coordinate:
 def _embedded_coordinate(data: Dataset, key: EmbeddedAxis, embedded: tuple[Embedded, ...]) -> Coordinate:
     title, values = axis_name(key), np.full(len(data.table), np.nan)
     for each in embedded:
-        if each.recipe.method == key.method:
+        if each.method == key.method:
             values[data.rows] = each.places[:, key.number - 1]
-            if not isinstance(each.recipe.distance, Euclidean):
-                title = Text("{axis} ({distance})", axis=title, distance=each.recipe.distance.name)
+            if not (isinstance(each.distance, Euclidean) or each.distance.is_given):
+                title = Text("{axis} ({distance})", axis=title, distance=each.distance.name)
     return Coordinate(key, title, values)
 
 

@@ -52,12 +52,10 @@ class Result:
 
     @cached_property
     def center_values(self) -> Floats | None:
-        """The centers with each category as its code."""
-        return (
-            self.data.values_at(self.model.centers, self.labels)
-            if isinstance(self.model, CenterModel)
-            else None
-        )
+        """The centers with each category as its code. A matrix of distances has none."""
+        if self.data.is_matrix or not isinstance(self.model, CenterModel):
+            return None
+        return self.data.values_at(self.model.centers, self.labels)
 
     @cached_property
     def tree(self) -> Floats | None:
@@ -69,9 +67,14 @@ class Result:
         return self.reading.values(self.model.memberships) if isinstance(self.model, SoftModel) else None
 
     @cached_property
+    def suited(self) -> Algorithm:
+        """The algorithm with the choices that follow from the kind of data."""
+        return self.algorithm.suited_to(self.data.usual_distance)
+
+    @cached_property
     def settled(self) -> Algorithm:
-        """The algorithm with its estimates filled in."""
-        return self.algorithm.with_values(**self.algorithm.implied(), **self.model.estimates)
+        """The algorithm with those choices and its estimates filled in."""
+        return self.suited.with_values(**self.algorithm.implied(), **self.model.estimates)
 
     @property
     def parameters(self) -> dict[str, Any]:

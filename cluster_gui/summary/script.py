@@ -117,13 +117,11 @@ def python_script(result: Result, data: DataFile | None, recipes: Sequence[Recip
         "print(labels.tolist())" if len(table) <= _PRINTED_LABELS else "print(labels)",
     ]
     for recipe in recipes:
-        measuring = map(algorithm.name_for, (Purpose.DISTANCE, Purpose.POWER))
-        own = {
-            name: value
-            for name in measuring
-            if name and (value := getattr(algorithm, name)) not in ("euclidean", 2)
-        }
-        own = {"dimensions": recipe.dimensions} | own | settings
+        own: dict[str, Any] = {"dimensions": recipe.dimensions}
+        if chosen := recipe.distance:
+            own["metric"] = algorithm.value_for(Purpose.DISTANCE)
+            own |= {name: getattr(chosen, name) for name in chosen.settings}
+        own |= settings
         lines += [
             "",
             call(f"{recipe.method} = embed", [source, literal(recipe.method), *given, *keywords(own)]),

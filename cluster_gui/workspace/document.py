@@ -11,9 +11,9 @@ import numpy as np
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.naming import Name
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.parameters import Points
+from cluster_gui.core.parameters import Points, Purpose
 from cluster_gui.core.table import Column, Measure, Role, Table
-from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.dataset import Dataset, Distance
 from cluster_gui.data.embedding.atlas import Atlas, Embedded, Recipe
 from cluster_gui.data.preparation import prepare
 from cluster_gui.data.projection import (
@@ -180,9 +180,14 @@ class Document:
         embedded = [self.embedding(recipe) if wait else self.glimpse(recipe) for recipe in recipes]
         return _projected(self.table, self.preparation, view.axes(self.table), tuple(filter(None, embedded)))
 
+    @property
+    def chosen_distance(self) -> Distance | None:
+        """The one that the user has set, if any. Embeddings follow it, and no other part of the algorithm."""
+        return self.algorithm.distance() if self.algorithm.value_for(Purpose.DISTANCE) else None
+
     def recipes(self, view: View) -> list[Recipe]:
-        """The embeddings that the view shows. They picture the distance by which the rows are clustered."""
-        return recipes_for(view.axes(self.table), self.algorithm.distance())
+        """The embeddings that the view shows."""
+        return recipes_for(view.axes(self.table), self.chosen_distance)
 
     def embedding(self, recipe: Recipe) -> Embedded:
         """For workers."""

@@ -10,8 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from cluster_gui import UserError, cluster
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.methods.common_parameters import METRIC
-from tests.support import benchmark, blobs, groups, watch
+from tests.support import SCIPY_METRICS, benchmark, blobs, groups, watch
 
 
 def mutual_reachability(distances, min_samples):
@@ -61,7 +60,7 @@ def test_ties_and_duplicates(points, size, samples):
     assert_follows_the_paper(result, mutual_reachability(pdist(points) / 10, samples), size)
 
 
-@pytest.mark.parametrize("metric", METRIC.options)
+@pytest.mark.parametrize("metric", SCIPY_METRICS)
 def test_every_distance(metric):
     points, _ = blobs(45, 4, count=4, spread=4)
     options = {"p": 3} if metric == "minkowski" else {}

@@ -13,6 +13,7 @@ from cluster_gui.core.errors import Cancelled
 from cluster_gui.core.progress import Monitor, monitored
 from cluster_gui.data.embedding import EMBEDDINGS, arranging, scaling, tsne, umap
 from cluster_gui.data.normed import Normed
+from cluster_gui.data.pairwise import Pairwise
 from cluster_gui.kernels import parallel
 from cluster_gui.kernels.search.kdtree import build_tree
 from tests.support import blobs
@@ -113,6 +114,10 @@ def test_tiny_tables_keep_their_rows_apart_and_equal_rows_together(method, rows,
     assert (pdist(places[:rows]) > 1e-3).all()
 
 
+def test_rows_that_are_all_equally_far_apart_do_not_shrink_to_a_dot():
+    assert pdist(embed(np.eye(12), "tsne")).min() > 1e-3
+
+
 @pytest.mark.parametrize("method", BY_NEIGHBORS)
 @pytest.mark.parametrize("trouble", ["outlier", "tiny", "huge", "piles"])
 def test_groups_stay_apart_in_awkward_data(method, trouble):
@@ -138,8 +143,7 @@ def test_rows_past_the_limit_lie_beside_their_nearest(method, monkeypatch):
 @pytest.mark.parametrize("method", ["mds", *BY_NEIGHBORS])
 def test_a_table_of_distances_is_enough(method):
     points, classes = blobs(90, 6)
-    geometry = Pairwise.of(cdist(points, points, "canberra"))
-    assert purity(EMBEDDINGS[method]().places(geometry, 2), classes) > 0.97
+    assert purity(embed(cdist(points, points, "canberra"), method, metric="precomputed"), classes) > 0.97
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])

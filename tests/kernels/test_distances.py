@@ -5,7 +5,7 @@ from scipy.spatial.distance import cdist
 from cluster_gui import UserError
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.distances import find_distance
-from cluster_gui.methods.common_parameters import METRIC
+from tests.support import SCIPY_METRICS
 
 
 def fitted(points, metric, p=2.0):
@@ -17,7 +17,7 @@ def scipy_distances(points, metric):
     return cdist(points, points, metric.replace("manhattan", "cityblock"), **options.get(metric, {}))
 
 
-@pytest.mark.parametrize("metric", METRIC.options)
+@pytest.mark.parametrize("metric", SCIPY_METRICS)
 @pytest.mark.parametrize("columns", [3, 11])
 def test_distances_and_neighbors_equal_scipys(metric, columns):
     points = np.random.default_rng(columns).normal(size=(400, columns)) * np.arange(1, columns + 1)
