@@ -183,7 +183,7 @@ def _repel(
     """The push on the points of some groups, and their total closeness to all other points."""
     masses = np.empty((4, len(slotted) + _LANES), np.float32)
     stack = np.empty(MAX_DEPTH, np.uint64)
-    closeness = 0.0
+    closeness = np.float64(0)
     for group in range(groups + first, groups + last):
         stack[0], depth, count = ROOT, 1, np.uint64(0)
         while depth:
@@ -223,7 +223,7 @@ def _repel(
                 sum_z += force * dz
             push[order[slot], 0], push[order[slot], 1], push[order[slot], 2] = sum_x, sum_y, sum_z
             closeness += total - 1  # The point itself was among the masses.
-    return closeness
+    return float(closeness)
 
 
 @kernel
