@@ -89,7 +89,7 @@ def _force_laws(min_dist: float) -> Singles:
 
 @kernel
 def _fading_weights(beyond: Floats, total: float) -> Singles:
-    """For each row, exp(-sharpness * distance beyond the nearest), with the sharpness that gives this total."""
+    """For each row, exp(-sharpness * distance past the nearest), with the sharpness for this total."""
     weights = np.empty(beyond.shape, np.float32)
     for row in range(len(beyond)):
         sharpness = 0.0
