@@ -11,10 +11,12 @@ from cluster_gui.core.arrays import Floats, as_floats
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset, Distance
+from cluster_gui.data.encoding import Encoding
 from cluster_gui.data.geometry import Geometry, Need
+from cluster_gui.data.mixed_distances import VDM, Gower, Hamming, Jaccard
 from cluster_gui.data.normed import Normed
 from cluster_gui.data.pairwise import LOOKUP_COST, Pairwise
-from cluster_gui.kernels.dissimilarities import relative_table, warping_table
+from cluster_gui.kernels.dissimilarities import NO_WEIGHTS, relative_table, warping_table
 from cluster_gui.kernels.distances import EUCLIDEAN, Norm
 from cluster_gui.kernels.distinct import distinct_rows
 
@@ -30,8 +32,15 @@ class Minkowski(Distance):
         sizes = np.abs(data.points[data.points != 0]) if 2 < self.p < math.inf else np.empty(0)
         if sizes.size and not (_SAFE_GAPS[0] < sizes.min() * 1e-16 and sizes.max() < _SAFE_GAPS[1]):
             # The float after a whole power takes the slow path, which cannot overflow.
-            return Normed(data.points, Norm(math.nextafter(self.p, math.inf)))
-        return Normed(data.points, Norm(self.p))
+            return _weighted(data, Norm(math.nextafter(self.p, math.inf)))
+        return _weighted(data, Norm(self.p))
+
+
+def _weighted(data: Dataset, norm: Norm) -> Normed:
+    """The points hold their weights as the Euclidean norm needs them."""
+    if norm.p == 2 or data.encoding.is_unweighted:
+        return Normed(data.points, norm)
+    return Normed.over(data.points, norm, partial(np.multiply, data.encoding.factors(norm.p)))
 
 
 class Euclidean(Minkowski):
@@ -61,12 +70,12 @@ class Cosine(Distance):
     in_data_units = False
 
     def fit(self, data: Dataset) -> Normed:
-        geometry = Normed.over(data.points, Norm(2.0, angular=True), self._straighten)
+        geometry = Normed.over(data.points, Norm(2.0, angular=True), partial(self._straighten, data.encoding))
         if (undefined := data.rows[np.isnan(geometry.points[:, 0])]).size:
             raise UserError(self._no_direction(undefined.min() + 1))
         return geometry
 
-    def _straighten(self, points: Floats) -> Floats:
+    def _straighten(self, encoding: Encoding, points: Floats) -> Floats:
         return points
 
     def _no_direction(self, row: int) -> str:
@@ -82,7 +91,10 @@ class Correlation(Cosine):
 
     name = Text("Correlation")
 
-    def _straighten(self, points: Floats) -> Floats:
+    def _straighten(self, encoding: Encoding, points: Floats) -> Floats:
+        if (encoding.weights != 1).any():
+            roots = np.sqrt(encoding.weights)
+            return as_floats(points - np.outer(points @ roots / encoding.weights.sum(), roots))
         shifted = points - points[:, :1]  # Makes a constant row exactly zero.
         return as_floats(shifted - shifted.mean(axis=1, keepdims=True))
 
@@ -138,7 +150,7 @@ class Canberra(Distance):
     in_data_units = False
 
     def fit(self, data: Dataset) -> Pairwise:
-        measure = partial(relative_table, by_axis=True)
+        measure = partial(relative_table, weights=data.encoding.mismatch_weights)
         return Pairwise.measuring(data.points, measure, self.pair_cost(data.points.shape[1]))
 
     def pair_cost(self, columns: int) -> int:
@@ -164,7 +176,11 @@ class BrayCurtis(Distance):
                         other=data.rows[opposites[point]] + 1,
                     )
                 )
-        measure = partial(relative_table, by_axis=False)
+        factors = data.encoding.factors(1.0)
+
+        def measure(these: Floats, those: Floats) -> Floats:
+            return relative_table(these * factors, those * factors, NO_WEIGHTS)
+
         return Pairwise.measuring(points, measure, self.pair_cost(points.shape[1]))
 
     def pair_cost(self, columns: int) -> int:
@@ -216,6 +232,10 @@ DISTANCES: dict[str, type[Distance]] = {
         SqEuclidean,
         Canberra,
         BrayCurtis,
+        Gower,
+        Hamming,
+        Jaccard,
+        VDM,
         DTW,
         Precomputed,
     )

@@ -22,6 +22,7 @@ from cluster_gui.data.components import principal_components
 from cluster_gui.data.lexicons import UNSEEN, Cell, Levels, Lexicon, lexicon_of
 from cluster_gui.data.settings import Preparation
 from cluster_gui.data.stages import (
+    ONE_HOT,
     PER_ROW_STAGES,
     TRANSFORMS,
     Coding,
@@ -184,6 +185,27 @@ class Encoding:
         """The weight of each axis. The points hold its root already."""
         weighting = None if self.stage(Reduction) else self.stage(Weighting)
         return np.square(weighting.roots) if weighting else np.ones(self.coding.widths.sum())
+
+    @cached_property
+    def steps(self) -> Floats:
+        """How far a unit, or another category, moves a point along each axis."""
+        return np.sqrt(self.weights) * np.where(self.coding.one_hot, ONE_HOT, 1.0)
+
+    @cached_property
+    def mismatch_weights(self) -> Floats:
+        """The weight of a difference on each axis. Two categories among several differ on two."""
+        return self.weights * np.where(self.coding.one_hot, 0.5, 1.0)
+
+    def factors(self, p: float) -> Floats:
+        """What to multiply points by, so that under this power too a weight multiplies its term and two
+        categories lie 1 apart."""
+        wanted = self.weights if p == np.inf else self.mismatch_weights ** (1 / p)
+        return as_floats(np.divide(wanted, self.steps, out=np.ones(len(wanted)), where=self.steps > 0))
+
+    @property
+    def is_unweighted(self) -> bool:
+        """Whether its points serve any distance as they are."""
+        return bool((self.steps == 1).all())
 
     def line(self, feature: str) -> tuple[Floats, float] | None:
         """The weights and offset that give a feature's value from a point, if it is linear in the point."""

@@ -30,6 +30,8 @@ def prepare(table: Table, preparation: Preparation) -> Dataset:
     encoding, points = Encoding.fit(features, rows, preparation)
     gaps = int(np.count_nonzero(chosen)) - len(rows)
     data = Dataset(points, rows, table, encoding, preparation, gaps=gaps, excluded=excluded)
+    if encoding.levels and not preparation.components:
+        data = replace(data, usual_distance="gower")
     for column in table.having(Role.CLASS):
         classes, class_names = encode_classes(column)
         return replace(data, classes=classes[rows], class_names=class_names)
@@ -57,7 +59,7 @@ def _among(table: Table, rows: RowSet) -> Flags:
 
 
 def _usable_rows(features: Sequence[Column], chosen: Flags, missing: str) -> Ints:
-    complete = chosen.copy()
+    complete, has_any = chosen.copy(), np.zeros_like(chosen)
     for column in features if missing != "zero" else ():
         checkpoint()
         known = chosen & ~gaps_of(column)
@@ -65,6 +67,9 @@ def _usable_rows(features: Sequence[Column], chosen: Flags, missing: str) -> Int
             raise UserError(tr("Column “{name}” is empty, so it cannot be a feature.", name=column.name))
         if missing == "drop":
             complete &= known
+        has_any |= known
+    if missing == "keep":  # A row of gaps alone cannot be compared with any.
+        complete &= has_any
     if not complete.any():
         raise UserError(
             tr("Every row lacks some value. Fill the gaps, count them as zero, or choose fewer features.")

@@ -9,6 +9,7 @@ from cluster_gui.kernels.jit import inline_kernel, kernel
 from cluster_gui.kernels.scratch import block_rows
 
 _LANES = 64  # Rows of `those` that are measured side by side, by vector instructions.
+NO_WEIGHTS = np.empty(0)
 
 
 @kernel
@@ -31,8 +32,9 @@ def _fill_lanes(those: Floats, first: int, axes: Floats) -> int:
 
 
 @kernel
-def relative_table(these: Floats, those: Floats, by_axis: bool) -> Floats:
-    """Canberra's sum of ratios if `by_axis`, else Bray and Curtis's ratio of sums. 0 / 0 counts as 0."""
+def relative_table(these: Floats, those: Floats, weights: Floats) -> Floats:
+    """Canberra's weighted sum of ratios; with NO_WEIGHTS, Bray and Curtis's ratio of sums. 0 / 0 counts as 0."""
+    by_axis = len(weights) > 0
     table, axes = np.empty((len(these), len(those))), block_rows(those.shape[1], _LANES)
     gaps, sizes = np.empty(_LANES), np.empty(_LANES)
     for first in range(0, len(those), _LANES):
@@ -43,15 +45,41 @@ def relative_table(these: Floats, those: Floats, by_axis: bool) -> Floats:
             for axis in range(these.shape[1]):
                 own, others = these[row, axis], axes[axis]
                 if by_axis:
+                    weight = weights[axis]
                     for lane in range(np.uint64(count)):
                         size = abs(own) + abs(others[lane])
-                        gaps[lane] += abs(own - others[lane]) / (size if size else 1.0)
+                        gaps[lane] += weight * abs(own - others[lane]) / (size if size else 1.0)
                 else:
                     for lane in range(np.uint64(count)):
                         gaps[lane] += abs(own - others[lane])
                         sizes[lane] += abs(own + others[lane])
             for lane in range(count):
                 table[row, first + lane] = gaps[lane] / sizes[lane] if gaps[lane] else 0.0
+    return table
+
+
+@kernel
+def mean_gap_table(these: Floats, those: Floats, terms: Floats, shares: Floats, counts: bool) -> Floats:
+    """The sum of each gap times its term, over the sum of the shares. If it `counts`, any gap is 1.
+
+    An axis on which either row is infinite is skipped, and rows with no axis in common are 1 apart.
+    """
+    table, axes = np.empty((len(these), len(those))), block_rows(those.shape[1], _LANES)
+    gaps, sizes = np.empty(_LANES), np.empty(_LANES)
+    for first in range(0, len(those), _LANES):
+        count = _fill_lanes(those, first, axes)
+        for row in range(len(these)):
+            for lane in range(count):
+                gaps[lane], sizes[lane] = 0.0, 0.0
+            for axis in range(these.shape[1]):
+                own, others, term, share = these[row, axis], axes[axis], terms[axis], shares[axis]
+                for lane in range(np.uint64(count)):
+                    gap = abs(own - others[lane])
+                    known = gap < math.inf
+                    gaps[lane] += term * (1.0 if counts and gap > 0.0 else gap) if known else 0.0
+                    sizes[lane] += share if known else 0.0
+            for lane in range(count):
+                table[row, first + lane] = gaps[lane] / sizes[lane] if sizes[lane] else 1.0
     return table
 
 

@@ -106,6 +106,8 @@ def _filling(data: Dataset) -> Iterator[str]:
     missing, filling = data.preparation.missing, data.encoding.stage(Filling)
     if filling is None:
         yield "table = table.dropna(subset=features)"
+    elif missing == "keep":
+        yield 'table = table.dropna(subset=features, how="all")'
     yield "X = table[features].astype(float)"
     if filling is None:
         return

@@ -13,6 +13,7 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.python_source import call, keywords, listed, literal
 from cluster_gui.core.table import Column, Table
 from cluster_gui.core.text import Text, printable, tr
+from cluster_gui.data.distances import Euclidean, SqEuclidean
 from cluster_gui.files.saving import replacing
 from cluster_gui.files.writing.delimited import write_csv
 from cluster_gui.methods.algorithm import Algorithm
@@ -38,6 +39,15 @@ def equivalent_of(result: Result) -> Equivalent:
                 "Neither scikit-learn nor SciPy has {name}. "
                 "Export the script that uses Cluster Workbench instead.",
                 name=result.algorithm.about.name,
+            )
+        )
+    distance = result.suited.distance()
+    if not (result.data.encoding.is_unweighted or isinstance(distance, Euclidean | SqEuclidean)):
+        raise UserError(
+            tr(
+                "With weights or categories, the {name} distance is not that of scikit-learn or SciPy. "
+                "Export the script that uses Cluster Workbench instead.",
+                name=distance.name,
             )
         )
     return equivalent

@@ -17,6 +17,7 @@ from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_table
 from cluster_gui.workspace.document import Document
+from cluster_gui.workspace.survey import commuting_survey
 
 _SAMPLES = RESOURCES / "samples"
 _COURSE = Text("A classic example of pattern recognition courses.")
@@ -49,6 +50,7 @@ def example_groups() -> dict[Text, list[Example]]:
             _real(Text("Iris"), "iris.csv", iris, "none", "kmeans"),
             _real(Text("Wine"), "wine.csv", wine, "zscore", "agglomerative"),
         ],
+        Text("Other kinds of data"): [Example(Text("A survey: numbers and categories"), _survey)],
         Text("Where methods win and fail"): [
             _shape(Text("Blobs: k-means wins"), "blobs", 600, "kmeans", k=4),
             _shape(Text("Moons: k-means fails"), "moons", 600, "kmeans", k=2),
@@ -94,6 +96,10 @@ def _real(name: Text, file: str, credit: Text, scale: str, algorithm: str) -> Ex
         return Document(table, Preparation(scale), find_algorithm(algorithm)().with_values(k=3))
 
     return Example(name, load)
+
+
+def _survey() -> Document:
+    return Document(commuting_survey(), Preparation("auto"), find_algorithm("kprototypes")().with_values(k=3))
 
 
 def _shape(

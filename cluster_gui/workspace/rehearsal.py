@@ -67,6 +67,7 @@ def _measure_pairwise(data: Dataset) -> None:
         if kind.about.needs is Need.DISSIMILARITIES:
             score_result(run(kind().with_value_for(Purpose.DISTANCE, "canberra"), data))
     run(find_algorithm("density_peaks")().with_values(metric="dtw", halo=True), data)
+    run(find_algorithm("kmedoids")().with_values(metric="hamming"), data)
 
 
 def _variants() -> Iterator[Algorithm]:

@@ -1,14 +1,16 @@
 """From the columns of any format to a table: without what is not data, and with names, roles and notes."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.table import Column, Layout, Role, Table
+from cluster_gui.core.table import Column, Layout, Measure, Role, Table
 from cluster_gui.core.text import Text, tr
 from cluster_gui.files.reading.attempt import Attempt
+from cluster_gui.files.reading.cells import has_repeats
 from cluster_gui.files.reading.columns import stray_rows
 from cluster_gui.files.reading.listing import few
 from cluster_gui.files.reading.margins import without_margins
@@ -21,6 +23,7 @@ from cluster_gui.files.reading.turning import has_samples_in_columns, turned_col
 
 _MOST_COORDINATES = 3  # A lone line of more numbers is a list of values, and no point.
 _MOST_NOTES_ON_CELLS = 30
+_SAMPLED_TEXTS = 5000
 
 
 def assemble(columns: Sequence[Column], attempt: Attempt) -> Table:
@@ -45,7 +48,8 @@ def assemble(columns: Sequence[Column], attempt: Attempt) -> Table:
             columns = [Column("", Role.FEATURE, np.concatenate([column.values for column in columns]))]
             attempt.notes.append(Text("The one line of numbers was read as a column."))
     kept = {place: column for place, column in enumerate(columns) if not _is_empty(column)}
-    if all(column.numbers is None or column.missing.all() for column in kept.values()):
+    has_numbers = any(each.numbers is not None and not each.missing.all() for each in kept.values())
+    if not (has_numbers or _hold_categories(list(kept.values()))):
         raise NoNumbers
     if empty := [column.name for place, column in enumerate(columns) if column.name and place not in kept]:
         attempt.notes.append(Text("Empty columns were left out: {names}.", names=few(empty)))
@@ -96,10 +100,12 @@ def finish(columns: Sequence[Column], declared: Mapping[int, Role]) -> Table:
     names = distinct_names([column.name for column in columns])
     notes: list[Text] = []
     cleared = [without_gap_codes(column, name, notes) for column, name in zip(columns, names, strict=True)]
-    roles, role_notes = guess_roles(cleared, names, declared)
+    roles, dates, role_notes = guess_roles(cleared, names, declared)
     final = []
     for column, name, role in zip(cleared, names, roles, strict=True):
         checkpoint()
+        if name in dates:
+            column = replace(column, declared=Measure.DATE)
         is_labels = role in (Role.CLASS, Role.NAME) and len(stray_rows(column))
         final.append(replace(column.as_texts() if is_labels else column, name=name, role=role))
         if not is_labels:
@@ -129,6 +135,16 @@ def _is_one_list(columns: Sequence[Column]) -> bool:
         len(column.values) == 1 and not column.name and column.texts is None and not column.missing[0]
         for column in columns
     )
+
+
+def _hold_categories(columns: Sequence[Column]) -> bool:
+    """Whether some text repeats. One column full of digits is rather numbers under a wrong separator."""
+    samples = [
+        column.values[~column.missing][:_SAMPLED_TEXTS] for column in columns if column.numbers is None
+    ]
+    if len(columns) == 1 and samples and all(re.search(r"\d\W+\d", text) for text in samples[0][1:]):
+        return False
+    return any(map(has_repeats, samples))
 
 
 def _is_empty(column: Column) -> bool:

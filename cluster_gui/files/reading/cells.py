@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 
 Cell = str | float
@@ -121,6 +121,11 @@ def to_text(cell: Cell) -> str:
 
 def has_number(row: Row) -> bool:
     return any(kind_of(cell) is Kind.NUMBER for cell in row)
+
+
+def has_repeats(cells: Iterable[Cell]) -> bool:
+    written = [cell for cell in map(to_text, cells) if cell]
+    return len(set(written)) < len(written)
 
 
 def is_blank(row: Row) -> bool:

@@ -8,7 +8,14 @@ from contextlib import suppress
 
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import tr
-from cluster_gui.files.reading.cells import Kind, has_comment_mark, has_number, is_content, kind_of
+from cluster_gui.files.reading.cells import (
+    Kind,
+    has_comment_mark,
+    has_number,
+    has_repeats,
+    is_content,
+    kind_of,
+)
 from cluster_gui.files.reading.problems import AmbiguousTable
 from cluster_gui.files.reading.splitting import (
     BLANKS,
@@ -21,6 +28,7 @@ from cluster_gui.files.reading.splitting import (
 
 _SEPARATORS = re.compile(r"[\t;,，；、|]")
 _LONE_COLUMN = 0.5  # Any text is an even table of one column.
+_WORDS = 0.9  # A reading that finds numbers, and is as even, wins over one of words alone.
 _SCORED_CELLS = 200  # Of each row.
 
 
@@ -102,7 +110,7 @@ def _score(rows: list[list[str]]) -> tuple[float, int]:
         widths[len(row)] += Kind.NUMBER in found
     width = max(widths, key=lambda width: (widths[width], width), default=0)
     if not widths[width]:
-        return 0.0, 0
+        return _score_of_words(rows), 0
     # A line without any number counts for half: it may be the header, or a title that happens to fit.
     fitting = [(row, found) for row, found in zip(rows, kinds, strict=True) if len(row) == width]
     misfits = sum(len(row) != width and not has_comment_mark(row) for row in rows)
@@ -114,6 +122,17 @@ def _score(rows: list[list[str]]) -> tuple[float, int]:
     named = sum(found[0] is Kind.WORD and Kind.NUMBER in found for _, found in fitting)
     score = even * (1 - glued / len(cells)) * (_LONE_COLUMN if width == 1 else 1)
     return score, named if 2 * named > len(fitting) else 0
+
+
+def _score_of_words(rows: list[list[str]]) -> float:
+    """For rows without a number, which are a table only if some of their words recur."""
+    [(width, count)] = Counter(map(len, rows)).most_common(1) or [(0, 0)]
+    fitting = [row[:_SCORED_CELLS] for row in rows if len(row) == width]
+    if not any(has_repeats(column) for column in zip(*fitting, strict=True)):
+        return 0.0
+    cells = [cell for row in fitting for cell in row]
+    glued = sum(_is_glued(cell) for cell in cells) / len(cells)
+    return _WORDS * count / len(rows) * (1 - glued) * (_LONE_COLUMN if width == 1 else 1)
 
 
 def _is_glued(cell: str) -> bool:

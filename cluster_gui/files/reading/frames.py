@@ -5,13 +5,14 @@ import re
 import struct
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import IO, Any
 
 import numpy as np
 
 from cluster_gui.core.arrays import AnyArray
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.table import Column, Role
+from cluster_gui.core.table import Column, Measure, Role
 from cluster_gui.core.text import Text
 from cluster_gui.files.reading.attempt import PREVIEW_ROWS, Attempt
 from cluster_gui.files.reading.columns import EXACT_INTEGERS, join
@@ -226,4 +227,8 @@ def _series_column(name: str, series: Any) -> Column:
     refuse_complex(series)
     cells = np.array(series.astype(object))
     cells[series.isna().to_numpy()] = None
-    return objects_column(name, cells)
+    column = objects_column(name, cells)
+    if getattr(series.dtype, "ordered", False):  # An ordered Categorical.
+        order = objects_column(name, np.array(series.dtype.categories, object)).as_texts().values
+        return replace(column, declared=Measure.ORDINAL, order=tuple(dict.fromkeys(filter(None, order))))
+    return column

@@ -17,6 +17,8 @@ from cluster_gui.files.reading.cells import (
     Row,
     any_number,
     has_comment_mark,
+    has_number,
+    has_repeats,
     is_blank,
     is_content,
     kind_of,
@@ -62,6 +64,8 @@ def find_outline(
 ) -> Outline:
     """If `pinned`, the table starts at the first row. `by_blanks` means that titles are cut into words."""
     check_shape(0, max(map(len, rows), default=0))
+    if outline := _outline_of_words(rows, header, pinned):
+        return outline
     first = _FirstRows(rows, by_blanks)
     heads, body = first.pinned_header() if pinned else first.header_and_body()
     if header is False and heads:
@@ -71,12 +75,45 @@ def find_outline(
     if heads and first.is_under_header(body, heads):
         body += 1
     names, named_by = first.names(heads)
-    unused = [
-        quoted(row) for place, row in enumerate(rows[:body]) if place not in named_by and says_something(row)
-    ]
-    notes = (Text("Left out above the data: {lines}.", lines=few(unused)),) if unused else ()
+    notes = _notes_on([row for place, row in enumerate(rows[:body]) if place not in named_by])
     names += [""] * (first.width - len(names))
     return Outline(heads[0] if heads else body, body, names, first.fields, notes)
+
+
+def _notes_on(above: Sequence[Row]) -> tuple[Text, ...]:
+    unused = [quoted(row) for row in above if says_something(row)]
+    return (Text("Left out above the data: {lines}.", lines=few(unused)),) if unused else ()
+
+
+def _outline_of_words(rows: Sequence[Row], header: bool | None, pinned: bool) -> Outline | None:
+    """That of a table of categories, which has no column of numbers to tell its header from its body."""
+    content = {place: list(map(to_text, row)) for place, row in enumerate(rows) if is_content(row)}
+    worded = [row for row in content.values() if not has_number(row)]
+    if 2 * len(worded) <= len(content):
+        return None
+    [(width, _)] = Counter(map(len, worded)).most_common(1)
+    usual = median(sum(map(bool, row)) for row in worded if len(row) == width)
+    full = [place for place, row in content.items() if len(row) == width and 2 * sum(map(bool, row)) > usual]
+    top = next(iter(content)) if pinned else full[0]
+    below = [row for place, row in content.items() if place > top]
+    columns = list(zip(*(row for row in below if len(row) == width), strict=True))
+    tallies = (Counter(map(kind_of, column)) for column in columns)
+    if any(tally[Kind.NUMBER] >= max(1, tally[Kind.WORD]) for tally in tallies):
+        return None
+    if any(len(row) != width and has_number(row) for row in below) or not any(map(has_repeats, columns)):
+        return None
+    first = (content[top] + [""] * width)[:width]
+    if header is None:  # A name does not recur below itself.
+        recur = [
+            cell in column
+            for cell, column in zip(first, columns, strict=True)
+            if cell and has_repeats(column)
+        ]
+        header = 2 * sum(recur) < len(recur)
+    fields = max(_filled_width(content[place]) for place in full)
+    return Outline(
+        top, top + 1 if header else top, first if header else [""] * width, fields, _notes_on(rows[:top])
+    )
 
 
 def _filled_width(row: Sequence[str]) -> int:

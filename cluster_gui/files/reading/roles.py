@@ -9,7 +9,7 @@ import numpy as np
 
 from cluster_gui.core.arrays import sample_rows
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.table import Column, Role
+from cluster_gui.core.table import Column, Measure, Role
 from cluster_gui.core.text import Text
 from cluster_gui.files.reading.identifiers import Identifier, find_identifiers
 from cluster_gui.files.reading.listing import few
@@ -36,8 +36,8 @@ _FEWEST_IN_FIRST_COLUMN = 50
 
 def guess_roles(
     columns: Sequence[Column], names: Sequence[str], declared: Mapping[int, Role]
-) -> tuple[list[Role], list[Text]]:
-    """A role for each column, and the note on them. Declared roles come first.
+) -> tuple[list[Role], set[str], list[Text]]:
+    """A role for each column, the names of the numbers that are dates, and a note. Declared roles come first.
 
     Unnamed columns must have empty names; the note calls them by `names`.
     """
@@ -52,7 +52,8 @@ def guess_roles(
     roles = _cast(signs[:end], declared, identifiers) + [Role.IGNORED] * (len(signs) - end)
     if end < len(signs) and Role.CLASS not in roles:
         roles[max(place for place in range(end, len(signs)) if signs[place].cue is Cue.RESULT)] = Role.CLASS
-    return roles, _notes(signs, names, roles, identifiers)
+    dates = {names[place] for place, kind in identifiers.items() if kind is Identifier.DATE}
+    return roles, dates, _notes(signs, names, roles, identifiers)
 
 
 def _start_of_result(columns: list[Signs], declared: Mapping[int, Role]) -> int:
@@ -61,8 +62,8 @@ def _start_of_result(columns: list[Signs], declared: Mapping[int, Role]) -> int:
     while end > 1 and end - 1 not in declared and columns[end - 1].cue in (Cue.RESULT, Cue.BESIDE_RESULT):
         end -= 1
     has_clusters = any(column.cue is Cue.RESULT for column in columns[end:])
-    has_numbers = not all(column.is_text or column.sparse for column in columns[:end])
-    return end if has_clusters and has_numbers else len(columns)
+    has_data = any(_is_category(column) or not (column.is_text or column.sparse) for column in columns[:end])
+    return end if has_clusters and has_data else len(columns)
 
 
 def _cast(
@@ -76,8 +77,11 @@ def _cast(
     ]
     for place, role in declared.items():
         roles[place] = role if role is Role.CLASS or columns[place].is_text else Role.IGNORED
+    if Role.FEATURE not in roles:
+        _cast_categories(columns, roles, declared)
     if Role.CLASS not in roles:
         free = [place for place in range(len(columns)) if place not in declared and place not in identifiers]
+        free = [place for place in free if not (columns[place].is_text and roles[place] is Role.FEATURE)]
         if (known := _find_class(columns, free)) is not None:
             roles[known] = Role.CLASS
     if Role.FEATURE not in roles:  # Whatever they look like, these are the only numbers.
@@ -90,6 +94,25 @@ def _cast(
         for place in _find_names(columns, free, identifiers):
             roles[place] = Role.NAME
     return roles
+
+
+def _cast_categories(columns: list[Signs], roles: list[Role], declared: Mapping[int, Role]) -> None:
+    """With no measurement to cluster on, the categories are the features, but for a class that is named so."""
+    found = [place for place, column in enumerate(columns) if _is_category(column) and place not in declared]
+    has_numbers = not all(column.is_text or column.sparse for column in columns)
+    if len(found) < 2 and has_numbers:  # The numbers may only look like an id, and the text be their class.
+        return
+    named = [place for place in found if _is_named_class(columns[place])]
+    known = min(named, key=lambda place: columns[place].cue is not Cue.CLASS, default=None)
+    for place in [place for place in found if place != known] or found:
+        roles[place] = Role.FEATURE
+
+
+def _is_category(column: Signs) -> bool:
+    """Whether it holds words that repeat, and that are neither dates nor names with a few namesakes."""
+    if not column.is_text or column.sparse or column.column.measure is Measure.DATE:
+        return False
+    return column.distinct < len(column.values) and (column.repeats or column.distinct <= _MOST_LONE_CLASSES)
 
 
 def _is_named_class(column: Signs) -> bool:

@@ -94,7 +94,8 @@ def check_reading(path, pick):
     assert {len(column.values) for column in table.columns} == {len(table)} != {0}
     assert len({column.name for column in table.columns}) == len(table.columns)
     assert table.having(Role.FEATURE)
-    assert all(np.isfinite(column.numbers[~column.missing]).all() for column in table.having(Role.FEATURE))
+    amounts = [column for column in table.having(Role.FEATURE) if not column.is_categorical]
+    assert all(np.isfinite(column.numbers[~column.missing]).all() for column in amounts)
     json.dumps([describe(table), notes(table)], allow_nan=False, ensure_ascii=False).encode()
 
 
