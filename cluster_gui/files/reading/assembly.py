@@ -24,6 +24,7 @@ from cluster_gui.files.reading.turning import has_samples_in_columns, turned_col
 _MOST_COORDINATES = 3  # A lone line of more numbers is a list of values, and no point.
 _MOST_NOTES_ON_CELLS = 30
 _SAMPLED_TEXTS = 5000
+_NUMBER_IN_TEXT = re.compile(r"^\W*\d|\d\W+\d|[,;\t]\s*\d")
 
 
 def assemble(columns: Sequence[Column], attempt: Attempt) -> Table:
@@ -138,13 +139,12 @@ def _is_one_list(columns: Sequence[Column]) -> bool:
 
 
 def _hold_categories(columns: Sequence[Column]) -> bool:
-    """Whether some text repeats. One column full of digits is rather numbers under a wrong separator."""
-    samples = [
-        column.values[~column.missing][:_SAMPLED_TEXTS] for column in columns if column.numbers is None
-    ]
-    if len(columns) == 1 and samples and all(re.search(r"\d\W+\d", text) for text in samples[0][1:]):
-        return False
-    return any(map(has_repeats, samples))
+    """Whether some column's words repeat. Texts full of numbers rather come of a wrong separator."""
+    samples = (each.values[~each.missing][:_SAMPLED_TEXTS] for each in columns if each.numbers is None)
+    return any(
+        has_repeats(texts) and 2 * sum(bool(_NUMBER_IN_TEXT.search(text)) for text in texts) < len(texts)
+        for texts in samples
+    )
 
 
 def _is_empty(column: Column) -> bool:
