@@ -36,6 +36,7 @@ _CODE_NAME = re.compile(
 _RICH = 12  # A measurement has more different values than this.
 _SKEWED = 1.8
 _SKEWED_WITHOUT_EXTREMES = 1.2  # Otherwise a few outliers are the cause, and have a check of their own.
+_MANY_SKEWED = 20  # So many are readings of one kind, such as counts of genes.
 _OPEN_TAIL = 1.1  # The maximum over the 99th percentile. Bounded values, such as pixels, stay below it.
 _STEADY_SUM = 0.15  # The spread of the rows' sums, beside what unrelated columns would give.
 _NEARLY_EQUAL = 0.05
@@ -255,9 +256,13 @@ def _skew_checks(amounts: Amounts, places: list[int]) -> Iterator[Check]:
         names=_listed(names),
         count=len(names),
     )
+    logged = names
+    are_alike = amounts.share_a_unit or len(names) > max(_MANY_SKEWED, len(amounts.columns) / 2)
+    if are_alike and not any((column.values[amounts.rows] < 0).any() for column in amounts.columns):
+        logged = [column.name for column in amounts.columns]  # So that they stay comparable.
 
     def remedy(table: Table, preparation: Preparation) -> tuple[Table, Preparation]:
-        return table, preparation.with_transform(table, _found(table, names), "log")
+        return table, preparation.with_transform(table, _found(table, logged), "log")
 
     yield Check("skew", sentence, Text("Take logarithms"), remedy)
 

@@ -81,7 +81,8 @@ class Jaccard(Distance):
         if not all(stage.reversible for stage in encoding.stages):
             raise UserError(
                 tr(
-                    "The Jaccard distance asks what is present, which components and per-row values do not tell."
+                    "The Jaccard distance asks what is present, "
+                    "which components and per-row values do not tell."
                 )
             )
         weights = encoding.weights[encoding.coding.starts]

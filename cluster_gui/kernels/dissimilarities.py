@@ -33,7 +33,7 @@ def _fill_lanes(those: Floats, first: int, axes: Floats) -> int:
 
 @kernel
 def relative_table(these: Floats, those: Floats, weights: Floats) -> Floats:
-    """Canberra's weighted sum of ratios; with NO_WEIGHTS, Bray and Curtis's ratio of sums. 0 / 0 counts as 0."""
+    """Canberra's weighted sum of ratios; with NO_WEIGHTS, Bray and Curtis's ratio of sums. 0 / 0 is 0."""
     by_axis = len(weights) > 0
     table, axes = np.empty((len(these), len(those))), block_rows(those.shape[1], _LANES)
     gaps, sizes = np.empty(_LANES), np.empty(_LANES)

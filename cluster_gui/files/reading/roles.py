@@ -97,7 +97,7 @@ def _cast(
 
 
 def _cast_categories(columns: list[Signs], roles: list[Role], declared: Mapping[int, Role]) -> None:
-    """With no measurement to cluster on, the categories are the features, but for a class that is named so."""
+    """With no measurements, the categories are the features, but for a class that is named so."""
     found = [place for place, column in enumerate(columns) if _is_category(column) and place not in declared]
     has_numbers = not all(column.is_text or column.sparse for column in columns)
     if len(found) < 2 and has_numbers:  # The numbers may only look like an id, and the text be their class.
