@@ -295,7 +295,7 @@ class Table:
         )
         return replace(self, columns=tuple(columns))
 
-    @property
+    @cached_property
     def has_categories(self) -> bool:
         """Whether a feature is a category or ordinal."""
         return any(column.role is Role.FEATURE and column.is_categorical for column in self.columns)

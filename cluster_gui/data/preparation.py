@@ -16,6 +16,11 @@ from cluster_gui.data.lexicons import encode_classes, gaps_of
 from cluster_gui.data.settings import Preparation, RowSet
 
 
+def usual_distance(table: Table) -> str:
+    """The key in DISTANCES of the one that suits this kind of data."""
+    return "gower" if table.has_categories else "euclidean"
+
+
 def prepare(table: Table, preparation: Preparation) -> Dataset:
     """The table's features as points. The table itself is never changed."""
     features = table.having(Role.FEATURE)
@@ -30,8 +35,8 @@ def prepare(table: Table, preparation: Preparation) -> Dataset:
     encoding, points = Encoding.fit(features, rows, preparation)
     gaps = int(np.count_nonzero(chosen)) - len(rows)
     data = Dataset(points, rows, table, encoding, preparation, gaps=gaps, excluded=excluded)
-    if encoding.levels and not preparation.components:
-        data = replace(data, usual_distance="gower")
+    if not preparation.components:  # Components are plain numbers.
+        data = replace(data, usual_distance=usual_distance(table))
     for column in table.having(Role.CLASS):
         classes, class_names = encode_classes(column)
         return replace(data, classes=classes[rows], class_names=class_names)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -15,7 +15,7 @@ from cluster_gui.core.parameters import Points, Purpose
 from cluster_gui.core.table import Column, Measure, Role, Table
 from cluster_gui.data.dataset import Dataset, Distance
 from cluster_gui.data.embedding.atlas import Atlas, Embedded, Recipe
-from cluster_gui.data.preparation import prepare
+from cluster_gui.data.preparation import prepare, usual_distance
 from cluster_gui.data.projection import (
     STRIP,
     AxisKey,
@@ -137,21 +137,30 @@ class Document:
     @property
     def units(self) -> Hashable:
         """What distances are measured in. A threshold or a radius holds only while this stays the same."""
-        distance = self.algorithm.distance()
+        return self._point_units, self._distance_units
+
+    @cached_property
+    def _point_units(self) -> Hashable:
         features, preparation = self.table.having(Role.FEATURE), self.preparation
         treatments = [(preparation.transform_of(each), preparation.weight_of(each)) for each in features]
-        is_fitted = preparation.scale != "none" or any(kind == "rank" for kind, _ in treatments)
+        # Spreads, ranks and Gower's ranges are those of the rows that are clustered.
+        is_fitted = preparation.scale != "none" or self.table.has_categories
+        is_fitted |= any(kind == "rank" for kind, _ in treatments)
         return (
             frozenset(zip(_measures(self.table), treatments, strict=True)),
             (preparation.scale, preparation.per_row, preparation.components),
-            # Spreads and ranks are those of the rows that are clustered.
-            (preparation.where, preparation.subsets) if is_fitted or not distance.in_data_units else None,
-            distance.in_data_units or distance,
+            (preparation.where, preparation.subsets) if is_fitted else None,
         )
+
+    @property
+    def _distance_units(self) -> Hashable:
+        distance = self.algorithm.suited_to(usual_distance(self.table)).distance()
+        return distance.in_data_units or distance
 
     def _changed(self, **changes: Any) -> Self:
         changed = replace(self, **changes)
-        if changed.units == self.units:
+        same_points = changed.prepares_like(self) or changed._point_units == self._point_units
+        if same_points and changed._distance_units == self._distance_units:
             return changed
         return replace(changed, algorithm=changed.algorithm.without_data_units())
 
