@@ -71,7 +71,7 @@ class MarkPainter:
                     draw_markers(self.painter, x, y, "circle", self.point_diameter + 7 * self.style.scale)
 
     def _on_page(self, positions: Floats) -> tuple[Floats, Floats]:
-        if self.plane.weights is None:  # See `placeable_marks`.
+        if self.plane.weights is None and not self.plane.decodes:  # See `placeable_marks`.
             rows = as_ints(positions[:, 0])
             x, y = self.plane.x.values[rows], self.plane.y.values[rows]
         else:

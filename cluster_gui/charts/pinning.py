@@ -1,4 +1,4 @@
-"""Marks on an embedding, which has places for the rows and for nothing between them."""
+"""Marks on axes that are not linear, such as an embedding, which has places for the rows alone."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,6 +15,9 @@ def placeable_marks(marks: Sequence[Mark], plane: Plane) -> Sequence[Mark]:
     unweighted = [axis.key for axis in plane.axes if axis.weights is None]
     if not unweighted:
         return marks
+    if plane.decodes:  # On a category's axis, a row is not drawn at its own position.
+        kinds = Centers if plane.x.levels or plane.y.levels else Centers | Symbols | Highlight | Links
+        return [mark for mark in marks if isinstance(mark, kinds)]
     # Equal points share their place in an embedding, but not in a column that is no feature.
     if plane.data is None or not all(isinstance(key, EmbeddedAxis) for key in unweighted):
         return ()

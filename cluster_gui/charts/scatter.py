@@ -23,7 +23,7 @@ from cluster_gui.core.arrays import NOISE, UNREAD, Ints
 from cluster_gui.core.marks import Centers, Ellipses, Highlight, Mark, Symbols
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS
-from cluster_gui.data.projection import STRIP, Plane
+from cluster_gui.data.projection import STRIP, Coordinate, Plane
 from cluster_gui.kernels.drawing.raster import Pixels
 from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.methods.steps import Scene
@@ -145,9 +145,9 @@ def scatter_figure(
         name=Text("Scatter plot"),
         bounds=_bounds(plane),
         note=plane.caution,
-        x_axis=Axis(plane.x.title, hidden=not plane.x.has_scale),
-        y_axis=Axis(
-            plane.y.title, hidden=plane.y.key == STRIP or not plane.y.has_scale, fixed=plane.y.key == STRIP
+        x_axis=_axis(plane.x, hidden=not plane.x.has_scale),
+        y_axis=_axis(
+            plane.y, hidden=plane.y.key == STRIP or not plane.y.has_scale, fixed=plane.y.key == STRIP
         ),
         legend=coloring.legend if clustering or coloring.legend else _UNCLUSTERED,
         keeps_legend_room=scene is not None,
@@ -169,6 +169,11 @@ def scatter_figure(
     no_axis = Axis(hidden=True)
     boxed = replace(figure, bounds=CUBE_BOUNDS, x_axis=no_axis, y_axis=no_axis, bare=True)
     return replace(boxed, equal_units=True, cube=cube_of(plane)).turned(view.turn)
+
+
+def _axis(coordinate: Coordinate, *, hidden: bool, fixed: bool = False) -> Axis:
+    name_of = coordinate.levels.__getitem__ if coordinate.levels else None
+    return Axis(coordinate.title, name_of, len(coordinate.levels), hidden=hidden, fixed=fixed)
 
 
 def _result_marks(clustering: Clustering) -> Sequence[Mark]:
@@ -225,9 +230,13 @@ def _has_equal_units(plane: Plane) -> bool:
     """Circles look round and maps look right, unless the two ranges are too unlike for that."""
     if plane.is_map:
         return True
-    if not (isinstance(plane.x.key, str) and isinstance(plane.y.key, str)):
+    if (
+        not (isinstance(plane.x.key, str) and isinstance(plane.y.key, str))
+        or plane.x.levels
+        or plane.y.levels
+    ):
         return False
-    if plane.weights is not None and plane.data and not plane.data.encoding.keeps_units:
+    if (plane.weights is not None or plane.decodes) and plane.data and not plane.data.encoding.keeps_units:
         return False
     left, right, bottom, top = _bounds(plane)
     return 0.5 <= (right - left) / (top - bottom) <= 4

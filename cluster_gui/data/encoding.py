@@ -4,7 +4,7 @@
 have a number for each axis.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -210,8 +210,28 @@ class Encoding:
     def line(self, feature: str) -> tuple[Floats, float] | None:
         """The weights and offset that give a feature's value from a point, if it is linear in the point."""
         place = self.place_of(feature)
-        bent = any(isinstance(stage, Transform) and place in stage.features for stage in self.stages)
-        if bent or not all(stage.reversible for stage in self.stages) or self.coding.widths[place] > 1:
+        return None if self._transform_of(place) or feature in self.lexicons else self._line(place)
+
+    def decoder(self, feature: str) -> Callable[[Floats], Floats] | None:
+        """`decode` for one feature, if the points tell its values."""
+        place = self.place_of(feature)
+        if (line := self._line(place)) is None:
+            return None
+        if place in self.coding.counts:
+            root = np.sqrt(self.weights[self.coding.starts[place]])
+            return lambda points: self.coding.modes(points / root, place)
+        (weights, offset), transform = line, self._transform_of(place)
+        back = transform.inverse(place) if transform else as_floats
+        return lambda points: back(points @ weights + offset)
+
+    def _transform_of(self, place: int) -> Transform | None:
+        return next(
+            (each for each in self.stages if isinstance(each, Transform) and place in each.features), None
+        )
+
+    def _line(self, place: int) -> tuple[Floats, float] | None:
+        """The way back through the weights and the scaling."""
+        if not all(stage.reversible for stage in self.stages):
             return None
         axis, scaling = self.coding.starts[place], self.stage(Scaling)
         if not self.weights[axis]:

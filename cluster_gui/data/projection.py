@@ -1,6 +1,6 @@
 """The two or three coordinates at which each table row is plotted."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -20,6 +20,7 @@ from cluster_gui.data.embedding.scaling import PrincipalComponents
 
 STRIP = 0
 MOST_COMPONENTS = 5
+_SPREAD = 0.3  # To each side of a category's place, so that its rows do not hide each other.
 PLOTTED_EMBEDDINGS = ("tsne", "umap", "mds")
 
 
@@ -43,6 +44,14 @@ class Coordinate:
     values: Floats  # For each table row; NaN where it cannot be plotted.
     weights: Floats | None = None
     offset: float = 0.0
+    decoder: Callable[[Floats], Floats] | None = None  # From points, where it is not linear in them.
+    levels: tuple[str, ...] = ()  # A category's values. Its rows are spread out around 0, 1, 2 and so on.
+
+    def place(self, scaled: Floats) -> Floats:
+        if self.weights is None:
+            assert self.decoder
+            return self.decoder(scaled)
+        return scaled @ self.weights + self.offset
 
     @property
     def has_scale(self) -> bool:
@@ -113,8 +122,15 @@ class Plane:
             return None
         return np.column_stack([self.x.weights, self.y.weights])
 
+    @property
+    def decodes(self) -> bool:
+        """Whether single positions have places, though it is not linear, as shapes need it to be."""
+        can_place = all(axis.decoder or axis.weights is not None for axis in (self.x, self.y))
+        return self.weights is None and self.z is None and can_place
+
     def place(self, scaled: Floats) -> Floats:
-        assert self.weights is not None
+        if self.weights is None:
+            return np.column_stack([self.x.place(scaled), self.y.place(scaled)])
         return np.asarray(scaled @ self.weights + np.array([self.x.offset, self.y.offset]))
 
     @cached_property
@@ -151,7 +167,7 @@ def axis_choices(table: Table) -> list[AxisKey]:
     return [
         *components,
         *(embedded if components else ()),
-        *(column.name for column in table.columns if column.numbers is not None),
+        *(column.name for column in table.columns if column.numbers is not None or _is_coded(column)),
     ]
 
 
@@ -271,12 +287,28 @@ def _strip_heights(values: Floats) -> Floats:
     return as_floats(equal_before * min(0.14, 0.9 / max(1, equal_before.max(initial=0))))
 
 
+def _is_coded(column: Column) -> bool:
+    return column.role is Role.FEATURE and column.is_categorical
+
+
+def _category_coordinate(data: Dataset, name: str) -> Coordinate:
+    values, spread = np.full(len(data.table), np.nan), np.random.default_rng(data.encoding.place_of(name))
+    values[data.rows] = data.values_of(name) + spread.uniform(-_SPREAD, _SPREAD, len(data.table))[data.rows]
+    return Coordinate(
+        name, name, values, decoder=data.encoding.decoder(name), levels=data.encoding.levels[name].names
+    )
+
+
 def _column_coordinate(table: Table, data: Dataset | None, name: str) -> Coordinate:
-    values = table.find(name).numbers
-    assert values is not None
-    if data is None or name not in data.features or name in data.encoding.lexicons:
+    if data is not None and name in data.encoding.levels:
+        return _category_coordinate(data, name)
+    if (values := table.find(name).numbers) is None:
+        return Coordinate(name, name, np.full(len(table), np.nan))
+    if data is None or name not in data.features:
         return Coordinate(name, name, values)
     if data.preparation.missing != "drop" and np.isnan(values).any():  # Plot what filled the gaps.
         values = values.copy()
         values[data.rows] = data.values_of(name)
-    return Coordinate(name, name, values, *data.encoding.line(name) or (None, 0.0))
+    if line := data.encoding.line(name):
+        return Coordinate(name, name, values, *line)
+    return Coordinate(name, name, values, decoder=data.encoding.decoder(name))

@@ -1,9 +1,9 @@
 """The fitted steps of an encoding, in the order in which they are taken."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import ClassVar, Self
 
 import numpy as np
@@ -83,6 +83,10 @@ class Transform(Stage):
         for place, (feature, column) in enumerate(_columns(values, self.features.tolist())):
             values[:, feature] = self._back(place, column)
         return values
+
+    def inverse(self, feature: int) -> Callable[[Floats], Floats]:
+        """The way back for one of its features."""
+        return partial(self._back, int(np.searchsorted(self.features, feature)))
 
     @abstractmethod
     def _forward(self, place: int, column: Floats) -> Floats: ...
@@ -274,9 +278,12 @@ class Coding(Stage):
         """A mean of points gives their mode. Of equally common values, it is the first."""
         codes = values[:, self.starts]
         for feature in self.counts:
-            shares = values[:, self.starts[feature] :][:, : self.widths[feature]].round(12)
-            codes[:, feature] = shares.argmax(axis=1) if self.widths[feature] > 1 else shares[:, 0] > 0.5
+            codes[:, feature] = self.modes(values, feature)
         return codes
+
+    def modes(self, points: Floats, feature: int) -> Floats:
+        shares = points[:, self.starts[feature] :][:, : self.widths[feature]].round(12)
+        return as_floats(shares.argmax(axis=1) if self.widths[feature] > 1 else shares[:, 0] > 0.5)
 
 
 @dataclass(frozen=True, eq=False)

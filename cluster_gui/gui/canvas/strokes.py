@@ -239,6 +239,7 @@ def begin_stroke(workspace: Workspace, placement: Placement, press: QMouseEvent)
     plane, position = placement.plane, press.position()
     columns = {key for key in (plane.x.key, plane.y.key) if key != STRIP}
     plots_columns = all(isinstance(key, str) for key in columns) and plane.x.key != plane.y.key
+    plots_columns &= not (plane.x.levels or plane.y.levels)
     match workspace.tool:
         case Tool.POINT | Tool.SPRAY:
             features = {column.name for column in placement.document.table.having(Role.FEATURE)}
@@ -258,7 +259,9 @@ def begin_stroke(workspace: Workspace, placement: Placement, press: QMouseEvent)
             return Placing(workspace, placement, name, int(distances.argmin()))
     if workspace.tool is Tool.CENTERS:
         if plane.weights is None:
-            workspace.say(tr("To place centers, plot features or principal components."))
+            workspace.say(
+                tr("To place centers, plot principal components, or features of numbers with no transform.")
+            )
             return None
         return Placing(workspace, placement, workspace.placing, None)
     if plane.turned_from:
