@@ -118,6 +118,12 @@ class Calendar(Lexicon):
     """Dates that are written as text count in days."""
 
     day_first: bool
+    has_times: bool
+
+    @classmethod
+    def fit(cls, column: Column) -> Self:
+        first = next(filter(None, column.values), "")
+        return cls(has_day_first(filter(None, column.values)), ":" in first)
 
     def number(self, cell: str) -> float:
         if math.isnan(days := to_days(cell, day_first=self.day_first)):
@@ -125,14 +131,14 @@ class Calendar(Lexicon):
         return days
 
     def cell(self, number: float) -> Cell:
-        return format_days(number)
+        return format_days(number if self.has_times else round(number))
 
 
 def lexicon_of(column: Column, rows: Ints, *, gaps_are_zero: bool = False) -> Lexicon | None:
     """That of these rows; None for a column of amounts."""
     if column.is_categorical:
         return Levels.fit(column, rows, gaps_are_zero=gaps_are_zero)
-    return Calendar(has_day_first(filter(None, column.values))) if column.numbers is None else None
+    return Calendar.fit(column) if column.numbers is None else None
 
 
 def gaps_of(column: Column) -> Flags:

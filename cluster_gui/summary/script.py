@@ -264,7 +264,9 @@ def unused_path(path: Path) -> Path:
 def _features_to_name(table: Table, data: DataFile) -> list[Column]:
     features, guessed = table.having(Role.FEATURE), data.table.having(Role.FEATURE)
     as_guessed = [column.name for column in features] == [column.name for column in guessed]
-    return [] if as_guessed and len(features) > _LISTED_COLUMNS else features
+    # Unless the features are listed, a column that is given an order for a condition becomes one.
+    has_order = any(column.order for column in table.columns)
+    return [] if as_guessed and len(features) > _LISTED_COLUMNS and not has_order else features
 
 
 def _inline_points(data: Dataset, settings: dict[str, Any]) -> list[str]:

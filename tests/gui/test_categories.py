@@ -4,9 +4,9 @@ import pytest
 from cluster_gui.core.marks import Centers
 from tests.gui.test_window import tick
 
+CITIES = ["Wuhan", "Lhasa", "Wuhan", "Xining"]
 SURVEY = "name,spend,city,pet\n" + "\n".join(
-    f"p{row},{10 ** (1 + row % 2 * 2) + row},{['Wuhan', 'Lhasa', 'Wuhan', 'Xining'][row % 4]},{['cat', 'dog'][row % 2]}"
-    for row in range(12)
+    f"p{row},{10 ** (1 + row % 2 * 2) + row},{CITIES[row % 4]},{['cat', 'dog'][row % 2]}" for row in range(12)
 )
 
 

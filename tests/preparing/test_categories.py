@@ -78,6 +78,11 @@ def test_dates_count_in_days(cells, days):
     assert np.ptp(dataset_from({"day": cells}, {}).points) == days
 
 
+def test_a_center_is_a_whole_date():
+    days = {"day": ["2020-02-28", "2020-02-29", "2020-03-03"]}
+    assert cluster(days, "kmeans", k=1).centers.tolist() == [["2020-03-01"]]
+
+
 def test_a_column_of_names_is_refused_as_a_category():
     with pytest.raises(UserError, match="“name” has 1001 different"):
         cluster({"name": [f"n{row}" for row in range(1001)]}, "kmeans")
