@@ -101,27 +101,35 @@ def k_verdict(choice: ChoiceOfK) -> Text:
 def k_notes(choice: ChoiceOfK, result: Result) -> list[Text]:
     """What is missing from the table, and what in it comes from a sample or from another start."""
     reasons: dict[str, list[Text | str]] = {}
-    samples: dict[int, list[Text | str]] = {}
     for each in choice.criteria:
         if each.reason:
             reasons.setdefault(str(each.reason), []).append(each.name)
-        if each.sampled_rows and each.is_defined:
-            samples.setdefault(each.sampled_rows, []).append(each.name)
     notes = [
         Text("No preference from {names}. {reason}", names=_and(names), reason=reason)
         for reason, names in reasons.items()
     ]
-    notes += [
-        Text("Estimated on a sample of {rows} rows: {names}.", rows=rows, names=_and(names))
-        for rows, names in samples.items()
-    ]
+    if sampled := {
+        each.name: each.sampled_rows for each in choice.criteria if each.sampled_rows and each.is_defined
+    }:
+        least = min(sampled.values())
+        notes.append(
+            Text(
+                "Estimated on samples of at least {rows} rows: {names}.",
+                rows=least,
+                names=_and(list(sampled)),
+            )
+        )
     if choice.criterion("gap").preferred == 1:
         notes.append(
             Text("By the gap statistic, two clusters fit this data no better than they fit uniform data.")
         )
-    if last := [each.name for each in choice.voters if each.preferred == choice.ks[-1]]:
+    ends = {choice.ks[0], choice.ks[-1]} - {1, 2}  # There is no k below those to prefer.
+    if open_ended := [each.name for each in choice.voters if each.preferred in ends]:
         notes.append(
-            Text("The best value of {names} is at the last k tried, so it may lie beyond.", names=_and(last))
+            Text(
+                "The best k for {names} is at an end of the range, and may lie beyond it.",
+                names=_and(open_ended),
+            )
         )
     if result.algorithm.value_for(Purpose.STARTING_CENTERS):
         notes.append(Text("The given centers suit one k only, so these runs chose their own starts."))
@@ -140,6 +148,8 @@ def justification(choice: ChoiceOfK, result: Result) -> list[str]:
             names=_and([each.spoken_name for each in choice.criteria if each.votes and each.is_defined]),
         )
     ]
+    if (step := choice.ks[1] - choice.ks[0]) > 1:
+        method.append(Text("The values of k were {step} apart.", step=step))
     if choice.criterion("sse").preferred:
         method.append(
             Text("The elbow is the k at which the SSE lies farthest below the line between its ends.")
@@ -166,6 +176,8 @@ def _conclusion(choice: ChoiceOfK, k: int) -> list[Text]:
     rivals = [each for each in choice.favorites if each != k]
     if not total:
         return [k_verdict(choice)]
+    if k not in choice.ks:
+        return [k_verdict(choice), Text("The adopted k = {k} was not among the values compared.", k=k)]
     if not rivals:
         sentence = Text(
             "With {count} of {total} criteria, k = {k} has more support than any other value, and was "
@@ -191,7 +203,7 @@ def _conclusion(choice: ChoiceOfK, k: int) -> list[Text]:
             rivals=_and(rivals),
         )
     sentences = [sentence]
-    if k in choice.ks and np.isfinite(width := choice.criterion("silhouette").values[choice.ks.index(k)]):
+    if np.isfinite(width := choice.criterion("silhouette").values[choice.ks.index(k)]):
         sentences.append(silhouette_verdict(width))
     for known in choice.criteria:
         if not known.votes and known.preferred:

@@ -17,6 +17,7 @@ from cluster_gui.analysis.gap import Gap, gap_statistic
 from cluster_gui.core.errors import Cancelled
 from cluster_gui.core.progress import Monitor, monitored
 from cluster_gui.methods.driver import run
+from cluster_gui.summary.justification import k_notes
 
 R = json.loads((Path(__file__).parents[1] / "data" / "r_gap.json").read_text("utf-8"))
 POINTS, CLASSES = np.array(R["points"]), np.arange(60) % 3
@@ -103,7 +104,9 @@ def test_other_rows_of_the_same_table_are_not_taken_for_these(ward):
 
 def test_large_data_is_sampled_and_says_so():
     points = np.random.default_rng(0).normal(POINTS.repeat(100, axis=0))
-    found = choice_of_k(cluster(points, "agglomerative", k=3))
+    result = cluster(points, "agglomerative", k=3)
+    found = choice_of_k(result)
+    assert str(k_notes(found, result)[0]).startswith("Estimated on samples of at least 1000 rows: SSE, ")
     assert all(0 < each.sampled_rows < 6000 for each in found.criteria)
     assert found.gap.preferred == 3
 

@@ -197,6 +197,11 @@ def test_the_usual_report_justifies_k_only_as_far_as_the_evidence_goes(k, conclu
     assert [field.lit for field in sheet_of(report, "for each k").fields[1:-1]] == [{2}] * 6
 
 
+def test_a_k_that_was_not_compared_is_not_judged():
+    report = reported(clustered(blobs(45)[0], "agglomerative", height=0), chosen=find_sections("k"))
+    assert "The adopted k = 45 was not among the values compared." in prose(report)
+
+
 def test_the_further_sections_come_when_asked_for():
     points = blobs(45)[0]
     clustering = clustered(np.column_stack([points, -2 * points[:, 0]]), "agglomerative", k=3)

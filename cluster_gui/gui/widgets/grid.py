@@ -226,11 +226,8 @@ class SheetGrid(QTableView):
 
     def _fit_height(self) -> None:
         if self._most_lines:
-            bar = (
-                self.horizontalScrollBar().sizeHint().height()
-                if self._stretch is None and not self._spread
-                else 0
-            )
+            fits = self._spread and self.horizontalHeader().length() <= self.viewport().width()
+            bar = 0 if fits or self._stretch is not None else self.horizontalScrollBar().sizeHint().height()
             self.setFixedHeight(height_of(min(len(self.lines), self._most_lines)) + bar)
 
     def _fit_fields(self) -> None:
@@ -264,6 +261,7 @@ class SheetGrid(QTableView):
         super().resizeEvent(event)
         if self._spread:
             self._fit_fields()
+            self._fit_height()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
