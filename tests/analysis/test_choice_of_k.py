@@ -9,7 +9,7 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 from sklearn import metrics
 
-from cluster_gui import UserError, cluster, evidence, labels_by_k
+from cluster_gui import UserError, cluster, evidence, labels_by_k, read_table
 from cluster_gui.analysis import sweep
 from cluster_gui.analysis.aids import parameter_curves
 from cluster_gui.analysis.choice_of_k import choice_of_k, elbow
@@ -18,6 +18,7 @@ from cluster_gui.core.errors import Cancelled
 from cluster_gui.core.progress import Monitor, monitored
 from cluster_gui.methods.driver import run
 from cluster_gui.summary.justification import k_notes
+from tests.support import shared_file
 
 R = json.loads((Path(__file__).parents[1] / "data" / "r_gap.json").read_text("utf-8"))
 POINTS, CLASSES = np.array(R["points"]), np.arange(60) % 3
@@ -153,3 +154,13 @@ def test_categories_have_a_silhouette_but_no_gap(name):
     found = evidence(cluster(frame, name, k=2, columns=["x", "kind"], scale="zscore"))["k"]
     assert (found["preferred"]["silhouette"], found["preferred"]["gap"]) == (3, None)
     assert "no meaning for categories" in " ".join(found["notes"])
+
+
+def test_the_evidence_on_ancient_glass_is_for_its_two_types():
+    path = shared_file("jobs/cumcm2022c.xlsx")
+    glass, objects = read_table(path), read_table(path, sheet="表单1")
+    types = {int(objects.columns[0].cell(row)): objects.find("类型").cell(row) for row in range(len(objects))}
+    known = [types[int(glass.row_name(row)[:2])] for row in range(len(glass))]
+    result = cluster(glass, "kmeans", k=2, missing="zero", per_row="clr")
+    assert choice_of_k(result).favorites == [2]
+    assert metrics.adjusted_rand_score(known, result.labels) >= 0.9
