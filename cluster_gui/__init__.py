@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cluster_gui.api import cluster, evidence, labels_by_k, score, suggest
+    from cluster_gui.api import cluster, embed, evidence, labels_by_k, score, suggest
     from cluster_gui.core.errors import UserError
     from cluster_gui.core.table import Table
     from cluster_gui.files.reading import read_table
@@ -15,6 +15,7 @@ __all__ = [
     "Table",
     "UserError",
     "cluster",
+    "embed",
     "evidence",
     "labels_by_k",
     "read_table",

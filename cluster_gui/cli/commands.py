@@ -24,7 +24,7 @@ from cluster_gui.core.table import ReadOptions, Table
 from cluster_gui.core.text import show, tr
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.keywords import configure
-from cluster_gui.data.projection import AxisKey, axis_choices
+from cluster_gui.data.projection import AxisKey, axis_choices, axis_word
 from cluster_gui.files.reading import describe, read_table
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.result import Result
@@ -99,7 +99,8 @@ def run_command(options: Namespace) -> int:
     writers = prepare_outputs(options)
     read = _read(options)
     document = _document(options, read, algorithm)
-    view = View(_axis(document.table, options.x), _axis(document.table, options.y))
+    x, y, z = (_axis(document.table, word) for word in (options.x, options.y, options.z))
+    view = View(x, y, z=z, turn=options.turn, directions=options.directions)
     with progress_bar(algorithm.about.name):
         clustering = cluster_document(document)
     for path, write in writers.items():
@@ -181,9 +182,11 @@ def _print_advice(data: Dataset, read: Table) -> None:
 def _axis(table: Table, word: str | None) -> AxisKey | None:
     if word is None:
         return None
-    component = re.fullmatch(r"(?i)pc ?(\d)", word)
-    key = int(component[1]) if component and word not in axis_choices(table) else table.find(word).name
-    if key not in axis_choices(table):
+    choices = axis_choices(table)
+    derived = {axis_word(key): key for key in choices if not isinstance(key, str)}
+    spelled = re.sub("[ -]", "", word.upper())
+    key = derived[spelled] if spelled in derived and word not in choices else table.find(word).name
+    if key not in choices:
         raise UserError(tr("“{name}” cannot be plotted. Choose a column of numbers.", name=word))
     return key
 

@@ -165,8 +165,9 @@ def test_given_centers_take_only_known_values(centers, message):
 
 
 def test_suggest():
-    results = suggest(SURVEY, scale="auto")
-    assert adjusted_rand_score(KINDS, results[0].labels) > 0.7
+    columns, kinds = survey(200)
+    results = suggest(columns, scale="auto")
+    assert adjusted_rand_score(kinds, results[0].labels) > 0.7
     assert find_algorithm("kprototypes") in {type(result.algorithm) for result in results}
 
 
