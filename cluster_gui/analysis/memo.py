@@ -5,6 +5,7 @@ from functools import wraps
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+from cluster_gui.core.memo import once_per_object
 from cluster_gui.data.encoding import Encoding
 from cluster_gui.methods.result import Result
 
@@ -15,13 +16,7 @@ _KEPT_FOR_A_DATASET = 4  # Enough to go back and forth between a few methods.
 
 def once_per_result(analyze: Callable[[Result], Answer]) -> Callable[[Result], Answer]:
     """The answer must not refer to the result, or neither would ever be freed."""
-    answers: WeakKeyDictionary[Result, Answer] = WeakKeyDictionary()
-
-    @wraps(analyze)
-    def remembered(result: Result) -> Answer:
-        return answers[result] if result in answers else answers.setdefault(result, analyze(result))
-
-    return remembered
+    return once_per_object(analyze)
 
 
 def once_per_key(

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -9,21 +11,24 @@ from PySide6.QtGui import QPainter
 
 from cluster_gui.analysis.colors import NOISE_COLOR, color_of, fill_slots
 from cluster_gui.charts.coloring import Coloring, by_column, by_labels, uncolored
+from cluster_gui.charts.cube import CUBE_BOUNDS, Cube, cube_of
+from cluster_gui.charts.directions import Directions, directions_in
 from cluster_gui.charts.drawing import draw_text, elided, text_box
 from cluster_gui.charts.figure import Axis, Frame, LegendEntry, Limits, Style, padded
 from cluster_gui.charts.mark_painting import MarkPainter
+from cluster_gui.charts.pinning import placeable_marks
 from cluster_gui.charts.points import PointCloud, marker_diameter
 from cluster_gui.charts.regions import Rule, laid_over, region_rule, shade_regions
 from cluster_gui.core.arrays import NOISE, UNREAD, Ints
 from cluster_gui.core.marks import Centers, Ellipses, Highlight, Mark, Symbols
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS
-from cluster_gui.data.projection import STRIP, Plane
+from cluster_gui.data.projection import STRIP, Coordinate, Plane
 from cluster_gui.kernels.drawing.raster import Pixels
 from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.methods.steps import Scene
 from cluster_gui.workspace.clustering import Clustering
-from cluster_gui.workspace.document import Document, View
+from cluster_gui.workspace.document import Document, Turn, View
 
 NO_ROWS = np.empty(0, np.int64)
 NAMED_ROWS = 35
@@ -52,6 +57,16 @@ class Scatter(PointCloud):
     marks: Sequence[Mark] = ()
     point_names: Sequence[str] = ()
     regions: Rule | None = None
+    directions: Directions | None = None
+    cube: Cube | None = None  # Of a 3-D view, whose `plane` is the cube as seen from `turn`.
+    turn: Turn = Turn()
+
+    def turned(self, turn: Turn) -> Self:
+        """The same 3-D view from another side. For workers."""
+        assert self.cube is not None
+        plane = self.cube.seen(turn)
+        depth = plane.z.values if plane.z else None
+        return replace(self, plane=plane, x=plane.x.values, y=plane.y.values, depth=depth, turn=turn)
 
     def needs_raster(self, style: Style) -> bool:
         return self.regions is not None or self.is_crowded(style)
@@ -63,12 +78,16 @@ class Scatter(PointCloud):
         return laid_over(super().raster(frame), shading) if self.is_crowded(frame.style) else shading
 
     def draw_under(self, painter: QPainter, frame: Frame) -> None:
+        if self.cube:
+            self.cube.draw(painter, frame, self.turn)
         self._mark_painter(painter, frame).draw_under(self.marks)
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         super().draw(painter, frame)
         marker = self._mark_painter(painter, frame)
         marker.draw(self.marks)
+        if self.directions:
+            self.directions.draw(painter, frame, self.plane, marker.labels)
         if self.point_names:
             self._name_points(painter, frame, marker.labels)
 
@@ -102,14 +121,18 @@ def scatter_figure(
     view: View,
     scene: Scene | None = None,
     selection: Ints = NO_ROWS,
+    *,
+    wait: bool = True,
 ) -> Scatter:
-    """The scatter, for workers. Without a clustering the points are gray; a `scene` shows that step."""
-    table, plane = document.table, document.plane(view)
+    """The scatter, for workers. Without a clustering the points are gray; a `scene` shows that step.
+
+    Unless it may `wait`, it shows an embedding as far as that has come.
+    """
+    table, plane = document.table, document.plane(view, wait=wait)
     marks: Sequence[Mark] = ()
     slots, coloring = NO_ROWS, uncolored(len(table))
     if clustering:
-        if plane.weights is not None:
-            marks = scene.marks if scene else _result_marks(clustering)
+        marks = placeable_marks(scene.marks if scene else _result_marks(clustering), plane)
         slots, coloring = _cluster_coloring(clustering, scene, marks, plane)
     by_cluster = scene is not None or not any(column.name == view.color for column in table.columns)
     if view.color is not None and not by_cluster:
@@ -118,11 +141,14 @@ def scatter_figure(
     if scene and len(table) <= TABLE_ROWS:
         names = [f"x{row + 1}" for row in range(len(table))]  # As the captions call them.
     shaded = view.regions and by_cluster and plane.shows_everything
-    return Scatter(
+    figure = Scatter(
         name=Text("Scatter plot"),
         bounds=_bounds(plane),
-        x_axis=Axis(plane.x.title),
-        y_axis=Axis(plane.y.title, hidden=plane.y.key == STRIP, fixed=plane.y.key == STRIP),
+        note=plane.caution,
+        x_axis=_axis(plane.x, hidden=not plane.x.has_scale),
+        y_axis=_axis(
+            plane.y, hidden=plane.y.key == STRIP or not plane.y.has_scale, fixed=plane.y.key == STRIP
+        ),
         legend=coloring.legend if clustering or coloring.legend else _UNCLUSTERED,
         keeps_legend_room=scene is not None,
         equal_units=_has_equal_units(plane),
@@ -136,7 +162,18 @@ def scatter_figure(
         marks=marks,
         point_names=names,
         regions=region_rule(clustering.result, scene) if clustering and shaded else None,
+        directions=directions_in(plane) if view.directions else None,
     )
+    if plane.z is None:
+        return figure
+    no_axis = Axis(hidden=True)
+    boxed = replace(figure, bounds=CUBE_BOUNDS, x_axis=no_axis, y_axis=no_axis, bare=True)
+    return replace(boxed, equal_units=True, cube=cube_of(plane)).turned(view.turn)
+
+
+def _axis(coordinate: Coordinate, *, hidden: bool, fixed: bool = False) -> Axis:
+    name_of = coordinate.levels.__getitem__ if coordinate.levels else None
+    return Axis(coordinate.title, name_of, len(coordinate.levels), hidden=hidden, fixed=fixed)
 
 
 def _result_marks(clustering: Clustering) -> Sequence[Mark]:
@@ -169,7 +206,7 @@ def _cluster_coloring(
         for mark in marks
         if isinstance(mark, Symbols) and len(mark.positions)
     ]
-    listed = np.isfinite(plane.x.values) & np.isfinite(plane.y.values)
+    listed = reduce(np.logical_and, (np.isfinite(axis.values) for axis in plane.axes))
     if scene is None:
         return slots, by_labels(clustering.row_labels, slots, clustering.name, symbols, listed)
     labels = np.full(len(clustering.document.table), UNREAD)
@@ -191,9 +228,15 @@ def _bounds(plane: Plane) -> Limits:
 
 def _has_equal_units(plane: Plane) -> bool:
     """Circles look round and maps look right, unless the two ranges are too unlike for that."""
-    if not (isinstance(plane.x.key, str) and isinstance(plane.y.key, str)):
+    if plane.is_map:
+        return True
+    if (
+        not (isinstance(plane.x.key, str) and isinstance(plane.y.key, str))
+        or plane.x.levels
+        or plane.y.levels
+    ):
         return False
-    if plane.weights is not None and plane.data and not plane.data.encoding.keeps_units:
+    if (plane.weights is not None or plane.decodes) and plane.data and not plane.data.encoding.keeps_units:
         return False
     left, right, bottom, top = _bounds(plane)
     return 0.5 <= (right - left) / (top - bottom) <= 4
@@ -201,12 +244,12 @@ def _has_equal_units(plane: Plane) -> bool:
 
 def _subject(document: Document, plane: Plane) -> tuple[object, ...]:
     """A column keeps its meaning through any edit, but a component changes with the features and scaling."""
-    keys = plane.x.key, plane.y.key
+    keys = plane.keys
     if all(isinstance(key, str) or key == STRIP for key in keys):
         return document.lineage, *keys
     roles = tuple((column.role, column.declared) for column in document.table.columns)
     treatment = replace(document.preparation, missing="drop", row_order=0)
-    return document.lineage, *keys, treatment, roles
+    return document.lineage, *keys, treatment, roles, *(each.distance for each in plane.embedded)
 
 
 def spotlight(document: Document, clustering: Clustering, view: View, rows: Ints, name: Text) -> Scatter:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from cluster_gui.core.parameters import Purpose
+from cluster_gui.data.projection import are_components, usual_depth
 from cluster_gui.gui.theme import icon
 from cluster_gui.gui.widgets.controls import plain_tip
 from cluster_gui.summary.standalone_script import has_equivalent
@@ -29,6 +30,10 @@ _NEEDS: dict[str, Callable[[Workspace], object]] = {
     "result": lambda workspace: workspace.clustering,
     "picture": lambda workspace: workspace.table.picture and _NEEDS["result"](workspace),
     "tree": lambda workspace: workspace.clustering and workspace.clustering.result.tree is not None,
+    "depth": lambda workspace: (
+        len(workspace.axes) == 3 or usual_depth(workspace.table, *workspace.axes) is not None
+    ),
+    "components": lambda workspace: are_components(workspace.axes),
     "k": lambda workspace: (
         _NEEDS["result"](workspace) and workspace.document.algorithm.name_for(Purpose.CLUSTER_COUNT)
     ),

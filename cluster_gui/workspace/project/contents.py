@@ -1,6 +1,7 @@
 """What a project holds, and saving and loading it as a whole."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,7 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import portion
 from cluster_gui.core.table import Role, Table
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.embedding.atlas import Atlas
 from cluster_gui.data.preparation import prepare
 from cluster_gui.data.settings import Preparation
 from cluster_gui.files.saving import replacing
@@ -22,6 +24,7 @@ from cluster_gui.workspace.document import Document, View
 from cluster_gui.workspace.project import documents, version1
 from cluster_gui.workspace.project.archive import Reader, Writer, check_memory, reading
 from cluster_gui.workspace.project.arrays import Arrays
+from cluster_gui.workspace.project.embeddings import dump_embeddings, load_embedding
 from cluster_gui.workspace.project.nodes import Damaged, Json, Node
 from cluster_gui.workspace.project.results import dump_result, load_result
 
@@ -63,6 +66,7 @@ def save_project(
     contents = {
         "current": dump_run(project.document, project.clustering),
         "pinned": [dump_run(clustering.document, clustering) for clustering in project.pinned],
+        "embeddings": dump_embeddings(project.document, writer),
         "tables": [
             documents.dump_table(table, writer, path.parent if portable else None) for table in tables
         ],
@@ -79,6 +83,7 @@ def load_project(path: Path) -> Project:
             version1.upgrade(reader)
         runs = _Runs(reader, path.absolute().parent)
         document, clustering = runs.load(reader.contents["current"])
+        runs.load_embeddings(reader.contents["embeddings"], document)
         kept = [clustering for _, clustering in map(runs.load, pinned) if clustering]
         return Project(
             document, documents.load_view(view), clustering, view["zoom"].optional(_zoom), kept, runs.lost
@@ -95,6 +100,7 @@ class _Runs:
             documents.load_table(table, reader, folder) for table in reader.contents["tables"].each()
         ]
         self._lineage = object()
+        self._atlas = Atlas()
         self._prepared = cache(_prepared)
 
     def load(self, node: Node) -> tuple[Document, Clustering | None]:
@@ -105,6 +111,7 @@ class _Runs:
             documents.load_algorithm(node["algorithm"]),
             {each["slot"].integer(0, 2 * _SPARE_SLOTS): self._name(each) for each in node["names"].each()},
             self._lineage,
+            self._atlas,
         )
         if node["result"].value is None:
             return document, None
@@ -117,6 +124,14 @@ class _Runs:
         except (Damaged, UserError):
             self.lost += 1
             return document, None
+
+    def load_embeddings(self, node: Node, document: Document) -> None:
+        """One that does not suit this version is worked out again when it is shown."""
+        for each in node.each():
+            with suppress(Damaged, UserError):
+                load_embedding(
+                    each, self._reader, document, self._prepared(document.table, document.preparation)
+                )
 
     def _name(self, node: Node) -> Name:
         next_id = node["next_id"].integer()
