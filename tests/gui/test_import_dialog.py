@@ -65,7 +65,7 @@ def test_a_guessed_encoding_that_gives_no_table_is_named_and_can_be_changed(user
     assert "read as Windows-1252" in dialog.problem.text()
     user.choose(dialog.pickers["encoding"], "gb18030")
     user.click(dialog.open_button)
-    assert cells(user.controller.document.table) == [[1.5, 2], [3, 4], [5, 6]] * 20
+    assert cells(user.workspace.document.table) == [[1.5, 2], [3, 4], [5, 6]] * 20
 
 
 def test_sheet_header_and_skipped_lines(user, tmp_path, monkeypatch):
