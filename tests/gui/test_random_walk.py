@@ -30,6 +30,7 @@ from cluster_gui.charts.scatter import Scatter
 from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.workbench import Workbench
 from cluster_gui.methods.driver import run
+from cluster_gui.workspace import jobs
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.examples import generate
@@ -202,6 +203,8 @@ def census(user):
     user.press("theme:light")  # Builds the contents anew.
     for _ in range(2):
         user.wait()
+        for worker in list(jobs._workers):  # A canceled job holds its data until it has unwound.
+            worker._thread.submit(int).result()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
     alive = gc.get_objects()
