@@ -6,6 +6,7 @@ For a long walk, set WALK_ACTIONS (and WALK_SEED).
 import gc
 import os
 import random
+import sys
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt
@@ -197,6 +198,7 @@ def census(user):
     for dialog in user.window.findChildren(QDialog):
         dialog.reject()
     user.wait()
+    sys.last_value = sys.last_traceback = None  # The last refusal's frames hold a result.
     user.workspace.choices.clear()
     user.workspace.set_runs_on_change(True)
     user.workspace.open(Document(generate("blobs", 50)))
@@ -232,9 +234,9 @@ def test_a_random_walk_meets_no_fault(user, qtbot, tmp_path, monkeypatch):
     for number in range(ACTIONS):
         with qtbot.captureExceptions() as raised:
             walker.step()
-        for _, error, _ in raised:
-            if not isinstance(error, UserError):
-                raise error
+        if faults := [error for _, error, _ in raised if not isinstance(error, UserError)]:
+            raise faults[0]
+        raised.clear()
         if number % 50 == 0:
             gc.collect()
 
