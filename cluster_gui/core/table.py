@@ -5,17 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from cluster_gui.core.arrays import Flags, Floats, Ints, Texts
+from cluster_gui.core.arrays import Flags, Floats, Ints, Texts, as_floats
+from cluster_gui.core.coordinates import are_latitudes, are_longitudes, is_named_latitude, is_named_longitude
+from cluster_gui.core.dates import is_date
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, tr
 
 ABSENT = -1  # In place of a row.
 LARGEST_VALUE = 1e100  # Of a feature. Squares and their sums stay finite below it.
+_TRIED_AS_DATES = 20  # The first cells of a text column.
 
 
 class Role(StrEnum):
@@ -23,6 +27,28 @@ class Role(StrEnum):
     NAME = "name"
     CLASS = "class"
     IGNORED = "ignored"
+
+
+class Measure(StrEnum):
+    """What a column's values are."""
+
+    NUMBER = "number"
+    CATEGORY = "category"  # Equal or different, and no more.
+    ORDINAL = "ordinal"  # Categories in an order.
+    DATE = "date"
+
+
+class Layout(StrEnum):
+    """What a table's features stand for."""
+
+    POINTS = "points"
+    DISTANCES = "distances"  # A matrix: the features are in the order of the rows, one for each.
+    SIMILARITIES = "similarities"
+    PLACES = "places"  # One latitude and one longitude.
+
+    @property
+    def is_matrix(self) -> bool:
+        return self in (Layout.DISTANCES, Layout.SIMILARITIES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +63,25 @@ class Column:
     role: Role
     numbers: Floats | None = None
     texts: Texts | None = None
+    declared: Measure | None = None  # By the file or the user.
+    order: tuple[str, ...] = ()  # An ordinal column's values, lowest first. If empty, they are sorted.
+
+    @cached_property
+    def measure(self) -> Measure:
+        if self.declared or self.numbers is not None:
+            return self.declared or Measure.NUMBER
+        first = list(islice(filter(None, self.values), _TRIED_AS_DATES))
+        return Measure.DATE if first and all(map(is_date, first)) else Measure.CATEGORY
+
+    @property
+    def is_categorical(self) -> bool:
+        return self.measure in (Measure.CATEGORY, Measure.ORDINAL)
+
+    @property
+    def measures(self) -> list[Measure]:
+        """Those that it can be given."""
+        plain = replace(self, declared=None).measure if self.numbers is None else Measure.NUMBER
+        return [each for each in Measure if each in (plain, self.measure, Measure.CATEGORY, Measure.ORDINAL)]
 
     @property
     def values(self) -> Floats | Texts:
@@ -81,6 +126,8 @@ class ReadOptions:
     header: bool | None = None
     skip: int | None = None  # Lines or sheet rows above the table.
     sheet: str | None = None  # A workbook's sheet, or a variable of a .mat or .npz file.
+    layout: str | None = None
+    transpose: bool | None = None  # Whether the samples are in the columns.
 
 
 @dataclass(frozen=True)
@@ -112,9 +159,47 @@ class Table:
     notes: tuple[Text, ...] = ()
     feature_order: tuple[str, ...] = ()  # Names that come first among the features; given centers follow it.
     edits: Edits | None = None
+    declared_layout: Layout | None = None  # By the reader or the user.
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
+
+    @cached_property
+    def layout(self) -> Layout:
+        """Places come and go with the choice of features."""
+        if self.declared_layout not in (None, Layout.PLACES):
+            return self.declared_layout or Layout.POINTS
+        is_place = self.coordinates and {*self.coordinates} == {*self.having(Role.FEATURE)}
+        return Layout.PLACES if is_place else Layout.POINTS
+
+    @cached_property
+    def coordinates(self) -> tuple[Column, Column] | None:
+        """The latitude and the longitude among the features. Declared places need no telling names."""
+        features = [column for column in self.having(Role.FEATURE) if column.numbers is not None]
+        north = [column for column in features if is_named_latitude(column.name)]
+        east = [column for column in features if is_named_longitude(column.name)]
+        pairs = [(north[0], east[0])] if len(north) == len(east) == 1 else []
+        if not pairs and self.declared_layout is Layout.PLACES and len(features) == 2:
+            pairs = [(features[0], features[1]), (features[1], features[0])]
+            pairs = pairs[::-1] if features[0] in east or features[1] in north else pairs
+        for latitude, longitude in pairs:
+            if are_latitudes(as_floats(latitude.values)) and are_longitudes(as_floats(longitude.values)):
+                return latitude, longitude
+        return None
+
+    def with_layout(self, layout: Layout) -> Self:
+        """The same cells with another meaning. Of places, only the coordinates stay features."""
+        table = replace(self, declared_layout=layout)
+        if layout is not Layout.PLACES:
+            return table
+        if not table.coordinates:
+            raise UserError(
+                tr(
+                    "Places need one latitude from -90 to 90 and one longitude from -180 to 360. "
+                    "Name the two columns so, or leave out the others."
+                )
+            )
+        return table.with_role(table.coordinates, Role.FEATURE, only=True)
 
     @property
     def ids(self) -> Ints:
@@ -180,11 +265,6 @@ class Table:
 
     def with_role(self, chosen: Sequence[Column], role: Role, *, only: bool = False) -> Self:
         """Give `role` to the chosen columns. With `only`, and always for the class, others give it up."""
-        for column in chosen:
-            if role is Role.FEATURE and column.numbers is None:
-                raise UserError(
-                    tr("Column “{name}” holds text, so it cannot be a feature.", name=column.name)
-                )
         recipients = set(chosen)
 
         def recast(column: Column) -> Column:
@@ -202,6 +282,23 @@ class Table:
             self.with_role(chosen, Role.FEATURE, only=True),
             feature_order=tuple(column.name for column in chosen),
         )
+
+    def with_measure(self, chosen: Sequence[Column], measure: Measure, order: Sequence[str] = ()) -> Self:
+        """Give `measure` to the chosen columns; to ordinal ones, also the order of their values."""
+        for column in chosen:
+            if measure not in column.measures:
+                raise UserError(tr("Column “{name}” holds other values than that.", name=column.name))
+        recipients = set(chosen)
+        columns = (
+            replace(column, declared=measure, order=tuple(order)) if column in recipients else column
+            for column in self.columns
+        )
+        return replace(self, columns=tuple(columns))
+
+    @property
+    def has_categories(self) -> bool:
+        """Whether a feature is a category or ordinal."""
+        return any(column.role is Role.FEATURE and column.is_categorical for column in self.columns)
 
     def row_name(self, row: int) -> str:
         """The row's cell in the first name column, else x1, x2, ..."""

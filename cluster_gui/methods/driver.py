@@ -36,12 +36,13 @@ def run(
     `order` repeats an earlier reading, which another version of NumPy may have shuffled differently.
     """
     started = time.perf_counter()
-    encoded = with_points_encoded(algorithm, data)
-    if previous and previous.data.points is data.points and algorithm.shares_work_with(previous.algorithm):
+    suited = algorithm.suited_to(data.usual_distance)
+    encoded = with_points_encoded(suited, data)
+    if previous and previous.data.points is data.points and suited.shares_work_with(previous.suited):
         data, reading, unfinished = previous.data, previous.reading, previous.unfinished
     else:
-        _check_runnable(algorithm, data)
-        data = data.under(algorithm.distance())
+        _check_runnable(suited, data)
+        data = data.under(suited.distance())
         reading = Reading.of(data, order)
         unfinished = _advance(_numbered_steps(encoded, reading.data), reading, watch)
     model = encoded.finish(reading.data, unfinished)
@@ -83,14 +84,14 @@ def _numbering_scene(algorithm: Algorithm, data: Dataset, model: Model, order: I
 
 def _check_runnable(algorithm: Algorithm, data: Dataset) -> None:
     name = algorithm.about.name
-    if refusal := algorithm.refusal():
+    if refusal := algorithm.refusal(data.usual_distance):
         raise UserError(str(refusal))
     if algorithm.about.needs_classes and data.classes is None:
         raise UserError(
             tr("{name} needs known classes. Choose a class column, or draw points with a class.", name=name)
         )
     rows, columns = data.points.shape
-    needed = algorithm.cost(rows, columns).memory
+    _, needed, advice = algorithm.cost(rows, columns)
     if needed <= ALWAYS_FITS:
         return
     import psutil
@@ -98,6 +99,17 @@ def _check_runnable(algorithm: Algorithm, data: Dataset) -> None:
     free = float(psutil.virtual_memory().available)
     if needed > free:
         fitting = bisect_left(range(1, rows), free, key=lambda count: algorithm.cost(count, columns).memory)
+        if not fitting:
+            raise UserError(
+                tr(
+                    "{name} needs about {needed} GB for {columns} columns, and {free} GB is free. {advice}",
+                    name=name,
+                    needed=round(needed / 1e9, 1),
+                    columns=columns,
+                    free=round(free / 1e9, 1),
+                    advice=advice or Text("Use fewer columns."),
+                )
+            )
         raise UserError(
             tr(
                 "{name} needs about {needed} GB for {rows} rows, and {free} GB is free. "

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cluster_gui.core.arrays import NOISE, Floats, Ints
+from cluster_gui.core.arrays import NOISE, AnyArray, Floats, Ints
 from cluster_gui.core.charts import Chart, Curve
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.marks import Mark
@@ -16,6 +16,8 @@ from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.new_rows import encode_new_rows
 from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.methods.captions import spelled
+from cluster_gui.methods.equivalent import Equivalent
 from cluster_gui.methods.model import CenterModel, Model, SoftModel, TreeModel
 from cluster_gui.methods.reading import Reading
 from cluster_gui.methods.steps import Scene
@@ -44,9 +46,16 @@ class Result:
         return self.data.rows
 
     @property
-    def centers(self) -> Floats | None:
-        """The method's own centers, in the original units."""
-        return self.data.encoding.decode(self.model.centers) if isinstance(self.model, CenterModel) else None
+    def centers(self) -> AnyArray | None:
+        """The method's own centers, in the original units. For a category, a center holds a mode."""
+        return None if self.center_values is None else self.data.encoding.cells(self.center_values)
+
+    @cached_property
+    def center_values(self) -> Floats | None:
+        """The centers with each category as its code. A matrix of distances has none."""
+        if self.data.is_matrix or not isinstance(self.model, CenterModel):
+            return None
+        return self.data.values_at(self.model.centers, self.labels)
 
     @cached_property
     def tree(self) -> Floats | None:
@@ -58,9 +67,14 @@ class Result:
         return self.reading.values(self.model.memberships) if isinstance(self.model, SoftModel) else None
 
     @cached_property
+    def suited(self) -> Algorithm:
+        """The algorithm with the choices that follow from the kind of data."""
+        return self.algorithm.suited_to(self.data.usual_distance)
+
+    @cached_property
     def settled(self) -> Algorithm:
-        """The algorithm with its estimates filled in."""
-        return self.algorithm.with_values(**self.algorithm.implied(), **self.model.estimates)
+        """The algorithm with those choices and its estimates filled in."""
+        return self.suited.with_values(**self.algorithm.implied(), **self.model.estimates)
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -92,7 +106,7 @@ class Result:
     def predict(self, rows: Any) -> Ints:
         """The cluster of each row of an array, a DataFrame or a table, in the original units.
 
-        It is -1 for a row that is noise, or that lacks a value where such rows are left out.
+        It is -1 for a row that is noise, fails a condition, or lacks a value where such rows are left out.
         """
         points, complete = encode_new_rows(self.data, rows)
         labels = np.full(len(complete), NOISE)
@@ -106,7 +120,9 @@ class Result:
 
     def explain(self, point: int) -> Text:
         """Why the row `rows[point]` is in its cluster."""
-        return self._method.explain(self.reading.data, self.model, self.reading.place_of(point))
+        return spelled(
+            self._method.explain(self.reading.data, self.model, self.reading.place_of(point)), self.data
+        )
 
     @cached_property
     def marks(self) -> Sequence[Mark]:
@@ -118,6 +134,9 @@ class Result:
 
     def curves(self) -> Sequence[Curve]:
         return self._method.curves(self.reading.data, self.model)
+
+    def equivalent(self) -> Equivalent | None:
+        return self._method.equivalent(self.data)
 
     def closing_scenes(self) -> list[Callable[[], Scene]]:
         scenes = self._method.closing_scenes(self.reading.data, self.model)
@@ -147,5 +166,5 @@ def with_points_encoded(algorithm: Algorithm, data: Dataset) -> Algorithm:
                         given=given,
                     )
                 )
-            encoded[name] = data.encoding.encode(points)
+            encoded[name] = data.encoding.encode_cells([points] if parameter.single else points)
     return algorithm.with_values(**encoded) if encoded else algorithm

@@ -15,6 +15,7 @@ from cluster_gui.core.charts import Chart, Dendrogram
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Integer
 from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.python_source import keywords
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.data.geometry import Geometry, Need
@@ -25,7 +26,8 @@ from cluster_gui.kernels.merges import (
 )
 from cluster_gui.kernels.search.vicinity import search_seconds
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
-from cluster_gui.methods.common_parameters import METRIC, POWER
+from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
+from cluster_gui.methods.equivalent import TIES, Equivalent, fitted, library_metric
 from cluster_gui.methods.model import Extent, NumberPerPoint, Size, TreeModel
 from cluster_gui.methods.steps import Step, Steps
 
@@ -68,8 +70,9 @@ class HDBSCAN(Algorithm[HdbscanModel]):
 
     min_cluster_size: int | None = _MIN_CLUSTER_SIZE.default(None)
     min_samples: int | None = _MIN_SAMPLES.default(None)
-    metric: str = METRIC.default("euclidean")
+    metric: str | None = METRIC.default(None)
     p: float = POWER.default(2.0)
+    window: int | None = WINDOW.default(None)
 
     def steps(self, data: Dataset) -> Steps[HdbscanModel]:
         distinct = data.geometry.distinct()
@@ -125,6 +128,11 @@ class HDBSCAN(Algorithm[HdbscanModel]):
         labels, longest = model.labels[nearest], np.zeros(model.labels.max() + 2)
         np.maximum.at(longest, model.labels, model.exit_height)
         return np.where(distances <= longest[labels], labels, NOISE)
+
+    def equivalent(self, data: Dataset) -> Equivalent:
+        sizes = {"min_cluster_size": self.min_cluster_size, "min_samples": self.min_samples, "copy": True}
+        arguments = [*keywords(sizes), *library_metric(self.metric, self.p).for_sklearn]
+        return fitted("cluster", "HDBSCAN", arguments, TIES)
 
     def explain(self, data: Dataset, model: HdbscanModel, point: int) -> Text:
         facts = {

@@ -12,11 +12,13 @@ def describe(table: Table) -> dict[str, Any]:
     """The object that `inspect --json` prints."""
     return {
         "rows": len(table),
+        "layout": table.layout.value,
         "sheets": list(table.source.sheets) if table.source else [],
         "columns": [
             {
                 "name": column.name,
                 "kind": "text" if column.numbers is None else "number",
+                "measure": column.measure.value,
                 "role": column.role.value,
                 "missing": int(column.missing.sum()),
                 "mean": _mean(column),

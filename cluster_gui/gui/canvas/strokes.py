@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPen
 
 from cluster_gui.charts.drawing import color, draw_markers, pen
 from cluster_gui.charts.figure import SCREEN_VECTORS
-from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.arrays import AnyArray, Floats, Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Role, Table
 from cluster_gui.core.text import tr
@@ -182,10 +182,10 @@ class Placing(Stroke):
             return
         points = given_points(document).get(self.name, np.empty((0, len(data.features))))
         if self.index is None:
-            start = data.encoding.encode(points[0]) if len(points) else data.points[0]
+            start = data.encoding.encode_cells(points[:1])[0] if len(points) else data.points[0]
             points = np.vstack([points, self._point(start)])
         elif not self.is_click:
-            points[self.index] = self._point(data.encoding.encode(points[self.index]))
+            points[self.index] = self._point(data.encoding.encode_cells([points[self.index]])[0])
         elif self.workspace.tool is Tool.CENTERS:
             points = np.delete(points, self.index, axis=0)
         else:
@@ -193,7 +193,7 @@ class Placing(Stroke):
             return
         self.workspace.change(with_points(document, self.name, points))
 
-    def _point(self, scaled_start: Floats) -> Floats:
+    def _point(self, scaled_start: Floats) -> AnyArray:
         """What the plane hides stays as it is in `scaled_start`."""
         plane, placement, end = self.placement.plane, self.placement, self.path[-1]
         assert plane.data is not None
@@ -207,7 +207,8 @@ class Placing(Stroke):
         if plane.shows_everything and all(name in self._values(end) for name in plane.data.features):
             return np.array([self._values(end)[name] for name in plane.data.features])
         moved = plane.locate(np.array(placement.frame.data_at(end))) - plane.locate(plane.place(scaled_start))
-        return plane.data.encoding.decode(scaled_start + moved)
+        encoding = plane.data.encoding
+        return np.asarray(encoding.cells(encoding.decode(scaled_start + moved)[None])[0])
 
 
 def begin_stroke(workspace: Workspace, placement: Placement, press: QMouseEvent) -> Stroke | None:

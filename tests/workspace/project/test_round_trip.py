@@ -42,14 +42,21 @@ def test_a_drawn_scaled_and_renamed_clustering_reopens_identical(reopen):
 @pytest.mark.parametrize("name", algorithm_ids())
 def test_every_algorithm_reopens_with_each_of_its_choices(reopen, name):
     variants = [{}]
-    base = {"linkage": "average"} if name == "agglomerative" else {}  # Ward's takes one distance only.
     for key, parameter in find_algorithm(name).parameters().items():
         if isinstance(parameter, Flag):
             variants += [{key: True}, {key: False}]
         elif isinstance(parameter, Choice):
             variants += [{key: option} for option in parameter.options]
     for values in variants:
-        reopen(project_of(name, blobs(30, 3, spread=4)[0], **base | values))
+        if values.get("metric") != "precomputed" and not find_algorithm(name)(**values).refusal():
+            reopen(project_of(name, blobs(30, 3, spread=4)[0], **values))
+
+
+@pytest.mark.parametrize("name", ["agglomerative", "kmedoids", "density_peaks"])
+def test_a_result_on_a_matrix_reopens(reopen, name):
+    points = blobs(30)[0]
+    matrix = np.linalg.norm(points[:, None] - points, axis=2)
+    reopen(project_of(name, matrix, scale="none", metric="precomputed"))
 
 
 @pytest.mark.parametrize("name", algorithm_ids())
