@@ -7,6 +7,7 @@ import gc
 import os
 import random
 import sys
+from concurrent.futures import wait
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt
@@ -205,8 +206,8 @@ def census(user):
     user.press("theme:light")  # Builds the contents anew.
     for _ in range(2):
         user.wait()
-        for worker in list(jobs._workers):  # A canceled job holds its data until it has unwound.
-            worker._thread.submit(int).result()
+        # A canceled job holds its data until it has unwound.
+        wait([worker._thread.submit(int) for worker in list(jobs._workers)])
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
     alive = gc.get_objects()
