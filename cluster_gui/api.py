@@ -29,7 +29,7 @@ def cluster(points: Any, algorithm: str, **keywords: Any) -> Result:
     """
     of_data, parameters = split_keywords(keywords)
     settings = configured(str(algorithm), parameters)
-    data = dataset_from(points, of_data)
+    data = dataset_from(points, for_metric(of_data, parameters.get("metric")))
     require_suitable(settings, data.usual_distance)
     return run(settings, data)
 
@@ -53,7 +53,7 @@ def score(
         raise UserError(
             tr("There is no index “{name}”. Choose from: {names}.", name=index, names=list(INDICES))
         )
-    data = dataset_from(points, keywords)
+    data = dataset_from(points, for_metric(keywords, metric))
     if INDICES[index].against_classes and data.classes is None:
         raise UserError(tr("{name} compares clusters with known classes. Pass them as classes.", name=index))
     distance = find_distance(
@@ -61,6 +61,8 @@ def score(
         POWER.coerce("p", p),
         None if window is None else WINDOW.coerce("window", window),
     )
+    if problem := misfit(distance, data.usual_distance):
+        raise UserError(str(problem))
     data, numbered = _labeled(data.under(distance), labels)
     return Scorer(data, numbered).score(index).value
 

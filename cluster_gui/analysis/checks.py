@@ -61,7 +61,7 @@ def check_data(table: Table, preparation: Preparation, distance: Distance | None
         rows = np.flatnonzero(choose_rows(table, preparation)[0])
     except UserError:
         return []  # The run reports the cause.
-    if len(rows) < 2 or not table.having(Role.FEATURE):
+    if len(rows) < 2 or not table.having(Role.FEATURE) or table.layout is not Layout.POINTS:
         return []
     amounts = Amounts(table, preparation, rows)
     found = list(_blanks(amounts))

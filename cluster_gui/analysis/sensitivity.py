@@ -127,7 +127,7 @@ def _carried_over(result: Result) -> Algorithm:
 
 def _alternatives(result: Result) -> Iterator[Alternative]:
     algorithm = _carried_over(result)
-    ignores_scale = result.data.is_matrix or result.suited.distance().ignores_scale
+    ignores_scale = result.data.is_matrix or result.data.sphere or result.suited.distance().ignores_scale
     for scale in _RIVAL_SCALINGS:
         if scale != result.data.encoding.scale and not ignores_scale:
             yield Alternative(SCALE, scale, algorithm)

@@ -149,7 +149,8 @@ def _read(options: Namespace) -> Table:
 
 
 def _document(options: Namespace, read: Table, algorithm: Algorithm) -> Document:
-    return Document(*configure(read, data_keywords(options, read)), algorithm)
+    keywords = for_metric(data_keywords(options, read), algorithm.value_for(Purpose.DISTANCE))
+    return Document(*configure(read, keywords), algorithm)
 
 
 def _advice(data: Dataset, read: Table) -> list[dict[str, Any]]:

@@ -32,6 +32,7 @@ def add_data_options(parser: ArgumentParser) -> None:
     add("--scale", choices=SCALE.options, help=str(SCALE.help))
     add("--weights", metavar="A=2,B=0.5", help="each multiplies its column's term in the distance")
     add("--components", metavar="N", help=str(COMPONENTS.help))
+    add("--signed", action="store_true", default=None, help=str(SIGNED.help))
     add("--row-order", metavar="SEED", help=str(ROW_ORDER.help))
 
 

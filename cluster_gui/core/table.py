@@ -1,11 +1,12 @@
 """A table as the user has it: named columns with roles, and where it came from."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Self
 
@@ -19,6 +20,8 @@ from cluster_gui.core.text import Text, tr
 
 ABSENT = -1  # In place of a row.
 LARGEST_VALUE = 1e100  # Of a feature. Squares and their sums stay finite below it.
+
+_LONGEST_LABEL = 40
 _TRIED_AS_DATES = 20  # The first cells of a text column.
 
 
@@ -45,6 +48,15 @@ class Layout(StrEnum):
     DISTANCES = "distances"  # A matrix: the features are in the order of the rows, one for each.
     SIMILARITIES = "similarities"
     PLACES = "places"  # One latitude and one longitude.
+
+    @classmethod
+    def named(cls, name: object) -> Self:
+        if str(name) not in list(cls):
+            raise UserError(
+                tr("There is no layout “{name}”. Choose from: {names}.", name=str(name), names=list(map(str, cls)))
+            )
+        return cls(str(name))
+
 
     @property
     def is_matrix(self) -> bool:
@@ -102,6 +114,18 @@ class Column:
         if self.numbers is None or math.isnan(self.numbers[row]):
             return ""
         return repr(float(self.numbers[row])).removesuffix(".0")
+
+    def is_shared(self, row: int, name: str) -> bool:
+        """Whether another row's cell is `name`, which is this row's or stands in for its empty one."""
+        if not self.cell(row):
+            return self._counts[name] > 0
+        is_written = self.texts is not None and self.texts[row] is not None
+        return self._counts[name if is_written else self.values[row]] > 1
+
+    @cached_property
+    def _counts(self) -> Counter[object]:
+        return Counter(chain.from_iterable(each.tolist() for each in (self.numbers, self.texts) if each is not None))
+
 
     def as_texts(self) -> Self:
         """The cells as they were written, for names and classes such as 1, 2 and "noise"."""
@@ -175,7 +199,7 @@ class Table:
     @cached_property
     def coordinates(self) -> tuple[Column, Column] | None:
         """The latitude and the longitude among the features. Declared places need no telling names."""
-        features = [column for column in self.having(Role.FEATURE) if column.numbers is not None]
+        features = [column for column in self.having(Role.FEATURE) if column.measure is Measure.NUMBER]
         north = [column for column in features if is_named_latitude(column.name)]
         east = [column for column in features if is_named_longitude(column.name)]
         pairs = [(north[0], east[0])] if len(north) == len(east) == 1 else []
@@ -302,5 +326,17 @@ class Table:
 
     def row_name(self, row: int) -> str:
         """The row's cell in the first name column, else x1, x2, ..."""
-        names = self.having(Role.NAME)
-        return (names[0].cell(row) if names else "") or f"x{row + 1}"
+        return (self._name_column.cell(row) if self._name_column else "") or f"x{row + 1}"
+
+    def row_label(self, row: int) -> str:
+        """A short name that no other row has: its own, with its number if that is needed."""
+        name = self.row_name(row)
+        if not self._name_column:
+            return name
+        if len(name) > _LONGEST_LABEL:
+            return f"{name[: _LONGEST_LABEL - 1]}… ({row + 1})"
+        return f"{name} ({row + 1})" if self._name_column.is_shared(row, name) else name
+
+    @cached_property
+    def _name_column(self) -> Column | None:
+        return next(iter(self.having(Role.NAME)), None)

@@ -42,6 +42,7 @@ class Distance(ABC):
     needs_classes: ClassVar[bool] = False
     settings: ClassVar[tuple[str, ...]] = ()  # Its fields that the user sets.
     is_given: ClassVar[bool] = False  # The data are the distances.
+    suits_places: ClassVar[bool] = False  # It has a meaning on the ground.
 
     p: float = 2.0  # The power of its norm.
 
@@ -88,6 +89,7 @@ class Dataset:
     preparation: Preparation = Preparation()
     gaps: int = 0  # Table rows that are left out for missing values.
     excluded: Excluded = Excluded()
+    remarks: tuple[Text, ...] = ()  # On how a matrix or places were understood.
     classes: Ints | None = None  # An index into `class_names` for each point, or NO_CLASS.
     class_names: tuple[str, ...] = ()
     usual_distance: str = "euclidean"  # The key in DISTANCES of the one that suits this kind of data.
@@ -123,7 +125,7 @@ class Dataset:
     def notes(self) -> list[Text]:
         """What there is to say of the rows, beyond what the reader said of the file."""
         notes = [edit_note] if (edit_note := self.table.edit_note) else []
-        notes += self.excluded.notes(self.preparation)
+        notes += [*self.remarks, *self.excluded.notes(self.preparation)]
         if self.gaps:
             notes.append(
                 Text("{count} {count:row is|rows are} left out for missing values.", count=self.gaps)
@@ -145,6 +147,12 @@ class Dataset:
     @property
     def is_matrix(self) -> bool:
         return self.own_columns is not None
+
+    @property
+    def sphere(self) -> Sphere | None:
+        """How places were made points."""
+        return self.encoding.stage(Sphere)
+
 
     def as_matrix(self) -> Self:
         """The same numbers, checked, as the distances from each point to every other."""
@@ -168,6 +176,8 @@ class Dataset:
         values = lexicon.read(column, self.rows) if lexicon else as_floats(column.values[self.rows])
         if filling := self.encoding.stage(Filling):
             values[np.isnan(values)] = filling.values[self.encoding.place_of(feature)]
+        if self.sphere and self.encoding.place_of(feature) != self.sphere.latitude:
+            return self.sphere.unwrapped(values)  # So that a mean across 180 degrees is right.
         return values
 
     def values_at(self, centers: Floats, labels: Ints) -> Floats:
@@ -202,8 +212,8 @@ class Dataset:
         return len(self.points)
 
     def name(self, point: int) -> str:
-        """What captions call a point: x5 is the table's fifth row."""
-        return f"x{self.rows[point] + 1}"
+        """What captions and charts call a point."""
+        return self.table.row_label(self.rows[point])
 
     def names(self) -> list[str]:
         return [self.name(point) for point in range(len(self))]

@@ -24,6 +24,7 @@ _SAFE_GAPS = (1e-37, 1e37)  # Their eighth powers neither vanish nor overflow.
 @dataclass(frozen=True)
 class Minkowski(Distance):
     name = Text("Minkowski")
+    suits_places = True
     settings: ClassVar[tuple[str, ...]] = ("p",)
 
     def fit(self, data: Dataset) -> Normed:
@@ -126,6 +127,7 @@ def _whitened(origin: Floats, whitening: Floats, points: Floats) -> Floats:
 
 class SqEuclidean(Distance):
     name = Text("Squared Euclidean")
+    suits_places = True
     in_data_units = False
 
     def fit(self, data: Dataset) -> Normed:
@@ -191,6 +193,16 @@ class DTW(Distance):
         return length if self.window is None else self.window
 
 
+class Haversine(Distance):
+    """The way over the ground between two places, in kilometers."""
+
+    name = Text("Great circle, km")
+    suits_places = True
+
+    def fit(self, data: Dataset) -> Normed:
+        return Normed.over(data.points, Norm(2.0, angular=True, arc=True), from_core)
+
+
 class Precomputed(Distance):
     name = Text("Given as a matrix")
     offers = Need.DISSIMILARITIES
@@ -217,6 +229,7 @@ DISTANCES: dict[str, type[Distance]] = {
         Canberra,
         BrayCurtis,
         DTW,
+        Haversine,
         Precomputed,
     )
 }
@@ -226,3 +239,23 @@ def find_distance(metric: str, p: float = 2.0, window: int | None = None) -> Dis
     kind = DISTANCES[metric]
     given: dict[str, Any] = {"p": p, "window": window}
     return kind(**{name: given[name] for name in kind.settings})
+
+
+def misfit(distance: Distance, usual_distance: str) -> Text | None:
+    """Why a distance has no meaning for the kind of data that has this usual distance."""
+    usual = DISTANCES[usual_distance]
+    if usual.is_given and not distance.is_given:
+        return Text(
+            "The data is a matrix of distances, so the {distance} distance does not apply. "
+            "Leave the distance out, or read the rows as points.",
+            distance=distance.name,
+        )
+    if usual is Haversine and not distance.suits_places:
+        return Text(
+            "The rows are places, so the {distance} distance does not apply. "
+            "Leave the distance out, or read the rows as points.",
+            distance=distance.name,
+        )
+    if isinstance(distance, Haversine) and usual is not Haversine:
+        return Text("The great-circle distance needs places: the features must be a latitude and a longitude.")
+    return None

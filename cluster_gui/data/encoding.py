@@ -50,8 +50,13 @@ class Encoding:
     scale: str = "none"  # What "auto" came to.
 
     @classmethod
-    def fit(cls, columns: Sequence[Column], rows: Ints, preparation: Preparation) -> tuple[Self, Floats]:
-        """The encoding of these rows, and their points. Each stage is fitted to the output of the last."""
+    def fit(
+        cls, columns: Sequence[Column], rows: Ints, preparation: Preparation, latitude: Column | None = None
+    ) -> tuple[Self, Floats]:
+        """The encoding of these rows, and their points. Each stage is fitted to the output of the last.
+
+        With a `latitude` among the columns, the rows are places.
+        """
         names, as_zero = tuple(column.name for column in columns), preparation.missing == "zero"
         found = {column.name: lexicon_of(column, rows, gaps_are_zero=as_zero) for column in columns}
         bare = cls(names, lexicons={name: lexicon for name, lexicon in found.items() if lexicon})
@@ -67,6 +72,9 @@ class Encoding:
 
         if preparation.missing != "drop":
             take(Filling.fit(values, preparation.missing, levels))
+        if latitude:
+            take(Sphere.fit(values, columns.index(latitude)))
+            return cls(names, tuple(stages)), values
         transforms = np.array([preparation.transform_of(column) for column in columns])
         for name, kind in TRANSFORMS.items():
             if (transforms == name).any():
@@ -128,6 +136,8 @@ class Encoding:
 
     def shown(self, points: Floats) -> tuple[Sequence[str], AnyArray]:
         """Headers and cells of a few points for the working: encoded, but with categories by name."""
+        if self.stage(Sphere):
+            return self.features, self.decode(points)
         if not self.levels or self.stage(Reduction):
             return self.axes, points
         cells = points[:, self.coding.starts].astype(object)
@@ -141,7 +151,7 @@ class Encoding:
 
     @property
     def keeps_units(self) -> bool:
-        return all(isinstance(stage, Filling | Coding) for stage in self.stages)
+        return all(isinstance(stage, Filling | Coding | Sphere) for stage in self.stages)
 
     def stage(self, kind: type[Kind]) -> Kind | None:
         return next((stage for stage in self.stages if isinstance(stage, kind)), None)
@@ -163,6 +173,8 @@ class Encoding:
         """A name for each coordinate of the points: age, city = west, PC1."""
         if reduction := self.stage(Reduction):
             return tuple(f"PC{number + 1}" for number in range(len(reduction.components.directions)))
+        if self.stage(Sphere):
+            return "east", "north", "up"
         names: list[str] = []
         for feature, name in enumerate(self.features):
             if feature in self.coding.counts:
@@ -175,7 +187,7 @@ class Encoding:
     @cached_property
     def coding(self) -> Coding:
         """Which axes of the points belong to which feature. Each component counts as a feature of its own."""
-        if self.stage(Reduction):
+        if self.stage(Reduction) or self.stage(Sphere):
             return Coding({}, len(self.axes))
         return self.stage(Coding) or Coding({}, len(self.features))
 
@@ -188,7 +200,7 @@ class Encoding:
     def line(self, feature: str) -> tuple[Floats, float] | None:
         """The weights and offset that give a feature's value from a point, if it is linear in the point."""
         place = self.place_of(feature)
-        bent = any(isinstance(stage, Transform) and place in stage.features for stage in self.stages)
+        bent = self.stage(Sphere) or any(isinstance(stage, Transform) and place in stage.features for stage in self.stages)
         if bent or not all(stage.reversible for stage in self.stages) or self.coding.widths[place] > 1:
             return None
         axis, scaling = self.coding.starts[place], self.stage(Scaling)

@@ -24,6 +24,7 @@ class DataKeywords(TypedDict, total=False):
 
     columns: Sequence[Key] | None
     classes: Any
+    layout: str | None
     categories: Sequence[Key] | None
     ordinal: Mapping[Key, Sequence[object]] | None
     where: Sequence[str] | str | None
@@ -35,6 +36,7 @@ class DataKeywords(TypedDict, total=False):
     scale: str
     weights: Mapping[Key, float] | None
     components: float | None
+    signed: bool
     row_order: int
 
 
@@ -42,6 +44,12 @@ def split_keywords(given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, 
     """Those of the data, and the rest."""
     own = {name: value for name, value in given.items() if name in DataKeywords.__annotations__}
     return own, {name: value for name, value in given.items() if name not in own}
+
+
+def for_metric(keywords: Mapping[str, Any], metric: object) -> dict[str, Any]:
+    """Whoever asks for the great-circle distance says that the rows are places."""
+    is_implied = isinstance(metric, str) and metric == "haversine" and not keywords.get("layout")
+    return {**keywords, "layout": Layout.PLACES.value} if is_implied else dict(keywords)
 
 
 def dataset_from(points: Any, keywords: Mapping[str, Any]) -> Dataset:
@@ -65,6 +73,8 @@ def configure(points: Any, keywords: Mapping[str, Any]) -> tuple[Table, Preparat
         raise UserError(tr("There is no keyword “{name}”. Choose from: {names}.", name=name, names=known))
     given = {name: value for name, value in given.items() if value is not None}
     table = _with_measures(as_table(points, given.get("columns"), given.get("classes")), given)
+    if "layout" in given:
+        table = table.with_layout(Layout.named(given["layout"]))
     settings = {each.name: given[each.name] for each in fields(Preparation) if each.name in given}
     if "weights" in given:
         settings["weights"] = _by_feature(table, "weights", given["weights"])
@@ -97,7 +107,12 @@ def keywords_for(table: Table, preparation: Preparation, read: Table | None = No
     transforms = {each.name: kind for each in amounts if (kind := preparation.transform_of(each)) != "none"}
     kinds = set(transforms.values())
     subset = choose_rows(table, Preparation(subsets=preparation.subsets))[0]
+    if read:
+        is_implied = table.declared_layout is read.declared_layout
+    else:
+        is_implied = table.layout is Layout.POINTS and not table.coordinates
     keywords = {
+        "layout": None if is_implied else table.layout.value,
         "categories": [column.name for column in recast if column.measure is Measure.CATEGORY],
         "ordinal": {each.name: list(each.order) for each in recast if each.measure is Measure.ORDINAL},
         "where": list(map(str, preparation.where)),
@@ -109,6 +124,7 @@ def keywords_for(table: Table, preparation: Preparation, read: Table | None = No
         "scale": preparation.scale,
         "weights": {each.name: weight for each in features if (weight := preparation.weight_of(each)) != 1},
         "components": preparation.components,
+        "signed": preparation.signed,
         "row_order": preparation.row_order,
     }
     return {name: value for name, value in keywords.items() if value and value not in ("none", "drop")}

@@ -121,6 +121,6 @@ class Normed(Geometry):
         return all_pairs.pair_cost(self.points.shape[1], self.norm)
 
     def balls(self, positions: Floats, clusters: Ints, radius: float) -> list[Mark]:
-        if self.linear_map or self.norm.angular:
+        if (self.linear_map or self.norm.angular) and not self.norm.arc:
             return []
         return [Circles(positions, clusters, radius**0.5 if self.norm.squared else radius, self.norm.p)]

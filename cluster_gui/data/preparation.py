@@ -16,6 +16,15 @@ from cluster_gui.data.lexicons import encode_classes, gaps_of
 from cluster_gui.data.settings import Preparation, RowSet
 
 
+_PLACES = Text("The rows are places on the Earth, so distances and radii are in kilometers.")
+_USUAL_DISTANCES = {Layout.DISTANCES: "precomputed", Layout.SIMILARITIES: "precomputed", Layout.PLACES: "haversine"}
+
+
+def usual_distance(table: Table) -> str:
+    """The key in DISTANCES of the one that suits this kind of data."""
+    return _USUAL_DISTANCES.get(table.layout, "euclidean")
+
+
 def prepare(table: Table, preparation: Preparation) -> Dataset:
     """The table's features as points. The table itself is never changed."""
     features = table.having(Role.FEATURE)
@@ -26,14 +35,36 @@ def prepare(table: Table, preparation: Preparation) -> Dataset:
     chosen, excluded = choose_rows(table, preparation)
     if not chosen.any():
         raise UserError(show((tr("There are no rows to cluster."), *excluded.notes(preparation))))
-    rows = _usable_rows(features, chosen, preparation.missing)
-    encoding, points = Encoding.fit(features, rows, preparation)
-    gaps = int(np.count_nonzero(chosen)) - len(rows)
-    data = Dataset(points, rows, table, encoding, preparation, gaps=gaps, excluded=excluded)
+    if table.layout is not Layout.POINTS:
+        _refuse_reshaping(table, preparation)
+    if table.layout.is_matrix:
+        rows, points, encoding, remarks = matrix_part(table, np.flatnonzero(chosen), signed=preparation.signed)
+        data = Dataset(points, rows, table, encoding, preparation, own_columns=np.arange(len(rows)), remarks=remarks)
+    else:
+        rows = _usable_rows(features, chosen, preparation.missing)
+        coordinates = table.coordinates if table.layout is Layout.PLACES else None
+        encoding, points = Encoding.fit(features, rows, preparation, coordinates and coordinates[0])
+        gaps = int(np.count_nonzero(chosen)) - len(rows)
+        data = Dataset(points, rows, table, encoding, preparation, gaps, remarks=(_PLACES,) if coordinates else ())
+    data = replace(data, excluded=excluded, usual_distance=usual_distance(table))
     for column in table.having(Role.CLASS):
         classes, class_names = encode_classes(column)
         return replace(data, classes=classes[rows], class_names=class_names)
     return data
+
+def _refuse_reshaping(table: Table, preparation: Preparation) -> None:
+    """Scaling is passed over, as it is a usual setting. The other steps were asked for on purpose."""
+    is_reshaped = any(
+        preparation.transform_of(column) != "none" or preparation.weight_of(column) != 1
+        for column in table.having(Role.FEATURE)
+    )
+    if is_reshaped or preparation.components or preparation.per_row != "none":
+        raise UserError(
+            tr(
+                "A matrix and places take no transforms, weights or components. "
+                "Leave those out, or read the rows as points."
+            )
+        )
 
 
 def choose_rows(table: Table, preparation: Preparation) -> tuple[Flags, Excluded]:

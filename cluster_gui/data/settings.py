@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from cluster_gui.core.arrays import Ints, as_ints
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.parameters import Choice, Integer, Number, Parameter
+from cluster_gui.core.parameters import Choice, Flag, Integer, Number, Parameter
 from cluster_gui.core.table import Column, Measure, Role, Table
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.conditions import Condition
@@ -73,6 +73,8 @@ COMPONENTS = Number(
     above_minimum=True,
 )
 
+SIGNED = Flag(Text("Keep the sign"), Text("In a matrix of correlations, the distance is 1 - r rather than 1 - |r|."))
+
 
 @dataclass(frozen=True)
 class RowSet:
@@ -117,6 +119,7 @@ class Preparation:
     per_row: str = "none"
     weights: tuple[tuple[str, float], ...] = ()
     components: float | None = None  # A count, or a share below 1.
+    signed: bool = False  # In a matrix of correlations, opposite objects are far apart.
     left_out: RowSet = RowSet()  # By hand.
     subsets: tuple[Subset, ...] = ()  # Each lies within the one before it. The last is clustered.
 
@@ -130,6 +133,7 @@ class Preparation:
             "per_row": PER_ROW.coerce("per_row", self.per_row),
             "weights": _pairs("weights", self.weights, WEIGHT, usual=1.0),
             "components": _components(self.components),
+            "signed": SIGNED.coerce("signed", self.signed),
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)

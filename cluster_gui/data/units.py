@@ -24,6 +24,7 @@ _POSITION = re.compile(
 )
 _MONTH = re.compile(
     r"(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?|[一二三四五六七八九十]+月"
+    r"|(mon|tue|wed|thu|fri|sat|sun)([a-z]*day)?|(周|星期)[一二三四五六日天]"
 )
 _ALIKE = 10  # Spreads that differ by more are in different units, whatever their names suggest.
 _NEIGHBORLY = 3  # The spreads at neighboring points of a curve differ by less.
@@ -82,6 +83,11 @@ def _lie_alike(sample: Floats) -> bool:
     return bool(len(spreads) >= _MANY and is_level and spreads.max() <= _ALIKE * np.quantile(spreads, 0.1))
 
 
+def names_a_time(name: str) -> bool:
+    """Or another position along a curve, such as a wavelength."""
+    return bool(_POSITION.fullmatch(name) or _MONTH.fullmatch(name))
+
+
 def _trace_a_curve(names: list[str], sample: Floats) -> bool:
     """The columns are named by times or places, or else each is much like the next."""
     if len(names) < _SHORTEST_CURVE:
@@ -93,7 +99,7 @@ def _trace_a_curve(names: list[str], sample: Floats) -> bool:
     if np.quantile(steps, 0.9) > np.log(_NEIGHBORLY):
         return False
     is_level = np.median(np.abs(np.diff(means)) / spreads[1:]) <= 1
-    are_positions = all(_POSITION.fullmatch(name) or _MONTH.fullmatch(name) for name in names)
+    are_positions = all(map(names_a_time, names))
     if are_positions and names[0].lower() != "x1":  # Textbooks call any variables x1, x2, ...
         return True
     is_numbered = len({re.sub(r"\d+", "", name) for name in names}) == 1

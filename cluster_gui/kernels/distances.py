@@ -15,11 +15,14 @@ TOLERANCE = 1e-9  # A distance this close to a threshold, relatively, is inside 
 TIE = 1e-11  # Distances this close to each other, relatively, are equal: typed decimals tie as on paper.
 ANGLE_ROUNDING = 1e-30  # Parallel rows differ by this much once rounded to unit vectors.
 
+EARTH_RADIUS = 6371.0088  # The mean, in kilometers.
+
 
 class Norm(NamedTuple):
     p: float
     angular: bool = False
     squared: bool = False  # The distance is the square of the Euclidean one.
+    arc: bool = False  # Of an angular norm: the distance is the way over the Earth, in kilometers.
 
 
 EUCLIDEAN = Norm(2.0)
@@ -122,6 +125,8 @@ def is_euclidean(norm: Norm) -> bool:
 
 @inline_kernel
 def to_distance(reduced: float, norm: Norm) -> float:
+    if norm.arc:  # Beyond the antipode it keeps rising, so that any threshold has its reduced form.
+        return 2.0 * EARTH_RADIUS * math.asin(math.sqrt(min(reduced, 4.0)) / 2.0) + max(reduced - 4.0, 0.0)
     if norm.angular:
         return reduced / 2.0
     if norm.squared:
@@ -137,16 +142,19 @@ def to_distances(block: Floats, count: int, norm: Norm) -> None:
     if is_euclidean(norm):
         for slot in range(np.uint64(count)):
             block[slot] = math.sqrt(block[slot])
-    elif norm.angular:
+    elif norm.angular and not norm.arc:
         for slot in range(np.uint64(count)):
             block[slot] /= 2.0
-    elif _is_summed(norm.p):
+    elif norm.arc or _is_summed(norm.p):
         for slot in range(count):
             block[slot] = to_distance(block[slot], norm)
 
 
 @inline_kernel
 def to_reduced(distance: float, norm: Norm) -> float:
+    if norm.arc:
+        way = min(distance, math.pi * EARTH_RADIUS)
+        return (2.0 * math.sin(way / (2.0 * EARTH_RADIUS))) ** 2 + (distance - way)
     if norm.angular:
         return distance * 2.0
     if norm.squared:

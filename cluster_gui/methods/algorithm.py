@@ -128,12 +128,8 @@ class Algorithm(ABC, Generic[Fitted]):
         on_matrix = DISTANCES[usual_distance].is_given
         if (on_matrix or distance.is_given) and self.about.needs > Need.DISSIMILARITIES:
             return Text("{name} needs coordinates, which a matrix of distances does not have.", name=name)
-        if on_matrix and not distance.is_given:
-            return Text(
-                "The data is a matrix of distances, so the {distance} distance does not apply. "
-                "Leave the distance out, or read the rows as points.",
-                distance=distance.name,
-            )
+        if problem := misfit(distance, usual_distance):
+            return problem
         if self.about.needs > distance.offers:
             return Text("{name} cannot use the {distance} distance.", name=name, distance=distance.name)
         return None

@@ -39,7 +39,7 @@ def name_members(data: Dataset, members: Ints) -> str:
 
 
 def spelled(text: Text, data: Dataset) -> Text:
-    """The message with the categories in each of its points called by their names."""
+    """The message with its points as the user knows them: categories by name, and places in degrees."""
 
     def spell(value: object) -> object:
         match value:
@@ -47,12 +47,14 @@ def spelled(text: Text, data: Dataset) -> Text:
                 return spelled(value, data)
             case list() | tuple():
                 return type(value)(map(spell, value))
+            case np.ndarray() if value.shape == (len(data.axes),) and data.sphere:
+                return f"({', '.join(format_number(each.round(4), 7) for each in data.encoding.decode(value))})"
             case np.ndarray() if value.shape == (len(data.axes),):
                 return format_point(data.encoding.shown(value[None])[1][0].tolist())
             case _:
                 return value
 
-    if not data.encoding.levels:
+    if not (data.encoding.levels or data.sphere):
         return text
     return Text(
         text.template, context=text.context, **{name: spell(each) for name, each in text.values.items()}

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.python_source import call, keywords
+from cluster_gui.core.python_source import call, keywords, literal
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.distances import DISTANCES
 
@@ -31,22 +31,25 @@ class Equivalent(NamedTuple):
 class Metric(NamedTuple):
     """A distance as the two libraries take it."""
 
-    name: str
-    options: dict[str, str]  # Python expressions.
+    source: str  # Python expressions, as the options are.
+    options: dict[str, str]
 
     @property
     def for_scipy(self) -> list[str]:
-        return [f'metric="{self.name}"', *(f"{key}={value}" for key, value in self.options.items())]
+        return [f"metric={self.source}", *(f"{key}={value}" for key, value in self.options.items())]
 
     @property
     def for_sklearn(self) -> list[str]:
         entries = ", ".join(f'"{key}": {value}' for key, value in self.options.items())
-        return [f'metric="{self.name}"', *([f"metric_params={{{entries}}}"] if entries else [])]
+        return [f"metric={self.source}", *([f"metric_params={{{entries}}}"] if entries else [])]
 
 
 def library_metric(metric: str | None, p: float) -> Metric:
     """A UserError if the libraries do not have this distance."""
     metric = metric or "euclidean"
+    if metric == "haversine":  # The libraries' own takes radians, and gives no kilometers.
+        diameter = 2 * EARTH_RADIUS
+        return Metric(f"lambda a, b: {diameter} * np.arcsin(min(np.linalg.norm(a - b) / {diameter}, 1))", {})
     if metric not in _AS_IN_SCIPY and metric not in _SCIPY_NAMES:
         name = DISTANCES[metric].name
         raise UserError(tr("Neither scikit-learn nor SciPy has the {name} distance.", name=name))
@@ -54,7 +57,7 @@ def library_metric(metric: str | None, p: float) -> Metric:
         "minkowski": {"p": repr(p)},
         "mahalanobis": {"VI": "np.linalg.pinv(np.atleast_2d(np.cov(X.T)))"},
     }
-    return Metric(_SCIPY_NAMES.get(metric, metric), options.get(metric, {}))
+    return Metric(literal(_SCIPY_NAMES.get(metric, metric)), options.get(metric, {}))
 
 
 def fitted(module: str, estimator: str, arguments: Sequence[str], *caveats: Text) -> Equivalent:

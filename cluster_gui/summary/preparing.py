@@ -47,13 +47,37 @@ _PER_ROW = {
 
 def preparation_sentences(data: Dataset) -> Iterator[Text]:
     """In the order of the work."""
-    preparation, encoding = data.preparation, data.encoding
+    preparation = data.preparation
     if parents := _parents(preparation):
         yield Text("Only the rows of {names} were clustered.", names=parents)
     if preparation.where:
         yield Text(
             "Only rows with {conditions} were clustered.", conditions=list(map(str, preparation.where))
         )
+    if data.is_matrix or data.sphere:
+        yield from _on_layout(data)
+    else:
+        yield from _on_features(data)
+    if preparation.row_order:
+        yield Text("The rows were read in a shuffled order (seed {seed}).", seed=str(preparation.row_order))
+
+
+def _on_layout(data: Dataset) -> Iterator[Text]:
+    if data.sphere:
+        yield from _on_gaps(data)
+        yield Text(
+            "The places lie on a sphere of radius {radius} km. Distances and indices are in kilometers, and "
+            "centers in degrees.",
+            radius=str(EARTH_RADIUS),
+        )
+    elif likeness := data.encoding.stage(Dissimilarity):
+        yield Text("A similarity s became the distance {formula}.", formula=likeness.formula)
+    else:
+        yield Text("The distances were given as a matrix.")
+
+
+def _on_features(data: Dataset) -> Iterator[Text]:
+    preparation, encoding = data.preparation, data.encoding
     yield from _on_gaps(data)
     yield from _on_transforms(data)
     if preparation.per_row != "none":
@@ -86,8 +110,6 @@ def preparation_sentences(data: Dataset) -> Iterator[Text]:
         )
     elif data.applied_scale != "none":
         yield Text("Distances and indices are in the scaled units, centers in the original ones.")
-    if preparation.row_order:
-        yield Text("The rows were read in a shuffled order (seed {seed}).", seed=str(preparation.row_order))
 
 
 def preparation_rows(data: Dataset) -> list[tuple[Text, object, None]]:

@@ -52,7 +52,8 @@ def find_data(table: Table) -> DataFile | None:
 def write_data(table: Table, path: Path) -> DataFile:
     """Give a drawn, pasted or edited table a file."""
     write_csv(table, path)
-    for options in ReadOptions(), ReadOptions("utf-8-sig", ",", ".", header=True, skip=0):
+    layout = table.layout.value if table.layout.is_matrix else None
+    for options in ReadOptions(layout=layout), ReadOptions("utf-8-sig", ",", ".", True, 0, layout=layout):
         if found := _verified(table, path, options):
             return found
     raise UserError(
@@ -90,7 +91,7 @@ def python_script(result: Result, data: DataFile | None) -> str:
     if data is None:
         lines = ["from cluster_gui import cluster", "", *_inline_points(result.data, settings)]
         if any(table.find(each.column).role is not Role.FEATURE for each in result.data.preparation.where):
-            given.append(f"columns={literal(result.data.features)}")
+            given.append(f"columns={literal([column.name for column in table.having(Role.FEATURE)])}")
         for column in classes:
             lines.append(listed("classes", _cells(column)))
             given.append("classes=classes")
@@ -235,17 +236,19 @@ def unused_path(path: Path) -> Path:
 def _features_to_name(table: Table, data: DataFile) -> list[Column]:
     features, guessed = table.having(Role.FEATURE), data.table.having(Role.FEATURE)
     as_guessed = [column.name for column in features] == [column.name for column in guessed]
-    return [] if as_guessed and len(features) > _LISTED_COLUMNS else features
+    return [] if as_guessed and (len(features) > _LISTED_COLUMNS or table.layout.is_matrix) else features
 
 
 def _inline_points(data: Dataset, settings: dict[str, Any]) -> list[str]:
     """Rows of numbers; or columns by name, if there are texts or a keyword names a column."""
     table = data.table
     names = dict.fromkeys(
-        [*data.features, *(table.find(each.column).name for each in data.preparation.where)]
+        column.name
+        for column in (*table.having(Role.FEATURE), *(table.find(each.column) for each in data.preparation.where))
     )
     if (
         data.encoding.lexicons
+        or data.sphere
         or data.preparation.where
         or any(isinstance(each, dict) for each in settings.values())
     ):

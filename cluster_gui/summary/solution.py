@@ -60,16 +60,16 @@ def _steps_with_tables(tables: dict[int, StepTable | None]) -> set[int]:
 
 
 def _points(data: Dataset) -> Sheet:
-    """The points, which tie the captions' x1, x2, ... to the rows' own names."""
+    """The points as the captions name them, or the matrix."""
     fields = [text_field("", data.names())]
-    for column in data.table.having(Role.NAME)[:1]:
-        fields.append(text_field(column.name, list(map(data.table.row_name, data.rows.tolist()))))
     names, cells = data.encoding.shown(data.points)
     for name, values in zip(names[:MOST_FEATURES], cells.T, strict=False):
         is_text = isinstance(values[0], str)
         fields.append(
             text_field(name, list(values)) if is_text else number_field(name, as_floats(values), _exact)
         )
+    if data.is_matrix:
+        return Sheet(len(data), fields, tr("The distances"))
     title = tr("The points") if data.encoding.keeps_units else tr("The points, after scaling")
     return Sheet(len(data), fields, title)
 

@@ -53,7 +53,11 @@ def columns_read(data: Dataset) -> list[Column]:
 
 def preparation_lines(data: Dataset) -> list[str]:
     """From the DataFrame `table` to its rows that are used, and their points `X`."""
+    if data.table.layout.is_matrix:
+        return _matrix_lines(data)
     lines = [listed("features", list(data.features)), *_choosing(data), *_filling(data), *_transforming(data)]
+    if data.sphere:
+        return [*lines, *_place_lines(data, data.sphere)]
     categories = [name for name, levels in data.encoding.levels.items() if not levels.ordered]
     if data.encoding.scale != "none":
         shift, spread = _SCALED[data.encoding.scale]
@@ -81,6 +85,30 @@ def preparation_lines(data: Dataset) -> list[str]:
             "X = X @ (directions.T * np.sign([max(each, key=abs) for each in directions]))",
         ]
     return lines
+
+def _matrix_lines(data: Dataset) -> list[str]:
+    lines = [listed("features", list(data.features))]
+    if len(data) < len(data.table):
+        lines += [listed("rows", data.rows.tolist()), "table = table.iloc[rows].copy()"]
+    lines.append("X = table[features].to_numpy(float, copy=True)")
+    likeness = data.encoding.stage(Dissimilarity)
+    if not likeness:
+        lines.append("X[X < 0] = np.nan")
+    lines.append("X = (np.fmin(X, X.T) + np.fmax(X, X.T)) / 2")
+    if likeness:
+        lines.append(f"X = ({literal(likeness.diagonal)} - {'np.abs(X)' if likeness.unsigned else 'X'}).clip(0)")
+    return [*lines, "np.fill_diagonal(X, 0)"]
+
+
+def _place_lines(data: Dataset, sphere: Sphere) -> list[str]:
+    """Kilometers east, north and up from the middle of the places."""
+    names = [data.features[sphere.latitude], data.features[1 - sphere.latitude]]
+    return [
+        f"north, east = np.radians(X[{literal(names)}].to_numpy()).T",
+        "X = np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])",
+        listed("frame", sphere.frame.tolist()),
+        f"X = (X - frame[2]) @ np.transpose(frame) * {EARTH_RADIUS}",
+    ]
 
 
 def _comparisons(data: Dataset) -> list[Condition]:

@@ -21,6 +21,8 @@ from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.workspace.edits import rename_column
 
 DEFAULT_ALGORITHM = "kmeans"
+
+MATRIX_ALGORITHM = "agglomerative"
 UNASKED_SECONDS = 20  # A run that is expected to take longer waits for the Run button.
 
 
@@ -45,6 +47,8 @@ class Document:
     def opening(self, table: Table) -> "Document":
         """A document for a new table, with the same method if that will give a result unasked."""
         preparation = Preparation(scale="auto" if len(table) else "none")  # A drawing keeps its proportions.
+        if table.layout.is_matrix:
+            return Document(table, Preparation(), find_algorithm(MATRIX_ALGORITHM)())
         document = Document(table, preparation, type(self.algorithm)())
         lacks_classes = self.algorithm.about.needs_classes and not table.having(Role.CLASS)
         return Document(table, preparation) if lacks_classes or document.is_slow else document
@@ -54,7 +58,10 @@ class Document:
         same = _measures(table) == _measures(self.table)
         declared = self.algorithm.parameters()
         dropped = {name: None for name in declared if isinstance(declared[name], Points) and not same}
-        return self._changed(table=table, algorithm=self.algorithm.with_values(**dropped))
+        algorithm = self.algorithm.with_values(**dropped)
+        if table.layout is not self.table.layout:
+            algorithm = algorithm.with_value_for(Purpose.DISTANCE, None)
+        return self._changed(table=table, algorithm=algorithm)
 
     def with_values(self, **values: Any) -> Self:
         """Points and the parameter that counts them never contradict: the one just set wins."""
@@ -90,6 +97,8 @@ class Document:
     def units(self) -> Hashable:
         """What distances are measured in. A threshold or a radius holds only while this stays the same."""
         distance = self.algorithm.distance()
+        if self.table.layout is not Layout.POINTS:
+            return self.table.layout, self.preparation.signed
         features, preparation = self.table.having(Role.FEATURE), self.preparation
         treatments = [(preparation.transform_of(each), preparation.weight_of(each)) for each in features]
         is_fitted = preparation.scale != "none" or any(kind == "rank" for kind, _ in treatments)
@@ -107,6 +116,11 @@ class Document:
             return changed
         return replace(changed, algorithm=changed.algorithm.without_data_units())
 
+    def obstacle(self, kind: type[Algorithm]) -> Text | None:
+        """Why an algorithm cannot run on this kind of data, if it cannot."""
+        return kind().refusal(usual_distance(self.table))
+
+
     def clusters_like(self, other: "Document") -> bool:
         return self.prepares_like(other) and self.algorithm == other.algorithm
 
@@ -115,7 +129,8 @@ class Document:
 
     @property
     def expected_seconds(self) -> float:
-        return self.algorithm.cost(max(1, len(self.table)), max(1, len(_feature_names(self.table)))).seconds
+        suited = self.algorithm.suited_to(usual_distance(self.table))
+        return suited.cost(max(1, len(self.table)), max(1, len(_feature_names(self.table)))).seconds
 
     @property
     def is_slow(self) -> bool:

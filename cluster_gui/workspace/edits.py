@@ -22,6 +22,8 @@ def blank_table() -> Table:
 
 def add_rows(table: Table, values: Mapping[str, Floats], known_class: str | None = None) -> Table:
     """Append rows with these values by column name, and with `known_class`; their other cells are empty."""
+    if table.layout.is_matrix:
+        raise UserError(tr("A matrix takes no new rows. Add the object to the file, and open that again."))
     count = len(next(iter(values.values())))
     if known_class is not None and not table.having(Role.CLASS):
         table = _with_class_column(table)
@@ -61,11 +63,13 @@ def _edits(table: Table) -> Edits:
 
 
 def remove_rows(table: Table, rows: Ints) -> Table:
+    """A matrix loses their columns too."""
     if not len(rows):
         return table
     kept = np.ones(len(table), np.bool_)
     kept[rows] = False
-    columns, edits = tuple(column.take(kept) for column in table.columns), _edits(table)
+    gone = {column for column, stays in zip(own_columns(table), kept, strict=False) if not stays}
+    columns, edits = tuple(column.take(kept) for column in table.columns if column not in gone), _edits(table)
     return replace(table, columns=columns, edits=replace(edits, ids=edits.ids[kept]))
 
 
@@ -103,8 +107,10 @@ def set_cell(table: Table, row: int, column: Column, typed: str) -> Table:
         )
     if text and column.numbers is None and column.measure is Measure.DATE and not is_date(text):
         raise UserError(tr("“{value}” is not a date.", value=text))
-    edited = _with_cell(column, row, text)
-    columns = tuple(edited if each is column else each for each in table.columns)
+    edited, own = {column: _with_cell(column, row, text)}, own_columns(table)
+    if column in own:  # A pair has one value, in two cells.
+        edited[own[row]] = _with_cell(own[row], own.index(column), text)
+    columns = tuple(edited.get(each, each) for each in table.columns)
     return replace(table, columns=columns, edits=_changing(table, np.array([row])))
 
 

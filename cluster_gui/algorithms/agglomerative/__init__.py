@@ -51,7 +51,6 @@ _LINKAGE = Choice(
         "median": Text("Median linkage"),
     },
 )
-_EUCLIDEAN_ONLY = ("ward", "centroid", "median")
 _STRAY_COST = 0.2
 _FEW_CLUSTERS, _CLEAR_RISE = 12, 1.6  # Single linkage gives more clusters only for a split this much higher.
 
@@ -81,14 +80,14 @@ class Agglomerative(Hierarchy):
 
     def steps(self, data: Dataset) -> Steps[TreeModel]:
         run = Agglomeration(data.geometry, LINKAGES.index(self._rule))
-        yield Step(0.0, partial(singletons_scene, data, run))
+        yield Step(0.0, partial(singletons_scene, self._rule, data, run))
         batched = max(0, len(data) - 1 - SINGLE_STEPS)
         for start, stop in [*data.spans(batched), *pairwise(range(batched, len(data)))]:
             run.advance(stop)
             if stop - start == 1 and len(data) <= DETAILED_ROWS:
                 yield Step(stop / len(data), partial(merge_scene, self._rule, data, run, start))
             else:
-                yield Step(stop / len(data), partial(batch_scene, data, run, start, stop))
+                yield Step(stop / len(data), partial(batch_scene, self._rule, data, run, start, stop))
         return uncut(run.tree())
 
     @property
@@ -101,7 +100,7 @@ class Agglomerative(Hierarchy):
         return suited.with_values(linkage=suited._rule)
 
     def needs(self) -> Need:
-        return Need.MEANS if self.linkage in _EUCLIDEAN_ONLY else Need.DISSIMILARITIES
+        return Need.MEANS if self.linkage in EUCLIDEAN_ONLY else Need.DISSIMILARITIES
 
     def refusal(self, usual_distance: str = "euclidean") -> Text | None:
         """A matrix is taken to be Euclidean if the linkage needs that, as SciPy takes it."""

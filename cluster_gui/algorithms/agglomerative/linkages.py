@@ -7,6 +7,8 @@ from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.kernels.jit import inline_kernel
 
 LINKAGES = ("ward", "centroid", "median", "single", "complete", "average", "weighted")
+
+EUCLIDEAN_ONLY = ("ward", "centroid", "median")
 WARD, CENTROID, MEDIAN, SINGLE, COMPLETE, AVERAGE, WEIGHTED = range(len(LINKAGES))
 END = -1
 

@@ -1,5 +1,7 @@
 """How the replay shows the merges."""
 
+import re
+
 import numpy as np
 
 from cluster_gui.algorithms.agglomerative.kernels import Agglomeration
@@ -14,13 +16,13 @@ from cluster_gui.methods.steps import Scene, StepTable, unread
 _START, _MERGE = range(2)  # Lines of the pseudocode.
 
 
-def singletons_scene(data: Dataset, run: Agglomeration) -> Scene:
+def singletons_scene(linkage: str, data: Dataset, run: Agglomeration) -> Scene:
     return Scene(
         Text("Each point is a cluster"),
         Text("There {count:is|are} {count} {count:cluster|clusters} of one point.", count=len(data)),
         unread(data),
         _START,
-        table=_matrix(data, run, 0),
+        table=_matrix(linkage, data, run, 0),
     )
 
 
@@ -28,21 +30,27 @@ def merge_scene(linkage: str, data: Dataset, run: Agglomeration, merge: int) -> 
     before, after = first_rows_after(run.merges, merge), first_rows_after(run.merges, merge + 1)
     pair = run.merges.these[merge], run.merges.those[merge]
     one, other = (np.flatnonzero(before == first) for first in pair)
-    names, union, height = _names(data, run, merge), f"G{merge + 1}", run.merges.heights[merge]
+    names, union, height = _names(data, run, merge), _union_name(data, merge), run.merges.heights[merge]
     a, b = names[pair[0]], names[pair[1]]
     members = np.union1d(one, other)
-    sentences = [
-        Text(
-            "The least distance is D({a}, {b}) = {height}, so they merge into {union} = {members}.",
-            a=a,
-            b=b,
+    merged = {"a": a, "b": b, "union": union, "members": name_members(data, members)}
+    likeness = _likeness(linkage, data)
+    if likeness:
+        height = likeness.undo(height)
+        sentence = Text(
+            "The greatest similarity is S({a}, {b}) = {height}, so they merge into {union} = {members}.",
             height=height,
-            union=union,
-            members=name_members(data, members),
+            **merged,
         )
-    ]
+    else:
+        sentence = Text(
+            "The least distance is D({a}, {b}) = {height}, so they merge into {union} = {members}.",
+            height=height,
+            **merged,
+        )
+    sentences = [sentence]
     if merge + 2 < len(data):
-        sentences.append(_update_rule(linkage, union, a, b, len(one), len(other)))
+        sentences.append(_update_rule(linkage, union, a, b, len(one), len(other), similar=bool(likeness)))
     start, end = _measured_ends(linkage, data, one, other)
     return Scene(
         Text("Merge {a} and {b}", a=a, b=b),
@@ -50,12 +58,12 @@ def merge_scene(linkage: str, data: Dataset, run: Agglomeration, merge: int) -> 
         steady_labels(after),
         _MERGE,
         [Links(start, end, np.array([NOISE]), np.array([height])), Highlight(data.points[members])],
-        _matrix(data, run, merge + 1),
+        _matrix(linkage, data, run, merge + 1),
         tree_row=merge,
     )
 
 
-def batch_scene(data: Dataset, run: Agglomeration, start: int, stop: int) -> Scene:
+def batch_scene(linkage: str, data: Dataset, run: Agglomeration, start: int, stop: int) -> Scene:
     heights, count = run.merges.heights[start:stop], len(data) - stop
     if stop - start == 1:
         before = first_rows_after(run.merges, start)
@@ -79,7 +87,7 @@ def batch_scene(data: Dataset, run: Agglomeration, start: int, stop: int) -> Sce
             count=count,
         )
     labels = steady_labels(first_rows_after(run.merges, stop))
-    return Scene(title, caption, labels, _MERGE, table=_matrix(data, run, stop), tree_row=stop - 1)
+    return Scene(title, caption, labels, _MERGE, table=_matrix(linkage, data, run, stop), tree_row=stop - 1)
 
 
 def _measured_ends(linkage: str, data: Dataset, one: Ints, other: Ints) -> tuple[Floats, Floats]:
@@ -92,16 +100,17 @@ def _measured_ends(linkage: str, data: Dataset, one: Ints, other: Ints) -> tuple
     return these[[this]], those[[that]]
 
 
-def _update_rule(linkage: str, union: str, a: str, b: str, a_size: int, b_size: int) -> Text:
+def _update_rule(linkage: str, union: str, a: str, b: str, a_size: int, b_size: int, *, similar: bool) -> Text:
     """The formula of Lance and Williams, with this merge's names and sizes."""
-    new = f"D(K, {union})"
-    to_a = f"D(K, {a})"
-    to_b = f"D(K, {b})"
+    letter, nearest, farthest = ("S", "max", "min") if similar else ("D", "min", "max")
+    new = f"{letter}(K, {union})"
+    to_a = f"{letter}(K, {a})"
+    to_b = f"{letter}(K, {b})"
     between = f"D({a}, {b})"
     size = a_size + b_size
     formulas = {
-        "single": f"{new} = min({to_a}, {to_b})",
-        "complete": f"{new} = max({to_a}, {to_b})",
+        "single": f"{new} = {nearest}({to_a}, {to_b})",
+        "complete": f"{new} = {farthest}({to_a}, {to_b})",
         "average": f"{new} = ({a_size} {to_a} + {b_size} {to_b}) / {size}",
         "weighted": f"{new} = ({to_a} + {to_b}) / 2",
         "centroid": f"{new}² = ({a_size} {to_a}² + {b_size} {to_b}²) / {size} "
@@ -117,14 +126,33 @@ def _names(data: Dataset, run: Agglomeration, done: int) -> dict[int, str]:
     """Each remaining cluster's name, by its first row: G3 is the one that the third merge made."""
     names = dict(enumerate(data.names()))
     for merge in range(done):
-        names[int(run.merges.these[merge])] = f"G{merge + 1}"
+        names[int(run.merges.these[merge])] = _union_name(data, merge)
         del names[int(run.merges.those[merge])]
     return names
 
 
-def _matrix(data: Dataset, run: Agglomeration, done: int) -> StepTable | None:
+def _matrix(linkage: str, data: Dataset, run: Agglomeration, done: int) -> StepTable | None:
     """With its least entry lit: the pair that merges next."""
     if len(data) > TABLE_ROWS:
         return None
     names, values = list(_names(data, run, done).values()), run.distances()
+    if likeness := _likeness(linkage, data):
+        title = Text("Similarity matrix S({step})", step=done)
+        return StepTable(title, names, names, likeness.undo(values), least_cell(values))
     return StepTable(Text("Distance matrix D({step})", step=done), names, names, values, least_cell(values))
+
+
+def _likeness(linkage: str, data: Dataset) -> Dissimilarity | None:
+    """The way back to similarities, under the linkages whose heights have one."""
+    return None if linkage in EUCLIDEAN_ONLY else data.encoding.stage(Dissimilarity)
+
+
+def _union_name(data: Dataset, merge: int) -> str:
+    return f"G{_last_taken(data) + merge + 1}"
+
+
+@once_per_object
+def _last_taken(data: Dataset) -> int:
+    """Textbooks that call their objects G1 to G5 go on with G6."""
+    taken = (re.fullmatch(r"G(\d{1,9})", name) for name in data.names()) if len(data) <= DETAILED_ROWS else ()
+    return max((int(found[1]) for found in taken if found), default=0)

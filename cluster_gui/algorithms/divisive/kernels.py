@@ -104,7 +104,7 @@ def _widen(
 
     Returns the widest pair so far, in the plain norm and in true distance, and whether it is the diameter.
     """
-    count, plain, point = len(members.rows), Norm(norm.p, False, False), 0
+    count, plain, point = len(members.rows), Norm(norm.p, False, False, False), 0
     block = np.empty(count)
     for _ in range(passes):
         for other in range(count):

@@ -119,12 +119,6 @@ def _checked(options: ReadOptions) -> ReadOptions:
         raise UserError(tr("The decimal mark must be a point or a comma."))
     if options.skip is not None and options.skip < 0:
         raise UserError(tr("The number of lines to skip cannot be negative."))
-    if options.layout not in (None, *Layout):
-        raise UserError(
-            tr(
-                "There is no layout “{name}”. Choose from: {names}.",
-                name=options.layout,
-                names=list(map(str, Layout)),
-            )
-        )
+    if options.layout is not None:
+        Layout.named(options.layout)
     return replace(options, separator=separator, decimal=decimal)

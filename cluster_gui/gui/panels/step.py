@@ -164,6 +164,8 @@ class WhyPanel(QWidget):
 def _explain(clustering: Clustering, table_row: int) -> Text:
     result = clustering.result
     if clustering.row_labels[table_row] == UNREAD:
+        if result.data.is_matrix:
+            return Text("This row was left out.")
         return Text("This row lacks a feature's value, so it was left out.")
     point = int((result.rows == table_row).argmax())
     return result.explain(point)

@@ -39,6 +39,7 @@ _PLAIN_SETTINGS: dict[str, Parameter] = {
     "row_order": ROW_ORDER,
     "per_row": PER_ROW,
     "components": COMPONENTS,
+    "signed": SIGNED,
 }
 _READ_OPTIONS = {
     "encoding": Node.text,
