@@ -12,7 +12,7 @@ from cluster_gui.analysis.amounts import Amounts, far_rows
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.table import Column, Measure, Role, Table
+from cluster_gui.core.table import Column, Layout, Measure, Role, Table
 from cluster_gui.core.text import Text, format_number
 from cluster_gui.data.conditions import Condition
 from cluster_gui.data.dataset import Distance

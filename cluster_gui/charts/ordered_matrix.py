@@ -8,7 +8,15 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from cluster_gui.charts.drawing import color, draw_text, metrics, pen
+from cluster_gui.charts.figure import Axis, Figure, Frame, LegendEntry, Limits, Style
+from cluster_gui.core.arrays import NOISE, Floats, Ints, as_ints
+from cluster_gui.core.text import Text, format_number
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.matrices import Dissimilarity
+from cluster_gui.kernels.drawing.raster import Pixels
 from cluster_gui.kernels.drawing.tree_layout import lay_out
+from cluster_gui.methods.result import Result
+from cluster_gui.workspace.clustering import Clustering
 
 _MOST_CELLS = 900  # More are painted as pixels, and without their figures.
 _MOST_OUTLINES = 200

@@ -38,10 +38,10 @@ def lay_out(figure: Figure, page: QRectF, style: Style, limits: Limits) -> Frame
     """Make room for the ticks, titles and legend. With equal units, `limits` grow to fill the area."""
     em = style.font_pixels
     line = _LINE * em
-    if figure.bare:
-        area = page.adjusted(0, 2 * line if style.title else 0, 0, 0)
-        return _framed(figure, page, area, style, limits)
     legend = _legend_width(figure, page, style)
+    if figure.bare:
+        area = page.adjusted(0, 2 * line if style.title else 0, -legend - 1.2 * em if legend else 0, 0)
+        return _framed(figure, page, area, style, limits)
     above = 0.8 * em + 1.5 * line * bool(style.title) + 0.8 * line * _has_key(figure.handle, style)
     area = page.adjusted(4 * em, above, -legend - 1.2 * em, -2 * line)
     for _ in range(2):  # The ticks and the room for them depend on each other.
@@ -69,9 +69,9 @@ def _framed(figure: Figure, page: QRectF, area: QRectF, style: Style, limits: Li
     frame = Frame(page, snapped, limits, style)
     if not figure.equal_units:
         return frame
-    zoom = min(frame.x_zoom, frame.y_zoom)
+    zoom = min(frame.x_zoom / figure.x_unit, frame.y_zoom)
     x, y = (limits.left + limits.right) / 2, (limits.bottom + limits.top) / 2
-    across, up = snapped.width() / zoom / 2, snapped.height() / zoom / 2
+    across, up = snapped.width() / (zoom * figure.x_unit) / 2, snapped.height() / zoom / 2
     return replace(frame, limits=Limits(x - across, x + across, y - up, y + up))
 
 
@@ -124,7 +124,7 @@ def _ticks(figure: Figure, frame: Frame) -> tuple[Ticks, Ticks]:
 
 def _tick_style(axis: Axis, spacing: float, style: Style) -> Style:
     size = min(style.font_pixels, max(style.smallest_name, math.floor(spacing / 1.1)))
-    return replace(style, font_pixels=size) if axis.name_of else style
+    return replace(style, font_pixels=size) if axis.name_of and not axis.skips_names else style
 
 
 def _widest(found: Ticks, style: Style) -> float:
@@ -136,6 +136,8 @@ def _longest_name(style: Style) -> float:
 
 
 def _stands_upright(figure: Figure, x_ticks: Ticks, frame: Frame) -> bool:
+    if figure.x_axis.skips_names:
+        return False
     return bool(figure.x_axis.name_of and x_ticks) and _widest(x_ticks, frame.style) + 4 > frame.x_zoom
 
 
@@ -268,17 +270,28 @@ def ticks(axis: Axis, low: float, high: float, length: float, style: Style, *, a
     """For the range `low` to `high`, drawn `length` long: `across` the page or up it."""
     if axis.hidden:
         return []
+    if axis.name_of and axis.skips_names:
+        widest = max(len(axis.name_of(place)) for place in (0, axis.count // 2, axis.count - 1))
+        stride = math.ceil((high - low) * style.font_pixels * (0.6 * widest + 1.5) / length)
+        return [
+            (place, axis.name_of(place)) for place in range(0, axis.count, stride) if low <= place <= high
+        ]
     if axis.name_of:
         if length / (high - low) < style.smallest_name * 0.95:
             return []
         places = range(max(0, math.ceil(low)), min(axis.count - 1, math.floor(high)) + 1)
         return [(place, axis.name_of(place)) for place in places]
     font_pixels = style.font_pixels
-    found = _round_ticks(low, high, length / (font_pixels * (4.5 if across else 2.6)), axis.whole)
+    found = _labeled_ticks(axis, low, high, length / (font_pixels * (4.5 if across else 2.6)))
     widest = max((len(label) for _, label in found), default=0)
     if across and widest > 4:
-        return _round_ticks(low, high, length / (font_pixels * (0.6 * widest + 2)), axis.whole)
+        return _labeled_ticks(axis, low, high, length / (font_pixels * (0.6 * widest + 2)))
     return found
+
+
+def _labeled_ticks(axis: Axis, low: float, high: float, most: float) -> Ticks:
+    found = _round_ticks(low, high, most, axis.whole)
+    return [(value, axis.label_of(value)) for value, _ in found] if axis.label_of else found
 
 
 def _round_ticks(low: float, high: float, most: float, whole: bool) -> Ticks:

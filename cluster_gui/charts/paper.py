@@ -145,7 +145,9 @@ def _of_own_size(figure: Figure, settings: ImageSettings) -> Paper:
     left, right, bottom, top = figure.bounds
     if figure.equal_units:
         paper = _with_plot_height(
-            figure, paper, lambda area: area.width() * min(max((top - bottom) / (right - left), 0.45), 0.9)
+            figure,
+            paper,
+            lambda area: area.width() * min(max((top - bottom) / (right - left) / figure.x_unit, 0.45), 0.9),
         )
     elif figure.y_axis.name_of and not isinstance(figure, PointCloud):  # A few rows must not fill a page.
         paper = _with_plot_height(
@@ -168,7 +170,7 @@ def _needs(figure: Figure, paper: Paper, spacing: float, names: float = _MOST_NA
 
     def need(axis: Axis, span: float, room: float, whole: float) -> float:
         most = _MOST_SPARE_NAMES if axis.spare_names else names
-        named = axis.name_of and not axis.hidden and min(axis.count, span) <= most
+        named = axis.name_of and not (axis.hidden or axis.skips_names) and min(axis.count, span) <= most
         return max(1.0, (whole - room + span * spacing) / whole) if named else 1.0
 
     frame = _frame(figure, paper)

@@ -9,9 +9,25 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPen
 
+from cluster_gui.analysis.colors import color_of
+from cluster_gui.charts.coloring import Coloring
 from cluster_gui.charts.drawing import color, pen, polygon
-from cluster_gui.kernels.drawing.strands import paint_strands
+from cluster_gui.charts.figure import Axis, Figure, Frame, Limits, Style, padded
+from cluster_gui.charts.heat_map import largest_clusters
+from cluster_gui.charts.scatter import NO_ROWS, cluster_coloring
+from cluster_gui.core.arrays import Floats, Ints, as_floats
+from cluster_gui.core.memo import once_per_object
+from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.table import Layout
+from cluster_gui.core.text import Text
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.sequences import curve_columns, numbers_in
+from cluster_gui.data.settings import PER_ROW
+from cluster_gui.data.stages import PER_ROW_STAGES, Unfit
+from cluster_gui.kernels.drawing.raster import BEHIND, Pixels
+from cluster_gui.kernels.drawing.strands import paint_strands
+from cluster_gui.methods.steps import Scene
+from cluster_gui.workspace.clustering import Clustering
 
 _MOST_MEANS = 30
 _SEGMENTS_FOR_A_MARKER = 2  # So many take as long to draw.
@@ -83,7 +99,9 @@ class RowCurves(Figure):
         return np.flatnonzero(gaps <= min(gaps.min(), reach))[:1]
 
 
-def row_curves(clustering: Clustering, scene: Scene | None = None, selection: Ints = NO_ROWS) -> RowCurves | None:
+def row_curves(
+    clustering: Clustering, scene: Scene | None = None, selection: Ints = NO_ROWS
+) -> RowCurves | None:
     """For workers; None unless there are two features of numbers, each with a meaning of its own."""
     result = clustering.result
     table = result.data.table

@@ -13,7 +13,16 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.data.keywords import DataKeywords, keywords_for
-from cluster_gui.data.settings import COMPONENTS, MISSING, PER_ROW, ROW_ORDER, SCALE, TRANSFORM, Preparation
+from cluster_gui.data.settings import (
+    COMPONENTS,
+    MISSING,
+    PER_ROW,
+    ROW_ORDER,
+    SCALE,
+    SIGNED,
+    TRANSFORM,
+    Preparation,
+)
 from cluster_gui.summary.script import keyword_flags
 
 

@@ -87,7 +87,11 @@ def _animation(options: Namespace) -> Writer:
 
 
 def _labels(options: Namespace) -> Writer:
-    return lambda path, clustering, view: save_labels(clustering, path)
+    def write(path: Path, clustering: Clustering, view: View) -> None:
+        is_chosen = any(key is not None for key in (view.x, view.y, view.z))
+        save_labels(clustering, path, clustering.document.plane(view).columns() if is_chosen else ())
+
+    return write
 
 
 def _memberships(options: Namespace) -> Writer:
@@ -104,7 +108,9 @@ def _newick(options: Namespace) -> Writer:
 
 
 def _script(options: Namespace) -> Writer:
-    return lambda path, clustering, view: save_script(clustering.result, path)
+    return lambda path, clustering, view: save_script(
+        clustering.result, path, clustering.document.recipes(view)
+    )
 
 
 def _sklearn_script(options: Namespace) -> Writer:
@@ -112,7 +118,12 @@ def _sklearn_script(options: Namespace) -> Writer:
 
 
 def _project(options: Namespace) -> Writer:
-    return lambda path, clustering, view: save_project(Project(clustering.document, view, clustering), path)
+    def write(path: Path, clustering: Clustering, view: View) -> None:
+        for recipe in clustering.document.recipes(view):
+            clustering.document.embedding(recipe)  # A project keeps those that are finished.
+        save_project(Project(clustering.document, view, clustering), path)
+
+    return write
 
 
 OUTPUTS = [

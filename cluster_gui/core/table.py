@@ -53,10 +53,13 @@ class Layout(StrEnum):
     def named(cls, name: object) -> Self:
         if str(name) not in list(cls):
             raise UserError(
-                tr("There is no layout “{name}”. Choose from: {names}.", name=str(name), names=list(map(str, cls)))
+                tr(
+                    "There is no layout “{name}”. Choose from: {names}.",
+                    name=str(name),
+                    names=list(map(str, cls)),
+                )
             )
         return cls(str(name))
-
 
     @property
     def is_matrix(self) -> bool:
@@ -124,8 +127,9 @@ class Column:
 
     @cached_property
     def _counts(self) -> Counter[object]:
-        return Counter(chain.from_iterable(each.tolist() for each in (self.numbers, self.texts) if each is not None))
-
+        return Counter(
+            chain.from_iterable(each.tolist() for each in (self.numbers, self.texts) if each is not None)
+        )
 
     def as_texts(self) -> Self:
         """The cells as they were written, for names and classes such as 1, 2 and "noise"."""

@@ -19,6 +19,7 @@ from cluster_gui.data.matrix_checks import checked_matrix
 from cluster_gui.data.normed import Normed
 from cluster_gui.data.pairwise import Pairwise
 from cluster_gui.data.settings import Preparation
+from cluster_gui.data.sphere import Sphere
 from cluster_gui.data.stages import Filling
 from cluster_gui.kernels.all_pairs import pair_cost
 from cluster_gui.kernels.distances import Norm
@@ -152,7 +153,6 @@ class Dataset:
     def sphere(self) -> Sphere | None:
         """How places were made points."""
         return self.encoding.stage(Sphere)
-
 
     def as_matrix(self) -> Self:
         """The same numbers, checked, as the distances from each point to every other."""

@@ -14,6 +14,7 @@ from cluster_gui.data.dataset import Dataset, Distance
 from cluster_gui.data.geometry import Geometry, Need
 from cluster_gui.data.normed import Normed
 from cluster_gui.data.pairwise import LOOKUP_COST, Pairwise
+from cluster_gui.data.sphere import from_core
 from cluster_gui.kernels.dissimilarities import relative_table, warping_table
 from cluster_gui.kernels.distances import EUCLIDEAN, Norm
 from cluster_gui.kernels.distinct import distinct_rows
@@ -257,5 +258,7 @@ def misfit(distance: Distance, usual_distance: str) -> Text | None:
             distance=distance.name,
         )
     if isinstance(distance, Haversine) and usual is not Haversine:
-        return Text("The great-circle distance needs places: the features must be a latitude and a longitude.")
+        return Text(
+            "The great-circle distance needs places: the features must be a latitude and a longitude."
+        )
     return None

@@ -21,6 +21,7 @@ from cluster_gui.core.text import tr
 from cluster_gui.data.components import principal_components
 from cluster_gui.data.lexicons import UNSEEN, Cell, Levels, Lexicon, lexicon_of
 from cluster_gui.data.settings import Preparation
+from cluster_gui.data.sphere import Sphere
 from cluster_gui.data.stages import (
     PER_ROW_STAGES,
     TRANSFORMS,
@@ -200,7 +201,9 @@ class Encoding:
     def line(self, feature: str) -> tuple[Floats, float] | None:
         """The weights and offset that give a feature's value from a point, if it is linear in the point."""
         place = self.place_of(feature)
-        bent = self.stage(Sphere) or any(isinstance(stage, Transform) and place in stage.features for stage in self.stages)
+        bent = self.stage(Sphere) or any(
+            isinstance(stage, Transform) and place in stage.features for stage in self.stages
+        )
         if bent or not all(stage.reversible for stage in self.stages) or self.coding.widths[place] > 1:
             return None
         axis, scaling = self.coding.starts[place], self.stage(Scaling)

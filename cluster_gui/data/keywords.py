@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from cluster_gui.core.arrays import as_ints
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.table import Column, Measure, Role, Table
+from cluster_gui.core.table import Column, Layout, Measure, Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.preparation import choose_rows, prepare

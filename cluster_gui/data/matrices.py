@@ -1,11 +1,18 @@
 """From a table that is a matrix to the distances between the rows that are clustered."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from cluster_gui.core.arrays import Flags, Floats, Ints, as_floats
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.memo import once_per_object
+from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column, Layout, Role, Table
+from cluster_gui.core.text import Text, format_number, tr
+from cluster_gui.data.encoding import Encoding
+from cluster_gui.data.pairwise import Measure
 from cluster_gui.data.stages import Stage
 
 _ROUNDING = 1e-6  # Of the greatest value. Programs that work in single precision leave this much.
@@ -32,7 +39,6 @@ class Dissimilarity(Stage):
     def formula(self) -> str:
         return f"{format_number(self.diagonal)} − {'|s|' if self.unsigned else 's'}"
 
-
     def apply(self, values: Floats) -> Floats:
         distances = self.diagonal - (np.abs(values) if self.unsigned else values)
         return distances.round(_DIGITS - int(np.log10(self.diagonal))).clip(0)
@@ -50,7 +56,9 @@ class MatrixPart(NamedTuple):
 
 def own_columns(table: Table) -> list[Column]:
     """The column of each row, if the table is a matrix."""
-    return [column for column in table.columns if column.role is Role.FEATURE] if table.layout.is_matrix else []
+    return (
+        [column for column in table.columns if column.role is Role.FEATURE] if table.layout.is_matrix else []
+    )
 
 
 @once_per_object
@@ -86,7 +94,9 @@ def matrix_part(table: Table, chosen: Ints, *, signed: bool) -> MatrixPart:
         square = stages[0].apply(square)
         if holds_correlations(table):
             formula = "1 − r" if signed else "1 − |r|"
-            notes.append(Text("The similarities are correlations, so the distance is {formula}.", formula=formula))
+            notes.append(
+                Text("The similarities are correlations, so the distance is {formula}.", formula=formula)
+            )
     if len(lost := fewest_covering(np.isnan(square))):
         notes.append(_lost_note(table, chosen[lost]))
         kept = np.delete(np.arange(len(chosen)), lost)
@@ -120,7 +130,9 @@ def _diagonal(table: Table, chosen: Ints, square: Floats) -> float:
         raise UserError(
             tr("The distance from {name} to itself must be 0, but is {value}.", **found)
             if is_distance
-            else tr("The similarity of {name} to itself must be the greatest of all, but is {value}.", **found)
+            else tr(
+                "The similarity of {name} to itself must be the greatest of all, but is {value}.", **found
+            )
         )
     return expected
 
@@ -158,12 +170,18 @@ def fewest_covering(unknown: Flags) -> Ints:
     while np.count_nonzero(degrees) > _MOST_SEARCHED:
         checkpoint()
         loners = np.flatnonzero(degrees == 1)  # The partner of one is never a worse choice than itself.
-        row = int(unknown[loners[0]].argmax()) if len(loners) else len(degrees) - 1 - int(degrees[::-1].argmax())
+        row = (
+            int(unknown[loners[0]].argmax())
+            if len(loners)
+            else len(degrees) - 1 - int(degrees[::-1].argmax())
+        )
         lost.append(row)
         degrees -= unknown[row]
         degrees[row] = 0
         unknown[:, row] = False
-    graph = {row: frozenset(np.flatnonzero(unknown[row]).tolist()) for row in np.flatnonzero(degrees).tolist()}
+    graph = {
+        row: frozenset(np.flatnonzero(unknown[row]).tolist()) for row in np.flatnonzero(degrees).tolist()
+    }
     return np.array(sorted([*lost, *_least_cover(graph)]), np.int64)
 
 

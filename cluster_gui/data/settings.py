@@ -73,7 +73,9 @@ COMPONENTS = Number(
     above_minimum=True,
 )
 
-SIGNED = Flag(Text("Keep the sign"), Text("In a matrix of correlations, the distance is 1 - r rather than 1 - |r|."))
+SIGNED = Flag(
+    Text("Keep the sign"), Text("In a matrix of correlations, the distance is 1 - r rather than 1 - |r|.")
+)
 
 
 @dataclass(frozen=True)

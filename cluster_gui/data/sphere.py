@@ -52,7 +52,7 @@ class Sphere(Stage):
         return as_floats(longitudes - 360 * np.floor((longitudes - self.west) / 360).clip(-1, 1))
 
     def around(self, point: Floats, offsets: Floats) -> tuple[Floats, Floats]:
-        """The latitudes and longitudes that lie so many kilometers east and north of a point, on the ground."""
+        """The latitudes and longitudes that lie so many kilometers east and north of a point."""
         center = self.degrees(point[None])
         angles = np.hypot(*offsets.T)[:, None] / EARTH_RADIUS
         sideways = offsets @ np.vstack(_east_and_north(*center)) / EARTH_RADIUS

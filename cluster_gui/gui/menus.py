@@ -15,7 +15,7 @@ from cluster_gui.gui.projects import Projects
 from cluster_gui.gui.settings import chosen, recent_files
 from cluster_gui.gui.status import TOOL_HINTS
 from cluster_gui.workspace.examples import example_groups
-from cluster_gui.workspace.workspace import Tool, Workspace
+from cluster_gui.workspace.workspace import DRAWING_TOOLS, Tool, Workspace
 
 Keys = QKeySequence.StandardKey
 Act = Callable[[], object]
@@ -83,6 +83,10 @@ def edit_menu(workspace: Workspace, opener: Opener) -> Menu:
         Command("redo", tr("Redo"), workspace.redo, "redo", "Ctrl+Y; Ctrl+Shift+Z", needs="redo"),
         SEPARATOR,
         Command("paste", tr("Paste"), opener.paste, "clipboard-text-outline", Keys.Paste, paste_tip),
+        Command("transpose", tr("Transpose"), opener.transpose, "table-pivot", needs="points"),
+        Command(
+            "other_layout", tr("Read another way"), opener.change_layout, needs="other layout", vanishes=True
+        ),
         SEPARATOR,
         Command("select_all", tr("Select all"), select_all, keys=Keys.SelectAll, needs="rows"),
         Command(
@@ -100,8 +104,17 @@ def edit_menu(workspace: Workspace, opener: Opener) -> Menu:
 def tools_menu(workspace: Workspace) -> Menu:
     def command(tool: Tool, text: str, icon: str, keys: str, tip: object = "") -> Command:
         choose, tip = partial(workspace.set_tool, tool), str(tip or TOOL_HINTS[tool])
+        needs = "canvas" if tool in DRAWING_TOOLS else "nothing"
         return Command(
-            tool.name.lower(), text, choose, icon, keys, tip, checked=lambda: workspace.tool is tool
+            tool.name.lower(),
+            text,
+            choose,
+            icon,
+            keys,
+            tip,
+            needs,
+            lambda: workspace.tool is tool,
+            vanishes=True,
         )
 
     entries = [
@@ -147,7 +160,11 @@ def cluster_menu(exporter: Exporter, suggest: Act) -> Menu:
 
 
 def view_menu(
-    fit: Act, folded: set[str], fold: Callable[[str], None], prefer: Callable[[str, str], None]
+    workspace: Workspace,
+    fit: Act,
+    folded: set[str],
+    fold: Callable[[str], None],
+    prefer: Callable[[str, str], None],
 ) -> Menu:
     def choice(key: str, value: str, text: str) -> Command:
         return Command(
@@ -165,6 +182,23 @@ def view_menu(
     themes = choices("theme", {"light": tr("Light"), "dark": tr("Dark")})
     entries: list[Entry] = [
         Command("fit", tr("Show everything"), fit, "fit-to-screen-outline", "Ctrl+0"),
+        Command(
+            "depth",
+            tr("3-D view"),
+            workspace.toggle_depth,
+            "rotate-3d-variant",
+            "Ctrl+Shift+D",
+            needs="depth",
+            checked=lambda: len(workspace.axes) == 3,
+        ),
+        Command(
+            "directions",
+            tr("Directions of the features"),
+            lambda: workspace.set_view(directions=not workspace.view.directions),
+            "arrow-top-right-bottom-left",
+            needs="components",
+            checked=lambda: workspace.view.directions,
+        ),
         SEPARATOR,
         part("left_panel", tr("Settings panel"), "dock-left", "F9", needs="nothing"),
         part("right_panel", tr("Results panel"), "dock-right", "Shift+F9"),

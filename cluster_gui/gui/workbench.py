@@ -13,6 +13,7 @@ from cluster_gui.gui.pages.charts import TreePage
 from cluster_gui.gui.pages.compare import ClassesPage, TwoRunsPage
 from cluster_gui.gui.pages.evidence import ChoiceOfKPage, SensitivityPage
 from cluster_gui.gui.pages.gallery import GalleryPage, SuggestionsPage
+from cluster_gui.gui.pages.kinds import CurvesPage, OrderedMatrixPage
 from cluster_gui.gui.pages.page import Page, PageGroup, keep_tab, offer_tabs
 from cluster_gui.gui.pages.plot import PlotPage
 from cluster_gui.gui.pages.profiles import AnovaPage, CentersPage, HeatMapPage, MatrixPage, VariablesPage
@@ -37,7 +38,7 @@ class Workbench(QSplitter):
     def __init__(self, workspace: Workspace, actions: Actions, open_sheet: Callable[[str], None]) -> None:
         super().__init__(handleWidth=1, childrenCollapsible=False)
         self._workspace = workspace
-        self.data, self.algorithm = DataPanel(workspace, open_sheet), AlgorithmPanel(workspace)
+        self.data, self.algorithm = DataPanel(workspace, actions, open_sheet), AlgorithmPanel(workspace)
         self.left_panel = holding(
             column(side_panel(self.data, self.algorithm), self.algorithm.footer, spacing=0)
         )
@@ -105,6 +106,8 @@ class Workbench(QSplitter):
         return [
             self.plot_page,
             TreePage(workspace),
+            OrderedMatrixPage(workspace),
+            CurvesPage(workspace),
             PageGroup(workspace, Text("Profiles"), [*profiles, VariablesPage(workspace)]),
             PageGroup(workspace, Text("Quality"), [page(workspace) for page in quality]),
             PageGroup(workspace, Text("Compare"), compared),

@@ -16,7 +16,7 @@ from cluster_gui.core.marks import Mark
 from cluster_gui.core.parameters import Choice, Number, Parameter, Purpose
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset, Distance
-from cluster_gui.data.distances import DISTANCES, find_distance
+from cluster_gui.data.distances import DISTANCES, find_distance, misfit
 from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.centers.seeding import RANDOM_INITS
 from cluster_gui.methods.equivalent import Equivalent

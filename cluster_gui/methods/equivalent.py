@@ -10,6 +10,7 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.python_source import call, keywords, literal
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.distances import DISTANCES
+from cluster_gui.kernels.distances import EARTH_RADIUS
 
 RANDOM_STARTS = Text(
     "scikit-learn draws other random starts, so where clusters overlap it may settle on another partition."

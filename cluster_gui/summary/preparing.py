@@ -7,6 +7,7 @@ from cluster_gui.core.table import Measure, Role
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.lexicons import Calendar, gaps_of
+from cluster_gui.data.matrices import Dissimilarity
 from cluster_gui.data.settings import (
     COMPONENTS,
     MISSING,
@@ -18,6 +19,7 @@ from cluster_gui.data.settings import (
     Preparation,
 )
 from cluster_gui.data.stages import Reduction
+from cluster_gui.kernels.distances import EARTH_RADIUS
 from cluster_gui.methods.captions import LISTED_ITEMS, cut_off
 
 _SCALINGS = {

@@ -18,6 +18,7 @@ from cluster_gui.core.sheet import Field, Sheet, listing, text_field
 from cluster_gui.core.table import Column, Role
 from cluster_gui.core.text import Text, format_number, show, tr
 from cluster_gui.data.lexicons import NO_CLASS, encode_classes
+from cluster_gui.data.sequences import is_sequence
 from cluster_gui.files.writing.report import Block, Listing, Paragraph, Picture
 from cluster_gui.methods.result import Result
 from cluster_gui.summary import sheets
@@ -27,7 +28,7 @@ from cluster_gui.summary.settings import settings_of
 Draw = Callable[[str], Iterable[Picture]]  # The chart with this id, if the result has it.
 
 MOST_FEATURES = 60
-_RESULT_CHARTS = "scatter", "dendrogram", "decision-graph", "profiles", "silhouette"
+_RESULT_CHARTS = "scatter", "dendrogram", "matrix", "decision-graph", "profiles", "silhouette"
 _MOST_CLUSTERS = 40
 _MOST_MEMBERS = 1500  # In all lists together.
 _MOST_STAGES = 200
@@ -91,7 +92,9 @@ def describe_clusters(named: NamedResult, draw: Draw) -> Iterator[Block]:
         yield replace(anova, excerpt=anova.lines[:MOST_FEATURES])
         yield Paragraph(str(sheets.DESCRIPTIVE), note=True)
         yield from cut_short(len(profiles.features))
-    for chart in _RESULT_CHARTS:
+    for chart in (
+        (*_RESULT_CHARTS, "curves") if is_sequence(material.named.result.data.table) else _RESULT_CHARTS
+    ):
         yield from draw(chart)
     if not result.algorithm.name_for(
         Purpose.CLUSTER_COUNT

@@ -7,7 +7,6 @@ import numpy as np
 from cluster_gui.core.arrays import as_floats
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.sheet import Sheet, number_field, text_field
-from cluster_gui.core.table import Role
 from cluster_gui.core.text import show, tr
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.files.writing.report import Block, Heading, Paragraph, Picture

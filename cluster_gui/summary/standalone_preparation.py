@@ -9,8 +9,11 @@ from cluster_gui.core.python_source import listed, literal
 from cluster_gui.core.table import Column, Measure, Role
 from cluster_gui.data.conditions import Condition
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.matrices import Dissimilarity
 from cluster_gui.data.preparation import choose_rows
+from cluster_gui.data.sphere import Sphere
 from cluster_gui.data.stages import Filling
+from cluster_gui.kernels.distances import EARTH_RADIUS
 
 _SCALED = {
     "zscore": ("X.mean()", "X.std(ddof=0)"),
@@ -86,6 +89,7 @@ def preparation_lines(data: Dataset) -> list[str]:
         ]
     return lines
 
+
 def _matrix_lines(data: Dataset) -> list[str]:
     lines = [listed("features", list(data.features))]
     if len(data) < len(data.table):
@@ -96,7 +100,9 @@ def _matrix_lines(data: Dataset) -> list[str]:
         lines.append("X[X < 0] = np.nan")
     lines.append("X = (np.fmin(X, X.T) + np.fmax(X, X.T)) / 2")
     if likeness:
-        lines.append(f"X = ({literal(likeness.diagonal)} - {'np.abs(X)' if likeness.unsigned else 'X'}).clip(0)")
+        lines.append(
+            f"X = ({literal(likeness.diagonal)} - {'np.abs(X)' if likeness.unsigned else 'X'}).clip(0)"
+        )
     return [*lines, "np.fill_diagonal(X, 0)"]
 
 

@@ -12,6 +12,7 @@ from cluster_gui.core.dates import is_date
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Column, Edits, Measure, Role, Table
 from cluster_gui.core.text import tr
+from cluster_gui.data.matrices import own_columns
 from cluster_gui.data.preparation import prepare
 from cluster_gui.data.settings import Preparation
 

@@ -17,6 +17,7 @@ from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_table
 from cluster_gui.workspace.document import Document
+from cluster_gui.workspace.made_tables import city_distances, daily_loads, fishing_boats
 
 _SAMPLES = RESOURCES / "samples"
 _COURSE = Text("A classic example of pattern recognition courses.")
@@ -48,6 +49,11 @@ def example_groups() -> dict[Text, list[Example]]:
         Text("Real data"): [
             _real(Text("Iris"), "iris.csv", iris, "none", "kmeans"),
             _real(Text("Wine"), "wine.csv", wine, "zscore", "agglomerative"),
+        ],
+        Text("Other kinds of data"): [
+            _made(Text("Distance matrix: ten cities"), city_distances, "agglomerative", k=4),
+            _made(Text("Places: boats across 180°"), fishing_boats, "dbscan", eps=20),
+            _made(Text("Curves: a day of electricity use"), daily_loads, "kmeans", k=3),
         ],
         Text("Where methods win and fail"): [
             _shape(Text("Blobs: k-means wins"), "blobs", 600, "kmeans", k=4),
@@ -94,6 +100,10 @@ def _real(name: Text, file: str, credit: Text, scale: str, algorithm: str) -> Ex
         return Document(table, Preparation(scale), find_algorithm(algorithm)().with_values(k=3))
 
     return Example(name, load)
+
+
+def _made(name: Text, make: Callable[[], Table], algorithm: str, **values: Any) -> Example:
+    return Example(name, lambda: Document(make(), algorithm=find_algorithm(algorithm)(**values)))
 
 
 def _shape(

@@ -12,8 +12,10 @@ from cluster_gui.analysis.scores import Scorer, score_result
 from cluster_gui.analysis.suggestions import suggestions
 from cluster_gui.core.parameters import Choice, Purpose
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.embedding import EMBEDDINGS
 from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.drawing import raster, tree_layout
+from cluster_gui.kernels.drawing.strands import paint_strands
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.driver import run
 from cluster_gui.workspace.document import DEFAULT_ALGORITHM
@@ -42,6 +44,7 @@ def rehearse() -> None:
     small, first = _blobs(40, 2), find_algorithm(DEFAULT_ALGORITHM)()
     result = run(first, small)
     _draw_points()
+    paint_strands(np.arange(2.0), np.eye(2), np.ones((2, 4)), 1.0, raster.Viewport(0.0, 1.0, 4.0, 4.0, 4, 4))
     score_result(result)
     parameter_curves(result)
     for kind in all_algorithms():
@@ -59,6 +62,9 @@ def rehearse() -> None:
     for variant in _variants():
         run(variant, small)
     suggestions(small)
+    for embedding in EMBEDDINGS.values():
+        embedding().places(small.geometry, 2)
+    _draw_deep_points()
     _measure_pairwise(small)
 
 
@@ -85,10 +91,16 @@ def _blobs(rows: int, columns: int) -> Dataset:
 
 def _draw_points() -> None:
     places, colors = np.zeros(2), np.zeros(256, np.int64)
-    cells = raster.count_points(
-        places, places, np.zeros(2, np.uint8), raster.Viewport(0.0, 0.0, 1.0, 1.0, 2, 2)
-    )
+    codes, viewport = np.zeros(2, np.uint8), raster.Viewport(0.0, 0.0, 1.0, 1.0, 2, 2)
+    cells = raster.count_points(places, places, codes, viewport)
     raster.merge_counts(cells, cells)
     raster.paint_rules(
         places, places, places, colors, 1, raster.paint_points(cells, colors, 2.0, shaded=True)
     )
+
+
+def _draw_deep_points() -> None:
+    places, viewport = np.zeros(2), raster.Viewport(0.0, 0.0, 1.0, 1.0, 2, 2)
+    cells, far_first = raster.count_deep_points(places, places, places, np.zeros(2, np.uint8), viewport)
+    raster.paint_points(cells, np.zeros(256, np.int64), 2.0, True, far_first)
+    raster.merge_deep(cells, cells)

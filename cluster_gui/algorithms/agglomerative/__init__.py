@@ -10,7 +10,7 @@ import numpy as np
 
 from cluster_gui.algorithms.agglomerative.by_search import compared
 from cluster_gui.algorithms.agglomerative.kernels import Agglomeration, matrix_size
-from cluster_gui.algorithms.agglomerative.linkages import LINKAGES
+from cluster_gui.algorithms.agglomerative.linkages import EUCLIDEAN_ONLY, LINKAGES
 from cluster_gui.algorithms.agglomerative.story import batch_scene, merge_scene, singletons_scene
 from cluster_gui.core.arrays import Floats, sample_rows
 from cluster_gui.core.parameters import Choice, Purpose

@@ -5,10 +5,13 @@ import re
 import numpy as np
 
 from cluster_gui.algorithms.agglomerative.kernels import Agglomeration
+from cluster_gui.algorithms.agglomerative.linkages import EUCLIDEAN_ONLY
 from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.marks import Highlight, Links
+from cluster_gui.core.memo import once_per_object
 from cluster_gui.core.text import Text
-from cluster_gui.data.dataset import TABLE_ROWS, Dataset
+from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
+from cluster_gui.data.matrices import Dissimilarity
 from cluster_gui.kernels.merges import first_rows_after, least_cell, steady_labels
 from cluster_gui.methods.captions import join, name_members
 from cluster_gui.methods.steps import Scene, StepTable, unread
@@ -100,7 +103,9 @@ def _measured_ends(linkage: str, data: Dataset, one: Ints, other: Ints) -> tuple
     return these[[this]], those[[that]]
 
 
-def _update_rule(linkage: str, union: str, a: str, b: str, a_size: int, b_size: int, *, similar: bool) -> Text:
+def _update_rule(
+    linkage: str, union: str, a: str, b: str, a_size: int, b_size: int, *, similar: bool
+) -> Text:
     """The formula of Lance and Williams, with this merge's names and sizes."""
     letter, nearest, farthest = ("S", "max", "min") if similar else ("D", "min", "max")
     new = f"{letter}(K, {union})"

@@ -5,10 +5,20 @@ from functools import partial
 
 import numpy as np
 
+from cluster_gui.charts.figure import Figure, Frame
 from cluster_gui.charts.ordered_matrix import OrderedMatrix, ordered_matrix
 from cluster_gui.charts.row_curves import RowCurves, row_curves
+from cluster_gui.core.arrays import Ints
+from cluster_gui.core.text import Text, tr
+from cluster_gui.data.sequences import is_sequence
+from cluster_gui.gui.canvas.view import GRAB_PIXELS, PlotView
+from cluster_gui.gui.pages.page import Page
 from cluster_gui.gui.widgets.controls import ElidedLabel, tool_button
 from cluster_gui.gui.widgets.layouts import column, row
+from cluster_gui.gui.widgets.lazy import LiveWidget
+from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.workspace import Workspace
 
 
 class _FigurePage(Page, LiveWidget):

@@ -7,8 +7,13 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QListView
 
+from cluster_gui.algorithms import all_algorithms
+from cluster_gui.charts.looks import font
+from cluster_gui.core.text import Text, tr
 from cluster_gui.gui.theme import theme
 from cluster_gui.gui.widgets.controls import Picker, plain_tip
+from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.workspace.document import Document
 
 _ID = Qt.ItemDataRole.UserRole
 
@@ -42,9 +47,11 @@ class AlgorithmPicker(Picker):
             for _, items in self._families:
                 for kind, item in items.items():
                     refusal = document.obstacle(kind)
-                    need = refusal and kind is not chosen and _need(kind, document)
+                    name = kind.about.name
+                    if refusal and kind is not chosen and document.table.layout.is_matrix:
+                        name = Text("{name} (needs coordinates)", name=name)
                     item.setEnabled(not refusal)
-                    item.setText(tr("{name} ({need})", name=kind.about.name, need=need) if need else str(kind.about.name))
+                    item.setText(str(name))
                     item.setToolTip(plain_tip(refusal or kind.about.summary))
             self.setCurrentIndex(self.findData(chosen.id()))
 
@@ -68,7 +75,9 @@ class AlgorithmPicker(Picker):
             if event.key() == Qt.Key.Key_Backspace:
                 self._search(self._typed[:-1])
                 return True
-            if (self._typed + _typed_by(event)).strip() != self._typed.strip() or (self._typed and event.text() == " "):
+            if (self._typed + _typed_by(event)).strip() != self._typed.strip() or (
+                self._typed and event.text() == " "
+            ):
                 self._search(self._typed + event.text())
                 return True
         return super().eventFilter(watched, event)
@@ -88,13 +97,6 @@ class AlgorithmPicker(Picker):
         self._prompt.setText(tr("Search: {typed}", typed=typed) if typed else tr("Type to search"))
         if typed and found:
             view.setCurrentIndex(self._model.index(min(found)[1], 0))
-
-
-def _need(kind: type[Algorithm], document: Document) -> Text:
-    """In two words; the tooltip has the whole reason."""
-    if document.table.layout.is_matrix:
-        return Text("needs coordinates")
-    return Text("not for this data")
 
 
 def _caption(text: str, ink: str, *, bold: bool) -> QStandardItem:

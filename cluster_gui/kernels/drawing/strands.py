@@ -14,7 +14,7 @@ _FAINTEST, _DENSEST = 0.25, 0.75  # The opacity of a lone curve, and of the thic
 
 
 def paint_strands(places: Floats, values: Floats, inks: Floats, thickness: float, port: Viewport) -> Pixels:
-    """`values` has a row for each of the rising `places`, and `inks` each curve's red, green, blue and weight."""
+    """`values` has a row for each of the rising `places`; `inks`, each curve's RGB and weight."""
     across = (places - port.left) * port.x_zoom
     weighted = inks * inks[:, 3:]
     weighted[:, 3] = inks[:, 3]

@@ -13,13 +13,14 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice, Parameter
 from cluster_gui.core.table import Column, Edits, Layout, Measure, ReadOptions, Role, Source, Table
 from cluster_gui.data.conditions import OPERATORS, Condition
-from cluster_gui.data.projection import AxisKey
+from cluster_gui.data.projection import PLOTTED_EMBEDDINGS, AxisKey, EmbeddedAxis
 from cluster_gui.data.settings import (
     COMPONENTS,
     MISSING,
     PER_ROW,
     ROW_ORDER,
     SCALE,
+    SIGNED,
     TRANSFORM,
     Preparation,
     RowSet,
@@ -27,7 +28,7 @@ from cluster_gui.data.settings import (
 )
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.model import Extent, Size
-from cluster_gui.workspace.document import View
+from cluster_gui.workspace.document import Turn, View
 from cluster_gui.workspace.project.archive import Reader, Writer
 from cluster_gui.workspace.project.arrays import Arrays
 from cluster_gui.workspace.project.messages import dump_message, load_message
@@ -162,18 +163,27 @@ def _settings(
 
 
 def dump_view(view: View) -> Json:
-    return {"x": view.x, "y": view.y, "color": view.color, "regions": view.regions}
+    return asdict(view)
 
 
 def load_view(node: Node) -> View:
     def axis(key: Node) -> AxisKey:
+        if isinstance(key.value, dict):
+            return EmbeddedAxis(key["method"].one_of(PLOTTED_EMBEDDINGS), key["number"].integer(1, 3))
         return key.text() if isinstance(key.value, str) else key.integer()
+
+    def turn(angles: Node) -> Turn:
+        angles.require(len(angles.each()) == 2)
+        return Turn(0.0, 0.0).by(*(angle.finite() for angle in angles.each()))
 
     return View(
         node["x"].optional(axis),
         node["y"].optional(axis),
         node["color"].optional(Node.text),
         bool(node["regions"].optional(Node.flag)),
+        node["z"].optional(axis),
+        node["turn"].optional(turn) or Turn(),
+        bool(node["directions"].optional(Node.flag)),
     )
 
 
