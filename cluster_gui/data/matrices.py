@@ -9,10 +9,9 @@ from cluster_gui.core.arrays import Flags, Floats, Ints, as_floats
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.memo import once_per_object
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.table import Column, Layout, Role, Table
+from cluster_gui.core.table import Column, Layout, Measure, Role, Table
 from cluster_gui.core.text import Text, format_number, tr
 from cluster_gui.data.encoding import Encoding
-from cluster_gui.data.pairwise import Measure
 from cluster_gui.data.stages import Stage
 
 _ROUNDING = 1e-6  # Of the greatest value. Programs that work in single precision leave this much.

@@ -92,9 +92,7 @@ def describe_clusters(named: NamedResult, draw: Draw) -> Iterator[Block]:
         yield replace(anova, excerpt=anova.lines[:MOST_FEATURES])
         yield Paragraph(str(sheets.DESCRIPTIVE), note=True)
         yield from cut_short(len(profiles.features))
-    for chart in (
-        (*_RESULT_CHARTS, "curves") if is_sequence(material.named.result.data.table) else _RESULT_CHARTS
-    ):
+    for chart in (*_RESULT_CHARTS, "curves") if is_sequence(result.data.table) else _RESULT_CHARTS:
         yield from draw(chart)
     if not result.algorithm.name_for(
         Purpose.CLUSTER_COUNT

@@ -5,6 +5,7 @@ import runpy
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
+from scipy.optimize import linear_sum_assignment
 
 from cluster_gui import cluster
 from cluster_gui.gui.dialogs.memberships import MembershipDialog
@@ -19,6 +20,7 @@ from tests.support import groups
 @pytest.fixture
 def author(user):
     user.paste(pd.DataFrame(POINTS, columns=FEATURES).to_csv(index=False))
+    user.workspace.change(user.workspace.document.with_preparation(scale="none"))
     user.use("agglomerative", k=5)
     return user
 
@@ -62,10 +64,7 @@ def test_memberships_and_the_standalone_script_are_saved(author, name_file):
     author.key(dialog.greatest, Qt.Key.Key_Return)
     written = pd.read_csv(saved)
     assert list(written) == [*FEATURES, "CLU2_1", "CLU3_1", "CLU4_1"]
-    scale = author.workspace.document.preparation.scale
-    assert (written["CLU4_1"] - 1).tolist() == cluster(
-        POINTS, "agglomerative", k=4, scale=scale
-    ).labels.tolist()
+    assert (written["CLU4_1"] - 1).tolist() == cluster(POINTS, "agglomerative", k=4).labels.tolist()
     script = name_file("ward.py")
     author.press("export_sklearn")
     assert sorted(groups(runpy.run_path(str(script))["labels"])) == sorted(groups(author.result.labels))
@@ -84,7 +83,18 @@ def test_a_reports_sections_are_ticked_and_remembered(author, name_file):
     author.key(dialog.boxes[find_sections("stability")[0]], Qt.Key.Key_Space)
     author.click(dialog.save)
     page = saved.read_text("utf-8")
-    assert "Stability of each cluster" in page and "Number of clusters" not in page
+    assert "Stability of each cluster" in page and "Choice of k" not in page
     dialog = opened(author, "export_report", ReportDialog)
     assert ticked() == ["stability"]
     dialog.reject()
+
+
+def test_a_line_of_the_sensitivity_shows_the_rows_that_move(author):
+    page = visit(author, "sensitivity")
+    line = cells(page.grid)["Changed to"].index("Single (nearest)")
+    author.click(page.grid.viewport(), page.grid.visualRect(page.grid.model().index(line, 1)).center())
+    author.click(page.select_button)
+    table = pd.crosstab(author.result.labels, cluster(POINTS, "agglomerative", k=5, linkage="single").labels)
+    staying = table.to_numpy()[linear_sum_assignment(table, maximize=True)].sum()
+    assert len(author.workspace.selection) == 60 - staying > 0
+    assert page.caption.text() == f"With Linkage = Single (nearest), {60 - staying} rows change cluster."

@@ -90,7 +90,7 @@ def test_given_centers_and_captions_are_in_degrees():
     result = cluster(places, "kmeans", centers=[[39.9, 116.4], [30.25, 120.16]])
     assert result.centers == pytest.approx(np.array([[39.91, 116.41], [30.255, 120.165]]), abs=1e-5)
     assert "Z1 = (39.9, 116.4), Z2 = (30.25, 120.16)" in str(record(result)[0].caption)
-    assert cluster(places, "kmedoids", k=4).centers[:, 0].tolist() == places["lat"]
+    assert sorted(cluster(places, "kmedoids", k=4).centers[:, 0]) == places["lat"]
 
 
 def test_the_great_circle_can_be_asked_for_and_left():
