@@ -73,7 +73,7 @@ class OrderedMatrix(Figure):
         inks = _inks(shares)
         for (row, column), share in np.ndenumerate(shares):
             cell = self._cells(frame, row, column)
-            painter.fillRect(cell.adjusted(0.5, 0.5, -0.5, -0.5), color(inks[row, column]))
+            painter.fillRect(cell.adjusted(0.5, 0.5, -0.5, -0.5), color(int(inks[row, column])))
             if has_room:
                 ink = "#ffffff" if share < _DARK_UNTIL else "#1c2128"
                 draw_text(painter, style, texts[column][row], cell.center(), ink=ink)

@@ -35,7 +35,12 @@ _FADED_WEIGHT = 0.3
 _SELECTED_WEIGHT = 8.0
 _FEW_CURVES = 30  # Up to here each is drawn at the greatest opacity.
 _OPACITIES = (0.12, 0.55)
-_DASHES = ([], [4, 1.5], [1, 1], [5, 1.5, 1, 1.5])  # In print, so that the means differ without color too.
+_DASHES: tuple[list[float], ...] = (
+    [],
+    [4, 1.5],
+    [1, 1],
+    [5, 1.5, 1, 1.5],
+)  # In print, so that the means differ without color too.
 
 
 class _Curves(NamedTuple):

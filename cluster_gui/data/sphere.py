@@ -87,5 +87,5 @@ def _cut(longitudes: Floats, least: float) -> float:
     gaps = np.diff(taken, prepend=taken[-1] - _SLICES)
     widest = int(gaps.argmax())
     if gaps[widest] <= 2 * gaps[0]:
-        return least + width * (taken[0] - (gaps[0] - 1) / 2) - 1e-9
-    return least + width * (taken[widest] - (gaps[widest] - 1) / 2)
+        return float(least + width * (taken[0] - (gaps[0] - 1) / 2) - 1e-9)
+    return float(least + width * (taken[widest] - (gaps[widest] - 1) / 2))

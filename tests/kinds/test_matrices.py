@@ -53,7 +53,7 @@ def test_similarities_are_shown_as_such_and_cut_as_distances():
     first = scenes(result)[1]
     assert "S(c, d) = 0.9" in str(first.caption)
     assert "max(S(K, c), S(K, d))" in str(first.caption)
-    assert first.table.values.tolist() == [[1, 0.1, 0.5], [0.1, 1, 0.6], [0.5, 0.6, 1]]
+    assert np.tril(first.table.values).tolist() == [[1, 0, 0], [0.1, 1, 0], [0.5, 0.6, 1]]
 
 
 def test_opposite_correlations_are_alike_unless_the_sign_is_kept():

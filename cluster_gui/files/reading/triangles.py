@@ -137,7 +137,8 @@ def _beginnings(rows: Sequence[Row], header: bool | None) -> Iterator[tuple[int,
         is_worded = Kind.WORD in map(kind_of, first)
         are_named = any(_is_word(row[0]) for row in others[:2])
         if header is not False and len(first) > 1:
-            if are_named or _are_numbered(others, first):
+            is_heading = any(map(_is_word, first[1:])) or not is_worded
+            if is_heading if are_named else _are_numbered(others, first):
                 yield top, True, True
             if not are_named and (is_worded or header or _counts(first)):
                 yield top, True, False

@@ -1,5 +1,6 @@
 """The algorithm list, and a form built from the chosen algorithm's declaration."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -74,7 +75,7 @@ class AlgorithmPanel(LazyWidget):
         if type(self.workspace.document.algorithm) is not self._kind:  # It is hidden, and behind.
             return
         clustering = self.workspace.clustering
-        estimates = clustering.result.model.estimates if clustering else {}
+        estimates: Mapping[str, object] = clustering.result.model.estimates if clustering else {}
         algorithm = self.workspace.document.algorithm
         usual = usual_distance(self.workspace.table)
         estimates = {**estimates, **algorithm.usual_choices(usual)}

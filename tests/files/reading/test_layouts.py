@@ -87,6 +87,13 @@ def test_four_points_on_a_line(text):
     assert np.array_equal(square_of(table), np.abs(np.subtract.outer(range(4), range(4))))
 
 
+def test_named_rows_need_no_header():
+    matrix = distances(6)
+    for form in FORMS:
+        table = read_text(typed(matrix, list("ABCDEF"), *form).partition("\n")[2])
+        assert np.array_equal(square_of(table), matrix), form
+
+
 def test_three_objects_need_names_that_agree():
     assert read_text(",A,B,C\nA,0,2,3\nB,2,0,4\nC,3,4,0").layout == "distances"
     assert read_text("0,2,3\n2,0,4\n3,4,0").layout == "points"
