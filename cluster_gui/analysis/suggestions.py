@@ -112,6 +112,8 @@ class _Search:
             kmeans = self._try("kprototypes", [{"k": k} for k in tried], 0.55, 0.55) + kmeans
         covariance = "full" if len(data.axes) <= _MOST_FULL_COVARIANCE_COLUMNS else "diag"
         tried = [k for k in sorted({2, 3, 4, *_best_counts(kmeans + ward + peaks, 2)}) if k <= most]
+        if data.encoding.coding.counts:
+            tried = []  # A Gaussian collapses onto one value of a category.
         mixtures = self._try(
             "gaussian_mixture", [{"k": k, "covariance": covariance} for k in tried], 0.55, 0.7
         )

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from cluster_gui.charts.drawing import color, draw_text, metrics, pen
 from cluster_gui.charts.figure import Axis, Figure, Frame, LegendEntry, Limits, Style
-from cluster_gui.core.arrays import NOISE, Floats, Ints, as_ints
+from cluster_gui.core.arrays import NOISE, Floats, Ints, as_ints, sample_rows
 from cluster_gui.core.text import Text, format_number
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.matrices import Dissimilarity
@@ -23,6 +23,9 @@ _MOST_OUTLINES = 200
 # From the nearest pair to the farthest. It is gray enough for any cluster's color to stand out on it.
 _INKS = np.array([(0x1F, 0x2A, 0x44), (0x5B, 0x6F, 0x94), (0xB9, 0xC4, 0xD8), (0xF7, 0xF8, 0xFB)])
 _DARK_UNTIL = 0.45
+
+_SHADED_SHARE = 0.97  # Of the distances. An outlier must not leave all the others one shade.
+_SAMPLED_ROWS = 500
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -43,7 +46,7 @@ class OrderedMatrix(Figure):
         down = count - 1 - np.floor(port.top + (np.arange(port.height) + 0.5) / port.y_zoom + 0.5)
         columns, rows = (self.order[as_ints(places.clip(0, count - 1))] for places in (across, down))
         inks = _inks(np.linspace(0, 1, 256)).astype(np.uint32) | np.uint32(0xFF000000)
-        pixels = inks[as_ints(self.data.geometry.between(rows, columns) / self.farthest * 255)]
+        pixels = inks[as_ints((self.data.geometry.between(rows, columns) / self.farthest).clip(0, 1) * 255)]
         pixels[(down < 0) | (down >= count)] = 0
         pixels[:, (across < 0) | (across >= count)] = 0
         return pixels
@@ -54,11 +57,12 @@ class OrderedMatrix(Figure):
         width = frame.style.scale * 2.5
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for start, stop, ink in self.blocks:
-            painter.setPen(pen(ink, width))
-            block = self._cells(frame, start, start).united(self._cells(frame, stop - 1, stop - 1))
-            painter.drawRect(block.adjusted(width / 2, width / 2, -width / 2, -width / 2))
+            block = self._cell(frame, start, start).united(self._cell(frame, stop - 1, stop - 1))
+            for stroke in pen(frame.style.theme.surface, 1.8 * width), pen(ink, width):
+                painter.setPen(stroke)
+                painter.drawRect(block.adjusted(width / 2, width / 2, -width / 2, -width / 2))
 
-    def _cells(self, frame: Frame, row: int, column: int) -> QRectF:
+    def _cell(self, frame: Frame, row: int, column: int) -> QRectF:
         level = len(self.order) - 1 - row
         return QRectF(frame.point(column - 0.5, level + 0.5), frame.point(column + 0.5, level - 0.5))
 
@@ -72,7 +76,7 @@ class OrderedMatrix(Figure):
         has_room = widest + 4 < frame.x_zoom and frame.y_zoom > style.font_pixels + 2
         inks = _inks(shares)
         for (row, column), share in np.ndenumerate(shares):
-            cell = self._cells(frame, row, column)
+            cell = self._cell(frame, row, column)
             painter.fillRect(cell.adjusted(0.5, 0.5, -0.5, -0.5), color(int(inks[row, column])))
             if has_room:
                 ink = "#ffffff" if share < _DARK_UNTIL else "#1c2128"
@@ -103,7 +107,9 @@ def ordered_matrix(clustering: Clustering) -> OrderedMatrix | None:
         for start, stop in pairwise([*starts, count])
         if labels[start] != NOISE
     ]
-    farthest, likeness = float(data.points.max()) or 1.0, data.encoding.stage(Dissimilarity)
+    sample = data.points[sample_rows(count, _SAMPLED_ROWS)]
+    farthest = float(np.quantile(sample, _SHADED_SHARE, method="higher") or sample.max() or 1.0)
+    likeness = data.encoding.stage(Dissimilarity)
     shares = np.linspace(0, 1, 5)
     figures = likeness.undo(shares * farthest) if likeness else shares * farthest
     return OrderedMatrix(
@@ -129,8 +135,8 @@ def ordered_matrix(clustering: Clustering) -> OrderedMatrix | None:
 
 
 def _cluster_order(result: Result) -> Ints:
-    """That of the tree's leaves; else by cluster, its most central points first, and noise last."""
+    """That of the tree's leaves; else by cluster, along the map's first axis, and noise last."""
     if result.tree is not None and len(result.tree) and not result.noise_count:
         return lay_out(result.tree).leaves
     groups = np.where(result.labels == NOISE, result.cluster_count, result.labels)
-    return np.lexsort((result.data.geometry.distance_sums(groups)[0], groups))
+    return np.lexsort((result.data.geometry.points[:, 0], groups))

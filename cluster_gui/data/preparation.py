@@ -24,9 +24,10 @@ _USUAL_DISTANCES = {
 }
 
 
-def usual_distance(table: Table) -> str:
+def usual_distance(table: Table, preparation: Preparation) -> str:
     """The key in DISTANCES of the one that suits this kind of data."""
-    return _USUAL_DISTANCES.get(table.layout, "euclidean")
+    is_mixed = table.has_categories and not preparation.components
+    return _USUAL_DISTANCES.get(table.layout, "gower" if is_mixed else "euclidean")
 
 
 def prepare(table: Table, preparation: Preparation) -> Dataset:
@@ -56,7 +57,7 @@ def prepare(table: Table, preparation: Preparation) -> Dataset:
         data = Dataset(
             points, rows, table, encoding, preparation, gaps, remarks=(_PLACES,) if coordinates else ()
         )
-    data = replace(data, excluded=excluded, usual_distance=usual_distance(table))
+    data = replace(data, excluded=excluded, usual_distance=usual_distance(table, preparation))
     for column in table.having(Role.CLASS):
         classes, class_names = encode_classes(column)
         return replace(data, classes=classes[rows], class_names=class_names)
@@ -99,7 +100,7 @@ def _among(table: Table, rows: RowSet) -> Flags:
 
 
 def _usable_rows(features: Sequence[Column], chosen: Flags, missing: str) -> Ints:
-    complete = chosen.copy()
+    complete, has_any = chosen.copy(), np.zeros_like(chosen)
     for column in features if missing != "zero" else ():
         checkpoint()
         known = chosen & ~gaps_of(column)
@@ -107,6 +108,9 @@ def _usable_rows(features: Sequence[Column], chosen: Flags, missing: str) -> Int
             raise UserError(tr("Column “{name}” is empty, so it cannot be a feature.", name=column.name))
         if missing == "drop":
             complete &= known
+        has_any |= known
+    if missing == "keep":  # A row of gaps alone cannot be compared with any.
+        complete &= has_any
     if not complete.any():
         raise UserError(
             tr("Every row lacks some value. Fill the gaps, count them as zero, or choose fewer features.")

@@ -65,6 +65,8 @@ def preparation_lines(data: Dataset) -> list[str]:
     lines = [*_choosing_rows(data), listed("features", list(data.features))]
     if data.preparation.missing == "drop":
         lines.append("table = table.dropna(subset=features)")
+    elif data.preparation.missing == "keep":
+        lines.append('table = table.dropna(subset=features, how="all")')
     lines.append("X = table[features].copy()")
     if encoding.levels:
         lines += [

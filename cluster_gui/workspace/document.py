@@ -165,9 +165,13 @@ class Document:
             return changed
         return replace(changed, algorithm=changed.algorithm.without_data_units())
 
+    @property
+    def usual_distance(self) -> str:
+        return usual_distance(self.table, self.preparation)
+
     def obstacle(self, kind: type[Algorithm]) -> Text | None:
         """Why an algorithm cannot run on this kind of data, if it cannot."""
-        return kind().refusal(usual_distance(self.table))
+        return kind().refusal(self.usual_distance)
 
     def clusters_like(self, other: "Document") -> bool:
         return self.prepares_like(other) and self.algorithm == other.algorithm
@@ -177,7 +181,7 @@ class Document:
 
     @property
     def expected_seconds(self) -> float:
-        suited = self.algorithm.suited_to(usual_distance(self.table))
+        suited = self.algorithm.suited_to(self.usual_distance)
         return suited.cost(max(1, len(self.table)), max(1, len(_feature_names(self.table)))).seconds
 
     @property

@@ -18,6 +18,7 @@ from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_table
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.made_tables import city_distances, daily_loads, fishing_boats
+from cluster_gui.workspace.survey import commuting_survey
 
 _SAMPLES = RESOURCES / "samples"
 _COURSE = Text("A classic example of pattern recognition courses.")
@@ -54,6 +55,7 @@ def example_groups() -> dict[Text, list[Example]]:
             _made(Text("Distance matrix: ten cities"), city_distances, "agglomerative", k=4),
             _made(Text("Places: boats across 180°"), fishing_boats, "dbscan", eps=20),
             _made(Text("Curves: a day of electricity use"), daily_loads, "kmeans", k=3),
+            Example(Text("A survey: numbers and categories"), _survey),
         ],
         Text("Where methods win and fail"): [
             _shape(Text("Blobs: k-means wins"), "blobs", 600, "kmeans", k=4),
@@ -104,6 +106,10 @@ def _real(name: Text, file: str, credit: Text, scale: str, algorithm: str) -> Ex
 
 def _made(name: Text, make: Callable[[], Table], algorithm: str, **values: Any) -> Example:
     return Example(name, lambda: Document(make(), algorithm=find_algorithm(algorithm)(**values)))
+
+
+def _survey() -> Document:
+    return Document(commuting_survey(), Preparation("auto"), find_algorithm("kprototypes")().with_values(k=3))
 
 
 def _shape(

@@ -95,6 +95,14 @@ def test_many_unknowns_that_two_rows_explain():
     assert fewest_covering(unknown).tolist() == [7, 300]
 
 
+def test_an_outlier_does_not_use_up_an_estimated_cluster():
+    points = np.random.default_rng(0).normal(size=(100, 2))
+    points[:40, 0] += 12
+    points[-1] = 6, 22
+    result = cluster(squareform(pdist(points)), "agglomerative", layout="distances")
+    assert result.sizes.tolist() == [40, 59, 1]
+
+
 def test_a_stray_pair_is_named():
     result = cluster(read_text(TOWNS.replace("C,2,5", "C,2,6")), "agglomerative", linkage="complete")
     assert "B to C is 5, and back 6" in " ".join(result.notes)

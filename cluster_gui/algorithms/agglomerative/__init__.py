@@ -52,6 +52,8 @@ _LINKAGE = Choice(
     },
 )
 _STRAY_COST = 0.2
+
+_STRAY_SHARE = 0.03  # Of the rows. A smaller branch is a few strays, and no group.
 _FEW_CLUSTERS, _CLEAR_RISE = 12, 1.6  # Single linkage gives more clusters only for a split this much higher.
 
 
@@ -158,7 +160,16 @@ class Agglomerative(Hierarchy):
     def _estimate_k(self, data: Dataset, tree: Floats) -> int:
         if self._rule == "single":
             return _single_linkage_k(data, tree)
-        return super()._estimate_k(data, tree)
+        k = super()._estimate_k(data, tree)
+        return _with_strays(tree, k) if data.is_matrix else k
+
+
+def _with_strays(tree: Floats, groups: int) -> int:
+    """How many clusters it takes to part this many groups, as stray points leave the tree first."""
+    sizes = np.append(np.ones(len(tree) + 1), tree[:, SIZE])
+    smaller = sizes[tree[::-1][: 2 * groups + 1, [LEFT, RIGHT]].astype(np.int64)].min(axis=1)
+    real = np.flatnonzero(smaller >= _STRAY_SHARE * (len(tree) + 1))
+    return int(real[groups - 2]) + 2 if 2 <= groups <= len(real) + 1 else groups
 
 
 def _single_linkage_k(data: Dataset, tree: Floats) -> int:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.text import tr
 from cluster_gui.data.distances import DISTANCES, misfit
-from cluster_gui.data.preparation import usual_distance
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.panels.fields import AnyField, Binding, ChoiceField, PointsField, make_field
 from cluster_gui.gui.theme import icon, theme
@@ -77,7 +76,7 @@ class AlgorithmPanel(LazyWidget):
         clustering = self.workspace.clustering
         estimates: Mapping[str, object] = clustering.result.model.estimates if clustering else {}
         algorithm = self.workspace.document.algorithm
-        usual = usual_distance(self.workspace.table)
+        usual = self.workspace.document.usual_distance
         estimates = {**estimates, **algorithm.usual_choices(usual)}
         for name, value in algorithm.values().items():
             field = self.fields[name]

@@ -25,6 +25,7 @@ class AlgorithmPicker(Picker):
         super().__init__(tr("Algorithm"), picked)
         self.setMaxVisibleItems(40)
         self._typed = ""
+        self._subject: object = None
         self._model = QStandardItemModel(self)
         self._prompt = _caption("", theme().muted, bold=False)
         self._model.appendRow(self._prompt)
@@ -43,6 +44,10 @@ class AlgorithmPicker(Picker):
     def show_for(self, document: Document) -> None:
         """Name the document's algorithm, and gray those that cannot run on its data."""
         chosen = type(document.algorithm)
+        subject = chosen, document.usual_distance
+        if subject == self._subject and self.currentData() == chosen.id():
+            return
+        self._subject = subject
         with QSignalBlocker(self):
             for _, items in self._families:
                 for kind, item in items.items():
