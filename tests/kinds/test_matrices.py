@@ -98,7 +98,7 @@ def test_many_unknowns_that_two_rows_explain():
 def test_an_outlier_does_not_use_up_an_estimated_cluster():
     points = np.random.default_rng(0).normal(size=(100, 2))
     points[:40, 0] += 12
-    points[-1] = 6, 22
+    points[-1] = 6, 13
     result = cluster(squareform(pdist(points)), "agglomerative", layout="distances")
     assert result.sizes.tolist() == [40, 59, 1]
 

@@ -161,15 +161,14 @@ class Agglomerative(Hierarchy):
         if self._rule == "single":
             return _single_linkage_k(data, tree)
         k = super()._estimate_k(data, tree)
-        return _with_strays(tree, k) if data.is_matrix else k
+        return max(k, _past_strays(tree)) if k > 1 and data.is_matrix else k
 
 
-def _with_strays(tree: Floats, groups: int) -> int:
-    """How many clusters it takes to part this many groups, as stray points leave the tree first."""
+def _past_strays(tree: Floats) -> int:
+    """How many clusters it takes to part two groups, as a few stray points may leave the tree first."""
     sizes = np.append(np.ones(len(tree) + 1), tree[:, SIZE])
-    smaller = sizes[tree[::-1][: 2 * groups + 1, [LEFT, RIGHT]].astype(np.int64)].min(axis=1)
-    real = np.flatnonzero(smaller >= _STRAY_SHARE * (len(tree) + 1))
-    return int(real[groups - 2]) + 2 if 2 <= groups <= len(real) + 1 else groups
+    smaller = sizes[tree[::-1][:_FEW_CLUSTERS, [LEFT, RIGHT]].astype(np.int64)].min(axis=1)
+    return int(np.argmax(smaller >= _STRAY_SHARE * (len(tree) + 1))) + 2
 
 
 def _single_linkage_k(data: Dataset, tree: Floats) -> int:
