@@ -67,7 +67,7 @@ def test_the_tables_use_the_names_of_rows_and_clusters():
     assert means.header() == ["Feature", "Cluster 1", "North", "Overall mean"]
     assert rows(report, "Cluster means") == [["x", "0.5", "10", "6.2"], ["y", "0.25", "9", "5.5"]]
     assert rows(report, "against clusters") == [["a", "2", "1", "3"], ["b", "0", "2", "2"]]
-    assert [row[:2] for row in rows(report, "after scaling")[1:3]] == [["x2", "Bay"], ["x4", "Dale"]]
+    assert [row[0] for row in rows(report, "after scaling")[1:3]] == ["Bay", "Dale"]
     assert "1 row is left out" in prose(report)
     assert "z-scores" in prose(report)
 
@@ -195,6 +195,11 @@ def test_the_usual_report_justifies_k_only_as_far_as_the_evidence_goes(k, conclu
     assert conclusion in prose(report)
     assert "[2] Tibshirani" in prose(report) and "Stability" not in prose(report)
     assert [field.lit for field in sheet_of(report, "for each k").fields[1:-1]] == [{2}] * 6
+
+
+def test_a_k_that_was_not_compared_is_not_judged():
+    report = reported(clustered(blobs(45)[0], "agglomerative", height=0), chosen=find_sections("k"))
+    assert "The adopted k = 45 was not among the values compared." in prose(report)
 
 
 def test_the_further_sections_come_when_asked_for():
