@@ -20,7 +20,8 @@ CUBE_BOUNDS = Limits(-2.0, 2.0, -1.85, 1.65)  # Room for the box from any side, 
 _HALF_SIDES = np.array([1.0, 1.0, 0.8])
 _TURNED = -1  # The key of a direction on the screen.
 _POINTS_IN_A_PART = 100_000
-_SLANT_ROOM = 1.6  # Labels along a slanting edge need less of its length than along a level one.
+# Labels need less room along a slanting edge than along a level one, and a single one gives no scale.
+_SLANT_ROOMS = (1.6, 3.2)
 _SHORTEST_EDGE = 5  # In font sizes. An axis that is seen more nearly end on has no labels.
 
 
@@ -87,7 +88,10 @@ class Cube:
         """Each with its place along the edge, from -1 to 1."""
         middle, reach = self.middle[axis], self.reach[axis]
         declared = Axis(hidden=not self.plane.axes[axis].has_scale)
-        found = ticks(declared, middle - reach, middle + reach, length * _SLANT_ROOM, style, across=True)
+        for room in _SLANT_ROOMS:
+            found = ticks(declared, middle - reach, middle + reach, length * room, style, across=True)
+            if len(found) > 1:
+                break
         return [((value - middle) / reach, label) for value, label in found]
 
 

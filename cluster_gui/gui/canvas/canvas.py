@@ -189,11 +189,11 @@ class Canvas(PlotView):
         self._mouse = position
         if self._stroke:
             self._stroke.extend(position)
-        if self._stroke or self._workspace.tool in (Tool.SPRAY, Tool.ERASE):
+        if (self._stroke and self._stroke.has_preview) or self._workspace.tool in (Tool.SPRAY, Tool.ERASE):
             self.viewport().update()
 
     def _hold(self) -> None:
-        if self._stroke:
+        if self._stroke and self._stroke.has_preview:
             self._stroke.hold()
             self.viewport().update()
 

@@ -34,6 +34,7 @@ class Stroke:
     placement: Placement
     path: list[QPointF] = field(default_factory=list, kw_only=True)
     moves_given_points = False
+    has_preview = True
 
     def extend(self, position: QPointF) -> None:
         self.path.append(position)
@@ -219,6 +220,8 @@ class Placing(Stroke):
 
 class Turning(Stroke):
     """Turns a 3-D view as the mouse moves."""
+
+    has_preview = False
 
     def extend(self, position: QPointF) -> None:
         super().extend(position)
