@@ -15,7 +15,8 @@ from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.distances import find_distance
 from cluster_gui.data.keywords import DataKeywords, dataset_from, split_keywords
 from cluster_gui.data.lexicons import NO_CLASS, encode_classes
-from cluster_gui.files.memory import class_column
+from cluster_gui.data.normed import Normed
+from cluster_gui.files.memory import class_column, clean_points
 from cluster_gui.methods.common_parameters import METRIC, POWER, SEED, WINDOW
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
@@ -92,6 +93,8 @@ def embed(
     of_data, settings = split_keywords(keywords)
     embedding = find_embedding(str(method), **settings)
     dimensions, seed = embedding.checked_dimensions(dimensions), SEED.coerce("seed", seed)
+    if not of_data and metric is None and (clean := clean_points(points)) is not None:
+        return embedding.places(Normed(clean), dimensions, seed)  # A table of many columns is slow to make.
     data = dataset_from(points, of_data)
     if metric is not None or method != "pca":  # Components are of the points themselves, as in the plot.
         data = _measured(data, metric, p, window)

@@ -54,6 +54,10 @@ class Embedder:
         self._document = document
         self._recipes = recipes
 
+    def cancel(self) -> None:
+        self.worker.cancel()
+        self._moved()
+
     def way_back(self, view: View) -> View:
         """The view with the last axes that need no more work."""
         back = self._last_finished if _is_finished(self._document, self._last_finished) else View()

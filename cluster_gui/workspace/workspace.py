@@ -62,7 +62,7 @@ class Workspace(LiveDocument):
         self._selector = Worker(post)
         self._selected_ids = self.selection
         self._left_at: dict[object, tuple[Hashable, Algorithm]] = {}  # Each algorithm, and its units.
-        self.observe(Topic.DOCUMENT | Topic.VIEW, lambda: self.embedder.follow(self.document, self.view))
+        self.observe(Topic.DOCUMENT | Topic.VIEW, self._embed)
         self.observe(Topic.DOCUMENT | Topic.RESULT, self._load_player)
         self.observe(Topic.DOCUMENT | Topic.RESULT | Topic.VIEW | Topic.PINS, self._keep)
 
@@ -163,13 +163,17 @@ class Workspace(LiveDocument):
         self.remark = remark
         self.notify(Topic.REMARK)
 
+    def run(self) -> None:
+        super().run()
+        self._embed()
+
     def cancel(self) -> None:
         self.notify(Topic.CANCEL)
         self.loader.cancel()
         if self.embedder.worker.busy:
             self.view = self.embedder.way_back(self.view)
             self.notify(Topic.VIEW)
-            self.embedder.worker.cancel()
+            self.embedder.cancel()  # Even the usual axes may be those of an embedding.
         super().cancel()
         self.player.stop()
 
@@ -200,6 +204,9 @@ class Workspace(LiveDocument):
         if self.tool is Tool.CENTERS and type(self.document.algorithm) is not type(before.algorithm):
             self.set_tool(Tool.MOVE)
         super()._follow(before)
+
+    def _embed(self) -> None:
+        self.embedder.follow(self.document, self.view)
 
     def _load_player(self) -> None:
         self.player.load(self.clustering, may_record=not self.dragging)

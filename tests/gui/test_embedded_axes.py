@@ -110,6 +110,8 @@ def test_the_picture_follows_the_points_and_the_distance_alone(user, page, desce
     user.set("linkage", "average")
     user.set("metric", "manhattan")
     assert str(user.canvas.figure.x_axis.title) == "t-SNE 1 (Manhattan)"
+    user.press("suggest")
+    user.bench.turn_to(page)
     user.press("erase")
     gone = shown(user.canvas)[7]
     user.drag(user.canvas, gone)

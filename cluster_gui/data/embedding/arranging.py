@@ -13,6 +13,7 @@ from cluster_gui.data.embedding.graph import Singles
 from cluster_gui.data.embedding.method import Embedding, Watcher
 from cluster_gui.data.geometry import Geometry, Search
 from cluster_gui.data.normed import Normed
+from cluster_gui.kernels.parallel import one_blas_thread
 
 MOST_ARRANGED = 100_000  # Exact neighbors take time with the square of the points.
 _JITTER = 0.01  # Of the spread. It parts points that start together, and fills axes that the data lacks.
@@ -44,7 +45,8 @@ class NeighborEmbedding(Embedding):
         arranged = different if len(chosen) == len(different) else different.take(chosen)
         share = len(chosen) / len(different)
         places = np.full((len(different), dimensions), np.nan)
-        start = _starting_places(arranged.points, dimensions, random)
+        with one_blas_thread():  # The rounds would magnify a change in the last digit.
+            start = _starting_places(arranged.points, dimensions, random)
         places[chosen] = start[:, :dimensions]
         if watch:
             watch(places[distinct.groups])

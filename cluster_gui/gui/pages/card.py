@@ -16,7 +16,7 @@ from cluster_gui.gui.widgets.controls import hint_label, label, plain_tip, show_
 from cluster_gui.gui.widgets.layouts import STRETCH, column
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.workspace.alternatives import Alternative
-from cluster_gui.workspace.document import View
+from cluster_gui.workspace.document import Document, View
 from cluster_gui.workspace.runs import count_facts, short_name
 
 _PICTURE_HEIGHT = 100
@@ -30,11 +30,13 @@ class Thumbnail(NamedTuple):
     slots: Ints
 
 
-def thumbnail(alternative: Alternative, view: View) -> Thumbnail | None:
+def thumbnail(alternative: Alternative, document: Document, view: View) -> Thumbnail | None:
     """A sample of the clustered points, as the view plots them. For workers."""
     if alternative.clustering is None:
         return None
-    result, plane = alternative.clustering.result, alternative.document.plane(view)
+    # An embedding is costly, so every card shares the one on show.
+    plane = (document if document.recipes(view) else alternative.document).plane(view)
+    result = alternative.clustering.result
     sample = sample_rows(len(result.rows), _MOST_POINTS)
     places = np.column_stack([axis.values[result.rows[sample]] for axis in (plane.x, plane.y)])
     plotted = np.isfinite(places).all(axis=1)

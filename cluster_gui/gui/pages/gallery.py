@@ -116,7 +116,7 @@ class SuggestionsPage(_CardPage):
 
     def begin(self, document: Document, view: View) -> None:
         suggest = partial(suggested_alternatives, document, self.workspace.latest)
-        self.compute(lambda: [(each, thumbnail(each, view)) for each in suggest()], self._show)
+        self.compute(lambda: [(each, thumbnail(each, document, view)) for each in suggest()], self._show)
 
     def _show(self, found: list[tuple[Alternative, Thumbnail | None]]) -> None:
         self.lay_cards(
@@ -185,13 +185,14 @@ class GalleryPage(_CardPage):
             return
         (document, view), earlier, done = self._subject, self._earlier, 1 - len(waiting) / len(self.cards)
         card = min(waiting, key=lambda card: replace(document, algorithm=card.algorithm).expected_seconds)
-        document, share = replace(document, algorithm=card.algorithm), 1 / len(self.cards)
+        shown, share = document, 1 / len(self.cards)
+        document = replace(shown, algorithm=card.algorithm)
 
         def work() -> tuple[Alternative, Thumbnail | None]:
             checkpoint(done)
             with portion(done, done + share):
                 alternative = gallery_alternative(document, earlier)
-            return alternative, thumbnail(alternative, view)
+            return alternative, thumbnail(alternative, shown, view)
 
         self.worker.start(work, lambda found: self._take(card, *found))
 
