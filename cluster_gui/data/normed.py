@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats
+from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats, as_ints
 from cluster_gui.core.marks import Circles, Mark
 from cluster_gui.data.geometry import Geometry, Search
-from cluster_gui.data.searches import TreeSearch
+from cluster_gui.data.searches import PairSearch, TreeSearch
 from cluster_gui.kernels import all_pairs
 from cluster_gui.kernels.centers.assignment import nearest_centers
 from cluster_gui.kernels.centers.farthest_first import FarthestFirst, Traversal
@@ -17,8 +18,14 @@ from cluster_gui.kernels.centers.sequential import Pass, SequentialPass
 from cluster_gui.kernels.distances import EUCLIDEAN, Norm, Space, distance_table, reach, to_distance
 from cluster_gui.kernels.distinct import Distinct, distinct_rows
 from cluster_gui.kernels.labels import cluster_means
+from cluster_gui.kernels.pairs.products import ProductPairs, bulk_cost, products_pay
+from cluster_gui.kernels.pairs.spanning import PairSpanningTree
+from cluster_gui.kernels.pairs.sums import cross_table, pair_extremes, pair_sums, pair_sums_to, pair_table
+from cluster_gui.kernels.search.choice import prefers_products
 from cluster_gui.kernels.search.spanning_tree import SpanningTree
 from cluster_gui.kernels.search.tree_edges import KDSpanningTree
+
+_FEW_ROWS = 32  # Distances from no more than these are not worth a matrix product.
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,11 +74,15 @@ class Normed(Geometry):
         return replace(self, mapped=self.points[points])
 
     def between(self, these: Ints | list[int], those: Ints | None = None) -> Floats:
+        if len(these) > _FEW_ROWS and self._products:
+            return cross_table(
+                self._products, as_ints(these), np.arange(len(self)) if those is None else those
+            )
         others = self.points if those is None else self.points[those]
         return distance_table(self.points[these], others, self.norm)
 
     def table(self) -> Floats:
-        return all_pairs.full_table(self.points, self.norm)
+        return pair_table(self._products) if self._products else all_pairs.full_table(self.points, self.norm)
 
     def space(self) -> Space:
         return Space(self.points, self.norm)
@@ -95,10 +106,15 @@ class Normed(Geometry):
         return nearest, distances
 
     def search(self) -> Search:
+        if prefers_products(self.points, self.norm):
+            return PairSearch(ProductPairs(self.points, self.norm))
         return TreeSearch(self.points, self.norm)
 
     def spanning_tree(self, distinct: Distinct, min_samples: int) -> SpanningTree:
-        return KDSpanningTree(self.points, distinct, min_samples, self.norm)
+        points = self.points if len(distinct.firsts) == len(self) else self.points[distinct.firsts]
+        if prefers_products(points, self.norm):
+            return PairSpanningTree(ProductPairs(points, self.norm), distinct, min_samples)
+        return KDSpanningTree(points, distinct, min_samples, self.norm)
 
     def farthest_first(self, first: int) -> Traversal:
         return FarthestFirst(self.points, self.norm, first)
@@ -107,20 +123,32 @@ class Normed(Geometry):
         return SequentialPass(self.points, self.norm, threshold, first)
 
     def distance_sums(self, labels: Ints) -> tuple[Floats, Floats]:
+        if self._products:
+            return pair_sums(self._products, labels)
         return all_pairs.distance_sums(all_pairs.group(self.points, labels), self.norm)
 
     def distance_sums_to(self, labels: Ints, wanted: Ints, references: Ints) -> tuple[Floats, Floats]:
+        if self._products:
+            return pair_sums_to(self._products, labels, wanted, references)
         grouped = all_pairs.group(self.points[references], labels[references])
         return all_pairs.distance_sums_to(grouped, self.points[wanted], labels[wanted], self.norm)
 
     def separation_and_diameter(self, labels: Ints) -> tuple[float, float]:
+        if self._products:
+            return pair_extremes(self._products, labels)
         return all_pairs.separation_and_diameter(all_pairs.group(self.points, labels), self.norm)
 
     @property
     def pair_cost(self) -> int:
-        return all_pairs.pair_cost(self.points.shape[1], self.norm)
+        return bulk_cost(self.points.shape[1], self.norm)
 
     def balls(self, positions: Floats, clusters: Ints, radius: float) -> list[Mark]:
         if self.linear_map or self.norm.angular:
             return []
         return [Circles(positions, clusters, radius**0.5 if self.norm.squared else radius, self.norm.p)]
+
+    @cached_property
+    def _products(self) -> ProductPairs | None:
+        """For work that needs every distance, if this is the faster way."""
+        pays = len(self) > _FEW_ROWS and products_pay(self.points.shape[1], self.norm)
+        return ProductPairs(self.points, self.norm) if pays else None

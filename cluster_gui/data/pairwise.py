@@ -25,8 +25,8 @@ from cluster_gui.kernels.distinct import Distinct, distinct_rows
 from cluster_gui.kernels.merges import snapped
 from cluster_gui.kernels.pairs.coverage import Coverage, CoveringPass, CoveringTraversal
 from cluster_gui.kernels.pairs.spanning import PairSpanningTree
-from cluster_gui.kernels.pairs.sums import pair_extremes, pair_sums, pair_sums_to, pair_table
-from cluster_gui.kernels.pairs.tiles import Band, MeasuredPairs, Pairs, cross
+from cluster_gui.kernels.pairs.sums import cross_table, pair_extremes, pair_sums, pair_sums_to, pair_table
+from cluster_gui.kernels.pairs.tiles import MeasuredPairs, Pairs
 from cluster_gui.kernels.parallel import in_parts
 from cluster_gui.kernels.search.spanning_tree import SpanningTree
 
@@ -73,14 +73,9 @@ class Pairwise(Geometry):
         return landmark_mds(self.take(firsts).between, len(firsts))[groups]
 
     def between(self, these: Ints | list[int], those: Ints | None = None) -> Floats:
-        rows, columns = as_ints(these), np.arange(len(self)) if those is None else as_ints(those)
-        table, pairs = np.empty((len(rows), len(columns))), self._tiles()
-
-        def fill(band: Band, others: Band) -> None:
-            table[band.span, others.span] = pairs.distances(band, others)
-
-        cross(pairs, rows, pairs.bands(columns, pairs.width**2 // np.clip(len(rows), 1, pairs.width)), fill)
-        return table
+        return cross_table(
+            self._tiles(), as_ints(these), np.arange(len(self)) if those is None else as_ints(those)
+        )
 
     def table(self) -> Floats:
         if len(self) > MOST_TABLE_ROWS:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cluster_gui.core.arrays import UNREAD, Floats, Ints
+from cluster_gui.core.progress import checkpoint
 from cluster_gui.kernels.jit import inline_kernel, kernel
 from cluster_gui.kernels.labels import find_root, number_by_first_row
 
@@ -59,6 +60,21 @@ def merge_duplicates(firsts: Ints, merges: Merges) -> int:
     repeats = np.sort(firsts[repeats] * len(firsts) + repeats)
     merges.these[: len(repeats)], merges.those[: len(repeats)] = np.divmod(repeats, len(firsts))
     return len(repeats)
+
+
+def in_order(merges: Merges) -> Merges:
+    """From the lowest on, equal ones by their rows."""
+    these, those, heights = merges
+    keys = snapped(heights)
+    order = np.argsort(keys)
+    checkpoint()
+    ranked = keys[order]
+    repeated = np.r_[False, ranked[1:] == ranked[:-1]]
+    tied = np.flatnonzero(repeated | np.roll(repeated, -1))[: len(order)]
+    edges = order[tied]
+    order[tied] = edges[np.lexsort((pair_ranks(these[edges], those[edges]), keys[edges]))]
+    checkpoint()
+    return Merges(these[order], those[order], np.maximum.accumulate(heights[order]))
 
 
 @kernel

@@ -21,10 +21,13 @@ from cluster_gui.algorithms.agglomerative.linkages import (
     ward_factor,
 )
 from cluster_gui.core.arrays import Floats, Ints, as_floats
+from cluster_gui.core.progress import portion
 from cluster_gui.kernels.all_pairs import pair_cost
 from cluster_gui.kernels.distances import Norm, reduced_to_block, to_distances
 from cluster_gui.kernels.jit import inline_kernel, kernel
 from cluster_gui.kernels.merges import Merges, snap
+from cluster_gui.kernels.pairs.products import ProductPairs, products_pay
+from cluster_gui.kernels.pairs.tiles import Band, sweep
 from cluster_gui.kernels.parallel import in_parts
 from cluster_gui.kernels.tournament import TOP, Tournament, build_tournament, set_key
 
@@ -54,7 +57,11 @@ class MatrixMerger:
         count = len(order)
         self.cells = np.zeros(count * (count - 1) // 2)
         if len(table):
-            in_parts(partial(_copy_rows, self.cells, table), count, 1 + _CELLS_IN_A_CALL // count)
+            in_parts(
+                lambda start, stop: _copy_cells(self.cells, count, table[start:stop], start, 0, np.empty(0)),
+                count,
+                1 + _CELLS_IN_A_CALL // count,
+            )
         else:
             self._measure_cells(self._line_up(members), norm)
         self.nearest = np.full(count, _UNKNOWN)
@@ -75,6 +82,18 @@ class MatrixMerger:
 
     def _measure_cells(self, lineup: _Lineup, norm: Norm) -> None:
         (total, columns), sizes = lineup.points.shape, self.clusters.sizes
+        if total == len(sizes) and products_pay(columns, norm):
+            pairs = ProductPairs(lineup.points, norm)
+            weights = sizes if self.linkage == WARD else np.empty(0)
+
+            def fill(these: Band, those: Band) -> None:
+                _copy_cells(
+                    self.cells, total, pairs.distances(these, those), these.start, those.start, weights
+                )
+
+            with portion(0.0, 0.0):
+                sweep(pairs.bands(np.arange(total)), fill)
+            return
         stripe = max(1, _WORK_IN_A_STRIPE // (total * pair_cost(columns, norm)))
         for start in range(0, total, stripe):
             arguments = (lineup, sizes, self.linkage, norm, start, min(start + stripe, total))
@@ -106,10 +125,16 @@ def _cell(count: int, lower: int, higher: int) -> int:
 
 
 @kernel
-def _copy_rows(cells: Floats, table: Floats, first: int, last: int) -> None:
-    for row in range(first, last):
-        for later in range(row + 1, len(table)):
-            cells[_cell(len(table), row, later)] = table[row, later]
+def _copy_cells(cells: Floats, count: int, table: Floats, top: int, left: int, ward_sizes: Floats) -> None:
+    """`table` has the distances from the clusters from `top` on to those from `left` on."""
+    for row in range(top, top + len(table)):
+        first = max(left, row + 1)
+        source, target = table[row - top, first - left :], cells[_cell(count, row, first) :]
+        for place in range(np.uint64(len(source))):
+            target[place] = source[place]
+        if len(ward_sizes):
+            for place in range(len(source)):
+                target[place] *= math.sqrt(ward_factor(ward_sizes[row], ward_sizes[first + place]))
 
 
 @kernel

@@ -3,20 +3,24 @@
 import numpy as np
 
 from cluster_gui.algorithms.agglomerative.by_matrix import MatrixMerger
+from cluster_gui.algorithms.agglomerative.by_rounds import merge_in_rounds
 from cluster_gui.algorithms.agglomerative.by_search import SearchMerger
 from cluster_gui.algorithms.agglomerative.linkages import (
     CENTROID,
     END,
     MEDIAN,
     SINGLE,
+    WARD,
     Clusters,
     MemberLists,
 )
-from cluster_gui.core.arrays import Floats, sample_rows
+from cluster_gui.core.arrays import Floats
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.data.geometry import Geometry
 from cluster_gui.kernels.distinct import distinct_rows
-from cluster_gui.kernels.merges import empty_merges, linkage_matrix, merge_duplicates
+from cluster_gui.kernels.merges import empty_merges, in_order, linkage_matrix, merge_duplicates
+from cluster_gui.kernels.pairs.products import middle_value
+from cluster_gui.kernels.search.choice import prefers_products
 
 FEW_CLUSTERS = 1000  # A matrix of this many takes no time.
 MOST_IN_A_MATRIX = 12_000  # 576 MB.
@@ -42,12 +46,15 @@ class Agglomeration:
             return
         points, self.norm, self._table = geometry.space()
         if count > FEW_CLUSTERS and not len(self._table):
-            # Centers lose no digits to an offset when measured from a middle value.
-            points = points - np.quantile(points[sample_rows(count, 101)], 0.5, axis=0, method="lower")
+            points = points - middle_value(points)
             firsts, groups, counts = distinct_rows(points)
             self.done, sizes = merge_duplicates(firsts[groups], self.merges), counts.astype(np.float64)
         self._members = MemberLists(points, np.full(count, END), np.ones(count))
-        self._begin_stage(Clusters(firsts, sizes, points[firsts]))
+        clusters = Clusters(firsts, sizes, points[firsts])
+        if linkage == WARD and len(firsts) > FEW_CLUSTERS and prefers_products(clusters.centers, self.norm):
+            self._merge_out_of_order(clusters)
+        else:
+            self._begin_stage(clusters)
 
     def advance(self, stop: int) -> None:
         """Make at least `stop` merges in all."""
@@ -66,6 +73,12 @@ class Agglomeration:
         if self.linkage not in (CENTROID, MEDIAN):  # Only rounding can lower the others' heights.
             np.maximum.accumulate(self.merges.heights, out=self.merges.heights)
         return linkage_matrix(self.merges)
+
+    def _merge_out_of_order(self, clusters: Clusters) -> None:
+        clusters, self.done = merge_in_rounds(clusters, self.merges, self.done, FEW_CLUSTERS)
+        self._begin_stage(clusters)
+        self.advance(len(self.merges.heights))
+        self.merges = in_order(self.merges)
 
     def _begin_stage(self, clusters: Clusters) -> None:
         """A search tree serves until half of its clusters are gone, and a matrix to the end."""

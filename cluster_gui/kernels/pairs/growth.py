@@ -6,7 +6,7 @@ from cluster_gui.core.arrays import NOISE, Flags, Ints
 from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.kernels.jit import borrowing_kernel
 from cluster_gui.kernels.pairs.tiles import SHUT, Band, Pairs, Tile, gate_for, measured, passing, sweep
-from cluster_gui.kernels.parallel import in_parts
+from cluster_gui.kernels.parallel import in_parts, one_blas_thread
 from cluster_gui.kernels.search.expansion import Expansion
 
 _NARROWING = 4  # The queue is often short, so its tiles are this much lower and wider than the usual ones.
@@ -28,6 +28,10 @@ class PairExpansion(Expansion):
         self._cut_bands()
 
     def advance(self, expanded: int) -> None:
+        with one_blas_thread():
+            self._serve(expanded)
+
+    def _serve(self, expanded: int) -> None:
         while self.expanded < expanded:
             checkpoint()
             if self.expanded == self._queued:

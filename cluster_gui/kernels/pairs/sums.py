@@ -7,8 +7,8 @@ import numpy as np
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.kernels.jit import summing_kernel
-from cluster_gui.kernels.pairs.tiles import Band, Pairs, sweep
-from cluster_gui.kernels.parallel import in_parts
+from cluster_gui.kernels.pairs.tiles import Band, Pairs, cross, sweep
+from cluster_gui.kernels.parallel import products_in_parts
 
 _FEW_CLUSTERS = 128  # Up to here, every point's total to every cluster is kept, so a pair is measured once.
 
@@ -22,6 +22,16 @@ def pair_table(pairs: Pairs) -> Floats:
 
     with portion(0.0, 0.0):
         sweep(pairs.bands(np.arange(len(pairs))), fill)
+    return table
+
+
+def cross_table(pairs: Pairs, these: Ints, those: Ints) -> Floats:
+    table = np.empty((len(these), len(those)))
+
+    def fill(band: Band, others: Band) -> None:
+        table[band.span, others.span] = pairs.distances(band, others)
+
+    cross(pairs, these, pairs.bands(those, pairs.width**2 // max(1, min(len(these), pairs.width))), fill)
     return table
 
 
@@ -60,7 +70,7 @@ def pair_sums_to(pairs: Pairs, labels: Ints, wanted: Ints, references: Ints) -> 
             _add_along_rows(pairs.distances(these, those), labels[those.rows], totals, 0)
         return _own_and_nearest(totals, labels[these.rows], sizes)
 
-    own, nearest = zip(*in_parts(figures, len(wanted), pairs.width), strict=True)
+    own, nearest = zip(*products_in_parts(figures, len(wanted), pairs.width), strict=True)
     return np.concatenate(own), np.concatenate(nearest)
 
 

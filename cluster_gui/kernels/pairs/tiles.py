@@ -8,7 +8,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from cluster_gui.core.arrays import AnyArray, Floats, Ints
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.kernels.distances import Norm
 from cluster_gui.kernels.jit import inline_kernel, summing_kernel
-from cluster_gui.kernels.parallel import in_parts
+from cluster_gui.kernels.parallel import products_in_parts
 
 SHUT = np.float32(-math.inf)  # A gate that nothing passes.
 NOTHING = np.empty((0, 0))
@@ -50,7 +50,7 @@ def new_tile(these: Ints, those: Ints, bounds: AnyArray, scale: float, known: Fl
 @dataclass(frozen=True, eq=False)
 class Band:
     rows: Ints
-    start: int = 0  # Its place among the rows from which it was cut.
+    start: int  # Its place among the rows from which it was cut.
 
     @property
     def span(self) -> slice:
@@ -60,12 +60,16 @@ class Band:
 class Pairs(ABC):
     """A source of tiles. One may be overwritten by the next that its thread asks for."""
 
-    order: Ints  # The points, with near ones together if that is known.
     norm: Norm  # It turns reduced distances into true ones.
     width: int  # Of a band.
 
-    def __len__(self) -> int:
-        return len(self.order)
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @cached_property
+    def order(self) -> Ints:
+        """The points, with near ones together if that is known."""
+        return np.arange(len(self))
 
     @abstractmethod
     def tile(self, these: Band, those: Band) -> Tile: ...
@@ -87,9 +91,12 @@ class MeasuredPairs(Pairs):
 
     def __init__(self, between: Callable[[Ints, Ints], Floats], count: int, pair_cost: int) -> None:
         self._between = between
-        self.order = np.arange(count)
+        self._count = count
         self.norm = Norm(1.0)
         self.width = band_width(pair_cost)
+
+    def __len__(self) -> int:
+        return self._count
 
     def tile(self, these: Band, those: Band) -> Tile:
         known = self.distances(these, those)
@@ -119,7 +126,7 @@ def sweep(bands: list[Band], visit: Callable[[Band, Band], object]) -> None:
         checkpoint(turn / rounds)
         partners = ((one, one ^ turn) for one in range(len(bands)))
         meetings = [(bands[one], bands[other]) for one, other in partners if one <= other < len(bands)]
-        in_parts(partial(visit_one, meetings), len(meetings), 1)
+        products_in_parts(partial(visit_one, meetings), len(meetings), 1)
 
 
 def cross(pairs: Pairs, rows: Ints, bands: list[Band], visit: Callable[[Band, Band], object]) -> None:
@@ -131,7 +138,7 @@ def cross(pairs: Pairs, rows: Ints, bands: list[Band], visit: Callable[[Band, Ba
             checkpoint()
             visit(these, those)
 
-    in_parts(visit_all, len(rows), pairs.width)
+    products_in_parts(visit_all, len(rows), pairs.width)
 
 
 @inline_kernel

@@ -20,10 +20,9 @@ from cluster_gui.kernels.labels import find_root
 from cluster_gui.kernels.merges import (
     Merges,
     empty_merges,
+    in_order,
     merge_duplicates,
     pair_rank,
-    pair_ranks,
-    snapped,
 )
 from cluster_gui.kernels.tournament import precedes
 
@@ -89,17 +88,7 @@ class SpanningTree(ABC):
 
     def merges(self) -> Merges:
         """The finished tree's edges from the lightest on, equal ones by their rows."""
-        these, those, heights = self.edges
-        keys = snapped(heights)
-        order = np.argsort(keys)
-        checkpoint()
-        ranked = keys[order]
-        repeated = np.r_[False, ranked[1:] == ranked[:-1]]
-        tied = np.flatnonzero(repeated | np.roll(repeated, -1))[: len(order)]
-        edges = order[tied]
-        order[tied] = edges[np.lexsort((pair_ranks(these[edges], those[edges]), keys[edges]))]
-        checkpoint()
-        return Merges(these[order], those[order], np.maximum.accumulate(heights[order]))
+        return in_order(self.edges)
 
 
 @kernel

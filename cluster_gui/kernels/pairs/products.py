@@ -1,0 +1,166 @@
+"""Euclidean pairs in many columns, from matrix products: |a - b|² = |a|² + |b|² - 2 a·b.
+
+A product is many times faster than differences are, but cancels digits. For a bound, the worst such loss is
+taken off. For a value, the few pairs that may have lost too much are measured again.
+"""
+
+import math
+import threading
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cluster_gui.core.arrays import AnyArray, Floats, Ints, as_floats, sample_rows
+from cluster_gui.kernels.all_pairs import pair_cost
+from cluster_gui.kernels.distances import Norm, reach, to_distances
+from cluster_gui.kernels.jit import kernel, summing_kernel
+from cluster_gui.kernels.pairs.tiles import NOTHING, Band, Pairs, Tile, band_width, new_tile, squared_distance
+from cluster_gui.kernels.parallel import one_blas_thread
+from cluster_gui.kernels.search.kdtree import build_tree
+
+_SINGLE_ROUNDING = 2.0**-24
+_LARGEST_EXPONENT = 48  # Points are scaled to below this power of two, so that no sum of squares overflows.
+_MOST_SCALING = 500  # As a power of two. Its square is a float too.
+_UNDERFLOW = 1e-25  # More than all that single precision can lose near 0.
+_MOST_CANCELLED = 2.0**-10  # A squared distance below this share of the squared lengths is measured again.
+_ORIGIN_ROWS = 63
+_SORTING_ROWS, _SORTING_AXES = 256, 8
+_buffers = threading.local()
+
+
+def product_cost(columns: int) -> int:
+    """The work of one distance, in the units of `pair_cost`."""
+    return 12 + columns // 3
+
+
+def products_pay(columns: int, norm: Norm) -> bool:
+    """Whether they are the faster way to every distance."""
+    return norm.p == 2.0 and product_cost(columns) < pair_cost(columns, norm)
+
+
+def bulk_cost(columns: int, norm: Norm) -> int:
+    """The work of one distance among very many, by the faster way."""
+    return product_cost(columns) if products_pay(columns, norm) else pair_cost(columns, norm)
+
+
+class ProductPairs(Pairs):
+    def __init__(self, points: Floats, norm: Norm, origin: Floats | None = None) -> None:
+        """Lengths count from `origin`, which should lie amid the points."""
+        self.points = points
+        self.norm = norm
+        self.width = band_width(product_cost(points.shape[1]))
+        self.origin = middle_value(points) if origin is None else origin
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @cached_property
+    def order(self) -> Ints:
+        """That of a k-d tree on a few wide axes, so that a point meets most of its neighbors early."""
+        if len(self) <= self.width:
+            return np.arange(len(self))
+        sample = (self.points[sample_rows(len(self), _SORTING_ROWS)] - self.origin) * self.factor
+        with one_blas_thread():
+            axes = np.linalg.qr((sample[:_SORTING_AXES] @ sample.T @ sample).T)[0]
+            return build_tree(self.points @ axes, max(2, self.width // 4)).order
+
+    @cached_property
+    def factor(self) -> float:
+        """A power of two, which changes no digit."""
+        size = max(self.points.max(), -self.points.min()) + np.abs(self.origin).max()
+        return math.ldexp(1.0, min(_LARGEST_EXPONENT - math.frexp(size)[1], _MOST_SCALING))
+
+    def band(self, rows: Ints, start: int = 0) -> Band:
+        return _ProductBand(rows, start, self)
+
+    def tile(self, these: Band, those: Band) -> Tile:
+        assert isinstance(these, _ProductBand)
+        assert isinstance(those, _ProductBand)
+        bounds = np.matmul(these.left, those.right.T, out=_buffer(these, those, np.float32))
+        return new_tile(these.rows, those.rows, bounds, self.factor**2, NOTHING, self.points)
+
+    def distances(self, these: Band, those: Band) -> Floats:
+        assert isinstance(these, _ProductBand)
+        assert isinstance(those, _ProductBand)
+        table: Floats = np.matmul(these.centered, those.centered.T, out=_buffer(these, those, np.float64))
+        _to_distances(table, self.points, these.rows, those.rows, these.squares, those.squares, self.norm)
+        return table
+
+
+@dataclass(frozen=True, eq=False)
+class _ProductBand(Band):
+    """The product of one band's `left` and another's `right` is their tile of bounds."""
+
+    pairs: ProductPairs
+
+    @cached_property
+    def left(self) -> AnyArray:
+        return _lifted(self.pairs.points, self.rows, self.pairs.origin, self.pairs.factor, True)
+
+    @cached_property
+    def right(self) -> AnyArray:
+        return _lifted(self.pairs.points, self.rows, self.pairs.origin, self.pairs.factor, False)
+
+    @cached_property
+    def centered(self) -> Floats:
+        return self.pairs.points[self.rows] - self.pairs.origin
+
+    @cached_property
+    def squares(self) -> Floats:
+        return as_floats(np.einsum("ij,ij->i", self.centered, self.centered))
+
+
+def middle_value(points: Floats) -> Floats:
+    """For each column, one of its own values near the median. Measured from it, an offset costs no digits."""
+    sample = np.sort(points[sample_rows(len(points), _ORIGIN_ROWS)], axis=0)
+    return sample[(len(sample) - 1) // 2].copy()
+
+
+def _buffer(these: Band, those: Band, kind: type[np.floating]) -> AnyArray:
+    """The thread's own, since fresh memory takes longer to touch than a product to fill it."""
+    shape = len(these.rows), len(those.rows)
+    if len(getattr(_buffers, "memory", ())) < math.prod(shape):
+        _buffers.memory = np.empty(math.prod(shape))
+    return np.ndarray(shape, kind, _buffers.memory)
+
+
+@summing_kernel
+def _lifted(points: Floats, rows: Ints, origin: Floats, factor: float, left: bool) -> AnyArray:
+    """Rows (a, |a|², 1) on the left and (-2b, 1, |b|²) on the right.
+
+    Rounding the points and summing their product errs by less than 2 columns + 16 roundings of |a|² + |b|².
+    """
+    columns = points.shape[1]
+    lifted = np.empty((len(rows), columns + 2), np.float32)
+    kept, sign = 1.0 - (2 * columns + 16) * _SINGLE_ROUNDING, 1.0 if left else -2.0
+    for place, row in enumerate(rows):
+        square = 0.0
+        for axis in range(np.uint64(columns)):
+            coordinate = (points[np.uint64(row), axis] - origin[axis]) * factor
+            lifted[place, axis] = sign * coordinate
+            square += coordinate * coordinate
+        square = square * kept - _UNDERFLOW
+        lifted[place, columns] = square if left else 1.0
+        lifted[place, columns + 1] = 1.0 if left else square
+    return lifted
+
+
+@kernel
+def _to_distances(
+    table: Floats, points: Floats, these: Ints, those: Ints, row_squares: Floats, squares: Floats, norm: Norm
+) -> None:
+    """From inner products, in place."""
+    rounding = reach(0.0, norm)
+    for row, point in enumerate(these):
+        values, doubtful = table[row], 0
+        for column in range(np.uint64(len(those))):
+            both = row_squares[row] + squares[column]
+            values[column] = both - 2.0 * values[column]
+            doubtful += values[column] <= both * _MOST_CANCELLED + rounding
+        if doubtful:
+            for column, other in enumerate(those):
+                if values[column] <= (row_squares[row] + squares[column]) * _MOST_CANCELLED + rounding:
+                    reduced = squared_distance(points, point, other)
+                    values[column] = reduced if reduced > rounding else 0.0
+        to_distances(values, len(those), norm)
