@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints
-from cluster_gui.kernels.jit import inline_kernel, kernel
+from cluster_gui.kernels.jit import fusing_kernel, inline_kernel, kernel
 from cluster_gui.kernels.scratch import block_rows
 
-_LANES = 64  # Rows of `those` that are measured side by side, by vector instructions.
+_LANES = 32  # Rows of `those` that are measured side by side, by vector instructions.
 
 
 @kernel
@@ -55,30 +55,36 @@ def relative_table(these: Floats, those: Floats, by_axis: bool) -> Floats:
     return table
 
 
-@kernel
+@fusing_kernel
 def warping_table(these: Floats, those: Floats, window: int) -> Floats:
     """The root of the least sum of squared gaps along a path that matches values at most `window` apart."""
     length = these.shape[1]
-    table, axes = np.empty((len(these), len(those))), block_rows(length, _LANES)
-    # Row j + 1 holds the least sum of a path that ends at value j of the other sequence.
-    sums, corner = block_rows(length + 1, _LANES), block_rows(1, _LANES)[0]
+    table, memory = np.empty((len(these), len(those))), block_rows(3, (length + 1) * _LANES)
+    # In each lane, place j + 1 has the least sum of a path to value j: before this step, and after it.
+    values, before, after = memory[0], memory[1], memory[2]
+    for slot in range(len(values)):
+        values[slot] = 0.0
     for first in range(0, len(those), _LANES):
-        count = _fill_lanes(those, first, axes)
+        count = _fill_lanes(those, first, values[: length * _LANES].reshape((length, _LANES)))
         for row in range(len(these)):
-            for place in range(length + 1):
-                for lane in range(np.uint64(count)):
-                    sums[place, lane] = math.inf if place else 0.0
+            for slot in range(len(before)):
+                before[slot], after[slot] = math.inf if slot >= _LANES else 0.0, math.inf
             for step in range(length):
-                own, start = these[row, step], max(0, step - window)
-                for lane in range(np.uint64(count)):
-                    corner[lane], sums[start, lane] = sums[start, lane], math.inf
-                for place in range(np.uint64(start), np.uint64(min(length, step + window + 1))):
-                    for lane in range(np.uint64(count)):
-                        above, left = sums[place + np.uint64(1), lane], sums[place, lane]
-                        least = above if above < corner[lane] else corner[lane]
-                        gap = own - axes[place, lane]
-                        sums[place + np.uint64(1), lane] = gap * gap + (left if left < least else least)
-                        corner[lane] = above
+                start, stop = max(0, step - window) * _LANES, min(length, step + window + 1) * _LANES
+                _warp_step(these[row, step], values[start:stop], before[start:], after[start:])
+                before, after = after, before
             for lane in range(count):
-                table[row, first + lane] = math.sqrt(sums[length, lane])
+                table[row, first + lane] = math.sqrt(before[length * _LANES + lane])
     return table
+
+
+@inline_kernel
+def _warp_step(own: float, values: Floats, before: Floats, after: Floats) -> None:
+    """One loop over places and lanes, in which each sum depends on one that is `_LANES` back."""
+    for lane in range(_LANES):
+        after[lane] = math.inf
+    for slot in range(np.uint64(len(values))):
+        following = slot + np.uint64(_LANES)
+        corner, above, left = before[slot], before[following], after[slot]
+        least, gap = above if above < corner else corner, own - values[slot]
+        after[following] = gap * gap + (left if left < least else least)

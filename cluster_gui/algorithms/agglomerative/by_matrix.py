@@ -192,6 +192,7 @@ def _merge(
     firsts, sizes, _ = clusters
     count = len(sizes)
     bounds = queue.keys[count:]
+    thirds, to_one, to_other = np.empty(count, np.int64), np.empty(count), np.empty(count)
     for _ in range(1 + _CELLS_IN_A_CALL // count):
         if done == stop:
             break
@@ -209,18 +210,25 @@ def _merge(
         done += 1
         size, other_size = sizes[one], sizes[other]
         sizes[one], sizes[other] = 0.0, 0.0
+        remaining = 0
         for third in range(count):
-            if sizes[third]:
-                cell = _cell(count, min(third, one), max(third, one))
-                to_other = cells[_cell(count, min(third, other), max(third, other))]
-                cells[cell] = distance_to_union(
-                    linkage, cells[cell], to_other, between, size, other_size, sizes[third]
-                )
-                if third < one and snap(cells[cell]) <= bounds[third]:
-                    set_key(queue, third, snap(cells[cell]), third)
-                    nearest[third] = _UNKNOWN
-                elif nearest[third] == one or nearest[third] == other:
-                    nearest[third] = _UNKNOWN
+            thirds[remaining] = third
+            remaining += sizes[third] > 0
+        for place in range(remaining):  # On their own, these reads wait for memory many at a time.
+            third = thirds[place]
+            to_one[place] = cells[np.uint64(_cell(count, min(third, one), max(third, one)))]
+            to_other[place] = cells[np.uint64(_cell(count, min(third, other), max(third, other)))]
+        for place in range(remaining):
+            third = thirds[place]
+            distance = distance_to_union(
+                linkage, to_one[place], to_other[place], between, size, other_size, sizes[third]
+            )
+            cells[np.uint64(_cell(count, min(third, one), max(third, one)))] = distance
+            if third < one and snap(distance) <= bounds[third]:
+                set_key(queue, third, snap(distance), third)
+                nearest[third] = _UNKNOWN
+            elif nearest[third] == one or nearest[third] == other:
+                nearest[third] = _UNKNOWN
         sizes[one], nearest[one] = size + other_size, _UNKNOWN
         set_key(queue, one, 0.0, one)
         set_key(queue, other, math.inf, other)
