@@ -1,45 +1,35 @@
 """The functions that programs call."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Unpack
 
 import numpy as np
 
 from cluster_gui.algorithms import configured, require_suitable
 from cluster_gui.analysis.scores import INDICES, Scorer
 from cluster_gui.analysis.sweep import labels_for_each_k, usual_ks
-from cluster_gui.core.arrays import NOISE, Ints
+from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
-from cluster_gui.data.dataset import NO_CLASS, Dataset
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.distances import find_distance
-from cluster_gui.data.preparation import encode_classes, prepare
-from cluster_gui.data.settings import Preparation
-from cluster_gui.files.memory import as_table, class_column, clean_points
-from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
+from cluster_gui.data.keywords import DataKeywords, dataset_from, split_keywords
+from cluster_gui.data.lexicons import NO_CLASS, encode_classes
+from cluster_gui.files.memory import class_column
+from cluster_gui.methods.common_parameters import METRIC, POWER, SEED, WINDOW
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
 
 
-def cluster(
-    points: Any,
-    algorithm: str,
-    *,
-    columns: Sequence[str | int] | None = None,
-    classes: Any = None,
-    scale: str = "none",
-    missing: str = "drop",
-    row_order: int = 0,
-    **parameters: Any,
-) -> Result:
+def cluster(points: Any, algorithm: str, **keywords: Any) -> Result:
     """Cluster an array, nested lists, a DataFrame or a table from `read_table`.
 
-    `columns` are names, else numbers counted from 1. `classes` is one known class for each row, or the name
-    of a column. Parameters that are left out are estimated, and reported in the result's `parameters`.
+    The keywords are those of `DataKeywords`, such as `columns` and `scale`, and the algorithm's parameters.
+    Parameters that are left out are estimated, and reported in the result's `parameters`.
     """
+    of_data, parameters = split_keywords(keywords)
     settings = configured(str(algorithm), parameters)
-    data = _dataset(points, columns, classes, Preparation(scale, missing, row_order))
+    data = dataset_from(points, of_data)
     require_suitable(settings, data.usual_distance)
     return run(settings, data)
 
@@ -49,14 +39,10 @@ def score(
     labels: Any,
     index: str,
     *,
-    classes: Any = None,
     metric: str | None = None,
     p: float = 2,
     window: int | None = None,
-    columns: Sequence[str | int] | None = None,
-    scale: str = "none",
-    missing: str = "drop",
-    row_order: int = 0,
+    **keywords: Unpack[DataKeywords],
 ) -> float:
     """One validity index, exactly; NaN where it is undefined.
 
@@ -67,35 +53,49 @@ def score(
         raise UserError(
             tr("There is no index “{name}”. Choose from: {names}.", name=index, names=list(INDICES))
         )
-    data = _dataset(points, columns, classes, Preparation(scale, missing, row_order))
+    data = dataset_from(points, keywords)
     if INDICES[index].against_classes and data.classes is None:
         raise UserError(tr("{name} compares clusters with known classes. Pass them as classes.", name=index))
-    distance = find_distance(
-        METRIC.coerce("metric", data.usual_distance if metric is None else metric),
-        POWER.coerce("p", p),
-        None if window is None else WINDOW.coerce("window", window),
-    )
-    data, numbered = _labeled(data.under(distance), labels)
+    data, numbered = _labeled(_measured(data, metric, p, window), labels)
     return Scorer(data, numbered).score(index).value
 
 
-def suggest(
-    points: Any,
-    *,
-    columns: Sequence[str | int] | None = None,
-    classes: Any = None,
-    scale: str = "none",
-    missing: str = "drop",
-    row_order: int = 0,
-) -> list[Result]:
+def suggest(points: Any, **keywords: Unpack[DataKeywords]) -> list[Result]:
     """A few clusterings, the most convincing first. The last of each result's `notes` gives the reason.
 
     On large data the search runs on a sample, and the settings that it finds are then run on all rows.
     """
     from cluster_gui.analysis.suggestions import suggestions
 
-    data = _dataset(points, columns, classes, Preparation(scale, missing, row_order))
+    data = dataset_from(points, keywords)
     return [suggestion.on_all_rows(data) for suggestion in suggestions(data)]
+
+
+def embed(
+    points: Any,
+    method: str,
+    dimensions: int = 2,
+    seed: int = 0,
+    *,
+    metric: str | None = None,
+    p: float = 2,
+    window: int | None = None,
+    **keywords: Any,
+) -> Floats:
+    """A picture of the data by "pca", "mds", "tsne" or "umap": an array with a row for each row used.
+
+    The keywords are those of `DataKeywords`, and `perplexity` for t-SNE or `n_neighbors` and `min_dist` for
+    UMAP. Those two have at most three dimensions.
+    """
+    from cluster_gui.data.embedding import find_embedding
+
+    of_data, settings = split_keywords(keywords)
+    embedding = find_embedding(str(method), **settings)
+    dimensions, seed = embedding.checked_dimensions(dimensions), SEED.coerce("seed", seed)
+    data = dataset_from(points, of_data)
+    if metric is not None or method != "pca":  # Components are of the points themselves, as in the plot.
+        data = _measured(data, metric, p, window)
+    return embedding.places(data.geometry, dimensions, seed)
 
 
 def evidence(result: Result) -> dict[str, Any]:
@@ -111,13 +111,13 @@ def labels_by_k(result: Result, ks: Iterable[int] | None = None) -> dict[int, In
     return labels_for_each_k(result, usual_ks(result) if ks is None else ks)
 
 
-def _dataset(
-    points: Any, columns: Sequence[str | int] | None, classes: Any, preparation: Preparation
-) -> Dataset:
-    plain = columns is None and classes is None and preparation.scale == "none"
-    if plain and (clean := clean_points(points)) is not None:
-        return replace(Dataset.of(clean), preparation=preparation)
-    return prepare(as_table(points, columns, classes), preparation)
+def _measured(data: Dataset, metric: str | None, p: float, window: int | None) -> Dataset:
+    distance = find_distance(
+        METRIC.coerce("metric", data.usual_distance if metric is None else metric),
+        POWER.coerce("p", p),
+        None if window is None else WINDOW.coerce("window", window),
+    )
+    return data.under(distance)
 
 
 def _labeled(data: Dataset, labels: Any) -> tuple[Dataset, Ints]:

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from cluster_gui.analysis.profiles import profile
+from cluster_gui.analysis.profiles import profile, quantities
 from cluster_gui.charts.coloring import by_labels
 from cluster_gui.charts.drawing import color, draw_text, pen, polygon
 from cluster_gui.charts.figure import Axis, Frame, Limits
@@ -58,11 +58,14 @@ def scatter_matrix(
 ) -> ScatterMatrix | None:
     """The matrix of these features, by default of the ones that tell the clusters apart best. For workers."""
     result, data = clustering.result, clustering.result.data
-    features = features or [data.features[axis] for axis in profile(result).ranking[:USUAL_FEATURES]]
+    features = features or [
+        profile(result).features[axis] for axis in profile(result).ranking[:USUAL_FEATURES]
+    ]
     if (count := len(features)) < 2:
         return None
-    sample = sample_rows(len(data), min(_MOST_ROWS, 5_000_000 // len(data.features)))
-    values = data.encoding.decode(data.points[sample])[:, [data.features.index(name) for name in features]]
+    sample = sample_rows(len(data), _MOST_ROWS)
+    measured = quantities(data)
+    values = np.column_stack([measured[name]()[sample] for name in features])
     low, high, labels = values.min(axis=0), values.max(axis=0), result.labels[sample]
     shares = np.divide(values - low, high - low, out=np.full(values.shape, 0.5), where=high > low)
     offsets = (shares - 0.5) * _FILLED

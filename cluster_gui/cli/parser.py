@@ -1,21 +1,22 @@
 """The command's arguments. An algorithm's flags derive from its declaration."""
 
 import re
-from argparse import SUPPRESS, ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
 from cluster_gui.algorithms import algorithm_ids, find_algorithm
 from cluster_gui.cli import commands
+from cluster_gui.cli.data_options import add_data_options
 from cluster_gui.cli.outputs import add_outputs
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice, Flag
 from cluster_gui.core.table import Layout
 from cluster_gui.core.text import LANGUAGES, set_language
-from cluster_gui.data.settings import MISSING, ROW_ORDER, SCALE
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.summary.script import flag_of
+from cluster_gui.workspace.document import Turn
 
 _DESCRIPTION = """Cluster Workbench: open or draw points, cluster them, and watch each algorithm think.
 
@@ -49,11 +50,11 @@ def parse(arguments: list[str]) -> Namespace:
     _add_reading(command("inspect", "show how a file is read"))
     suggest = command("suggest", "try several methods and settings, and rank what they find")
     _add_reading(suggest)
-    _add_preparation(suggest)
+    add_data_options(suggest)
     run = command("run", "cluster a table; “run ALGORITHM --help” lists that algorithm's parameters")
     run.add_argument("algorithm", help=", ".join(algorithm_ids()))
     _add_reading(run)
-    _add_preparation(run)
+    add_data_options(run)
     weighed = "also print the indices for each k, and how other choices change the result"
     run.add_argument("--evidence", action="store_true", help=weighed)
     _add_view(run)
@@ -89,19 +90,14 @@ def _add_reading(parser: ArgumentParser) -> None:
     group.add_argument("--no-transpose", dest="transpose", action="store_false", help="each row is a sample")
 
 
-def _add_preparation(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("data (a column is a name, else a number counted from 1)")
-    group.add_argument("--columns", metavar="A,B", help="the columns to cluster on")
-    group.add_argument("--class-column", metavar="C", help="the column of known classes")
-    group.add_argument("--scale", choices=SCALE.options, default="none", help=str(SCALE.help))
-    group.add_argument("--missing", choices=MISSING.options, default="drop", help=str(MISSING.help))
-    group.add_argument("--row-order", default=0, metavar="SEED", help=str(ROW_ORDER.help))
-
-
 def _add_view(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("view")
-    group.add_argument("--x", metavar="A", help="the column, or PC1, PC2, ..., to plot across")
+    group.add_argument("--x", metavar="A", help="the column, or PC1, TSNE1, UMAP1 or MDS1, to plot across")
     group.add_argument("--y", metavar="B", help="the one to plot upward")
+    group.add_argument("--z", metavar="C", help="a third one, such as PC3, for a 3-D view")
+    turned = "from where a 3-D view is seen, in degrees: around it, and above its floor"
+    group.add_argument("--turn", type=_turn, default=Turn(), metavar="A,E", help=turned)
+    group.add_argument("--directions", action="store_true", help="the features' arrows among components")
     group.add_argument("--show", action="store_true", help="open the window on exactly these settings")
 
 
@@ -128,3 +124,9 @@ def _with_negative_values_attached(arguments: list[str]) -> list[str]:
         else:
             joined.append(argument)
     return joined
+
+
+def _turn(word: str) -> Turn:
+    if found := re.fullmatch(r"\s*(-?\d{1,3}(?:\.\d+)?)\s*[,，]\s*(-?\d{1,2}(?:\.\d+)?)\s*", word):
+        return Turn(0.0, 0.0).by(float(found[1]), float(found[2]))
+    raise ArgumentTypeError(f"give two angles in degrees, such as 40,20, not “{word}”")

@@ -6,7 +6,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
 from cluster_gui.core.text import Text, tr
-from cluster_gui.data.projection import choose_axes
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.widgets.controls import ProgressBar, label, text_button
 from cluster_gui.workspace.runs import count_facts
@@ -74,7 +73,8 @@ class StatusBar(QStatusBar):
             parts.append(tr("{count} selected", count=len(workspace.selection)))
         self.summary.setText(" · ".join(parts) if workspace.table.columns else "")
         key = "⌘" if sys.platform == "darwin" else "Ctrl"
-        table, view = workspace.table, workspace.view
-        movable = table.source and isinstance(choose_axes(table, view.x, view.y)[0], str)
+        movable = workspace.table.source and isinstance(workspace.axes[0], str)
         moving = tr("Drag to pan; hold {key} to move points", key=key) if movable else ""
+        if len(workspace.axes) == 3:
+            moving = tr("Drag to turn; hold Shift to pan")
         self.hint.setText(str(TOOL_HINTS.get(workspace.tool, moving)))

@@ -50,7 +50,7 @@ class MainWindow(QMainWindow):
             self.resize(_FIRST_SIZE.boundedTo(room * 0.9))
             if room.width() <= _FIRST_SIZE.width() or room.height() <= _FIRST_SIZE.height() + 40:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
-        shown = Topic.DOCUMENT | Topic.RESULT | Topic.SELECTION | Topic.TOOL | Topic.SAVED
+        shown = Topic.DOCUMENT | Topic.RESULT | Topic.VIEW | Topic.SELECTION | Topic.TOOL | Topic.SAVED
         follow(self, self.workspace, shown, self._refresh)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._rebuild)
 
@@ -114,7 +114,7 @@ class MainWindow(QMainWindow):
             edit_menu(self.workspace, self.opener),
             tools_menu(self.workspace),
             cluster_menu(self.exporter, lambda: self.workbench.suggest()),
-            view_menu(self.fit_plots, self.folded, self.toggle_part, self.prefer),
+            view_menu(self.workspace, self.fit_plots, self.folded, self.toggle_part, self.prefer),
             Menu("help", tr("&Help"), [Command("about", tr("About Cluster Workbench"), self.show_about)]),
         ]
 

@@ -25,7 +25,7 @@ _SLACK = np.float32(1.00001)  # Covers ties, and the rounding of a gate in singl
 
 
 def merge_in_rounds(clusters: Clusters, merges: Merges, done: int, few: int) -> tuple[Clusters, int]:
-    """Merge toward `few` clusters, whose centers lie around 0. Gives the rest, and the merges made by then."""
+    """Merge toward `few` clusters, whose centers lie around 0. Gives the rest, and the merges so far."""
     firsts, sizes, centers = clusters  # In the order of their first rows, as they stay.
     nearest, costs = np.full(len(sizes), _UNSEEN), np.empty(len(sizes))
     looks_left = _MOST_LOOKS * len(sizes)

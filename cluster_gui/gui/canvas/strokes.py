@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -9,7 +10,7 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPen
 
 from cluster_gui.charts.drawing import color, draw_markers, pen
 from cluster_gui.charts.figure import SCREEN_VECTORS
-from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.arrays import AnyArray, Floats, Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Role, Table
 from cluster_gui.core.text import tr
@@ -23,6 +24,7 @@ from cluster_gui.workspace.workspace import Tool, Workspace
 
 BRUSH_RADIUS = 22
 _DROPS = 2  # Sprayed at each tick, and at each move of the mouse.
+_DEGREES_A_PIXEL = 0.45
 _MOST_DRAGGED = 1_000_000
 
 
@@ -107,8 +109,12 @@ class Erasing(Stroke):
     def finish(self) -> None:
         mask, placement = self._mask(), self.placement
         view = View(placement.plane.x.key, placement.plane.y.key)
+        holds_still = all(isinstance(key, str) or key == STRIP for key in (view.x, view.y))
 
         def erase(document: Document) -> Table:
+            if not holds_still:  # Any edit moves all the points, so only those that were seen count.
+                seen = placement.document.table.ids_of(placement.rows_under(mask))
+                return remove_rows(document.table, document.table.rows_of(seen))
             # An earlier stroke may have renumbered the rows since this one began.
             return remove_rows(
                 document.table, replace(placement, plane=document.plane(view)).rows_under(mask)
@@ -182,10 +188,10 @@ class Placing(Stroke):
             return
         points = given_points(document).get(self.name, np.empty((0, len(data.features))))
         if self.index is None:
-            start = data.encoding.encode(points[0]) if len(points) else data.points[0]
+            start = data.encoding.encode_cells(points[:1])[0] if len(points) else data.points[0]
             points = np.vstack([points, self._point(start)])
         elif not self.is_click:
-            points[self.index] = self._point(data.encoding.encode(points[self.index]))
+            points[self.index] = self._point(data.encoding.encode_cells([points[self.index]])[0])
         elif self.workspace.tool is Tool.CENTERS:
             points = np.delete(points, self.index, axis=0)
         else:
@@ -193,7 +199,7 @@ class Placing(Stroke):
             return
         self.workspace.change(with_points(document, self.name, points))
 
-    def _point(self, scaled_start: Floats) -> Floats:
+    def _point(self, scaled_start: Floats) -> AnyArray:
         """What the plane hides stays as it is in `scaled_start`."""
         plane, placement, end = self.placement.plane, self.placement, self.path[-1]
         assert plane.data is not None
@@ -207,7 +213,25 @@ class Placing(Stroke):
         if plane.shows_everything and all(name in self._values(end) for name in plane.data.features):
             return np.array([self._values(end)[name] for name in plane.data.features])
         moved = plane.locate(np.array(placement.frame.data_at(end))) - plane.locate(plane.place(scaled_start))
-        return plane.data.encoding.decode(scaled_start + moved)
+        encoding = plane.data.encoding
+        return np.asarray(encoding.cells(encoding.decode(scaled_start + moved)[None])[0])
+
+
+class Turning(Stroke):
+    """Turns a 3-D view as the mouse moves."""
+
+    def extend(self, position: QPointF) -> None:
+        super().extend(position)
+        if not self.is_click:
+            moved = (position - self.path[-2]) * _DEGREES_A_PIXEL
+            self.workspace.turn_view(self.workspace.view.turn.by(moved.x(), moved.y()))
+
+    def preview(self, painter: QPainter) -> None:
+        """The plot itself follows."""
+
+    def finish(self) -> None:
+        if self.is_click and self.placement.is_current(self.workspace.document):
+            self.workspace.select_found(partial(self.placement.nearest_row, self.path[0]))
 
 
 def begin_stroke(workspace: Workspace, placement: Placement, press: QMouseEvent) -> Stroke | None:
@@ -237,6 +261,9 @@ def begin_stroke(workspace: Workspace, placement: Placement, press: QMouseEvent)
             workspace.say(tr("To place centers, plot features or principal components."))
             return None
         return Placing(workspace, placement, workspace.placing, None)
+    if plane.turned_from:
+        pans = press.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        return None if pans else Turning(workspace, placement)
     deliberate = workspace.table.source is None or press.modifiers() & Qt.KeyboardModifier.ControlModifier
     may_move = (
         deliberate and plots_columns and not workspace.editing and placement.is_current(workspace.document)

@@ -74,8 +74,10 @@ class ClusterPanel(PatientWidget):
             cluster = int(next((each for each in selected_clusters(self.workspace)[:2] if each >= 0), 0))
             self.name.setText(clustering.name(cluster))
             self.sentence.setText(profiles.statement(cluster))
-            center = format_point(profiles.centers[cluster].tolist(), _MOST_COORDINATES)
-            brief = len(profiles.features) <= _MOST_COORDINATES
+            center = format_point(
+                [each.values[cluster] for each in profiles.centers[:_MOST_COORDINATES]], _MOST_COORDINATES
+            )
+            brief = len(profiles.centers) <= _MOST_COORDINATES
             show_text(self.center, tr("Center {point}", point=center) if brief else "")
             show_text(self.members, _members(clustering, cluster))
 
