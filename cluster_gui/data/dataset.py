@@ -23,6 +23,8 @@ from cluster_gui.data.stages import Filling
 from cluster_gui.kernels.all_pairs import pair_cost
 from cluster_gui.kernels.distances import Norm
 from cluster_gui.kernels.labels import cluster_means
+from cluster_gui.kernels.pairs.products import bulk_cost
+from cluster_gui.kernels.search.choice import search_seconds
 
 DETAILED_ROWS = 300  # Up to here, a step is one point or one merge.
 TABLE_ROWS = 50  # A step shows its table only on data of at most this many rows.
@@ -51,6 +53,21 @@ class Distance(ABC):
 
     def pair_cost(self, columns: int) -> int:
         return pair_cost(columns, Norm(self.p))
+
+    def table_seconds(self, rows: int, columns: int) -> float:
+        """A rough time for measuring every pair once, on two cores."""
+        normed = self.offers >= Need.NORM
+        return rows**2 * (bulk_cost(columns, Norm(self.p)) if normed else self.pair_cost(columns)) * 3e-11
+
+    def search_seconds(self, rows: int, columns: int, neighbors: int) -> float:
+        """The same for finding every row's neighbors."""
+        if self.offers >= Need.NORM:
+            return search_seconds(rows, columns, neighbors, Norm(self.p))
+        return self.table_seconds(rows, columns) + rows * (2e-6 + rows * 3e-10)
+
+    def coordinates(self, columns: int) -> int:
+        """The columns that a method copies and works through. Those of a matrix are only looked up."""
+        return 1 if self.is_given else columns
 
     def table_bytes(self, rows: int) -> int:
         """The memory of `Geometry.space`."""

@@ -10,7 +10,7 @@ import numpy as np
 from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats, as_ints
 from cluster_gui.core.marks import Circles, Mark
 from cluster_gui.data.geometry import Geometry, Search
-from cluster_gui.data.searches import PairSearch, TreeSearch
+from cluster_gui.data.searches import NormedSearch
 from cluster_gui.kernels import all_pairs
 from cluster_gui.kernels.centers.assignment import nearest_centers
 from cluster_gui.kernels.centers.farthest_first import FarthestFirst, Traversal
@@ -21,7 +21,7 @@ from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.kernels.pairs.products import ProductPairs, bulk_cost, products_pay
 from cluster_gui.kernels.pairs.spanning import PairSpanningTree
 from cluster_gui.kernels.pairs.sums import cross_table, pair_extremes, pair_sums, pair_sums_to, pair_table
-from cluster_gui.kernels.search.choice import prefers_products
+from cluster_gui.kernels.search import choice
 from cluster_gui.kernels.search.spanning_tree import SpanningTree
 from cluster_gui.kernels.search.tree_edges import KDSpanningTree
 
@@ -106,13 +106,11 @@ class Normed(Geometry):
         return nearest, distances
 
     def search(self) -> Search:
-        if prefers_products(self.points, self.norm):
-            return PairSearch(ProductPairs(self.points, self.norm))
-        return TreeSearch(self.points, self.norm)
+        return NormedSearch(self.points, self.norm)
 
     def spanning_tree(self, distinct: Distinct, min_samples: int) -> SpanningTree:
         points = self.points if len(distinct.firsts) == len(self) else self.points[distinct.firsts]
-        if prefers_products(points, self.norm):
+        if choice.lag_of_products(points, self.norm) < choice.SPANNING:
             return PairSpanningTree(ProductPairs(points, self.norm), distinct, min_samples)
         return KDSpanningTree(points, distinct, min_samples, self.norm)
 

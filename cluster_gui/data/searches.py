@@ -1,5 +1,7 @@
 """The two ways to search: on a k-d tree, which rules out most pairs, or through all of them."""
 
+from functools import cached_property
+
 import numpy as np
 
 from cluster_gui.core.arrays import AnyArray, Floats, Ints
@@ -9,7 +11,9 @@ from cluster_gui.kernels.distances import Norm, reach, true_distances
 from cluster_gui.kernels.pairs.growth import PairExpansion
 from cluster_gui.kernels.pairs.nearest import neighbor_lists
 from cluster_gui.kernels.pairs.peaks import pair_border_densities, pair_densities, pair_nearest_denser
+from cluster_gui.kernels.pairs.products import ProductPairs
 from cluster_gui.kernels.pairs.tiles import Pairs
+from cluster_gui.kernels.search import choice
 from cluster_gui.kernels.search.expansion import Expansion, TreeExpansion
 from cluster_gui.kernels.search.kdtree import build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
@@ -69,3 +73,39 @@ class PairSearch(Search):
 
     def border_densities(self, density: Floats, labels: Ints, cutoff: float) -> Floats:
         return pair_border_densities(self._pairs, density, labels, cutoff)
+
+
+class NormedSearch(Search):
+    """It takes each question to whichever of the two answers it sooner."""
+
+    def __init__(self, points: Floats, norm: Norm) -> None:
+        self._points, self._norm = points, norm
+        self._lag = choice.lag_of_products(points, norm)
+        self._usual = self._engine(choice.NEIGHBORS)
+        self.order = self._usual.order
+
+    def neighbors(self, count: int, points: Ints) -> tuple[Floats, Ints]:
+        return self._usual.neighbors(count, points)
+
+    def expansion(self, radius: float, min_samples: int, *, one_by_one: bool = False) -> Expansion:
+        return self._engine(choice.RADII).expansion(radius, min_samples, one_by_one=one_by_one)
+
+    def densities(self, counts: Ints, cutoff: float, gaussian: bool) -> Floats:
+        return self._usual.densities(counts, cutoff, gaussian)
+
+    def nearest_denser(self, ranks: Ints) -> tuple[Floats, Ints]:
+        return self._usual.nearest_denser(ranks)
+
+    def border_densities(self, density: Floats, labels: Ints, cutoff: float) -> Floats:
+        return self._usual.border_densities(density, labels, cutoff)
+
+    def _engine(self, most_lag: float) -> Search:
+        return self._by_products if self._lag < most_lag else self._by_tree
+
+    @cached_property
+    def _by_tree(self) -> Search:
+        return TreeSearch(self._points, self._norm)
+
+    @cached_property
+    def _by_products(self) -> Search:
+        return PairSearch(ProductPairs(self._points, self._norm))

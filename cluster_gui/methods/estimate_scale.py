@@ -37,10 +37,13 @@ def k_distances(geometry: Geometry, min_samples: int, search: Search | None = No
     return np.sort(search.neighbors(min(count, _MOST_NEIGHBORS), queries)[0][:, -1])
 
 
-def trial_rows(points: Floats) -> Ints:
+def trial_size(rows: int, columns: int) -> int:
     """As many rows as can be clustered a few dozen times in an instant."""
-    rows, columns = points.shape
-    return sample_rows(rows, 8000 if columns <= 3 else max(400, int(8000 / math.sqrt(columns))))
+    return min(rows, 8000 if columns <= 3 else max(400, int(8000 / math.sqrt(columns))))
+
+
+def trial_rows(points: Floats) -> Ints:
+    return sample_rows(len(points), trial_size(*points.shape))
 
 
 def thinned(min_samples: int, share: float) -> int:

@@ -36,6 +36,7 @@ _LARGE_RUNS: list[tuple[str, int, int, dict[str, object]]] = [
     ("dbscan", 3000, 2, {}),
     ("density_peaks", 30_000, 2, {"halo": True}),
     ("spectral", 3000, 2, {"k": 8}),
+    ("agglomerative", 1500, 32, {}),
 ]
 
 

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from cluster_gui.algorithms.agglomerative.by_search import compared
-from cluster_gui.algorithms.agglomerative.kernels import Agglomeration, matrix_size
+from cluster_gui.algorithms.agglomerative.kernels import FEW_CLUSTERS, Agglomeration, matrix_size
 from cluster_gui.algorithms.agglomerative.linkages import LINKAGES
 from cluster_gui.algorithms.agglomerative.story import batch_scene, merge_scene, singletons_scene
 from cluster_gui.core.arrays import Floats, sample_rows
@@ -52,6 +52,7 @@ _LINKAGE = Choice(
     },
 )
 _EUCLIDEAN_ONLY = ("ward", "centroid", "median")
+_TREE_COLUMNS = 6  # In more, Ward's merges may be found by matrix products.
 _STRAY_COST = 0.2
 _FEW_CLUSTERS, _CLEAR_RISE = 12, 1.6  # Single linkage gives more clusters only for a split this much higher.
 
@@ -144,17 +145,25 @@ class Agglomerative(Hierarchy):
         return Equivalent(imports, lines, [TIES])
 
     def cost(self, rows: int, columns: int) -> Cost:
-        table = 0 if self._rule == "single" else self.distance().table_bytes(rows)
-        in_matrix = rows if table else min(rows, matrix_size(LINKAGES.index(self._rule), columns))
-        pair = self.distance().pair_cost(columns) * 1e-10
+        distance, rule = self.distance(), self._rule
+        table = 0 if rule == "single" else distance.table_bytes(rows)
+        in_matrix = rows if table else min(rows, matrix_size(LINKAGES.index(rule), columns))
+        pair = distance.pair_cost(columns) * 1e-10
+        searching = 3 * (rows - in_matrix) * compared(rows, columns) * pair
+        if rule == "single":
+            searching = 2 * distance.search_seconds(rows, columns, 1)
+        elif rule == "ward" and not table and columns > _TREE_COLUMNS:
+            searching, in_matrix = 6 * distance.search_seconds(rows, columns, 1), min(rows, FEW_CLUSTERS)
+        elif rule not in _EUCLIDEAN_ONLY:
+            searching += (rows**2 - in_matrix**2) * pair * min(columns + 2, 6)
+        width = distance.coordinates(columns)
         seconds = (
-            rows * 4e-6
-            + 6 * (rows - in_matrix) * compared(rows, columns) * pair
-            + in_matrix**2 * (pair + 2e-8)
+            rows * (4e-6 + width * 3e-8)
+            + searching
+            + distance.table_seconds(in_matrix, columns)
+            + in_matrix**2 * 1e-8
         )
-        if self._rule in ("complete", "average", "weighted"):
-            seconds += (rows**2 - in_matrix**2) * pair * min(columns + 2, 30)
-        return Cost(seconds, memory=rows * (columns * 72 + 300) + in_matrix**2 * 4 + table)
+        return Cost(seconds, memory=rows * (width * 72 + 300) + in_matrix**2 * 4 + table)
 
     def _estimate_k(self, data: Dataset, tree: Floats) -> int:
         if self._rule == "single":

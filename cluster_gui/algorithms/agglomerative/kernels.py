@@ -20,7 +20,7 @@ from cluster_gui.data.geometry import Geometry
 from cluster_gui.kernels.distinct import distinct_rows
 from cluster_gui.kernels.merges import empty_merges, in_order, linkage_matrix, merge_duplicates
 from cluster_gui.kernels.pairs.products import middle_value
-from cluster_gui.kernels.search.choice import prefers_products
+from cluster_gui.kernels.search import choice
 
 FEW_CLUSTERS = 1000  # A matrix of this many takes no time.
 MOST_IN_A_MATRIX = 12_000  # 576 MB.
@@ -51,7 +51,11 @@ class Agglomeration:
             self.done, sizes = merge_duplicates(firsts[groups], self.merges), counts.astype(np.float64)
         self._members = MemberLists(points, np.full(count, END), np.ones(count))
         clusters = Clusters(firsts, sizes, points[firsts])
-        if linkage == WARD and len(firsts) > FEW_CLUSTERS and prefers_products(clusters.centers, self.norm):
+        if (
+            linkage == WARD
+            and len(firsts) > FEW_CLUSTERS
+            and choice.lag_of_products(clusters.centers, self.norm) < choice.NEIGHBORS
+        ):
             self._merge_out_of_order(clusters)
         else:
             self._begin_stage(clusters)

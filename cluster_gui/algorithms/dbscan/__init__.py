@@ -16,17 +16,24 @@ from cluster_gui.data.dataset import DETAILED_ROWS, Dataset
 from cluster_gui.data.geometry import Geometry, Need, Search
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.search.expansion import Expansion
-from cluster_gui.kernels.search.vicinity import search_seconds
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
 from cluster_gui.methods.captions import join
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.equivalent import Equivalent, fitted, library_metric
-from cluster_gui.methods.estimate_scale import best_scale, carry_over, k_distances, thinned, trial_rows
+from cluster_gui.methods.estimate_scale import (
+    best_scale,
+    carry_over,
+    k_distances,
+    thinned,
+    trial_rows,
+    trial_size,
+)
 from cluster_gui.methods.model import FlagPerPoint, Model
 from cluster_gui.methods.steps import Step, Steps
 
 MANY_CLUSTERS = 100
 FEW_NEIGHBORHOODS = 4
+_USUAL_TRIALS = 8  # Searches of a sample that an estimate of the radius is worth.
 
 EPS = Number(
     Text("Radius ε"),
@@ -156,7 +163,13 @@ class DBSCAN(Algorithm[DbscanModel]):
         )
 
     def cost(self, rows: int, columns: int) -> Cost:
-        return Cost(search_seconds(rows, columns, self.min_samples), rows * (3 * columns + 10) * 8)
+        distance = self.distance()
+        seconds = distance.search_seconds(rows, columns, self.min_samples)
+        if self.eps is None:
+            seconds += _USUAL_TRIALS * distance.search_seconds(
+                trial_size(rows, columns), columns, self.min_samples
+            )
+        return Cost(seconds, rows * (3 * distance.coordinates(columns) + 10) * 8)
 
 
 def _estimate_eps(geometry: Geometry, search: Search, min_samples: int) -> float:

@@ -64,5 +64,6 @@ class Divisive(Hierarchy):
         pair = self.distance().pair_cost(columns) * 2e-10 + 2e-9
         return Cost(
             seconds=rows * 5e-5 + rows**2 * pair,
-            memory=rows * (columns * 48 + 600) + self.distance().table_bytes(rows),
+            memory=rows * (self.distance().coordinates(columns) * 48 + 600)
+            + self.distance().table_bytes(rows),
         )

@@ -24,7 +24,6 @@ from cluster_gui.kernels.labels import number_by_first_row
 from cluster_gui.kernels.merges import (
     linkage_matrix,
 )
-from cluster_gui.kernels.search.vicinity import search_seconds
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.equivalent import TIES, Equivalent, fitted, library_metric
@@ -155,8 +154,10 @@ class HDBSCAN(Algorithm[HdbscanModel]):
 
     def cost(self, rows: int, columns: int) -> Cost:
         neighbors = min(rows, self._sizes(rows, columns)["min_samples"])
-        seconds = 2 * search_seconds(rows, columns, neighbors) + rows * (1e-6 + neighbors * 5e-8)
-        return Cost(seconds, memory=rows * (columns * 48 + 300))
+        seconds = 2 * self.distance().search_seconds(rows, columns, neighbors) + rows * (
+            1e-6 + neighbors * 5e-8
+        )
+        return Cost(seconds, memory=rows * (self.distance().coordinates(columns) * 48 + 300))
 
     def _estimate_sizes(self, geometry: Geometry, distinct: Distinct) -> dict[str, int]:
         """On few rows, the usual sizes shrink until the data splits, if it ever does."""

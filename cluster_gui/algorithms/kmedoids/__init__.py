@@ -112,15 +112,12 @@ class KMedoids(CenterMethod[MedoidModel]):
         )
 
     def cost(self, rows: int, columns: int) -> Cost:
-        k = min(self.k or 16, rows)
-        size, per_axis = (
-            _table_rows(rows, k),
-            max(3e-10, self.distance().pair_cost(columns) / columns * 1e-10),
-        )
-        seconds = size**2 * (1.5e-8 + columns * per_axis)
+        distance, k = self.distance(), min(self.k or 16, rows)
+        size = _table_rows(rows, k)
+        seconds = size**2 * 1e-8 + distance.table_seconds(size, columns)
         if size < rows:
-            seconds = SAMPLES * (seconds + rows * (k + 16) * columns * per_axis)
-        return Cost(seconds, memory=8 * size**2 + rows * (columns + 8) * 8)
+            seconds = SAMPLES * (seconds + rows * (k + 16) * distance.pair_cost(columns) * 2e-10)
+        return Cost(seconds, memory=8 * size**2 + rows * (distance.coordinates(columns) + 8) * 8)
 
 
 def _table_rows(rows: int, k: int) -> int:

@@ -18,11 +18,10 @@ from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.geometry import Geometry, Need
 from cluster_gui.kernels.centers.starts import kmeans_labels
 from cluster_gui.kernels.labels import number_by_first_row
-from cluster_gui.kernels.search.vicinity import search_seconds
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
 from cluster_gui.methods.common_parameters import METRIC, POWER, SEED, WINDOW, K
 from cluster_gui.methods.equivalent import RANDOM_STARTS, Equivalent, fitted
-from cluster_gui.methods.estimate_scale import trial_rows
+from cluster_gui.methods.estimate_scale import trial_rows, trial_size
 from cluster_gui.methods.model import Model
 from cluster_gui.methods.notes import too_few_distinct
 from cluster_gui.methods.steps import Step, Steps
@@ -143,9 +142,12 @@ class Spectral(Algorithm[Model]):
     def cost(self, rows: int, columns: int) -> Cost:
         width = min(rows, 1.25 * (self.k or 16) + 6)
         solving = rows * width * (self.n_neighbors * 6e-8 + width * 2e-8) + width**3 * 1e-8
-        solving += 0 if self.k else min(rows, 8000) * 1e-4
-        memory = rows * (columns * 32 + self.n_neighbors * 120 + width * 40) + width**2 * 500
-        return Cost(search_seconds(rows, columns, self.n_neighbors) + solving, memory)
+        solving += 0 if self.k else trial_size(rows, columns) * 1e-4
+        memory = (
+            rows * (self.distance().coordinates(columns) * 32 + self.n_neighbors * 120 + width * 40)
+            + width**2 * 500
+        )
+        return Cost(self.distance().search_seconds(rows, columns, self.n_neighbors) + solving, memory)
 
 
 def _embed(graph: NeighborGraph, k: int) -> tuple[Floats, Floats]:

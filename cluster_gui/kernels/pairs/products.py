@@ -15,9 +15,17 @@ from cluster_gui.core.arrays import AnyArray, Floats, Ints, as_floats, sample_ro
 from cluster_gui.kernels.all_pairs import pair_cost
 from cluster_gui.kernels.distances import Norm, reach, to_distances
 from cluster_gui.kernels.jit import kernel, summing_kernel
-from cluster_gui.kernels.pairs.tiles import NOTHING, Band, Pairs, Tile, band_width, new_tile, squared_distance
+from cluster_gui.kernels.pairs.tiles import (
+    NOTHING,
+    Band,
+    Pairs,
+    Tile,
+    band_width,
+    cross,
+    new_tile,
+    squared_distance,
+)
 from cluster_gui.kernels.parallel import one_blas_thread
-from cluster_gui.kernels.search.kdtree import build_tree
 
 _SINGLE_ROUNDING = 2.0**-24
 _LARGEST_EXPONENT = 48  # Points are scaled to below this power of two, so that no sum of squares overflows.
@@ -25,7 +33,7 @@ _MOST_SCALING = 500  # As a power of two. Its square is a float too.
 _UNDERFLOW = 1e-25  # More than all that single precision can lose near 0.
 _MOST_CANCELLED = 2.0**-10  # A squared distance below this share of the squared lengths is measured again.
 _ORIGIN_ROWS = 63
-_SORTING_ROWS, _SORTING_AXES = 256, 8
+_ROWS_OF_A_PIVOT = 48
 _buffers = threading.local()
 
 
@@ -57,19 +65,34 @@ class ProductPairs(Pairs):
 
     @cached_property
     def order(self) -> Ints:
-        """That of a k-d tree on a few wide axes, so that a point meets most of its neighbors early."""
+        """By the nearest of some sampled points, which are in turn chained, each to its nearest."""
+        everyone = np.arange(len(self))
         if len(self) <= self.width:
-            return np.arange(len(self))
-        sample = (self.points[sample_rows(len(self), _SORTING_ROWS)] - self.origin) * self.factor
+            return everyone
+        pivots = self.band(sample_rows(len(self), min(self.width, 1 + len(self) // _ROWS_OF_A_PIVOT)))
+        cells = np.empty(len(self), np.int64)
+
+        def assign(these: Band, those: Band) -> None:
+            cells[these.span] = self.tile(these, those).bounds.argmin(axis=1)
+
         with one_blas_thread():
-            axes = np.linalg.qr((sample[:_SORTING_AXES] @ sample.T @ sample).T)[0]
-            return build_tree(self.points @ axes, max(2, self.width // 4)).order
+            cross(self, everyone, [pivots], assign)
+            gaps = self.tile(pivots, pivots).bounds
+        places, last = np.empty(len(gaps), np.int64), 0
+        for place in range(len(gaps)):
+            places[last], gaps[:, last] = place, math.inf
+            last = int(gaps[last].argmin())
+        return np.argsort(places[cells], kind="stable")
 
     @cached_property
     def factor(self) -> float:
         """A power of two, which changes no digit."""
         size = max(self.points.max(), -self.points.min()) + np.abs(self.origin).max()
         return math.ldexp(1.0, min(_LARGEST_EXPONENT - math.frexp(size)[1], _MOST_SCALING))
+
+    @property
+    def scale(self) -> float:
+        return self.factor**2
 
     def band(self, rows: Ints, start: int = 0) -> Band:
         return _ProductBand(rows, start, self)
@@ -78,7 +101,7 @@ class ProductPairs(Pairs):
         assert isinstance(these, _ProductBand)
         assert isinstance(those, _ProductBand)
         bounds = np.matmul(these.left, those.right.T, out=_buffer(these, those, np.float32))
-        return new_tile(these.rows, those.rows, bounds, self.factor**2, NOTHING, self.points)
+        return new_tile(these.rows, those.rows, bounds, self.scale, NOTHING, self.points)
 
     def distances(self, these: Band, those: Band) -> Floats:
         assert isinstance(these, _ProductBand)

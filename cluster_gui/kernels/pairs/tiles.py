@@ -19,7 +19,7 @@ from cluster_gui.kernels.distances import Norm
 from cluster_gui.kernels.jit import inline_kernel, summing_kernel
 from cluster_gui.kernels.parallel import products_in_parts
 
-SHUT = np.float32(-math.inf)  # A gate that nothing passes.
+SHUT, OPEN = np.float32(-math.inf), np.float32(math.inf)  # The gates that nothing and everything passes.
 NOTHING = np.empty((0, 0))
 _WIDEST_BAND = 512  # A tile of bounds then stays in the cache.
 _WORK_IN_A_TILE = 300_000_000  # In the units of `pair_cost`.
@@ -71,6 +71,11 @@ class Pairs(ABC):
         """The points, with near ones together if that is known."""
         return np.arange(len(self))
 
+    @property
+    def scale(self) -> float:
+        """That of its tiles."""
+        return 1.0
+
     @abstractmethod
     def tile(self, these: Band, those: Band) -> Tile: ...
 
@@ -101,7 +106,7 @@ class MeasuredPairs(Pairs):
     def tile(self, these: Band, those: Band) -> Tile:
         known = self.distances(these, those)
         with np.errstate(over="ignore", under="ignore"):
-            return new_tile(these.rows, those.rows, known.astype(np.float32), 1.0, known, NOTHING)
+            return new_tile(these.rows, those.rows, known.astype(np.float32), self.scale, known, NOTHING)
 
     def distances(self, these: Band, those: Band) -> Floats:
         return self._between(these.rows, those.rows)

@@ -1,44 +1,75 @@
-"""Whether neighbors are found sooner on a k-d tree or by matrix products over all pairs."""
+"""Whether a search is done sooner on a k-d tree or by matrix products over all pairs.
+
+It is decided by how many pairs a tree rules out, never by a clock, so that results repeat.
+"""
+
+import math
 
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, sample_rows
 from cluster_gui.core.progress import checkpoint
+from cluster_gui.kernels.all_pairs import pair_cost
 from cluster_gui.kernels.distances import EUCLIDEAN, Norm
 from cluster_gui.kernels.search.kdtree import build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
 
+# For each kind of search, the most that products may lag at finding neighbors and still be the faster at it.
+RADII = 0.2  # A tree stops as soon as a point has enough neighbors.
+NEIGHBORS = 1.0
+SPANNING = 2.5  # A tree searches again in every round.
+
 _FEWEST_COLUMNS, _FEWEST_ROWS = 7, 600  # Below either, the tree always wins.
-_SURE_COLUMNS, _BRIEF_SECONDS = 24, 0.5  # With that many columns, so brief a search is not worth a trial.
-_TRIAL_QUERIES, _TRIAL_NEIGHBORS = 64, 10
-_TRIAL_LEAF = 64
+_BRIEF_SECONDS = 0.5  # Before so brief a search, a trial on a sample is all that is worth its time.
+_SAMPLE_ROWS, _HOPELESS_SHARE = 1024, 0.7
+_TRIAL_QUERIES, _TRIAL_NEIGHBORS, _TRIAL_LEAF = 48, 10, 64
 
 
-def prefers_products(points: Floats, norm: Norm) -> bool:
-    """Decided by how many pairs a tree would rule out, never by a clock, so that results repeat."""
+def lag_of_products(points: Floats, norm: Norm) -> float:
+    """How many times as long as a tree they would take to find every point's neighbors."""
     rows, columns = points.shape
-    if norm.p != 2.0 or columns < _FEWEST_COLUMNS or rows < _FEWEST_ROWS:
-        return False
-    if columns >= _SURE_COLUMNS and _screening_seconds(rows, columns) < _BRIEF_SECONDS:
-        return True
-    return _screening_seconds(rows, columns) < _tree_seconds(rows, columns, _compared(points))
+    if not _may_screen(rows, columns, norm):
+        return math.inf
+    seconds = _screening_seconds(rows, columns)
+    if (
+        seconds < _BRIEF_SECONDS
+        and _compared_share(points[sample_rows(rows, _SAMPLE_ROWS)]) > _HOPELESS_SHARE
+    ):
+        return 0.0
+    return seconds / _tree_seconds(rows, columns, rows * _compared_share(points), norm)
 
 
-def _compared(points: Floats) -> float:
-    """With how many points a search on the tree compares each."""
+def search_seconds(rows: int, columns: int, neighbors: int, norm: Norm) -> float:
+    """A rough time for finding each row's neighbors on two cores. It calls no kernel."""
+    compared = min(
+        rows, (neighbors + 32) * 2.2 ** min(columns, 30)
+    )  # Each column lets a tree rule out fewer.
+    seconds = _tree_seconds(rows, columns, compared, norm)
+    if _may_screen(rows, columns, norm):
+        seconds = min(seconds, _screening_seconds(rows, columns))
+    return seconds / 2 + rows * (5e-7 + columns * 2e-8)
+
+
+def _may_screen(rows: int, columns: int, norm: Norm) -> bool:
+    return norm.p == 2.0 and columns >= _FEWEST_COLUMNS and rows >= _FEWEST_ROWS
+
+
+def _compared_share(points: Floats) -> float:
+    """Of all points, those with which a search on the tree compares each."""
     tree, queries = build_tree(points, _TRIAL_LEAF), points[sample_rows(len(points), _TRIAL_QUERIES)]
     radii = nearest_neighbors(tree, queries, _TRIAL_NEIGHBORS, EUCLIDEAN)[0][:, -1]
     low, high = tree.low[tree.first_leaf :], tree.high[tree.first_leaf :]
-    shares = []
+    reached = 0
     for query, radius in zip(queries, radii, strict=True):
         checkpoint()
-        shares.append(np.mean(np.linalg.norm(query.clip(low, high) - query, axis=1) <= radius))
-    return float(np.mean(shares)) * len(points)
+        # A box that only touches is skipped, as among duplicates.
+        reached += max(1, np.count_nonzero(np.linalg.norm(query.clip(low, high) - query, axis=1) < radius))
+    return reached / (len(queries) * len(low))
 
 
-def _tree_seconds(rows: int, columns: int, compared: float) -> float:
-    return rows * compared * (columns + 4) * 1.5e-10
+def _tree_seconds(rows: int, columns: int, compared: float, norm: Norm) -> float:
+    return rows * compared * (pair_cost(columns, norm) + 2) * 2.5e-10
 
 
 def _screening_seconds(rows: int, columns: int) -> float:
-    return rows**2 * (columns + 16) * 1e-11
+    return rows**2 * (columns + 30) * 0.8e-11

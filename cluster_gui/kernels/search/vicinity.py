@@ -104,9 +104,3 @@ def _count(
                 short[kept] = slot
                 kept += counts[slot] < enough
             remaining = kept
-
-
-def search_seconds(rows: int, columns: int, neighbors: int) -> float:
-    """A rough time for finding each row's neighbors. Every column lets the tree rule out fewer points."""
-    compared = min(rows, (neighbors + 32) * 2.2 ** min(columns, 30))
-    return float(rows * (5e-7 + compared * (columns + 2) * 2e-10))

@@ -9,13 +9,11 @@ from sklearn.metrics import silhouette_score
 
 from cluster_gui import cluster, score
 from cluster_gui.algorithms.agglomerative import kernels as agglomeration
-from cluster_gui.data import normed
 from cluster_gui.data.normed import Normed
-from cluster_gui.data.searches import PairSearch, TreeSearch
 from cluster_gui.kernels import parallel
 from cluster_gui.kernels.distances import EUCLIDEAN
 from cluster_gui.kernels.pairs import tiles
-from cluster_gui.kernels.search.choice import prefers_products
+from cluster_gui.kernels.search import choice
 
 RANDOM = np.random.default_rng(0)
 PLAIN = RANDOM.normal(size=(300, 24)) + 2 * RANDOM.normal(size=(4, 24))[RANDOM.integers(0, 4, 300)]
@@ -40,8 +38,7 @@ def use_products(monkeypatch):
     """Lets few rows take the paths of many: products, in several bands."""
 
     def use(wanted):
-        for module in (normed, agglomeration):
-            monkeypatch.setattr(module, "prefers_products", lambda *_: wanted)
+        monkeypatch.setattr(choice, "lag_of_products", lambda *_: 0.0 if wanted else np.inf)
 
     monkeypatch.setattr(tiles, "_WIDEST_BAND", 56)
     monkeypatch.setattr(agglomeration, "FEW_CLUSTERS", 10)
@@ -132,6 +129,6 @@ def test_neither_the_engine_nor_the_cores_change_a_result(shape, name, settings,
 
 def test_a_tree_is_kept_where_it_rules_out_most_pairs():
     cloud = np.random.default_rng(0).normal(size=(20_000, 12))
-    assert isinstance(Normed(cloud).search(), PairSearch)
-    assert isinstance(Normed(cloud[:, :2] @ cloud[:2]).search(), TreeSearch)
-    assert not prefers_products(cloud, EUCLIDEAN._replace(p=1.0))
+    assert choice.lag_of_products(cloud, EUCLIDEAN) < choice.NEIGHBORS
+    assert choice.lag_of_products(cloud[:, :2] @ cloud[:2], EUCLIDEAN) > choice.SPANNING
+    assert choice.lag_of_products(cloud, EUCLIDEAN._replace(p=1.0)) == np.inf
