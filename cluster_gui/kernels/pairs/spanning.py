@@ -134,7 +134,7 @@ def _edges_from_lists(lists: Neighbors, forest: Forest) -> None:
 
 @kernel
 def _due(points: Ints, floors: AnyArray, owner: int, scale: float, forest: Forest, ceilings: Floats) -> Ints:
-    """Those that may have an edge into a sector under their ceiling: the edge that they have, or any limit."""
+    """Those that may have an edge into a sector within their ceiling: their own edge, or a limit."""
     due, count = np.empty_like(points), 0
     for point in points:
         component = forest.components[point]
