@@ -23,6 +23,8 @@ _VISIONS = np.array(
 # Ottosson's Oklab, in which distance follows perceived difference.
 _TO_CONES = np.array([[0.412, 0.536, 0.051], [0.212, 0.681, 0.107], [0.088, 0.282, 0.630]])
 _TO_OKLAB = np.array([[0.210, 0.794, -0.004], [1.978, -2.429, 0.451], [0.026, 0.783, -0.809]])
+# People tell colors apart by name, and two pinks are both pink. So in normal vision, lightness counts less.
+_NAMING = np.array([0.3, 0.55, 0.55])
 
 
 def color_of(slot: int) -> int:
@@ -43,7 +45,9 @@ def palette() -> Ints:
     candidates, looks = candidates[usable], looks[:, usable]
 
     def difference(color: int) -> Floats:
-        return np.asarray(np.linalg.norm(looks - appearances(np.array([color])), axis=2).min(axis=0))
+        apart = looks - appearances(np.array([color]))
+        apart[0] *= _NAMING
+        return np.asarray(np.linalg.norm(apart, axis=2).min(axis=0))
 
     chosen = list(_FIRST_COLORS)
     nearest = np.min([difference(color) for color in (*chosen, NOISE_COLOR, UNREAD_COLOR)], axis=0)

@@ -37,6 +37,11 @@ class NamedResult:
             return tr("Noise") if cluster == NOISE else tr("Left out")
         return self.names.get(int(self.slots[cluster])) or tr("Cluster {number}", number=cluster + 1)
 
+    @property
+    def is_renamed(self) -> bool:
+        """Whether some cluster has a name that does not give its number."""
+        return bool(self.names) and bool(np.isin(list(self.names), self.slots).any())
+
     def color(self, cluster: int) -> int:
         return color_of(int(self.slots[cluster]) if cluster >= 0 else NOISE)
 

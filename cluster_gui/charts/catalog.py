@@ -8,7 +8,10 @@ from cluster_gui.charts.criteria import criteria_figure, gap_figure
 from cluster_gui.charts.curves import curve_figure, decision_figure
 from cluster_gui.charts.dendrogram import dendrogram_figure, variable_chart
 from cluster_gui.charts.figure import Figure
-from cluster_gui.charts.heat_map import heat_map
+from cluster_gui.charts.profiles.clustered import clustered_heat_map
+from cluster_gui.charts.profiles.grids import bar_chart, heat_map
+from cluster_gui.charts.profiles.lines import line_chart, radar_chart
+from cluster_gui.charts.profiles.panels import box_chart, share_chart
 from cluster_gui.charts.scatter import NO_ROWS, scatter_figure
 from cluster_gui.charts.scatter_matrix import scatter_matrix
 from cluster_gui.charts.silhouette import silhouette_plot
@@ -68,7 +71,13 @@ CHARTS: dict[str, Builder] = {
     "criteria": lambda clustering, view: criteria_figure(clustering.result),
     "decision-graph": _own(DecisionGraph),
     "curve": _curve,
-    "profiles": lambda clustering, view: heat_map(clustering),
+    "lines": line_chart,
+    "bars": bar_chart,
+    "radar": radar_chart,
+    "boxes": box_chart,
+    "profiles": heat_map,
+    "categories": share_chart,
+    "clustered-heat-map": lambda clustering, view: clustered_heat_map(clustering),
     "silhouette": lambda clustering, view: silhouette_plot(clustering),
     "scatter-matrix": lambda clustering, view: scatter_matrix(clustering),
     "variables": lambda clustering, view: variable_chart(clustering.result.data),

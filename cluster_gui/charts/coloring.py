@@ -94,6 +94,8 @@ def by_labels(
     name_of: Callable[[int], Text | str],
     extras: Sequence[LegendEntry] = (),
     listed: Flags | None = None,
+    *,
+    numbered: bool = False,
 ) -> Coloring:
     """`labels` index `slots`, or are NOISE or UNREAD. The legend names those of the `listed` rows."""
     lookup = np.append(slots % PALETTE_SIZE, [UNREAD_CODE, NOISE_CODE]).astype(np.uint8)
@@ -107,9 +109,10 @@ def by_labels(
     ]
 
     def entry(index: int) -> LegendEntry:
-        slot = int(slots[present[index]])
+        label = int(present[index])
+        slot, badge = int(slots[label]), str(label + 1) if numbered else ""
         return LegendEntry(
-            name_of(int(present[index])), int(colors[slot % PALETTE_SIZE]), print_shape=print_shape(slot)
+            name_of(label), int(colors[slot % PALETTE_SIZE]), "circle", print_shape(slot), badge
         )
 
     return Coloring(lookup[labels], colors, Entries(len(present), entry, [*grays, *extras]))

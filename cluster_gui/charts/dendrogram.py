@@ -14,7 +14,7 @@ from cluster_gui.charts.coloring import NOISE_CODE, UNREAD_CODE, Coloring
 from cluster_gui.charts.drawing import draw_lines, pen
 from cluster_gui.charts.figure import Axis, Figure, Frame, Handle, Limits, Style
 from cluster_gui.charts.scatter import NO_ROWS, scene_slots
-from cluster_gui.core.arrays import UNREAD, Ints, as_floats, as_ints
+from cluster_gui.core.arrays import UNREAD, Floats, Ints, as_floats, as_ints
 from cluster_gui.core.charts import Dendrogram
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text
@@ -59,12 +59,7 @@ class TreeFigure(Figure):
     def _draw_merges(
         self, painter: QPainter, frame: Frame, merges: Ints, ink: int | str, width: float
     ) -> None:
-        places, heights = self.layout.places, self.layout.heights
-        (left, right), top = self.layout.children[merges].T, heights[len(self.layout.leaves) + merges]
-        along = np.concatenate([places[left], places[right], places[left]])
-        starts = along, np.concatenate([heights[left], heights[right], top])
-        ends = np.concatenate([places[left], places[right], places[right]]), np.tile(top, 3)
-        (x1, y1), (x2, y2) = (starts[::-1], ends[::-1]) if self.sideways else (starts, ends)
+        x1, y1, x2, y2 = branches(self.layout, merges, sideways=self.sideways)
         stroke = pen(ink, width * frame.style.scale)
         stroke.setCapStyle(Qt.PenCapStyle.SquareCap)
         painter.setPen(stroke)
@@ -85,6 +80,16 @@ class TreeFigure(Figure):
         image = np.ascontiguousarray(stems.T)
         paint_rules(top, along[left], along[right], colors, weight, image)
         return np.ascontiguousarray(image.T) if self.sideways else image
+
+
+def branches(layout: TreeLayout, merges: Ints, *, sideways: bool) -> tuple[Floats, Floats, Floats, Floats]:
+    """The x and y at the start of each line that draws these merges, and those at its end."""
+    places, heights = layout.places, layout.heights
+    (left, right), top = layout.children[merges].T, heights[len(layout.leaves) + merges]
+    along = np.concatenate([places[left], places[right], places[left]])
+    starts = along, np.concatenate([heights[left], heights[right], top])
+    ends = np.concatenate([places[left], places[right], places[right]]), np.tile(top, 3)
+    return (*starts[::-1], *ends[::-1]) if sideways else (*starts, *ends)
 
 
 def tree_figure(

@@ -43,6 +43,18 @@ def draw_lines(painter: QPainter, x1: Floats, y1: Floats, x2: Floats, y2: Floats
         painter.drawLines([QLineF(*line) for line in ends.tolist()])
 
 
+def fill_rounded(painter: QPainter, box: QRectF, ink: Ink, radius: float, opacity: float = 1.0) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(color(ink, opacity))
+    painter.drawRoundedRect(box, radius, radius)
+
+
+def cell_of(area: QRectF, across: int, down: int, place: int, line: int) -> QRectF:
+    """One of the equal parts of an area."""
+    width, height = area.width() / across, area.height() / down
+    return QRectF(area.left() + place * width, area.top() + line * height, width, height)
+
+
 def draw_markers(
     painter: QPainter, x: Iterable[float], y: Iterable[float], shape: str, diameter: float
 ) -> None:
@@ -78,7 +90,7 @@ def _outline(shape: str) -> Floats:
 
 def text_font(style: Style, size: float = 1.0, *, bold: bool = False) -> QFont:
     """An export is magnified and goes to other screens, so its letters ignore this one's pixels."""
-    chosen = font(style.font_pixels * size, bold=bold)
+    chosen = font(style.font_pixels * size, bold=bold or style.bold)
     if not style.interactive:
         chosen.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
         chosen.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QMarginsF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from cluster_gui.charts.looks import LIGHT, Theme
@@ -35,6 +35,7 @@ class Limits(NamedTuple):
 class Style:
     theme: Theme = LIGHT
     font_pixels: float = 12
+    bold: bool = False
     title: str = ""
     legend: bool = True
     transparent: bool = False
@@ -54,8 +55,8 @@ class Style:
 
     @property
     def smallest_name(self) -> float:
-        """In print, crowded names on an axis are set smaller than the other text before they are dropped."""
-        return self.font_pixels * (1 if self.interactive else 2 / 3)
+        """Crowded names on an axis are set smaller than the other text before they are dropped."""
+        return self.font_pixels * (3 / 4 if self.interactive else 2 / 3)
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,7 @@ class LegendEntry:
     color: int  # 0xRRGGBB
     shape: str = "circle"
     print_shape: str | None = None
+    badge: str = ""  # The number of a cluster whose label does not give it.
 
 
 @dataclass(frozen=True)
@@ -152,6 +154,17 @@ class Figure:
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         """Above the raster layer. It runs on the GUI thread, so it must be quick and call no kernel."""
+
+    def surroundings(self, style: Style) -> QMarginsF:
+        """The room that `draw_around` needs above and to the right of the plot."""
+        return QMarginsF()
+
+    def draw_around(self, painter: QPainter, frame: Frame) -> None:
+        """Outside the plot."""
+
+    def height_for(self, width: float, style: Style) -> float | None:
+        """The height that suits a page of this width, if the figure knows it."""
+        return None
 
     def needs_raster(self, style: Style) -> bool:
         return False

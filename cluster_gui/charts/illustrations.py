@@ -1,6 +1,7 @@
 """Drawing a report's pictures, and saving it with them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -37,7 +38,7 @@ def save_report(
 ) -> None:
     """For workers, in the present language."""
     # The report is about the clusters, so they give the colors.
-    view = View(view.x, view.y, regions=view.regions)
+    view = replace(view, color=None)
     with portion(0, 0.8):
         worked = SOLUTION in sections and SOLUTION.applies(clustering.result)
         replay = record(clustering.result) if worked else ()

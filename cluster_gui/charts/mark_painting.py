@@ -1,10 +1,10 @@
 """Drawing an algorithm's marks on a plane, each only in views where it is true."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 
 from cluster_gui.charts.drawing import (
@@ -18,6 +18,7 @@ from cluster_gui.charts.drawing import (
     text_box,
 )
 from cluster_gui.charts.figure import Frame, Style
+from cluster_gui.charts.labels import Labels
 from cluster_gui.charts.points import rows_within
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.marks import Cells, Centers, Circles, Ellipses, Highlight, Links, Mark, Symbols
@@ -31,6 +32,7 @@ _UNFILLED = Qt.BrushStyle.NoBrush
 _MOST_OUTLINES = 60
 _MOST_NUMBERED = 40
 _MOST_LENGTHS = 12
+_RING = 11  # The radius of a center's.
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +43,7 @@ class MarkPainter:
     plane: Plane
     color_of: Callable[[int], int]
     point_diameter: float
-    names_points: bool  # The points are labeled, so centers must not cover them.
-    labels: list[QRectF] = field(default_factory=list)  # Where `draw` has named centers.
+    labels: Labels
 
     def draw_under(self, marks: Sequence[Mark]) -> None:
         for mark in marks:
@@ -125,6 +126,7 @@ class MarkPainter:
                 middle = QPointF((x1[link] + x2[link]) / 2, (y1[link] + y2[link]) / 2)
                 length = format_number(mark.lengths[link])
                 draw_text(self.painter, self.style, length, middle, ink=self.style.theme.text, backed=True)
+                self.labels.reserve(text_box(self.style, length, middle))
 
     def _symbols(self, mark: Symbols) -> None:
         inside, x, y = self._visible(mark.positions)
@@ -143,6 +145,8 @@ class MarkPainter:
     def _centers(self, mark: Centers) -> None:
         inside, x, y = self._visible(mark.positions)
         numbered = len(inside) <= _MOST_NUMBERED
+        for across, down in zip(x, y, strict=True) if numbered else ():
+            self.labels.reserve_ring(QPointF(across, down), _RING)
         for index, across, down in zip(inside.tolist(), x, y, strict=True):
             cluster, at = int(mark.clusters[index]), QPointF(across, down)
             ink = self.color_of(cluster)
@@ -153,14 +157,13 @@ class MarkPainter:
                 continue
             label = mark.names[index] if mark.names else str(cluster + 1)
             narrow = metrics(self.style).horizontalAdvance(label) < 17 * self.style.scale
-            inside_ring = narrow and not self.names_points
+            inside_ring = narrow and not self.labels.points  # A ring must not cover a named point.
             self.painter.setPen(pen(ink, 2 * self.style.scale))
             self.painter.setBrush(color(self.style.theme.surface, 0.92) if inside_ring else _UNFILLED)
-            self.painter.drawEllipse(at, 11 * self.style.scale, 11 * self.style.scale)
+            self.painter.drawEllipse(at, _RING * self.style.scale, _RING * self.style.scale)
             if inside_ring:
                 draw_text(self.painter, self.style, label, at, ink=self.style.theme.text)
             else:
                 label = mark.names[index] if mark.names else f"Z{label}"
-                beside = at + QPointF(-11, 7) * self.style.scale
-                draw_text(self.painter, self.style, label, beside, (1, 0), ink=ink)
-                self.labels.append(text_box(self.style, label, beside, (1, 0)).adjusted(0, 2, 0, -2))
+                # If there is no room by the ring, then farther out.
+                any(self.labels.write(label, at, reach * _RING, ink) for reach in (1.1, 2, 3))

@@ -8,11 +8,23 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from cluster_gui.charts.drawing import color, draw_markers, draw_text, elided, metrics, pen, text_font
 from cluster_gui.charts.figure import Axis, Figure, Frame, Handle, Limits, Style
+from cluster_gui.charts.lettering import (
+    block_height,
+    draw_badge,
+    draw_block,
+    draw_standing,
+    is_whole,
+    width_of,
+    wrapped,
+)
 from cluster_gui.core.text import printable, tr
 from cluster_gui.kernels.drawing.raster import Pixels
 
 _LINE = 1.5  # A line of text, in font sizes.
 _LONGEST_NAME = 12  # In font sizes, on screen; an export has no tooltips, and allows twice that.
+_NAME_LINES, _LEGEND_LINES = 3, 5
+_FIRST_ENTRIES = 10  # Enough to get past the noise and the symbols that may head a legend.
+_NARROWEST_WRAPPED = 3.5  # In font sizes. In less, a name is easier to read on end than in pieces.
 Ticks = list[tuple[float, str]]
 
 
@@ -43,7 +55,9 @@ def lay_out(figure: Figure, page: QRectF, style: Style, limits: Limits) -> Frame
         return _framed(figure, page, area, style, limits)
     legend = _legend_width(figure, page, style)
     above = 0.8 * em + 1.5 * line * bool(style.title) + 0.8 * line * _has_key(figure.handle, style)
-    area = page.adjusted(4 * em, above, -legend - 1.2 * em, -2 * line)
+    area = page.adjusted(4 * em, above, -legend - 1.2 * em, -2 * line).marginsRemoved(
+        figure.surroundings(style)
+    )
     for _ in range(2):  # The ticks and the room for them depend on each other.
         frame = _framed(figure, page, area, style, limits)
         x_ticks, y_ticks = _ticks(figure, frame)
@@ -52,7 +66,9 @@ def lay_out(figure: Figure, page: QRectF, style: Style, limits: Limits) -> Frame
             min(widest, _longest_name(style), page.width() / 3) + em + line * bool(str(figure.y_axis.title))
         )
         below = line * bool(x_ticks)
-        if _stands_upright(figure, x_ticks, frame):
+        if level := _level_names(figure, x_ticks, frame):
+            below += block_height(style, max(map(len, level)) - 1)
+        elif x_ticks:
             longest = _widest(x_ticks, _tick_style(figure.x_axis, frame.x_zoom, style))
             below = min(longest, _longest_name(style), page.height() / 3) + 0.5 * em
         if style.interactive:  # The margin holds still as the ticks change.
@@ -93,6 +109,7 @@ def paint_page(
         _draw_legend(painter, figure, frame)
     if figure.handle and _has_key(figure.handle, style):
         _draw_key(painter, frame, figure.handle)
+    figure.draw_around(painter, frame)
     painter.setClipRect(frame.area)
     figure.draw_under(painter, frame)
     if raster:
@@ -123,7 +140,7 @@ def _ticks(figure: Figure, frame: Frame) -> tuple[Ticks, Ticks]:
 
 
 def _tick_style(axis: Axis, spacing: float, style: Style) -> Style:
-    size = min(style.font_pixels, max(style.smallest_name, math.floor(spacing / 1.1)))
+    size = min(style.font_pixels, max(style.smallest_name, math.floor(spacing / 1.05)))
     return replace(style, font_pixels=size) if axis.name_of else style
 
 
@@ -135,8 +152,14 @@ def _longest_name(style: Style) -> float:
     return _LONGEST_NAME * style.font_pixels * (1 if style.interactive else 2)
 
 
-def _stands_upright(figure: Figure, x_ticks: Ticks, frame: Frame) -> bool:
-    return bool(figure.x_axis.name_of and x_ticks) and _widest(x_ticks, frame.style) + 4 > frame.x_zoom
+def _level_names(figure: Figure, x_ticks: Ticks, frame: Frame) -> list[tuple[str, ...]]:
+    """The lines of each tick's label, or nothing if the names have room only standing on end."""
+    if not figure.x_axis.name_of:
+        return [(label,) for _, label in x_ticks]
+    style, room = frame.style, frame.x_zoom - 6
+    most = _NAME_LINES if room > _NARROWEST_WRAPPED * style.font_pixels else 1
+    names = [wrapped(style, label, room, most) for _, label in x_ticks]
+    return names if all(map(is_whole, names)) else []
 
 
 def _draw_title(painter: QPainter, frame: Frame) -> None:
@@ -160,23 +183,26 @@ def _draw_axes(painter: QPainter, figure: Figure, frame: Frame) -> None:
     x_ticks, y_ticks = _ticks(figure, frame)
     x_style = _tick_style(figure.x_axis, frame.x_zoom, style)
     y_style = _tick_style(figure.y_axis, frame.y_zoom, style)
-    upright = _stands_upright(figure, x_ticks, frame)
+    level = _level_names(figure, x_ticks, frame)
     painter.setPen(pen(style.theme.grid, style.scale))
-    for value, label in x_ticks:
+    for place, (value, label) in enumerate(x_ticks):
         at = QPointF(frame.x(value), area.bottom() + gap)
         if not figure.x_axis.name_of:
             painter.drawLine(QLineF(at.x(), area.top(), at.x(), area.bottom()))
-        if upright:
+        if not level:
             room = page.bottom() - at.y() - _LINE * em * bool(x_title)
-            draw_text(painter, x_style, elided(x_style, label, room), at, (1, 0.5), upright=True)
-        elif at.x() + metrics(style).horizontalAdvance(label) / 2 <= page.right():
-            draw_text(painter, style, label, at, (0.5, 0))
+            draw_standing(painter, x_style, label, at, room)
+        elif at.x() + width_of(style, *level[place]) / 2 <= page.right():
+            draw_block(painter, style, level[place], at, (0.5, 0))
     for value, label in y_ticks:
         at = QPointF(area.left() - gap, frame.y(value))
         if not figure.y_axis.name_of:
             painter.drawLine(QLineF(area.left(), at.y(), area.right(), at.y()))
         room = at.x() - page.left() - _LINE * em * bool(y_title)
-        draw_text(painter, y_style, elided(y_style, label, room), at, (1, 0.5))
+        lines = int(frame.y_zoom / block_height(y_style, 1)) if figure.y_axis.name_of else 1
+        draw_block(
+            painter, y_style, wrapped(y_style, label, room, min(max(lines, 1), _NAME_LINES)), at, (1, 0.5)
+        )
     painter.setPen(pen(style.theme.muted, style.scale))
     painter.drawPolyline([area.topLeft(), area.bottomLeft(), area.bottomRight()])
     below = QPointF(area.center().x(), page.bottom() - gap)
@@ -195,22 +221,41 @@ def _legend_width(figure: Figure, page: QRectF, style: Style) -> float:
     labels = [str(entry.label) for entry in figure.legend[: _legend_rows(figure, page, style)]]
     # On screen the width holds still as clusters come and go, so that the plot does not jump under the mouse.
     widest = max([6 * style.font_pixels * style.interactive, *map(metrics(style).horizontalAdvance, labels)])
-    return min(widest, _longest_name(style), page.width() / 4) + 1.6 * style.font_pixels
+    return (
+        min(widest, _longest_name(style), page.width() / 4)
+        + _legend_indent(figure, style)
+        + 0.8 * style.font_pixels
+    )
+
+
+def _legend_indent(figure: Figure, style: Style) -> float:
+    """From the center of a marker to its label. In print, a badge follows the marker's shape."""
+    if not any(entry.badge for entry in figure.legend[:_FIRST_ENTRIES]):
+        return 0.8 * style.font_pixels
+    return (2.4 if style.for_print else 1.1) * style.font_pixels
 
 
 def _draw_legend(painter: QPainter, figure: Figure, frame: Frame) -> None:
-    style, em = frame.style, frame.style.font_pixels
+    """Long labels wrap for as long as that leaves a line for each of those below."""
+    style, em, indent = frame.style, frame.style.font_pixels, _legend_indent(figure, frame.style)
     rows = _legend_rows(figure, frame.page, style)
     shown = figure.legend if len(figure.legend) <= rows else figure.legend[: rows - 1]
-    at = frame.area.topRight() + QPointF(1.2 * em, 0.7 * em)
+    at = frame.area.topRight() + QPointF(1.2 * em + figure.surroundings(style).right(), 0.7 * em)
+    spare = max(0, rows - len(figure.legend))
     for entry in shown:
-        shape = (style.for_print and entry.print_shape) or entry.shape
-        painter.setPen(pen(entry.color, 1.3 * style.scale) if shape == "hollow" else Qt.PenStyle.NoPen)
-        painter.setBrush(Qt.BrushStyle.NoBrush if shape == "hollow" else color(entry.color))
-        draw_markers(painter, [at.x()], [at.y()], shape, 0.72 * em)
-        label = elided(style, str(entry.label), frame.page.right() - at.x() - em)
-        draw_text(painter, style, label, at + QPointF(0.8 * em, 0), (0, 0.5), ink=style.theme.text)
-        at += QPointF(0, _LINE * em)
+        if style.for_print or not entry.badge:
+            shape = (style.for_print and entry.print_shape) or entry.shape
+            painter.setPen(pen(entry.color, 1.3 * style.scale) if shape == "hollow" else Qt.PenStyle.NoPen)
+            painter.setBrush(Qt.BrushStyle.NoBrush if shape == "hollow" else color(entry.color))
+            draw_markers(painter, [at.x()], [at.y()], shape, 0.72 * em)
+        if entry.badge:
+            draw_badge(painter, style, entry.badge, entry.color, at + QPointF(indent - 1.1 * em, 0))
+        room = frame.page.right() - at.x() - indent - 0.2 * em
+        lines = wrapped(style, str(entry.label), room, 1 + min(spare, _LEGEND_LINES - 1))
+        corner = at + QPointF(indent, -block_height(style, 1) / 2)
+        draw_block(painter, style, lines, corner, (0, 0), style.theme.text)
+        at += QPointF(0, _LINE * em + block_height(style, len(lines) - 1))
+        spare -= len(lines) - 1
     if hidden := len(figure.legend) - len(shown):
         draw_text(painter, style, tr("{count} more", count=hidden), at - QPointF(0.4 * em, 0), (0, 0.5))
 
@@ -274,14 +319,14 @@ def ticks(axis: Axis, low: float, high: float, length: float, style: Style, *, a
         places = range(max(0, math.ceil(low)), min(axis.count - 1, math.floor(high)) + 1)
         return [(place, axis.name_of(place)) for place in places]
     font_pixels = style.font_pixels
-    found = _round_ticks(low, high, length / (font_pixels * (4.5 if across else 2.6)), axis.whole)
+    found = round_ticks(low, high, length / (font_pixels * (4.5 if across else 2.6)), axis.whole)
     widest = max((len(label) for _, label in found), default=0)
     if across and widest > 4:
-        return _round_ticks(low, high, length / (font_pixels * (0.6 * widest + 2)), axis.whole)
+        return round_ticks(low, high, length / (font_pixels * (0.6 * widest + 2)), axis.whole)
     return found
 
 
-def _round_ticks(low: float, high: float, most: float, whole: bool) -> Ticks:
+def round_ticks(low: float, high: float, most: float, whole: bool) -> Ticks:
     """Multiples of 1, 2 or 5 times a power of ten, with the digits that it takes to tell them apart."""
     least = max((high - low) / min(max(most, 2), 9), 1.0 if whole else 0.0)
     power = math.floor(math.log10(least))

@@ -143,7 +143,9 @@ def _of_own_size(figure: Figure, settings: ImageSettings) -> Paper:
     size = round(_USUAL_WIDTH * dpi), round(_USUAL_HEIGHT * dpi)
     paper = Paper(*size, dpi, settings.font_points or _USUAL_POINTS, settings.style)
     left, right, bottom, top = figure.bounds
-    if figure.equal_units:
+    if suited := figure.height_for(paper.page.width(), paper.style):
+        paper = replace(paper, height=round(suited * paper.zoom))
+    elif figure.equal_units:
         paper = _with_plot_height(
             figure, paper, lambda area: area.width() * min(max((top - bottom) / (right - left), 0.45), 0.9)
         )

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from cluster_gui.analysis.colors import NOISE_COLOR, color_of, fill_slots
 from cluster_gui.analysis.stability import check_stability
 from cluster_gui.charts.coloring import Coloring, by_column, by_labels, uncolored
-from cluster_gui.charts.drawing import draw_text, elided, text_box
+from cluster_gui.charts.drawing import elided
 from cluster_gui.charts.figure import Axis, Frame, LegendEntry, Limits, Style, padded
+from cluster_gui.charts.labels import Labels
 from cluster_gui.charts.mark_painting import MarkPainter
 from cluster_gui.charts.points import PointCloud, marker_diameter
 from cluster_gui.charts.regions import Rule, laid_over, region_rule, shade_regions
@@ -31,17 +31,6 @@ NAMED_ROWS = 35
 _UNCLUSTERED = [LegendEntry(Text("Not clustered"), NOISE_COLOR)]
 _MOST_MEANS = 20
 _MOST_GRAY_SYMBOLS = 100
-# The offset and anchor of a label: at a corner of its point, or else at a side.
-_PLACES = [
-    (5, -3, 0, 1),
-    (5, 3, 0, 0),
-    (-5, -3, 1, 1),
-    (-5, 3, 1, 0),
-    (5, 0, 0, 0.5),
-    (-5, 0, 1, 0.5),
-    (0, -6, 0.5, 1),
-    (0, 6, 0.5, 0),
-]
 _MOST_RINGS = 30
 
 
@@ -71,30 +60,23 @@ class Scatter(PointCloud):
         marker = self._mark_painter(painter, frame)
         marker.draw(self.marks)
         if self.point_names:
-            self._name_points(painter, frame, marker.labels)
+            self._name_points(frame, marker.labels)
 
     def _mark_painter(self, painter: QPainter, frame: Frame) -> MarkPainter:
         count = len(self.x) if self.is_crowded(frame.style) else len(self.visible_rows(frame))
-        diameter, named = marker_diameter(count, frame), bool(self.point_names)
-        return MarkPainter(painter, frame, frame.style, self.plane, self._color, diameter, named)
+        named = self.visible_rows(frame).tolist() if self.point_names else []
+        labels = Labels(painter, frame, [frame.point(self.x[row], self.y[row]) for row in named])
+        return MarkPainter(
+            painter, frame, frame.style, self.plane, self._color, marker_diameter(count, frame), labels
+        )
 
     def _color(self, cluster: int) -> int:
         return color_of(int(self.slots[cluster]) if 0 <= cluster < len(self.slots) else cluster)
 
-    def _name_points(self, painter: QPainter, frame: Frame, labels: list[QRectF]) -> None:
-        """Each name takes the first place by its point that is free; one with none waits for a zoom."""
-        style, rows = frame.style, self.visible_rows(frame).tolist()
-        points = [frame.point(self.x[row], self.y[row]) for row in rows]
-        taken = labels + [QRectF(point.x() - 4, point.y() - 4, 8, 8) for point in points]
-        for row, point in zip(rows, points, strict=True):
-            name = elided(style, self.point_names[row], 9 * style.font_pixels)
-            for across, down, *anchor in _PLACES:
-                at = point + QPointF(across * 1.5, down) * style.scale
-                box = text_box(style, name, at, (anchor[0], anchor[1])).adjusted(0, 2, 0, -2)
-                if frame.area.contains(box) and not any(box.intersects(other) for other in taken):
-                    taken.append(box)
-                    draw_text(painter, style, name, at, (anchor[0], anchor[1]))
-                    break
+    def _name_points(self, frame: Frame, labels: Labels) -> None:
+        """A name that finds no free place waits for a zoom."""
+        for row, point in zip(self.visible_rows(frame).tolist(), labels.points, strict=True):
+            labels.write(elided(frame.style, self.point_names[row], 9 * frame.style.font_pixels), point)
 
 
 def scatter_figure(
@@ -172,7 +154,9 @@ def _cluster_coloring(
     ]
     listed = np.isfinite(plane.x.values) & np.isfinite(plane.y.values)
     if scene is None:
-        return slots, by_labels(clustering.row_labels, slots, clustering.name, symbols, listed)
+        return slots, by_labels(
+            clustering.row_labels, slots, clustering.name, symbols, listed, numbered=clustering.is_renamed
+        )
     labels = np.full(len(clustering.document.table), UNREAD)
     labels[clustering.result.rows] = scene.labels
     grays = {NOISE: Text("Noise"), UNREAD: Text("Unassigned")}

@@ -7,15 +7,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from cluster_gui.analysis.profiles import profile, quantities
+from cluster_gui.analysis.profiles import profile
 from cluster_gui.charts.coloring import by_labels
 from cluster_gui.charts.drawing import color, draw_text, pen, polygon
 from cluster_gui.charts.figure import Axis, Frame, Limits
-from cluster_gui.charts.heat_map import largest_clusters
 from cluster_gui.charts.points import PointCloud
 from cluster_gui.charts.scatter import NO_ROWS
 from cluster_gui.core.arrays import Floats, Ints, sample_rows
-from cluster_gui.core.text import Text, format_number
+from cluster_gui.core.text import Text, show
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.summary.portraits import largest_clusters
 from cluster_gui.workspace.clustering import Clustering
 
 USUAL_FEATURES, MOST_FEATURES = 4, 7
@@ -58,19 +59,16 @@ def scatter_matrix(
 ) -> ScatterMatrix | None:
     """The matrix of these features, by default of the ones that tell the clusters apart best. For workers."""
     result, data = clustering.result, clustering.result.data
-    features = features or [
-        profile(result).features[axis] for axis in profile(result).ranking[:USUAL_FEATURES]
-    ]
+    features = features or profile(result).features[:USUAL_FEATURES]
     if (count := len(features)) < 2:
         return None
     sample = sample_rows(len(data), _MOST_ROWS)
-    measured = quantities(data)
-    values = np.column_stack([measured[name]()[sample] for name in features])
-    low, high, labels = values.min(axis=0), values.max(axis=0), result.labels[sample]
+    values = np.column_stack([data.values_of(name)[sample] for name in features])
+    low, high, labels = np.nanmin(values, axis=0), np.nanmax(values, axis=0), result.labels[sample]
     shares = np.divide(values - low, high - low, out=np.full(values.shape, 0.5), where=high > low)
     offsets = (shares - 0.5) * _FILLED
     cells = [(across, down) for across, down in np.ndindex(count, count) if across != down]
-    coloring = by_labels(labels, clustering.slots, clustering.name)
+    coloring = by_labels(labels, clustering.slots, clustering.name, numbered=clustering.is_renamed)
     coloring = coloring.with_selection(np.flatnonzero(np.isin(data.rows[sample], selection)))
     clusters, bins = largest_clusters(result.sizes, _MOST_OUTLINES), int(np.clip(np.sqrt(len(sample)), 8, 30))
     spreads = [column for cluster in clusters for column in shares[labels == cluster].T]
@@ -87,11 +85,14 @@ def scatter_matrix(
         y=np.concatenate([count - 1 - down + offsets[:, down] for _, down in cells]),
         coloring=replace(coloring, codes=np.tile(coloring.codes, len(cells))),
         features=features,
-        ranges=[
-            f"{format_number(least)} – {format_number(most)}" for least, most in zip(low, high, strict=True)
-        ],
+        ranges=[_range(data, *each) for each in zip(features, low, high, strict=True)],
         outlines=[
             (clustering.color(cluster), each / tallest)
             for cluster, each in zip(clusters, histograms, strict=True)
         ],
     )
+
+
+def _range(data: Dataset, feature: str, low: float, high: float) -> str:
+    lexicon = data.encoding.lexicons.get(feature)
+    return " – ".join(show(lexicon.cell(end) if lexicon else end) for end in (low, high))

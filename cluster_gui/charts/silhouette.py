@@ -10,11 +10,11 @@ from cluster_gui.analysis.scores import silhouettes_of
 from cluster_gui.charts.coloring import Coloring, by_labels
 from cluster_gui.charts.drawing import color, draw_text, pen
 from cluster_gui.charts.figure import Axis, Figure, Frame, Limits
-from cluster_gui.charts.heat_map import largest_clusters
 from cluster_gui.charts.scatter import NO_ROWS
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.sheet import decimals
 from cluster_gui.core.text import Text
+from cluster_gui.summary.portraits import largest_clusters
 from cluster_gui.workspace.clustering import Clustering
 
 MOST_BARS, MOST_CLUSTERS = 1000, 100
@@ -73,6 +73,7 @@ def silhouette_plot(clustering: Clustering, selection: Ints = NO_ROWS) -> Silhou
         labels[bars],
         clustering.slots,
         lambda cluster: f"{clustering.name(cluster)} ({decimals(found.by_cluster[cluster])})",
+        numbered=clustering.is_renamed,
     )
     partial_note = Text("The {count} largest clusters", count=MOST_CLUSTERS)
     note = partial_note if result.cluster_count > MOST_CLUSTERS else ""

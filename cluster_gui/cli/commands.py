@@ -99,7 +99,12 @@ def run_command(options: Namespace) -> int:
     writers = prepare_outputs(options)
     read = _read(options)
     document = _document(options, read, algorithm)
-    view = View(_axis(document.table, options.x), _axis(document.table, options.y))
+    view = View(
+        _axis(document.table, options.x),
+        _axis(document.table, options.y),
+        order=options.column_order,
+        profiled=options.profiled,
+    )
     with progress_bar(algorithm.about.name):
         clustering = cluster_document(document)
     for path, write in writers.items():
@@ -220,7 +225,7 @@ def _print_result(named: NamedResult) -> None:
     result = named.result
     print_lines(f"{result.algorithm.about.name}: {show([each.phrase() for each in settings_of(result)])}")
     print_lines(tr("Features: {names}", names=list(result.data.features[:_LISTED_FEATURES])), "")
-    sheet = cluster_sheet(named, silhouettes_of(result), narrow=False)
+    sheet = cluster_sheet(named, silhouettes_of(result))
     if (centers := result.centers) is not None:
         field = Field(tr("Center"), lambda line: show(centers[line]) if line < len(centers) else "")
         sheet = replace(sheet, fields=[*sheet.fields, field])

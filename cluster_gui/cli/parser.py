@@ -16,6 +16,7 @@ from cluster_gui.core.table import Layout
 from cluster_gui.core.text import LANGUAGES, set_language
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.summary.script import flag_of
+from cluster_gui.workspace.document import ORDERS, PROFILED, View
 
 _DESCRIPTION = """Cluster Workbench: open or draw points, cluster them, and watch each algorithm think.
 
@@ -93,6 +94,15 @@ def _add_view(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("view")
     group.add_argument("--x", metavar="A", help="the column, or PC1, PC2, ..., to plot across")
     group.add_argument("--y", metavar="B", help="the one to plot upward")
+    group.add_argument(
+        "--column-order", choices=list(ORDERS), default=View.order, help="in a chart of the profiles"
+    )
+    group.add_argument(
+        "--profiled",
+        choices=list(PROFILED),
+        default=View.profiled,
+        help="the columns in a chart of the profiles",
+    )
     group.add_argument("--show", action="store_true", help="open the window on exactly these settings")
 
 

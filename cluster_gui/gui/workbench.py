@@ -15,7 +15,7 @@ from cluster_gui.gui.pages.evidence import ChoiceOfKPage, SensitivityPage
 from cluster_gui.gui.pages.gallery import GalleryPage, SuggestionsPage
 from cluster_gui.gui.pages.page import Page, PageGroup, keep_tab, offer_tabs
 from cluster_gui.gui.pages.plot import PlotPage
-from cluster_gui.gui.pages.profiles import AnovaPage, CentersPage, HeatMapPage, MatrixPage, VariablesPage
+from cluster_gui.gui.pages.profiles import ProfileGroup
 from cluster_gui.gui.pages.quality import SilhouettePage, StabilityPage
 from cluster_gui.gui.pages.table import RowsPage, SchedulePage
 from cluster_gui.gui.pages.welcome import Welcome
@@ -51,6 +51,7 @@ class Workbench(QSplitter):
 
         self.plot_page = PlotPage(workspace)
         self.suggestions = SuggestionsPage(workspace)
+        self.profiles = ProfileGroup(workspace, partial(self.turn_to, self.plot_page))
         self.pages = self._pages(workspace)
         self.tabs = QTabWidget()
         for page in self.pages:
@@ -96,8 +97,6 @@ class Workbench(QSplitter):
         self.suggestions.adopt_best()
 
     def _pages(self, workspace: Workspace) -> list[Page]:
-        matrix = MatrixPage(workspace, partial(self.turn_to, self.plot_page))
-        profiles = [HeatMapPage(workspace), CentersPage(workspace), AnovaPage(workspace), matrix]
         compared = [self.suggestions, GalleryPage(workspace), TwoRunsPage(workspace), ClassesPage(workspace)]
         quality = SilhouettePage, ChoiceOfKPage, StabilityPage, SensitivityPage
         table = PageGroup(workspace, Text("Table"), [RowsPage(workspace), SchedulePage(workspace)])
@@ -105,7 +104,7 @@ class Workbench(QSplitter):
         return [
             self.plot_page,
             TreePage(workspace),
-            PageGroup(workspace, Text("Profiles"), [*profiles, VariablesPage(workspace)]),
+            self.profiles,
             PageGroup(workspace, Text("Quality"), [page(workspace) for page in quality]),
             PageGroup(workspace, Text("Compare"), compared),
             table,

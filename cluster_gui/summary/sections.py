@@ -8,27 +8,36 @@ import numpy as np
 
 from cluster_gui.analysis.comparison import confusion
 from cluster_gui.analysis.naming import NamedResult
-from cluster_gui.analysis.profiles import Profiles, profile
+from cluster_gui.analysis.profiles import center_columns, profile
+from cluster_gui.analysis.remoteness import remoteness
 from cluster_gui.analysis.schedule import schedule
 from cluster_gui.analysis.scores import score_result, silhouettes_of
 from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints, as_floats
 from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.sheet import Field, Sheet, listing, text_field
+from cluster_gui.core.sheet import Field, Sheet, listing, number_field, text_field
 from cluster_gui.core.table import Column, Role
 from cluster_gui.core.text import Text, format_number, show, tr
 from cluster_gui.data.lexicons import NO_CLASS, encode_classes
 from cluster_gui.files.writing.report import Block, Listing, Paragraph, Picture
 from cluster_gui.methods.result import Result
 from cluster_gui.summary import sheets
+from cluster_gui.summary.portraits import (
+    DESCRIPTIVE,
+    LEGEND,
+    MOST_CLUSTERS,
+    comparison_sheet,
+    largest_clusters,
+    traits_in_words,
+    typical_names,
+)
 from cluster_gui.summary.preparing import preparation_sentences
 from cluster_gui.summary.settings import settings_of
 
 Draw = Callable[[str], Iterable[Picture]]  # The chart with this id, if the result has it.
 
 MOST_FEATURES = 60
-_RESULT_CHARTS = "scatter", "dendrogram", "decision-graph", "profiles", "silhouette"
-_MOST_CLUSTERS = 40
+_RESULT_CHARTS = "scatter", "dendrogram", "decision-graph", "lines", "profiles", "categories", "silhouette"
 _MOST_MEMBERS = 1500  # In all lists together.
 _MOST_STAGES = 200
 _COMMON_VALUES = 5
@@ -74,23 +83,13 @@ def describe_clusters(named: NamedResult, draw: Draw) -> Iterator[Block]:
     sentences = [Text("The result has {count} {count:cluster|clusters}.", count=result.cluster_count)]
     if result.noise_count:
         sentences.append(Text("{count} {count:point is|points are} noise.", count=result.noise_count))
-    if result.cluster_count > _MOST_CLUSTERS:
-        sentences.append(Text("The tables list the {count} largest clusters.", count=_MOST_CLUSTERS))
+    if result.cluster_count > MOST_CLUSTERS:
+        sentences.append(Text("The tables list the {count} largest clusters.", count=MOST_CLUSTERS))
     yield Paragraph(show(tuple(sentences)))
-    clusters = sorted(np.argsort(-result.sizes, kind="stable")[:_MOST_CLUSTERS].tolist())
-    profiles = profile(result)
+    clusters = largest_clusters(result.sizes, MOST_CLUSTERS).tolist()
     if clusters:
-        sheet = sheets.cluster_sheet(named, silhouettes_of(result), narrow=False)
-        statements = Field(tr("What sets it apart"), profiles.statement)
-        yield replace(sheet, fields=[*sheet.fields, statements], excerpt=clusters)
-        yield _centers(named, profiles, clusters)
-        yield from cut_short(len(profiles.centers))
+        yield from _describe_profiles(named, clusters)
     yield _members(named, clusters)
-    if min(profiles.degrees) > 0:
-        anova = sheets.anova_sheet(profiles)
-        yield replace(anova, excerpt=anova.lines[:MOST_FEATURES])
-        yield Paragraph(str(sheets.DESCRIPTIVE), note=True)
-        yield from cut_short(len(profiles.features))
     for chart in _RESULT_CHARTS:
         yield from draw(chart)
     if not result.algorithm.name_for(
@@ -99,13 +98,46 @@ def describe_clusters(named: NamedResult, draw: Draw) -> Iterator[Block]:
         yield from draw("curve")
 
 
+def _describe_profiles(named: NamedResult, clusters: list[int]) -> Iterator[Block]:
+    result, profiles = named.result, profile(named.result)
+    sheet = sheets.cluster_sheet(named, silhouettes_of(result))
+    statements = Field(tr("What sets it apart"), lambda cluster: show(traits_in_words(profiles, cluster)))
+    yield replace(
+        sheet, fields=[*sheet.fields, statements] if profiles.portraits else sheet.fields, excerpt=clusters
+    )
+    if profiles.features:
+        yield _centers(named, clusters)
+        yield from cut_short(len(profiles.features))
+    if profiles.portraits:
+        telling = set(profiles.ranking[:MOST_FEATURES])
+        yield comparison_sheet(named, [each for each in profiles.portraits if each in telling])
+        left_out = Text(
+            "The {count} most telling of {total} columns.", count=len(telling), total=len(profiles.portraits)
+        )
+        yield Paragraph(
+            show((LEGEND, DESCRIPTIVE, left_out if len(telling) < len(profiles.portraits) else "")).strip(),
+            note=True,
+        )
+    outliers = np.bincount(
+        result.labels[remoteness(result).outliers] - NOISE, minlength=result.cluster_count + 1
+    )[1:]
+    fields = [
+        sheet.fields[0],
+        Field(tr("Typical rows"), lambda cluster: _enumerated(typical_names(result, cluster))),
+        number_field(tr("Outliers"), outliers),
+    ]
+    yield Sheet(
+        len(outliers), fields, tr("The rows nearest to each center, and the number far from it"), clusters
+    )
+
+
 def describe_quality(named: NamedResult) -> Iterator[Block]:
     sheet = sheets.score_sheet(score_result(named.result), named.result.model.figures())
     meaning = sheet.fields[0].line_tip
     assert meaning
     yield replace(sheet, fields=[*sheet.fields, Field(tr("Meaning"), meaning)])
     crossed = confusion(named.result)
-    if crossed and max(crossed.counts.shape) <= _MOST_CLUSTERS:
+    if crossed and max(crossed.counts.shape) <= MOST_CLUSTERS:
         yield sheets.confusion_sheet(named, crossed)
 
 
@@ -142,8 +174,10 @@ def _tally(column: Column) -> list[object]:
     return [column.name, common, len(names), len(codes) - counts.sum()]
 
 
-def _centers(named: NamedResult, profiles: Profiles, clusters: list[int]) -> Sheet:
-    columns = [column.take(np.array([*clusters, -1])) for column in profiles.centers[:MOST_FEATURES]]
+def _centers(named: NamedResult, clusters: list[int]) -> Sheet:
+    columns = [
+        column.take(np.array([*clusters, -1])) for column in center_columns(named.result)[:MOST_FEATURES]
+    ]
     digits = [0 if column.numbers is None else _digits_apart(column.numbers) for column in columns]
 
     def field(place: int, title: str) -> Field:
@@ -176,10 +210,13 @@ def _members(named: NamedResult, clusters: list[int]) -> Sheet:
         shown = [table.row_name(row) for row in members[:most].tolist()]
         if len(members) > most:
             shown.append(tr("{count} more", count=len(members) - most))
-        # LibreOffice cannot break a line at a Chinese comma between Latin names.
-        comma = ", " if all(name.isascii() for name in shown[:most]) else tr(", ")
-        return comma.join(shown)
+        return _enumerated(shown, most)
 
     lists = text_field(tr("Members"), [names(np.flatnonzero(labels == group)) for group in groups])
     fields = [sheets.cluster_field(named, np.array(groups)), lists]
     return Sheet(len(groups), fields, tr("Members of each cluster"))
+
+
+def _enumerated(names: list[str], own: int | None = None) -> str:
+    """The first `own` are the user's. LibreOffice breaks no line at a Chinese comma between Latin names."""
+    return (", " if all(name.isascii() for name in names[:own]) else tr(", ")).join(names)

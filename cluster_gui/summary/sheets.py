@@ -8,15 +8,16 @@ import numpy as np
 
 from cluster_gui.analysis.comparison import Confusion
 from cluster_gui.analysis.naming import NamedResult
-from cluster_gui.analysis.profiles import Profiles
+from cluster_gui.analysis.profiles import center_columns, profile
+from cluster_gui.analysis.remoteness import Remoteness
 from cluster_gui.analysis.schedule import Schedule
 from cluster_gui.analysis.scores import INDICES, Score, Silhouettes, score_result
 from cluster_gui.analysis.stability import Stability
-from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints, as_floats
+from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints, as_floats, as_ints
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.sheet import Field, Sheet, decimals, listing, number_field, percent, text_field
 from cluster_gui.core.table import Column, Role, Table
-from cluster_gui.core.text import Text, format_number, show
+from cluster_gui.core.text import Text, format_number, show, tr
 from cluster_gui.methods.model import Reported
 from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import StepTable
@@ -24,7 +25,6 @@ from cluster_gui.methods.steps import StepTable
 _MOST_MEMBERSHIP_COLUMNS = 12
 BETTER = {True: ("↑", Text("Higher is better.")), False: ("↓", Text("Lower is better."))}
 NAME_VALUE_NOTE = Text("Name"), Text("Value"), Text("Note")
-DESCRIPTIVE = Text("F and p are descriptive only: the clusters were fitted to these features.")
 
 
 def cluster_field(named: NamedResult, labels: Ints, title: object = None) -> Field:
@@ -37,22 +37,24 @@ def cluster_field(named: NamedResult, labels: Ints, title: object = None) -> Fie
     )
 
 
-def cluster_sheet(named: NamedResult, silhouettes: Silhouettes | None, *, narrow: bool = True) -> Sheet:
+def size_sheet(named: NamedResult) -> Sheet:
     """A line for every cluster, and then one for the noise if there is any."""
     result = named.result
     clusters = np.append(np.arange(result.cluster_count), np.full(min(1, result.noise_count), NOISE))
     sizes = np.append(result.sizes, result.noise_count)[clusters]
-    widths = np.append(silhouettes.by_cluster, np.nan) if silhouettes else np.full(len(clusters), np.nan)
-    tip = Text("Mean silhouette: near 1 is distinct, near 0 is vague")
-    write = partial(decimals, places=2 if narrow else 3)
-    shares = sizes / len(result.labels)
     fields = [
-        cluster_field(named, clusters, Text("Name") if narrow else None),
+        cluster_field(named, clusters),
         number_field(Text("Size"), sizes),
-        number_field("%" if narrow else Text("Share"), shares, percent, Text("Share of the rows")),
-        number_field(Text("Silh.") if narrow else Text("Silhouette"), widths[clusters], write, tip),
+        number_field(Text("Share"), sizes / len(result.labels), percent),
     ]
     return Sheet(len(clusters), fields, Text("The clusters"))
+
+
+def cluster_sheet(named: NamedResult, silhouettes: Silhouettes | None) -> Sheet:
+    sheet = size_sheet(named)
+    widths = np.append(silhouettes.by_cluster, np.nan) if silhouettes else np.full(sheet.count, np.nan)
+    field = number_field(Text("Silhouette"), widths[: sheet.count], partial(decimals, places=3))
+    return replace(sheet, fields=[*sheet.fields, field])
 
 
 def score_sheet(scores: Sequence[Score], figures: Sequence[Reported] = ()) -> Sheet:
@@ -84,19 +86,14 @@ def _worded(score: Score) -> tuple[str, str, str]:
     return f"{score.name} {arrow}", f"≈ {value}" if score.sampled_rows else value, meaning.strip()
 
 
-def sentence_sheet(named: NamedResult, profiles: Profiles) -> Sheet:
-    clusters = np.arange(len(profiles.sizes))
-    sentences = Field(Text("What sets it apart"), profiles.statement)
-    return Sheet(len(clusters), [cluster_field(named, clusters), sentences])
-
-
-def center_sheet(named: NamedResult, profiles: Profiles) -> Sheet:
+def center_sheet(named: NamedResult) -> Sheet:
+    profiles = profile(named.result)
     fields = [
         cluster_field(named, np.arange(len(profiles.sizes))),
         number_field(Text("Size"), profiles.sizes),
         number_field(Text("Share"), profiles.shares, percent),
     ]
-    for column in profiles.centers:
+    for column in center_columns(named.result):
         values = column.values[:-1]
         is_text = column.numbers is None
         fields.append(
@@ -105,26 +102,15 @@ def center_sheet(named: NamedResult, profiles: Profiles) -> Sheet:
     return Sheet(len(profiles.sizes), fields)
 
 
-def anova_sheet(profiles: Profiles) -> Sheet:
-    order, (between, within) = profiles.ranking, profiles.degrees
-    fields = [
-        text_field(Text("Feature"), [profiles.features[axis] for axis in order]),
-        number_field(f"F({between}, {within})", profiles.f[order]),
-        number_field("p", profiles.p[order], lambda p: "<0.001" if p < 0.001 else decimals(p, 3)),
-        number_field(Text("Variance explained"), profiles.explained[order], percent),
-        number_field(Text("Overall mean"), profiles.overall[order]),
-    ]
-    return Sheet(len(order), fields, Text("One-way ANOVA of each feature"))
-
-
-def row_sheet(named: NamedResult, silhouettes: Floats | None) -> Sheet:
-    """A line for each table row. `silhouettes` has one for each of the result's points."""
+def row_sheet(named: NamedResult, silhouettes: Floats | None, remote: Remoteness | None) -> Sheet:
+    """A line for each table row. The figures that are still to come are None."""
     result = named.result
 
     def field(title: Text, values: Floats | None, tip: object = "") -> Field:
         return number_field(title, by_row(result, values), decimals, tip)
 
     added = [cluster_field(named, named.row_labels), field(Text("Silhouette"), silhouettes)]
+    added += _remoteness_fields(result, remote)
     shares = []
     if result.memberships is not None:
         own = result.memberships[np.arange(len(result.labels)), result.labels]
@@ -134,6 +120,22 @@ def row_sheet(named: NamedResult, silhouettes: Floats | None) -> Sheet:
                 shares.append(field(Text("In {name}", name=named.name(cluster)), values))
     sheet = table_sheet(result.data.table, added)
     return replace(sheet, fields=[*sheet.fields, *shares])
+
+
+def distance_field(distances: Floats) -> Field:
+    tip = Text("The distance to the cluster's center, in the prepared units")
+    return number_field(Text("To center"), distances, partial(format_number, digits=3), tip)
+
+
+def _remoteness_fields(result: Result, remote: Remoteness | None) -> list[Field]:
+    flags = by_row(result, remote and as_floats(remote.outliers)) == 1
+
+    def word(flag: int) -> str:
+        return tr("outlier") if flag else ""
+
+    tip = Text("Noise, or much farther from the center than the rest of its cluster")
+    outliers = Field(Text("Outlier"), lambda line: word(flags[line]), -as_ints(flags), names=word, tip=tip)
+    return [distance_field(by_row(result, remote and remote.distances)), outliers]
 
 
 def by_row(result: Result, values: Floats | None) -> Floats:

@@ -9,11 +9,13 @@ import numpy as np
 
 from cluster_gui.analysis.assignment import Assignment
 from cluster_gui.analysis.naming import NamedResult
-from cluster_gui.analysis.profiles import profile
+from cluster_gui.analysis.profiles import center_columns, profile
+from cluster_gui.analysis.remoteness import remoteness
 from cluster_gui.analysis.sweep import labels_for_each_k
 from cluster_gui.core.arrays import NOISE, UNREAD, Ints, as_floats
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.progress import portion
+from cluster_gui.core.progress import checkpoint, portion
+from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.data.dataset import Dataset
@@ -21,6 +23,7 @@ from cluster_gui.files.writing.delimited import write_csv
 from cluster_gui.files.writing.newick import write_newick
 from cluster_gui.files.writing.workbook import check_fits, write_workbook
 from cluster_gui.methods.result import Result
+from cluster_gui.summary.portraits import DESCRIPTIVE, LEGEND, MOST_CLUSTERS, comparison_sheet
 from cluster_gui.summary.settings import settings_sheet
 from cluster_gui.summary.sheets import by_row, index_sheet
 
@@ -43,13 +46,18 @@ def save_table(table: Table, path: Path, beside: Iterable[Table] = ()) -> None:
 
 
 def save_labels(named: NamedResult, path: Path) -> None:
-    """Write every row and column, then the cluster (from 1; 0 is noise), its name and any memberships."""
+    """Write every row and column, then the cluster (from 1; 0 is noise) and what is known of it."""
     result = named.result
     added = [*_label_columns(named, named.row_labels), *_parent_columns(named.result.data)]
     for number, shares in enumerate(() if result.memberships is None else result.memberships.T, 1):
         added.append(Column(f"membership_{number}", Role.IGNORED, by_row(result, shares)))
+    with portion(0, 0.1):
+        remote = remoteness(result)
+    added.append(Column("cluster_distance", Role.IGNORED, by_row(result, remote.distances)))
+    added.append(Column("cluster_outlier", Role.IGNORED, by_row(result, as_floats(remote.outliers))))
     columns = result.data.table.columns
-    save_table(Table((*columns, *_named_apart(added, columns))), path, _descriptions(named))
+    with portion(0.1, 1):
+        save_table(Table((*columns, *_named_apart(added, columns))), path, _descriptions(named))
 
 
 def save_memberships(result: Result, ks: range, path: Path) -> None:
@@ -107,11 +115,29 @@ def _named_apart(added: Sequence[Column], others: Sequence[Column]) -> list[Colu
 
 def _descriptions(named: NamedResult) -> Iterator[Table]:
     """A workbook's other sheets. A method without centers gets its clusters' means."""
-    profiles = profile(named.result)
-    features = [column.take(np.arange(len(profiles.sizes))) for column in profiles.centers]
-    leading = _label_columns(named, np.arange(len(profiles.sizes)))
-    leading.append(Column("cluster_size", Role.IGNORED, as_floats(profiles.sizes)))
+    sizes = named.result.sizes
+    features = [column.take(np.arange(len(sizes))) for column in center_columns(named.result)]
+    leading = _label_columns(named, np.arange(len(sizes)))
+    leading.append(Column("cluster_size", Role.IGNORED, as_floats(sizes)))
     yield Table((*_named_apart(leading, features), *features), tr("Cluster centers"))
     for sheet in index_sheet(named.result), settings_sheet(named.result):
         columns = (Column(str(each.title), Role.IGNORED, each.numbers, each.texts) for each in sheet.fields)
         yield Table(tuple(columns), str(sheet.title))
+    if len(sizes) and (portraits := profile(named.result).portraits):
+        yield _as_shown(comparison_sheet(named, portraits), tr("Profiles"), [LEGEND, DESCRIPTIVE])
+    if 0 < len(sizes) <= MOST_CLUSTERS:
+        points = remoteness(named.result).typical_points
+        own = [column.take(named.result.rows[points]) for column in named.result.data.table.columns]
+        leading = _label_columns(named, named.result.labels[points])
+        yield Table((*_named_apart(leading, own), *own), tr("Typical rows"))
+
+
+def _as_shown(sheet: Sheet, title: str, notes: Sequence[object]) -> Table:
+    """A sheet's cells as texts, with notes below its first column."""
+    columns = []
+    for field in sheet.fields:
+        checkpoint()
+        below = [None, *(None if columns else str(note) for note in notes)]
+        cells = [*(field.cell(line) or None for line in sheet.lines), *below]
+        columns.append(Column(str(field.title), Role.IGNORED, texts=np.array(cells, object)))
+    return Table(tuple(columns), title)

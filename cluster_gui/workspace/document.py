@@ -13,6 +13,7 @@ from cluster_gui.analysis.naming import Name
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Points
 from cluster_gui.core.table import Column, Measure, Role, Table
+from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.preparation import prepare
 from cluster_gui.data.projection import AxisKey, Plane, choose_axes, project
@@ -24,14 +25,25 @@ DEFAULT_ALGORITHM = "kmeans"
 UNASKED_SECONDS = 20  # A run that is expected to take longer waits for the Run button.
 
 
+# The columns in a chart of the profiles: their order, and which of them.
+ORDERS = {"file": Text("As in the file"), "importance": Text("By importance")}
+PROFILED = {
+    "telling": Text("The most telling"),
+    "features": Text("All that were clustered on"),
+    "all": Text("All columns"),
+}
+
+
 @dataclass(frozen=True)
 class View:
-    """How the scatter shows a document. None, or a column that is gone, means the usual choice."""
+    """How the charts show a document. None, or a column that is gone, means the usual choice."""
 
     x: AxisKey | None = None
     y: AxisKey | None = None
     color: str | None = None  # A column's name; otherwise the color is the cluster's.
     regions: bool = False
+    order: str = "file"  # One of ORDERS.
+    profiled: str = "telling"  # One of PROFILED.
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,8 @@ import numpy as np
 
 from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.analysis.aids import parameter_curves
+from cluster_gui.analysis.profiles import profile
+from cluster_gui.analysis.remoteness import remoteness
 from cluster_gui.analysis.schedule import schedule
 from cluster_gui.analysis.scores import Scorer, score_result
 from cluster_gui.analysis.suggestions import suggestions
@@ -43,6 +45,8 @@ def rehearse() -> None:
     result = run(first, small)
     _draw_points()
     score_result(result)
+    profile(result)
+    remoteness(result)
     parameter_curves(result)
     for kind in all_algorithms():
         result = run(kind(), small)

@@ -27,7 +27,7 @@ _PATTERNS = [
     (Cue.CLASS, r"((true|known) ?)?(class(es)?|labels?)( ?(label|id|name))?"),
     (Cue.CLASS, r"(真实|已知)?(类别|标签)(标签|编号)?|类|类标[号签]?|分类"),
     (Cue.RESULT, r"(cluster( ?(id|label))?|簇|簇号|聚类|聚类结果|qcl 1|clu\d+ \d+)( ?\(?\d+\)?)?"),
-    (Cue.BESIDE_RESULT, r"(cluster name|membership \d+|parent cluster( \d+)?)( \(\d+\))?"),
+    (Cue.BESIDE_RESULT, r"(cluster (name|distance|outlier)|membership \d+|parent cluster( \d+)?)( \(\d+\))?"),
     (Cue.GROUP, r"target|species|variety|category|group|type|outcome|ground ?truth|y true"),
     (Cue.GROUP, r"品种|种类|类型|组别|分组"),
     (Cue.DATE, r"date|日期"),

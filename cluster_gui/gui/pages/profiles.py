@@ -1,70 +1,114 @@
-"""The Profiles tab: what each cluster is like, and how the features go together."""
+"""The Profiles tab: what each cluster is like."""
 
 from collections.abc import Callable
 from functools import partial
-from weakref import ref
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton
+from PySide6.QtWidgets import QMenu, QToolButton
 
-from cluster_gui.analysis.colors import NOISE_COLOR, color_of
-from cluster_gui.analysis.profiles import profile, quantities
-from cluster_gui.analysis.variables import VariableTree, cluster_variables
-from cluster_gui.charts.dendrogram import variable_figure
-from cluster_gui.charts.figure import Figure
-from cluster_gui.charts.heat_map import HeatMap, heat_map
-from cluster_gui.charts.scatter_matrix import MOST_FEATURES, ScatterMatrix, scatter_matrix
-from cluster_gui.core.errors import UserError
-from cluster_gui.core.sheet import Field, Sheet, text_field
+from cluster_gui.analysis.attributes import Form
+from cluster_gui.analysis.naming import NamedResult
+from cluster_gui.analysis.profiles import Profiles, profile
+from cluster_gui.charts.profiles.chart import ProfileChart
+from cluster_gui.charts.profiles.clustered import ClusteredHeatMap, clustered_heat_map
+from cluster_gui.charts.profiles.grids import bar_chart, heat_map
+from cluster_gui.charts.profiles.lines import has_radar, line_chart, radar_chart
+from cluster_gui.charts.profiles.panels import box_chart, share_chart
+from cluster_gui.charts.scatter import NO_ROWS
+from cluster_gui.core.arrays import Ints, as_ints
+from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.text import Text, show, tr
-from cluster_gui.gui.actions import literal
 from cluster_gui.gui.canvas.view import PlotView
-from cluster_gui.gui.pages.page import AnalysisPage
-from cluster_gui.gui.widgets.cluster_grid import ClusterGrid
-from cluster_gui.gui.widgets.controls import Picker, hint_label, plain_tip
+from cluster_gui.gui.pages.features import MatrixPage, VariablesPage
+from cluster_gui.gui.pages.page import AnalysisPage, Page, PageGroup
+from cluster_gui.gui.widgets.cluster_grid import ClusterGrid, select_clusters
+from cluster_gui.gui.widgets.controls import hint_label, named, text_button
 from cluster_gui.gui.widgets.grid import SheetGrid
-from cluster_gui.gui.widgets.layouts import column, row
-from cluster_gui.summary.sheets import DESCRIPTIVE, anova_sheet, center_sheet, sentence_sheet
+from cluster_gui.gui.widgets.layouts import column
+from cluster_gui.gui.widgets.wrapping_grid import WrappingGrid
+from cluster_gui.methods.model import CenterModel
+from cluster_gui.summary.portraits import DESCRIPTIVE, LEGEND, comparison_sheet, typical_sheet
+from cluster_gui.summary.sheets import center_sheet
 from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.workspace.document import ORDERS, PROFILED, View
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
 
-_MOST_OFFERED = 40
-_LINKAGES = {
-    "average": Text("Average"),
-    "complete": Text("Complete (farthest)"),
-    "single": Text("Single (nearest)"),
-}
+ProfileBuilder = Callable[[NamedResult, View, Ints], ProfileChart | None]
 
 
-class HeatMapPage(AnalysisPage):
-    title = Text("Heat map")
+class ProfilePage(AnalysisPage):
+    """A chart of the profiles. A click on a cluster's card, name or column selects its rows."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    follows = Topic.RESULT | Topic.VIEW | Topic.SELECTION
+
+    def __init__(self, workspace: Workspace, title: Text, build: ProfileBuilder) -> None:
         super().__init__(workspace)
+        self.title, self._build = title, build
         self.plot = PlotView()
         self.plot.clicked.connect(self._select)
-        self.sentences = ClusterGrid(workspace, tr("What sets it apart"), most_lines=6, stretch=1)
-        hint = tr(
-            "Means, colored by their distance from the average. F is descriptive: "
-            "the clusters were fitted to it."
-        )
-        self.lay_out(column(hint_label(hint), self.plot, self.sentences))
+        self.lay_out(column(self.plot))
 
     def analyze(self, clustering: Clustering) -> None:
         self.compute(
-            lambda: (heat_map(clustering), sentence_sheet(clustering, profile(clustering.result))), self._show
+            partial(self._build, clustering, self.workspace.view, self.workspace.selection), self._show
         )
 
-    def _show(self, found: tuple[HeatMap | None, Sheet]) -> None:
-        self.plot.show_figure(found[0])
-        self.sentences.show_sheet(found[1])
-        if found[0] is None:
-            self.say(tr("Every point is noise."))
+    def _show(self, chart: ProfileChart | None) -> None:
+        self.plot.show_figure(chart)
+        if chart is None:
+            clustered = self.workspace.clustering and self.workspace.clustering.result.cluster_count
+            self.say(tr("These columns give no such chart.") if clustered else tr("Every point is noise."))
 
-    def _select(self, x: float, _: float) -> None:
-        if isinstance(figure := self.plot.figure, HeatMap):
-            self.sentences.select_clusters(figure.clusters[max(0, round(x)) :][:1])
+    def _select(self, x: float, y: float) -> None:
+        chart, frame = self.plot.figure, self.plot.frame
+        if isinstance(chart, ProfileChart) and frame:
+            cluster = chart.cluster_at(frame, frame.point(x, y))
+            select_clusters(self.workspace, as_ints([] if cluster is None else [cluster]))
+
+
+class ComparisonPage(AnalysisPage):
+    title = Text("Table", context="of the profiles")
+    follows = Topic.RESULT | Topic.VIEW
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.grid = WrappingGrid(tr("Each column in each cluster"))
+        self.grid.picked.connect(self.grid.mark)
+        self.lay_out(column(self.grid, hint_label(show((LEGEND, DESCRIPTIVE)))))
+
+    def analyze(self, clustering: Clustering) -> None:
+        view = self.workspace.view
+
+        def work() -> Sheet:
+            profiles = profile(clustering.result)
+            ordered = profiles.portraits if view.order == "file" else profiles.ranking
+            chosen = [each for each in ordered if each.clustered or view.profiled != "features"]
+            return comparison_sheet(clustering, chosen, narrow=True)
+
+        self.compute(work, self.grid.show_sheet)
+
+
+class TypicalPage(AnalysisPage):
+    title = Text("Typical rows")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.grid, self._rows = SheetGrid(tr("Typical rows")), NO_ROWS
+        self.grid.picked.connect(self._select)
+        self.lay_out(column(hint_label(tr("The rows nearest to the center of each cluster.")), self.grid))
+
+    def analyze(self, clustering: Clustering) -> None:
+        self.compute(lambda: typical_sheet(clustering), lambda found: self._show(*found))
+
+    def _show(self, sheet: Sheet, rows: Ints) -> None:
+        self._rows = rows
+        self.grid.show_sheet(sheet)
+        self.grid.mark(NO_ROWS)
+
+    def _select(self, lines: Ints) -> None:
+        self.grid.mark(lines)
+        self.workspace.select(np.sort(self._rows[lines]))
 
 
 class CentersPage(AnalysisPage):
@@ -77,128 +121,135 @@ class CentersPage(AnalysisPage):
 
     def analyze(self, clustering: Clustering) -> None:
         self._hint.setText(
-            tr("This method has no centers, so these are the clusters' means, in the original units.")
-            if clustering.result.centers is None
-            else tr("The centers that the method found, in the original units.")
+            tr("The centers that the method found, in the original units.")
+            if isinstance(clustering.result.model, CenterModel)
+            else tr("This method has no centers, so these are the clusters' means, in the original units.")
         )
-        self.compute(lambda: center_sheet(clustering, profile(clustering.result)), self.grid.show_sheet)
+        self.compute(lambda: center_sheet(clustering), self.grid.show_sheet)
 
 
-class AnovaPage(AnalysisPage):
-    title = Text("ANOVA")
+class ClusteredPage(AnalysisPage):
+    title = Text("Clustered heat map")
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.grid = SheetGrid(tr("ANOVA"))
-        hint = Text("The greater its F, the better a feature tells the clusters apart.")
-        self.lay_out(column(hint_label(show((hint, DESCRIPTIVE))), self.grid))
+        self.plot = PlotView()
+        self.plot.clicked.connect(self._select)
+        hint = tr(
+            "Each row on each feature, with like ones together. Scroll to zoom in; click to select a row."
+        )
+        self.lay_out(column(hint_label(hint), self.plot))
 
     def analyze(self, clustering: Clustering) -> None:
-        self.compute(lambda: anova_sheet(profile(clustering.result)), self.grid.show_sheet)
+        self.compute(lambda: clustered_heat_map(clustering), self._show)
+
+    def _show(self, figure: ClusteredHeatMap | None) -> None:
+        self.plot.show_figure(figure)
+        if figure is None:
+            self.say(tr("A clustered heat map needs at least two features that are not constant."))
+
+    def _select(self, _: float, y: float) -> None:
+        if isinstance(figure := self.plot.figure, ClusteredHeatMap) and round(y) >= 0:
+            self.workspace.select(figure.rows[round(y) :][:1])
 
 
-class MatrixPage(AnalysisPage):
-    title = Text("Scatter matrix")
-    follows = Topic.RESULT | Topic.SELECTION
+class ProfileGroup(PageGroup):
+    """The usual views have pills. The others are in a menu, and have a pill only while they are shown."""
 
     def __init__(self, workspace: Workspace, show_plot: Callable[[], object]) -> None:
-        super().__init__(workspace)
-        self._show_plot = show_plot
-        self.plot, self.features = PlotView(), QPushButton(tr("Features"))
-        self.plot.clicked.connect(self._enlarge)
-        self.menu = QMenu(self)
-        self.menu.triggered.connect(self._choose)
-        self.features.setMenu(self.menu)
-        self.lay_out(column(row(hint_label(tr("Click a cell to see it large.")), self.features), self.plot))
-        self.features.setFixedWidth(self.features.sizeHint().width())
-
-    def analyze(self, clustering: Clustering) -> None:
-        result, selection = clustering.result, self.workspace.selection
-        asked = self.workspace.choices.get("matrix", [])
-        chosen = asked if set(asked) <= set(quantities(result.data)) else []
-
-        def work() -> tuple[ScatterMatrix, list[str]]:
-            if not (figure := scatter_matrix(clustering, chosen, selection)):
-                raise UserError(tr("A scatter matrix needs at least two features."))
-            return figure, [
-                profile(result).features[axis] for axis in profile(result).ranking[:_MOST_OFFERED]
-            ]
-
-        self.compute(work, lambda found: self._show(*found))
-
-    def _show(self, figure: ScatterMatrix, offered: list[str]) -> None:
-        self.plot.show_figure(figure)
-        self.menu.clear()
-        for name in dict.fromkeys([*offered, *figure.features]):
-            action, shown = self.menu.addAction(literal(name)), name in figure.features
-            action.setData(name)
-            action.setCheckable(True)
-            action.setChecked(shown)
-            action.setEnabled(len(figure.features) > 2 if shown else len(figure.features) < MOST_FEATURES)
-
-    def _choose(self) -> None:
-        self.choose("matrix", [action.data() for action in self.menu.actions() if action.isChecked()])
-
-    def _enlarge(self, x: float, y: float) -> None:
-        if isinstance(self.plot.figure, ScatterMatrix):
-            across, up = self.plot.figure.features_at(x, y)
-            if across != up:
-                self.workspace.set_view(x=across, y=up)
-                self._show_plot()
-
-
-class VariablesPage(AnalysisPage):
-    title = Text("Variables")
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self._subject: object = None
-        self._trees: list[VariableTree] = []  # The tree of `_subject`, once a worker has built it.
-        self.plot, self.groups = PlotView(), SheetGrid(tr("Groups of variables"), most_lines=5, stretch=2)
-        self.plot.handle_moved.connect(self._cut)
-        self.linkage = Picker(tr("Linkage"), partial(self.choose, "linkage of variables"))
-        self.linkage.offer(_LINKAGES.items(), workspace.choices.get("linkage of variables"))
-        self.linkage.setFixedWidth(160)
-        self.signed = QCheckBox(tr("Keep the sign"))
-        self.signed.setToolTip(plain_tip(tr("Count features that are negatively correlated as far apart.")))
-        self.keep("signed", self.signed)
-        hint = hint_label(
-            tr("The features, clustered by their correlation r (R-type). Drag the line to cut.")
+        chart = partial(ProfilePage, workspace)
+        self.lines, self.bars = chart(Text("Lines"), line_chart), chart(Text("Bars"), bar_chart)
+        self.radar, self.boxes = chart(Text("Radar"), radar_chart), chart(Text("Boxes"), box_chart)
+        self.heat_map, self.categories = (
+            chart(Text("Heat map"), heat_map),
+            chart(Text("Categories"), share_chart),
         )
-        bar = row(hint, self.linkage, self.signed)
-        bar.setStretch(0, 1)
-        self.lay_out(column(bar, self.plot, self.groups))
+        self.table, self.typical = ComparisonPage(workspace), TypicalPage(workspace)
+        self._usual: list[Page] = [
+            self.lines,
+            self.bars,
+            self.radar,
+            self.boxes,
+            self.heat_map,
+            self.categories,
+            self.table,
+        ]
+        self._pairs: list[Page] = [
+            ClusteredPage(workspace),
+            MatrixPage(workspace, show_plot),
+            VariablesPage(workspace),
+        ]
+        self._centers = CentersPage(workspace)
+        super().__init__(
+            workspace, Text("Profiles"), [*self._usual, self.typical, self._centers, *self._pairs]
+        )
+        self._idle: set[Page] = set()  # The views that have nothing to show for this data.
+        self.more = _menu_button(tr("More"), self._fill_more)
+        self.columns = _menu_button(tr("Columns"), self._fill_columns)
+        self.bar.insertWidget(1, self.more)
+        self.bar.addWidget(self.columns)
+        self.pills.currentChanged.connect(self._offer)
+        self._offer()
 
-    def analyze(self, clustering: Clustering) -> None:
-        data, linkage, signed = clustering.result.data, self.linkage.currentData(), self.signed.isChecked()
-        if (subject := (ref(data), linkage, signed)) != self._subject:
-            self._subject, self._trees = subject, []
-        cut_for, cut_at = self.workspace.choices.get("cut of variables", (None, None))
-        height, trees = cut_at if cut_for == subject else None, self._trees
+    def refresh(self) -> None:
+        if clustering := self.workspace.clustering:
+            self.worker.start(lambda: profile(clustering.result), self._take)
 
-        def work() -> tuple[Figure, Sheet]:
-            trees[:] = trees or [cluster_variables(data, linkage, signed=signed)]
-            cut = trees[0].natural_height if height is None else height
-            return variable_figure(trees[0], cut), _group_sheet(trees[0], cut)
+    def _take(self, profiles: Profiles) -> None:
+        forms = {portrait.attribute.form for portrait in profiles.portraits}
+        needs: dict[Page, object] = {
+            **dict.fromkeys(self._usual, forms),
+            **dict.fromkeys(self._pairs, len(profiles.features) > 1),
+            self._centers: profiles.features,
+            self.radar: has_radar(profiles),
+            self.boxes: forms & {Form.AMOUNT, Form.DATE},
+            self.categories: forms & {Form.CATEGORY, Form.FLAG},
+        }
+        self._idle = {page for page, met in needs.items() if not met}
+        if self.pages[self.pills.currentIndex()] in self._idle:
+            self.pills.setCurrentIndex(
+                next(place for place, page in enumerate(self.pages) if page not in self._idle)
+            )
+        self._offer()
 
-        self.compute(work, lambda found: self._show(*found))
+    def _offer(self) -> None:
+        current = self.pages[self.pills.currentIndex()]
+        for place, page in enumerate(self.pages):
+            offered = page is current or (page in self._usual and page not in self._idle)
+            if self.pills.isTabVisible(place) != offered:
+                self.pills.setTabVisible(place, offered)
+        self.columns.setVisible(current in self._usual)
+        self.more.setVisible(len(self._folded()) > 1)
 
-    def _show(self, figure: Figure, groups: Sheet) -> None:
-        self.plot.show_figure(figure)
-        self.groups.show_sheet(groups)
+    def _folded(self) -> list[Page]:
+        return [page for page in self.pages if page not in self._usual and page not in self._idle]
 
-    def _cut(self, values: dict[str, float], _: bool) -> None:
-        for height in values.values():
-            self.choose("cut of variables", (self._subject, height))
+    def turn_to(self, page: Page) -> None:
+        self.pills.setTabVisible(self.pages.index(page), True)
+        self.pills.setCurrentIndex(self.pages.index(page))
+
+    def _fill_more(self, menu: QMenu) -> None:
+        for page in self._folded():
+            menu.addAction(str(page.title), partial(self.turn_to, page))
+
+    def _fill_columns(self, menu: QMenu) -> None:
+        for field, options in (("order", ORDERS), ("profiled", PROFILED)):
+            menu.addSeparator()
+            for value, name in options.items():
+                action = menu.addAction(str(name), partial(self._set_view, field, value))
+                action.setCheckable(True)
+                action.setChecked(getattr(self.workspace.view, field) == value)
+
+    def _set_view(self, field: str, value: str) -> None:
+        self.workspace.set_view(**{field: value})
 
 
-def _group_sheet(variables: VariableTree, height: float) -> Sheet:
-    labels = variables.groups(height)
-    groups = [np.flatnonzero(labels == group) for group in range(labels.max() + 1)]
-    inks = [color_of(group) if len(members) > 1 else NOISE_COLOR for group, members in enumerate(groups)]
-    typical = [variables.features[variables.representative(members)] for members in groups]
-    listed = [show([variables.features[each] for each in members]) for members in groups]
-    number = Field(Text("Group"), lambda line: str(line + 1), color=inks.__getitem__)
-    return Sheet(
-        len(groups), [number, text_field(Text("Most typical"), typical), text_field(Text("Members"), listed)]
-    )
+def _menu_button(name: str, fill: Callable[[QMenu], None]) -> QToolButton:
+    """Its menu is filled anew each time it opens."""
+    button = text_button("menu", f"{name} ▾")
+    menu = QMenu(button)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(partial(fill, menu))
+    button.setMenu(menu)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return named(button, name)

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
+from cluster_gui.analysis.remoteness import remoteness
 from cluster_gui.analysis.schedule import Schedule, schedule
 from cluster_gui.analysis.scores import every_silhouette, silhouettes_of
 from cluster_gui.core.arrays import Flags
@@ -61,14 +62,14 @@ class RowsPage(AnalysisPage):
 
         def finish() -> tuple[Sheet, bool]:
             found = silhouettes_of(clustering.result)
-            sheet = row_sheet(clustering, every_silhouette(clustering.result))
+            sheet = row_sheet(clustering, every_silhouette(clustering.result), remoteness(clustering.result))
             return sheet, bool(found and found.sampled_rows)
 
         def begin(sheet: Sheet) -> None:
             self._show(sheet)
             self.worker.start(finish, lambda found: self._show(*found))
 
-        self.compute(lambda: row_sheet(clustering, None), begin)
+        self.compute(lambda: row_sheet(clustering, None, None), begin)
 
     def stopped(self) -> None:
         if not self.content.isVisible():  # Otherwise only the silhouettes are missing, and the rows can stay.

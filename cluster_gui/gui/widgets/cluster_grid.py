@@ -1,12 +1,25 @@
 """A grid with a line for each cluster, linked to the window's selection."""
 
-import numpy as np
+from functools import lru_cache
 
+import numpy as np
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRect, QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+
+from cluster_gui.charts.figure import Style
+from cluster_gui.charts.lettering import BADGE, draw_badge
 from cluster_gui.core.arrays import NOISE, UNREAD, Ints
+from cluster_gui.core.text import tr
 from cluster_gui.gui.bridge import follow
-from cluster_gui.gui.widgets.grid import SheetGrid
+from cluster_gui.gui.widgets.grid import LINE_HEIGHT, SheetGrid
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
+
+_MOST_LINES = 8
+_WRAPPED_LINES = 60
+_BADGE_ROOM = 18
+_TALLEST_NAME = 60
 
 
 class ClusterGrid(SheetGrid):
@@ -19,18 +32,72 @@ class ClusterGrid(SheetGrid):
         self.arranged.connect(self._follow_selection)
         follow(self, workspace, Topic.SELECTION, self._follow_selection)
 
-    def select_clusters(self, clusters: Ints) -> None:
-        if clustering := self._workspace.clustering:
-            self._workspace.select_found(lambda: np.flatnonzero(np.isin(clustering.row_labels, clusters)))
-
     def _select_lines(self, lines: Ints) -> None:
         if clustering := self._workspace.clustering:
-            self.select_clusters(np.where(lines < clustering.result.cluster_count, lines, NOISE))
+            select_clusters(self._workspace, np.where(lines < clustering.result.cluster_count, lines, NOISE))
 
     def _follow_selection(self) -> None:
         clusters, clustering = selected_clusters(self._workspace), self._workspace.clustering
         count = clustering.result.cluster_count if clustering else 0
         self.mark(np.where(clusters == NOISE, count, clusters), reveal=True)
+
+
+class ClusterList(ClusterGrid):
+    """The clusters with their badges, names and sizes. A few have no heading, and their names wrap."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, tr("Clusters"), most_lines=_MOST_LINES, stretch=0)
+        self.setWordWrap(True)
+        self.setIconSize(QSize(_BADGE_ROOM, _BADGE_ROOM))
+        self.setItemDelegateForColumn(0, _BadgeDelegate(self))
+        self.arranged.connect(self._fit_lines)
+        self.horizontalHeader().sectionResized.connect(self._fit_lines)
+
+    def _fit_lines(self) -> None:
+        count = len(self.lines)
+        self.horizontalHeader().setVisible(count > _MOST_LINES)
+        room = QRect(0, 0, self.columnWidth(0) - _BADGE_ROOM - 14, 0)
+        for row, line in enumerate(self.lines[:_WRAPPED_LINES].tolist()):
+            text = self.fontMetrics().boundingRect(
+                room, Qt.TextFlag.TextWordWrap, self.sheet.fields[0].cell(line)
+            )
+            self.setRowHeight(row, max(LINE_HEIGHT + 2, min(text.height(), _TALLEST_NAME) + 6))
+        heading = self.horizontalHeader().height() if count > _MOST_LINES else 0
+        lines = sum(map(self.rowHeight, range(min(count, _MOST_LINES))))
+        self.setFixedHeight(heading + max(lines, LINE_HEIGHT) + 4)
+
+
+class _BadgeDelegate(QStyledItemDelegate):
+    def __init__(self, grid: ClusterList) -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def initStyleOption(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().initStyleOption(option, index)
+        field, line = self._grid.sheet.fields[0], int(self._grid.lines[index.row()])
+        if field.numbers is not None and field.color and field.numbers[line] != NOISE:
+            option.icon = _badge(line + 1, field.color(line))
+            option.decorationSize = self._grid.iconSize()
+
+
+@lru_cache(maxsize=256)
+def _badge(number: int, ink: int) -> QIcon:
+    side = 4 * _BADGE_ROOM  # Sharp on any screen.
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_badge(
+            painter, Style(font_pixels=0.95 * side / BADGE), str(number), ink, QPointF(side / 2, side / 2)
+        )
+    return QIcon(pixmap)
+
+
+def select_clusters(workspace: Workspace, clusters: Ints) -> None:
+    if clustering := workspace.clustering:
+        workspace.select_found(lambda: np.flatnonzero(np.isin(clustering.row_labels, clusters)))
 
 
 def selected_clusters(workspace: Workspace) -> Ints:

@@ -27,7 +27,7 @@ from cluster_gui.data.settings import (
 )
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.model import Extent, Size
-from cluster_gui.workspace.document import View
+from cluster_gui.workspace.document import ORDERS, PROFILED, View
 from cluster_gui.workspace.project.archive import Reader, Writer
 from cluster_gui.workspace.project.arrays import Arrays
 from cluster_gui.workspace.project.messages import dump_message, load_message
@@ -161,7 +161,14 @@ def _settings(
 
 
 def dump_view(view: View) -> Json:
-    return {"x": view.x, "y": view.y, "color": view.color, "regions": view.regions}
+    return {
+        "x": view.x,
+        "y": view.y,
+        "color": view.color,
+        "regions": view.regions,
+        "order": view.order,
+        "profiled": view.profiled,
+    }
 
 
 def load_view(node: Node) -> View:
@@ -173,6 +180,8 @@ def load_view(node: Node) -> View:
         node["y"].optional(axis),
         node["color"].optional(Node.text),
         bool(node["regions"].optional(Node.flag)),
+        node["order"].optional(lambda word: word.one_of(list(ORDERS))) or View.order,
+        node["profiled"].optional(lambda word: word.one_of(list(PROFILED))) or View.profiled,
     )
 
 

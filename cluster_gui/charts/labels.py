@@ -1,0 +1,44 @@
+"""Labels beside the points of a plot, placed so that they cover neither a point nor one another."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from cluster_gui.charts.drawing import Ink, draw_text, text_box
+from cluster_gui.charts.figure import Frame
+
+# The way from a point to its label: to a corner, or else to a side.
+_WAYS = [(1, -1), (1, 1), (-1, -1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1)]
+_POINT = 4  # The radius that is kept clear around a named point.
+
+
+class Labels:
+    def __init__(self, painter: QPainter, frame: Frame, points: Sequence[QPointF]) -> None:
+        self._painter, self._frame = painter, frame
+        self.points = points  # Those that have names.
+        self._taken = [self._around(point, _POINT) for point in points]
+
+    def reserve(self, box: QRectF) -> None:
+        self._taken.append(box)
+
+    def reserve_ring(self, point: QPointF, radius: float) -> None:
+        self.reserve(self._around(point, 0.8 * radius))
+
+    def write(self, text: str, point: QPointF, radius: float = _POINT, ink: Ink | None = None) -> bool:
+        """In the first free place around a marker of this radius; False if there is none."""
+        style = self._frame.style
+        for across, down in _WAYS:
+            reach = (0.8 * radius if across and down else radius) * style.scale
+            at = point + QPointF(across * (reach + 3 * style.scale), down * reach)
+            anchor = (1 - across) / 2, (1 - down) / 2
+            box = text_box(style, text, at, anchor).adjusted(-1, 2, 1, -2)
+            if self._frame.area.contains(box) and not any(map(box.intersects, self._taken)):
+                self.reserve(box)
+                draw_text(self._painter, style, text, at, anchor, ink=ink)
+                return True
+        return False
+
+    def _around(self, point: QPointF, radius: float) -> QRectF:
+        reach = radius * self._frame.style.scale
+        return QRectF(point.x() - reach, point.y() - reach, 2 * reach, 2 * reach)
