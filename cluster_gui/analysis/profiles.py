@@ -23,6 +23,7 @@ from cluster_gui.methods.result import Result
 ALL_ROWS = -1  # In place of a cluster.
 NOTABLE = 0.2  # Standard deviations from the other rows: what Cohen calls a small effect.
 _BEYOND_CHANCE = 3.0  # Standard errors, for a column that was not clustered on.
+_ABSENCE = 0.5  # What a cluster lacks says less of it than what it has.
 _FEWEST_FOR_A_FLAG = 20  # Among fewer rows, zeros and ones may well be coordinates.
 _MOST_LEVELS = 50  # Rarer values are pooled.
 _MOST_TALLIES = 2_000_000  # Of one category over all clusters.
@@ -191,7 +192,8 @@ class Profiles:
         shares = np.flatnonzero([each.is_share for each in listed])
         if len(shares):  # Cohen's h, or two rows with a rare value would outweigh all else.
             angles = 2 * np.arcsin(np.sqrt(np.clip([listed[each].means for each in shares], 0, 1)))
-            scores[shares] = angles[:, :-1] - angles[:, -1:]
+            rises = angles[:, :-1] - angles[:, -1:]
+            scores[shares] = np.where(rises > 0, rises, _ABSENCE * rises)
         # A category is told by what its rows are, and not by what they are not.
         told = np.array([each.level is None for each in listed])[:, None] | (scores > 0)
         told[[isinstance(each.level, Text) for each in listed]] = False

@@ -41,7 +41,9 @@ def width_of(style: Style, *texts: str) -> float:
 
 def wrapped(style: Style, text: str, width: float, most: int) -> tuple[str, ...]:
     """At most this many lines. What has no room even so ends in an ellipsis."""
-    return _wrapped(style, " ".join(printable(text[:_LONGEST]).split()), round(width), most, language())
+    return _wrapped(
+        style, re.sub(" +", " ", printable(text[:_LONGEST])).strip(), round(width), most, language()
+    )
 
 
 @lru_cache(maxsize=2000)
@@ -51,11 +53,14 @@ def _wrapped(style: Style, text: str, width: int, most: int, _language: str) -> 
         if lines[-1] and len(lines) < most and measure((lines[-1] + piece).rstrip()) > width + 1:
             lines.append("")
         lines[-1] += piece
+    if len(lines) > 1 and _CHINESE.fullmatch(lines[-1]) and _CHINESE.match(lines[-2][-1]):
+        lines[-2:] = lines[-2][:-1], lines[-2][-1] + lines[-1]  # No character stands alone on the last line.
     return tuple(elided(style, line, width + 1) for line in lines)
 
 
 def is_whole(lines: Sequence[str]) -> bool:
-    return not any(line.endswith(ELLIPSIS) or not line for line in lines) or lines == ("",)
+    """Whether nothing was cut. Where not even an ellipsis has room, a line is empty."""
+    return all(line and not line.endswith(ELLIPSIS) for line in lines)
 
 
 def block_height(style: Style, lines: int) -> float:

@@ -159,7 +159,11 @@ def _level_names(figure: Figure, x_ticks: Ticks, frame: Frame) -> list[tuple[str
     style, room = frame.style, frame.x_zoom - 6
     most = _NAME_LINES if room > _NARROWEST_WRAPPED * style.font_pixels else 1
     names = [wrapped(style, label, room, most) for _, label in x_ticks]
-    return names if all(map(is_whole, names)) else []
+    return (
+        names
+        if all(is_whole(lines) for lines, (_, label) in zip(names, x_ticks, strict=True) if label)
+        else []
+    )
 
 
 def _draw_title(painter: QPainter, frame: Frame) -> None:

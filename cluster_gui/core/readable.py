@@ -23,7 +23,7 @@ def brief(value: float, spread: float) -> str:
     measured = 0 < spread < math.inf
     last = max(_power(spread / _STEPS_IN_A_SPREAD) if measured else first - 3, first - _FLOAT_DIGITS + 1)
     if abs(value) >= SHORTENED_FROM:
-        return _large(value, min(last, first - 1))
+        return _large(value, last)
     last = min(last, 0)
     if first <= last:  # A single digit gets a second, but a trace of rounding stays 0.
         last -= 1
@@ -35,15 +35,17 @@ def brief(value: float, spread: float) -> str:
     return text.removesuffix(".0") if spread >= _STEPS_IN_A_SPREAD else text
 
 
-def _large(value: float, last: int) -> str:
-    """`last` is the power of ten of the last digit that matters."""
+def _large(value: float, needed: int) -> str:
+    """`needed` is the power of ten of the last digit that matters."""
+    last = min(needed, _power(value) - 1)
     if _power(value) not in _PLAIN_POWERS:
         return f"{value:.{_power(value) - last + 1}g}"
     units, first = _UNITS[language()], _power(round(value, -last))
-    unit = max(power for power in units if power <= first)
     if first - last >= _MOST_SHORT_DIGITS:
         return f"{value:,.{max(0, -last)}f}"
-    return f"{value / 10**unit:.{max(0, unit - last)}f}".removesuffix(".0") + units[unit]
+    unit = max(power for power in units if power <= first)
+    text = f"{value / 10**unit:.{max(0, unit - last)}f}"
+    return (text.removesuffix(".0") if needed >= unit else text) + units[unit]
 
 
 def _power(value: float) -> int:

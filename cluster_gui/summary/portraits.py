@@ -52,10 +52,12 @@ def traits_in_words(profiles: Profiles, cluster: int) -> tuple[Text, ...]:
 
 def _sentence(trait: Quantity, cluster: int, *, first: bool) -> Text:
     name, own, overall = trait.portrait.name, trait.cell(cluster), trait.cell(ALL_ROWS)
-    if trait.level is None:
-        fact = Text("{column} {value}", column=name, value=own)
-    else:
+    if trait.level is not None:
         fact = Text("{column}: {share} are {value}", column=name, share=own, value=trait.level)
+    elif trait.is_share or not name[-1:].isalpha():  # So that x1 and 25 do not run together.
+        fact = Text("{column}: {value}", column=name, value=own)
+    else:
+        fact = Text("{column} {value}", column=name, value=own)
     if first:
         return Text("{fact}, against {overall} overall.", fact=fact, overall=overall)
     return Text("{fact}, against {overall}.", fact=fact, overall=overall)
@@ -96,7 +98,7 @@ def comparison_sheet(named: NamedResult, portraits: Sequence[Portrait], *, narro
         size = len(result.labels) if cluster == ALL_ROWS else result.sizes[cluster]
         title = tr("{name} (n\u00a0=\u00a0{count})", name=name, count=size)
         means = as_floats([_mean(*line, cluster) for line in lines])
-        return Field(title, lambda line: _figure(*lines[line], cluster), means)
+        return Field(title, lambda line: _figure(*lines[line], cluster, narrow=narrow), means)
 
     def test_tip(line: int) -> str:
         test = tests[line]
@@ -139,15 +141,15 @@ def _mean(portrait: Portrait, level: int | None, cluster: int) -> float:
     return math.nan if level is None else float(portrait.quantities[level].means[cluster])
 
 
-def _figure(portrait: Portrait, level: int | None, cluster: int) -> str:
+def _figure(portrait: Portrait, level: int | None, cluster: int, *, narrow: bool) -> str:
     mean, form = _mean(portrait, level, cluster), portrait.attribute.form
     if math.isnan(mean):
         return "" if form is Form.CATEGORY and level is None else DASH
     if not isinstance(portrait, Averages) or form is Form.FLAG:
         return f"{percent(mean)} ({show(round(mean * portrait.counts[cluster]))})"
     deviation, spread = portrait.deviations[cluster], portrait.deviations[ALL_ROWS]
-    if math.isnan(deviation):
-        return portrait.write(mean, _FINER)
+    if math.isnan(deviation) or (narrow and form is Form.DATE):
+        return portrait.write(mean, 1 if form is Form.DATE else _FINER)
     if form is Form.DATE:
         return tr("{date} ± {days} d", date=portrait.write(mean), days=brief(deviation, spread))
     return f"{portrait.write(mean, _FINER)} ± {portrait.write(deviation, _FINER)}"

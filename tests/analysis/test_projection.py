@@ -47,3 +47,8 @@ def test_colors_stay_apart_under_color_blindness():
         min(np.linalg.norm(looks[:, a] - looks[:, b], axis=1).min() for a, b in combinations(range(16), 2))
         > 0.05
     )
+
+
+def test_no_two_of_the_first_colors_are_shades_of_one_hue():
+    tints = appearances(palette()[:12])[0] * [0.5, 1, 1]
+    assert min(np.linalg.norm(a - b) for a, b in combinations(tints, 2)) > 0.085

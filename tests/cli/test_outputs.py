@@ -189,7 +189,21 @@ def test_each_curve_against_k_has_an_id(chart, title):
     assert title in texts("out.svg")
 
 
-@pytest.mark.parametrize("chart", ["profiles", "silhouette", "scatter-matrix", "variables"])
+@pytest.mark.parametrize(
+    "chart",
+    [
+        "profiles",
+        "lines",
+        "bars",
+        "radar",
+        "boxes",
+        "categories",
+        "clustered-heat-map",
+        "silhouette",
+        "scatter-matrix",
+        "variables",
+    ],
+)
 def test_the_other_charts_fit_a_page(chart):
     np.save("points.npy", blobs(150, columns=4)[0])
     run(f"--k 3 --image out.png --chart {chart} --dpi 100", file="points.npy")

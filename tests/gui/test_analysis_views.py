@@ -14,16 +14,22 @@ from sklearn import datasets, metrics
 
 from cluster_gui.charts.catalog import CHARTS
 from cluster_gui.charts.figure import Style
-from cluster_gui.charts.heat_map import shade
 from cluster_gui.charts.page import render
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.gui.dialogs.assignment import AssignmentDialog
 from cluster_gui.gui.pages import quality
 from cluster_gui.gui.pages.compare import ClassesPage, TwoRunsPage
 from cluster_gui.gui.pages.evidence import ChoiceOfKPage, SensitivityPage
+from cluster_gui.gui.pages.features import MatrixPage, VariablesPage
 from cluster_gui.gui.pages.gallery import GalleryPage, SuggestionsPage
 from cluster_gui.gui.pages.page import PageGroup
-from cluster_gui.gui.pages.profiles import AnovaPage, CentersPage, HeatMapPage, MatrixPage, VariablesPage
+from cluster_gui.gui.pages.profiles import (
+    CentersPage,
+    ClusteredPage,
+    ComparisonPage,
+    ProfilePage,
+    TypicalPage,
+)
 from cluster_gui.gui.pages.quality import SilhouettePage, StabilityPage
 from cluster_gui.gui.pages.table import RowsPage, SchedulePage
 from cluster_gui.workspace.document import View
@@ -34,9 +40,11 @@ POINTS = (
     np.array([[0, 0, 5], [6, 0, 5], [0, 9, 5]])[KINDS] + np.random.default_rng(0).normal(size=(60, 3))
 ).round(2)
 PAGES = {
-    "heat_map": HeatMapPage,
+    "lines": ProfilePage,
     "centers": CentersPage,
-    "anova": AnovaPage,
+    "comparison": ComparisonPage,
+    "typical": TypicalPage,
+    "clustered": ClusteredPage,
     "matrix": MatrixPage,
     "variables": VariablesPage,
     "silhouette": SilhouettePage,
@@ -69,10 +77,20 @@ def visit(user, name):
     view, bench = user.bench.findChild(PAGES[name]), user.bench
     [place] = [place for place, page in enumerate(bench.pages) if page is view or page.isAncestorOf(view)]
     user.click(bench.tabs.tabBar(), bench.tabs.tabBar().tabRect(place).center())
-    if isinstance(group := bench.page, PageGroup):
+    if isinstance(group := bench.page, PageGroup) and not group.pills.isTabVisible(group.pages.index(view)):
+        pick(user, group.more, str(view.title))
+    elif isinstance(group, PageGroup):
         user.click(group.pills, group.pills.tabRect(group.pages.index(view)).center())
     assert view.isVisible()
     return view
+
+
+def pick(user, button, text):
+    """Choose from a button's menu. A click on the button would not return until the menu had closed."""
+    menu = button.menu()
+    menu.popup(button.mapToGlobal(QPoint()))
+    [action] = [each for each in menu.actions() if each.text() == text]
+    user.click(menu, menu.actionGeometry(action).center())
 
 
 def cells(grid):
@@ -107,13 +125,9 @@ def by_cluster(values, labels):
     return [values[labels == cluster] for cluster in range(labels.max() + 1)]
 
 
-def test_the_panel_shows_sizes_silhouettes_and_every_index(analyst):
+def test_the_panel_shows_sizes_and_every_index(analyst):
     labels, listed = analyst.result.labels, cells(analyst.bench.clusters.list)
     assert_shown(listed["Size"], np.bincount(labels))
-    assert_shown(
-        listed["Silh."],
-        [each.mean() for each in by_cluster(metrics.silhouette_samples(POINTS, labels), labels)],
-    )
     expected = [
         metrics.silhouette_score(POINTS, labels),
         metrics.davies_bouldin_score(POINTS, labels),
@@ -136,10 +150,11 @@ def test_a_cluster_is_selected_described_and_renamed(analyst):
     panel, cluster = analyst.bench.clusters, int(analyst.result.labels[2])
     click_cell(analyst, panel.list, cluster)
     assert analyst.workspace.selection.tolist() == np.flatnonzero(analyst.result.labels == cluster).tolist()
-    assert panel.sentence.text().startswith(
-        f"High weight ({stats.zscore(POINTS)[KINDS == 2, 1].mean():+.1f} sd)"
-    )
-    assert panel.members.text().startswith("<b>人2, <b>人5")
+    own, overall = POINTS[KINDS == 2, 1].mean(), POINTS[:, 1].mean()
+    assert panel.sentence.text().startswith(f"weight {own:.1f}, against {overall:.1f} overall.")
+    assert panel.sentence.text().endswith("class: 100% are c, against 33%.")
+    nearest = 2 + 3 * np.linalg.norm(POINTS[2::3] - POINTS[2::3].mean(axis=0), axis=1).argmin()
+    assert panel.members.text().startswith(f"Most typical: <b>人{nearest},")
     analyst.key(panel.list, Qt.Key.Key_F2)
     analyst.type(panel.list.findChild(QLineEdit), "<i>heavy")
     assert panel.name.text() == cells(visit(analyst, "rows").grid)["Cluster"][2] == "<i>heavy"
@@ -153,15 +168,44 @@ def test_profiles_are_in_original_units_whatever_the_scaling(analyst):
     members = by_cluster(POINTS, analyst.result.labels)
     means, f = np.array([each.mean(axis=0) for each in members]), stats.f_oneway(*members).statistic
     assert_shown(cells(visit(analyst, "centers").grid)["weight"], means[:, 1])
-    anova = cells(visit(analyst, "anova").grid)
-    assert anova["Feature"] == ["weight", "height", "age"]
-    assert_shown(anova["F(2, 57)"], f[[1, 0, 2]])
-    assert anova["Variance explained"][0] == f"{2 * f[1] / (2 * f[1] + 57):.0%}"
-    plot = visit(analyst, "heat_map").plot
-    np.testing.assert_allclose(plot.figure.figures, np.vstack([means, POINTS.mean(axis=0), f])[:, [2, 0, 1]])
-    assert analyst.color_at(plot, 0.3, 2.3) == shade((means[0, 1] - POINTS[:, 1].mean()) / POINTS[:, 1].std())
-    analyst.drag(plot, (1, 0))
+    grid = visit(analyst, "comparison").grid
+    assert cells(grid)["Column"][:4] == ["height *", "weight *", "age *", "class"]
+    pick(analyst, analyst.bench.profiles.columns, "By importance")
+    table = cells(grid)
+    assert table["Column"][4:] == ["weight *", "height *", "age *"]
+    assert_shown([text.removeprefix("F = ") for text in table["Test"][4:]], f[[1, 0, 2]], 0.5)
+    assert table["Explained"][4] == f"{2 * f[1] / (2 * f[1] + 57):.0%}"
+
+
+def test_a_click_on_a_card_or_a_column_selects_its_cluster(analyst):
+    plot, group = visit(analyst, "lines").plot, analyst.bench.profiles
+    analyst.drag(plot, (0.5, 0.1))
     assert set(analyst.result.labels[analyst.workspace.selection]) == {1}
+    assert [segment.faded for segment in plot.figure.segments] == [True, False, True]
+    analyst.click(group.pills, group.pills.tabRect(group.pages.index(group.heat_map)).center())
+    analyst.drag(group.heat_map.plot, (0.25, 0.8))
+    assert set(analyst.result.labels[analyst.workspace.selection]) == {0}
+
+
+def test_views_that_have_nothing_to_show_are_not_offered(user):
+    user.paste("x y\n0 0\n1 1\n8 8\n9 7")
+    visit(user, "lines")
+    pills = user.bench.profiles.pills
+    offered = [pills.tabText(place) for place in range(pills.count()) if pills.isTabVisible(place)]
+    assert offered == ["Lines", "Bars", "Boxes", "Heat map", "Table"]
+
+
+def test_typical_rows_and_cells_of_the_clustered_heat_map_select_their_rows(analyst):
+    grid = visit(analyst, "typical").grid
+    click_cell(analyst, grid, 5)
+    assert analyst.workspace.selection.tolist() == [int(cells(grid)["Row"][5]) - 1]
+    assert (
+        cells(grid)["To center"][5]
+        == cells(visit(analyst, "rows").grid)["To center"][analyst.workspace.selection[0]]
+    )
+    plot = visit(analyst, "clustered").plot
+    analyst.drag(plot, (1, 7))
+    assert analyst.workspace.selection.tolist() == [plot.figure.rows[7]]
 
 
 def test_a_cell_of_the_scatter_matrix_opens_in_the_plot(analyst):

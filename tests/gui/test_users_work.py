@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from cluster_gui.core.text import Text
 from cluster_gui.files.reading.opening import read_table
-from cluster_gui.gui.pages.profiles import AnovaPage
+from cluster_gui.gui.pages.profiles import ComparisonPage
 from cluster_gui.gui.pages.quality import StabilityPage
 from cluster_gui.gui.window import MainWindow
 from cluster_gui.workspace import live_document
@@ -233,10 +233,10 @@ def test_a_change_of_theme_forgets_nothing(user):
     user.click(user.bench.plot_page.charts.tabs, user.bench.plot_page.charts.tabs.tabRect(1).center())
     user.key(user.canvas, Qt.Key.Key_Plus)
     zoom, old = user.canvas.limits, user.bench
-    old.turn_to(old.findChild(AnovaPage))
+    old.turn_to(old.findChild(ComparisonPage))
     user.press("theme:dark")
     user.wait()
-    assert user.bench is not old and user.bench.findChild(AnovaPage).isVisible()
+    assert user.bench is not old and user.bench.findChild(ComparisonPage).isVisible()
     user.bench.turn_to(user.bench.plot_page)
     user.wait()
     assert zoom and user.canvas.limits == zoom

@@ -41,7 +41,7 @@ from cluster_gui.workspace.document import View
 _MOST_SHADED, _MOST_BARRED = 40, 8  # Clusters.
 _SHADED_LIMITS, _BAR_LIMITS = (25, 60), (12, 60)
 # In font sizes.
-_LOWEST_ROW, _USUAL_ROW, _HIGHEST_ROW = 1.3, 1.9, 3.2
+_LOWEST_ROW, _USUAL_ROW, _HIGHEST_ROW = 1.3, 1.9, 6
 _WIDEST_NAMES, _WIDEST_COLUMN, _NARROWEST_HEADING, _STANDING_HEADING = 15, 16, 5, 11
 _HEADING_LINES = 3
 
@@ -199,7 +199,7 @@ class Bars(MeanTable):
             axis = self.cell(ruling, place, 0).left() + 0.3 * em + before
             for line, score in enumerate(scores[place].tolist()):
                 cell = self.cell(ruling, place, line)
-                middle, thickness = cell.center().y(), min(0.64 * cell.height(), 1.4 * em)
+                middle, thickness = cell.center().y(), min(0.64 * cell.height(), 2.4 * em)
                 bar = QRectF(axis, middle - thickness / 2, score * zoom, thickness).normalized()
                 fill_rounded(painter, bar, segment.color, 0.15 * em, segment.opacity)
                 at = QPointF(axis + (0.35 * em if score < 0 else -0.35 * em), middle)

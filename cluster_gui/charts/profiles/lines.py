@@ -114,22 +114,23 @@ class Radar(ProfileChart):
             reach = (score - low) / (high - low) * radius
             return center.x() + across * reach, center.y() + down * reach
 
-        ticks = [value for value, _ in round_ticks(least, high, radius / (2.5 * em), whole=False)]
+        ticks = [value for value, _ in round_ticks(least, high, radius / (3.5 * em), whole=False)]
         painter.setPen(pen(style.theme.border, style.scale))
         draw_lines(painter, *corners(low), *corners(high))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for tick in (*ticks, high):
             painter.setPen(pen(style.theme.border, style.scale) if tick == high else _rule(style, tick))
             painter.drawPolygon(polygon(*corners(tick)))
+        for tick in ticks:
+            gap = _clearest_gap(scores, tick)
+            x, y = corners(tick)
+            draw_text(painter, small, deviations(tick), QPointF(x[gap].mean(), y[gap].mean()), backed=True)
         for segment, own in _back_to_front(self.segments, scores):
             x, y = corners(own)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(color(segment.color, 0.09 * segment.opacity))
             painter.drawPolygon(polygon(x[np.isfinite(own)], y[np.isfinite(own)]))
             _draw_line(painter, style, segment, np.append(x, x[0]), np.append(y, y[0]), marked=True)
-        for tick in ticks:  # Between the first two spokes, where no marker is.
-            x, y = corners(tick)
-            draw_text(painter, small, deviations(tick), QPointF(x[:2].mean(), y[:2].mean()), backed=True)
         for quantity, x, y, side, level in zip(shown, *corners(high), across, down, strict=True):
             at = QPointF(x + side * 0.6 * em, y + level * 0.4 * em)
             upright = abs(side) < 0.1  # A name above or below has one line, and any width.
@@ -166,6 +167,13 @@ def radar_chart(named: NamedResult, view: View, selection: Ints = NO_ROWS) -> Ra
 def _reach(scores: Floats) -> tuple[float, float]:
     known = np.nan_to_num(scores)
     return float(known.min(initial=-_LEAST_REACH)), float(known.max(initial=_LEAST_REACH))
+
+
+def _clearest_gap(scores: Floats, tick: float) -> list[int]:
+    """The two neighboring spokes between which the lines keep farthest from this ring."""
+    known = np.nan_to_num(scores)
+    after = int(np.abs((known + np.roll(known, 1, axis=1)) / 2 - tick).min(axis=0).argmax())
+    return [after - 1, after]
 
 
 def _rule(style: Style, score: float) -> QPen:

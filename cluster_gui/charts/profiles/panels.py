@@ -10,6 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from cluster_gui.analysis.attributes import Form
+from cluster_gui.analysis.colors import NOISE_COLOR
 from cluster_gui.analysis.naming import NamedResult
 from cluster_gui.analysis.profiles import ALL_ROWS, Averages, Portrait, Tallies, profile
 from cluster_gui.charts.coloring import mixed
@@ -148,7 +149,13 @@ class Shares(Panels):
             else:
                 draw_text(painter, small, tr("overall"), end, (1, 0.5))
             fill_rounded(painter, bar, style.theme.grid, 0.15 * em)
-            _draw_stack(painter, small, bar, parts, segment.cluster if segment else ALL_ROWS)
+            # A lone part needs no color of its own.
+            inked = (
+                parts
+                if len(parts) > 1
+                else [parts[0]._replace(color=segment.color if segment else NOISE_COLOR)]
+            )
+            _draw_stack(painter, small, bar, inked, segment.cluster if segment else ALL_ROWS)
 
 
 def box_chart(named: NamedResult, view: View, selection: Ints = NO_ROWS) -> Boxes | None:

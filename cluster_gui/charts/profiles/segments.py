@@ -183,7 +183,7 @@ class Cards(Key):
 
     def _overall_width(self, segment: Segment) -> float:
         cells = (trait.cell(ALL_ROWS) for trait in segment.traits)
-        return width_of(self._body, *cells) + 0.6 * self._body.font_pixels
+        return width_of(self._body, *cells) + 0.9 * self._body.font_pixels
 
     def _labels(self, segment: Segment) -> list[Sequence[str]]:
         room, bold = self._inner - self._overall_width(segment), sized(self._body, bold=True)

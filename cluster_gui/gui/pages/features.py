@@ -57,9 +57,7 @@ class MatrixPage(AnalysisPage):
         def work() -> tuple[ScatterMatrix, list[str]]:
             if not (figure := scatter_matrix(clustering, chosen, selection)):
                 raise UserError(tr("A scatter matrix needs at least two features."))
-            return figure, [
-                profile(result).features[axis] for axis in profile(result).ranking[:_MOST_OFFERED]
-            ]
+            return figure, profile(result).features[:_MOST_OFFERED]
 
         self.compute(work, lambda found: self._show(*found))
 

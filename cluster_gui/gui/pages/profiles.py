@@ -185,7 +185,7 @@ class ProfileGroup(PageGroup):
         )
         self._idle: set[Page] = set()  # The views that have nothing to show for this data.
         self.more = _menu_button(tr("More"), self._fill_more)
-        self.columns = _menu_button(tr("Columns"), self._fill_columns)
+        self.columns = _menu_button(tr("Columns and order"), self._fill_columns)
         self.bar.insertWidget(1, self.more)
         self.bar.addWidget(self.columns)
         self.pills.currentChanged.connect(self._offer)
@@ -218,6 +218,7 @@ class ProfileGroup(PageGroup):
             offered = page is current or (page in self._usual and page not in self._idle)
             if self.pills.isTabVisible(place) != offered:
                 self.pills.setTabVisible(place, offered)
+        self.pills.updateGeometry()
         self.columns.setVisible(current in self._usual)
         self.more.setVisible(len(self._folded()) > 1)
 
@@ -226,6 +227,7 @@ class ProfileGroup(PageGroup):
 
     def turn_to(self, page: Page) -> None:
         self.pills.setTabVisible(self.pages.index(page), True)
+        self.pills.resize(self.pills.sizeHint())  # Or it would scroll to the new pill before it has grown.
         self.pills.setCurrentIndex(self.pages.index(page))
 
     def _fill_more(self, menu: QMenu) -> None:

@@ -53,6 +53,15 @@ class ClusterList(ClusterGrid):
         self.arranged.connect(self._fit_lines)
         self.horizontalHeader().sectionResized.connect(self._fit_lines)
 
+    def _fit_fields(self) -> None:
+        super()._fit_fields()
+        if self.sheet.count <= _MOST_LINES:  # Without headings, the figures alone decide the widths.
+            for place, field in enumerate(self.sheet.fields[1:], 1):
+                cells = map(field.cell, range(self.sheet.count))
+                self.setColumnWidth(
+                    place, max(map(self.fontMetrics().horizontalAdvance, cells), default=0) + 12
+                )
+
     def _fit_lines(self) -> None:
         count = len(self.lines)
         self.horizontalHeader().setVisible(count > _MOST_LINES)
@@ -64,7 +73,9 @@ class ClusterList(ClusterGrid):
             self.setRowHeight(row, max(LINE_HEIGHT + 2, min(text.height(), _TALLEST_NAME) + 6))
         heading = self.horizontalHeader().height() if count > _MOST_LINES else 0
         lines = sum(map(self.rowHeight, range(min(count, _MOST_LINES))))
-        self.setFixedHeight(heading + max(lines, LINE_HEIGHT) + 4)
+        policy = Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded if heading else policy.ScrollBarAlwaysOff)
+        self.setFixedHeight(heading + max(lines, LINE_HEIGHT) + 2 * self.frameWidth())
 
 
 class _BadgeDelegate(QStyledItemDelegate):

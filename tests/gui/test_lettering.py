@@ -1,0 +1,102 @@
+"""What the charts write: names whole, sizes always, and no text on top of another."""
+
+import re
+from itertools import combinations
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter
+
+from cluster_gui.algorithms import find_algorithm
+from cluster_gui.charts.catalog import CHARTS
+from cluster_gui.charts.figure import Style
+from cluster_gui.charts.page import render
+from cluster_gui.core.table import Column, Role, Table
+from cluster_gui.files.memory import as_table
+from cluster_gui.workspace.clustering import cluster_document
+from cluster_gui.workspace.document import Document, View
+from tests.analysis.support import customers, with_names
+from tests.support import blobs
+
+NAMES = "Budget young families without a car", "没有孩子的高收入葡萄酒爱好者", "Catalog buyers"
+SCREEN = Style(interactive=True)
+
+
+class Recorder(QPainter):
+    """It notes each text with its box on the page and its angle."""
+
+    def __init__(self, device):
+        super().__init__(device)
+        self.texts = []
+
+    def drawText(self, at, text):
+        box = QFontMetricsF(self.font()).tightBoundingRect(text).translated(at)
+        self.texts.append((text, self.transform().mapRect(box), self.transform().isRotating()))
+
+
+def written(figure, style=SCREEN, width=776, height=570):
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    with Recorder(image) as painter:
+        render(painter, figure, width, height, style)
+    texts = [each for each in painter.texts if each[0]]
+    assert [text for text, box, _ in texts if not QRectF(0, 0, width, height).contains(box)] == []
+    assert [(a[0], b[0]) for a, b in combinations(texts, 2) if a[1].intersects(b[1])] == []
+    return texts
+
+
+def run_on(texts):
+    return "".join(text for text, *_ in texts).replace(" ", "")
+
+
+def clustering_of(points, algorithm, names=None, **parameters):
+    table = as_table(np.array(points, float))
+    if names:
+        table = Table((Column("name", Role.NAME, texts=np.array(names, object)), *table.columns))
+    return cluster_document(Document(table, algorithm=find_algorithm(algorithm)().with_values(**parameters)))
+
+
+@pytest.mark.parametrize("style", [SCREEN, Style()])
+@pytest.mark.parametrize(
+    "chart", ["lines", "bars", "radar", "boxes", "profiles", "categories", "clustered-heat-map"]
+)
+def test_every_profile_chart_has_whole_names_and_sizes(qapp, chart, style):
+    figure = CHARTS[chart](with_names(customers(), *NAMES), View(profiled="all"))
+    texts = written(figure, style)
+    for name in NAMES:
+        assert name.replace(" ", "") in run_on(texts)
+    assert len(re.findall(r"97rows|\(97\)", run_on(texts))) == 3
+    assert not any(turned for *_, turned in texts)
+
+
+def test_the_heat_map_keeps_its_numbers_under_long_names(qapp):
+    texts = [text for text, *_ in written(CHARTS["profiles"](with_names(customers(), *NAMES), View()))]
+    assert len([text for text in texts if re.fullmatch(r"\d\dk", text)]) == 4
+
+
+def test_the_order_and_choice_of_columns(qapp):
+    def shown(**view):
+        return [each.name for each in CHARTS["bars"](with_names(customers()), View(**view)).listed.first(3)]
+
+    assert shown() == ["Income", "Age"]
+    assert shown(profiled="all")[0] == "Income" and shown(profiled="all", order="importance")[0] == "Joined"
+
+
+def test_a_legend_wraps_and_has_the_numbers_of_the_badges(qapp):
+    first = clustering_of(blobs(90)[0], "kmeans", k=3)
+    clustering = first.renamed(first.naming(dict(enumerate(NAMES))))
+    said = run_on(written(CHARTS["scatter"](clustering, View()), Style(), 605, 400))
+    assert "".join(f"{number}{name}" for number, name in enumerate(NAMES, 1)).replace(" ", "") in said
+
+
+def test_seventy_chinese_leaves_stand_upright(qapp):
+    names = [f"{chr(0x4E00 + leaf)}市" for leaf in range(70)]
+    texts = written(CHARTS["dendrogram"](clustering_of(blobs(70)[0], "agglomerative", names), View()))
+    upright = {text for text, _, turned in texts if not turned}
+    assert upright >= set("".join(names))
+
+
+def test_center_labels_avoid_the_names_of_points(qapp):
+    points = [[0, 0], [0.3, 0.3], [0.5, 0.45], [0.9, 0.7], [9, 9], [8.7, 8.7], [9.2, 9.4], [0.15, 0.2]]
+    texts = written(CHARTS["scatter"](clustering_of(points, "kmeans", k=2), View()))
+    assert {"Z1", "Z2", "x1", "x7"} <= {text for text, *_ in texts}
