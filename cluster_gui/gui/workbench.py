@@ -99,7 +99,7 @@ class Workbench(QSplitter):
     def _pages(self, workspace: Workspace) -> list[Page]:
         compared = [self.suggestions, GalleryPage(workspace), TwoRunsPage(workspace), ClassesPage(workspace)]
         quality = SilhouettePage, ChoiceOfKPage, StabilityPage, SensitivityPage
-        table = PageGroup(workspace, Text("Table"), [RowsPage(workspace), SchedulePage(workspace)])
+        table = PageGroup(workspace, Text("Rows"), [RowsPage(workspace), SchedulePage(workspace)])
         table.bar.addWidget(self.assign)
         return [
             self.plot_page,

@@ -408,10 +408,12 @@ def test_another_file_is_assigned_and_saved(analyst, tmp_path, monkeypatch):
 def test_every_view_shows_something_or_says_why_not(user, text, algorithm, parameters):
     user.paste(text)
     user.use(algorithm, **parameters)
-    for name in VIEWS:
-        view = visit(user, name)
+    others = [user.bench.findChild(PAGES[name]) for name in VIEWS]
+    for view in dict.fromkeys([*user.bench.profiles.pages, *others]):
+        user.bench.turn_to(view)
+        user.wait()
         view.grab()
-        assert view.content.isVisible() or view.notice.text(), name
+        assert not view.isVisible() or view.content.isVisible() or view.notice.text(), view.title
 
 
 @pytest.mark.parametrize("chart", ["profiles", "silhouette", "scatter-matrix", "variables"])

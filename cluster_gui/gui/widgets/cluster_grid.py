@@ -1,6 +1,7 @@
 """A grid with a line for each cluster, linked to the window's selection."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRect, QSize, Qt
@@ -25,7 +26,7 @@ _TALLEST_NAME = 60
 class ClusterGrid(SheetGrid):
     """A grid whose line i is cluster i. A line after the last cluster is the noise."""
 
-    def __init__(self, workspace: Workspace, name: object, **shape: int) -> None:
+    def __init__(self, workspace: Workspace, name: object, **shape: Any) -> None:
         super().__init__(name, **shape)
         self._workspace = workspace
         self.picked.connect(self._select_lines)
