@@ -60,7 +60,7 @@ _read: WeakKeyDictionary[Column, Attribute] = WeakKeyDictionary()
 
 def attributes_of(data: Dataset) -> Iterator[Attribute]:
     """In the table's order: the features, and each column that is no id, name, remark or earlier result."""
-    table, features = data.table, set(data.features)
+    table = data.table
     sample = sample_rows(len(table), _SAMPLED_ROWS)
     numbers_aside = any(
         column.role is Role.IGNORED and column.numbers is not None
@@ -70,10 +70,10 @@ def attributes_of(data: Dataset) -> Iterator[Attribute]:
     identifiers = find_identifiers([Signs(column, place, sample) for place, column in enumerate(leading)])
     for place, column in enumerate(table.columns):
         checkpoint(place / len(table.columns))
-        if column.name in features:
-            yield replace(_attribute(column), clustered=True)
-        elif column.role in (Role.NAME, Role.FEATURE):  # Such a feature is a column of distances.
+        if column.role is Role.NAME or (column.role is Role.FEATURE and data.is_matrix):
             continue
+        if column.role is Role.FEATURE:
+            yield replace(_attribute(column), clustered=True)
         elif column.role is Role.CLASS or column.is_categorical or place in identifiers:
             signs = Signs(column, place, sample)
             is_code = signs.is_text or column.is_categorical or signs.distinct <= _MOST_CODES

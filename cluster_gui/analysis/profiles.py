@@ -273,7 +273,10 @@ def _varies(portrait: Portrait) -> bool:
 @once_per_result
 def center_columns(result: Result) -> list[Column]:
     """Each feature at the method's own centers, else at the means and modes. Then comes that of all rows."""
-    data, own = result.data, result.center_values
+    data = result.data
+    if data.is_matrix:
+        return []
+    own = result.center_values
     centers = data.typical_values(result.labels, result.cluster_count) if own is None else own
     cells = data.encoding.cells(np.vstack([centers, data.typical_values(np.zeros(len(data), np.int64), 1)]))
     return [

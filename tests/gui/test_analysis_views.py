@@ -27,7 +27,6 @@ from cluster_gui.gui.pages.profiles import (
     CentersPage,
     ClusteredPage,
     ComparisonPage,
-    ProfilePage,
     TypicalPage,
 )
 from cluster_gui.gui.pages.quality import SilhouettePage, StabilityPage
@@ -40,7 +39,6 @@ POINTS = (
     np.array([[0, 0, 5], [6, 0, 5], [0, 9, 5]])[KINDS] + np.random.default_rng(0).normal(size=(60, 3))
 ).round(2)
 PAGES = {
-    "lines": ProfilePage,
     "centers": CentersPage,
     "comparison": ComparisonPage,
     "typical": TypicalPage,
@@ -178,7 +176,12 @@ def test_profiles_are_in_original_units_whatever_the_scaling(analyst):
 
 
 def test_a_click_on_a_card_or_a_column_selects_its_cluster(analyst):
-    plot, group = visit(analyst, "lines").plot, analyst.bench.profiles
+    group = analyst.bench.profiles
+    analyst.click(
+        analyst.bench.tabs.tabBar(),
+        analyst.bench.tabs.tabBar().tabRect(analyst.bench.pages.index(group)).center(),
+    )
+    plot = group.lines.plot
     analyst.drag(plot, (0.5, 0.1))
     assert set(analyst.result.labels[analyst.workspace.selection]) == {1}
     assert [segment.faded for segment in plot.figure.segments] == [True, False, True]
@@ -189,7 +192,7 @@ def test_a_click_on_a_card_or_a_column_selects_its_cluster(analyst):
 
 def test_views_that_have_nothing_to_show_are_not_offered(user):
     user.paste("x y\n0 0\n1 1\n8 8\n9 7")
-    visit(user, "lines")
+    visit(user, "comparison")
     pills = user.bench.profiles.pills
     offered = [pills.tabText(place) for place in range(pills.count()) if pills.isTabVisible(place)]
     assert offered == ["Lines", "Bars", "Boxes", "Heat map", "Table"]

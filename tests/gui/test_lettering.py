@@ -32,6 +32,7 @@ class Recorder(QPainter):
 
     def drawText(self, at, text):
         box = QFontMetricsF(self.font()).tightBoundingRect(text).translated(at)
+        box.adjust(0.5, 0.5, -0.5, -0.5)  # Qt rounds it outward to whole pixels.
         self.texts.append((text, self.transform().mapRect(box), self.transform().isRotating()))
 
 
