@@ -248,7 +248,7 @@ def _average(attribute: Attribute, result: Result) -> Portrait:
 def _tally(attribute: Attribute, result: Result) -> Portrait:
     codes, count = attribute.values[result.rows], result.cluster_count
     totals = np.bincount(codes - NO_CLASS, minlength=len(attribute.levels) + 1)[1:]
-    most = min(_MOST_LEVELS, max(2, _MOST_TALLIES // (count + 1)), np.count_nonzero(totals))
+    most = min(_MOST_LEVELS, max(2, _MOST_TALLIES // (count + 1)), int(np.count_nonzero(totals)))
     kept = np.argsort(-totals, kind="stable")[:most]
     kept = np.sort(kept) if attribute.ordered else kept
     levels: list[str | Text] = [attribute.levels[code] for code in kept]

@@ -128,14 +128,14 @@ def distance_field(distances: Floats) -> Field:
 
 
 def _remoteness_fields(result: Result, remote: Remoteness | None) -> list[Field]:
-    flags = by_row(result, remote and as_floats(remote.outliers)) == 1
+    flags = by_row(result, as_floats(remote.outliers) if remote else None) == 1
 
     def word(flag: int) -> str:
         return tr("outlier") if flag else ""
 
     tip = Text("Noise, or much farther from the center than the rest of its cluster")
     outliers = Field(Text("Outlier"), lambda line: word(flags[line]), -as_ints(flags), names=word, tip=tip)
-    return [distance_field(by_row(result, remote and remote.distances)), outliers]
+    return [distance_field(by_row(result, remote.distances if remote else None)), outliers]
 
 
 def by_row(result: Result, values: Floats | None) -> Floats:

@@ -137,7 +137,7 @@ def _descriptions(named: NamedResult) -> Iterator[Table]:
 
 def _as_shown(sheet: Sheet, title: str, notes: Sequence[object]) -> Table:
     """A sheet's cells as texts, with notes below its first column."""
-    columns = []
+    columns: list[Column] = []
     for field in sheet.fields:
         checkpoint()
         below = [None, *(None if columns else str(note) for note in notes)]

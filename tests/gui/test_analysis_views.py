@@ -66,6 +66,7 @@ def analyst(user):
         {"name": names, **dict(zip(FEATURES, POINTS.T, strict=True)), "class": np.array(list("abc"))[KINDS]}
     )
     user.paste(frame.to_csv(index=False))
+    user.workspace.change(user.workspace.document.with_preparation(scale="none"))
     user.use("kmeans", k=3)
     return user
 

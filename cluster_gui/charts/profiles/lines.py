@@ -35,7 +35,7 @@ from cluster_gui.charts.profiles.chart import (
 from cluster_gui.charts.profiles.segments import Segment
 from cluster_gui.charts.profiles.shades import deviations
 from cluster_gui.charts.scatter import NO_ROWS
-from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.text import Text, tr
 from cluster_gui.workspace.document import View
 
@@ -191,7 +191,9 @@ def _errors(quantities: Sequence[Quantity], segments: Sequence[Segment]) -> Floa
             else np.sqrt(quantity.means * (1 - quantity.means))
         )
         with np.errstate(divide="ignore", invalid="ignore"):
-            return np.nan_to_num(_BAND_ERRORS * spreads / spreads[ALL_ROWS] / np.sqrt(portrait.counts))
+            return as_floats(
+                np.nan_to_num(_BAND_ERRORS * spreads / spreads[ALL_ROWS] / np.sqrt(portrait.counts))
+            )
 
     clusters = [segment.cluster for segment in segments]
     return np.array([error(quantity)[clusters] for quantity in quantities]).T
