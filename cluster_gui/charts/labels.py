@@ -19,6 +19,9 @@ class Labels:
         self.points = points  # Those that have names.
         self._taken = [self._around(point, _POINT) for point in points]
 
+    def is_free(self, box: QRectF) -> bool:
+        return not any(map(box.intersects, self._taken))
+
     def reserve(self, box: QRectF) -> None:
         self._taken.append(box)
 
@@ -33,7 +36,7 @@ class Labels:
             at = point + QPointF(across * (reach + 3 * style.scale), down * reach)
             anchor = (1 - across) / 2, (1 - down) / 2
             box = text_box(style, text, at, anchor).adjusted(-1, 2, 1, -2)
-            if self._frame.area.contains(box) and not any(map(box.intersects, self._taken)):
+            if self._frame.area.contains(box) and self.is_free(box):
                 self.reserve(box)
                 draw_text(self._painter, style, text, at, anchor, ink=ink)
                 return True

@@ -25,6 +25,7 @@ _BREAKS = re.compile(
 )
 _CHINESE = re.compile(f"([{_WIDE}])")
 _TURNED = "（）《》"  # These lie on their side in upright writing, as Latin letters do.
+_UPRIGHT_PITCH = 1.15  # Small characters would touch if they stood a width apart.
 _LONGEST = 300  # Characters. No chart has room for more.
 # The grays above which text is dark. A badge's bold digit can stay white for longer.
 _PALE, _PALE_BADGE = 140, 185
@@ -82,17 +83,22 @@ def draw_block(
         draw_text(painter, style, line, corner, (anchor[0], 0), ink=ink)
 
 
+def standing_length(style: Style, *texts: str) -> float:
+    """That of the longest, as `draw_standing` writes them."""
+    lengths = (width_of(style, text) * (_UPRIGHT_PITCH if _CHINESE.search(text) else 1) for text in texts)
+    return max(lengths, default=0.0)
+
+
 def draw_standing(
     painter: QPainter, style: Style, text: str, top: QPointF, room: float, ink: Ink | None = None
 ) -> None:
     """A name that hangs from `top`. Chinese is written downward with each character upright."""
-    text = elided(style, text, room)
     if not _CHINESE.search(text):
-        draw_text(painter, style, text, top, (1, 0.5), ink=ink, upright=True)
+        draw_text(painter, style, elided(style, text, room), top, (1, 0.5), ink=ink, upright=True)
         return
     at = QPointF(top)
-    for run in filter(None, _CHINESE.split(text)):
-        length = width_of(style, run)
+    for run in filter(None, _CHINESE.split(elided(style, text, room / _UPRIGHT_PITCH))):
+        length = width_of(style, run) * _UPRIGHT_PITCH
         painter.save()
         painter.translate(at.x(), at.y() + length / 2)
         if not _CHINESE.match(run) or run in _TURNED:

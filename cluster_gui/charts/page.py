@@ -14,6 +14,7 @@ from cluster_gui.charts.lettering import (
     draw_block,
     draw_standing,
     is_whole,
+    standing_length,
     width_of,
     wrapped,
 )
@@ -50,10 +51,10 @@ def lay_out(figure: Figure, page: QRectF, style: Style, limits: Limits) -> Frame
     """Make room for the ticks, titles and legend. With equal units, `limits` grow to fill the area."""
     em = style.font_pixels
     line = _LINE * em
-    if figure.bare:
-        area = page.adjusted(0, 2 * line if style.title else 0, 0, 0)
-        return _framed(figure, page, area, style, limits)
     legend = _legend_width(figure, page, style)
+    if figure.bare:
+        area = page.adjusted(0, 2 * line if style.title else 0, -legend - 1.2 * em if legend else 0, 0)
+        return _framed(figure, page, area, style, limits)
     above = 0.8 * em + 1.5 * line * bool(style.title) + 0.8 * line * _has_key(figure.handle, style)
     area = page.adjusted(4 * em, above, -legend - 1.2 * em, -2 * line).marginsRemoved(
         figure.surroundings(style)
@@ -69,7 +70,9 @@ def lay_out(figure: Figure, page: QRectF, style: Style, limits: Limits) -> Frame
         if level := _level_names(figure, x_ticks, frame):
             below += block_height(style, max(map(len, level)) - 1)
         elif x_ticks:
-            longest = _widest(x_ticks, _tick_style(figure.x_axis, frame.x_zoom, style))
+            longest = standing_length(
+                _tick_style(figure.x_axis, frame.x_zoom, style), *(label for _, label in x_ticks)
+            )
             below = min(longest, _longest_name(style), page.height() / 3) + 0.5 * em
         if style.interactive:  # The margin holds still as the ticks change.
             left = math.ceil(max(left, 4.5 * em) / em) * em

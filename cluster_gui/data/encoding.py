@@ -4,7 +4,7 @@
 have a number for each axis.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -22,6 +22,7 @@ from cluster_gui.data.components import principal_components
 from cluster_gui.data.lexicons import UNSEEN, Cell, Levels, Lexicon, lexicon_of
 from cluster_gui.data.settings import Preparation
 from cluster_gui.data.stages import (
+    ONE_HOT,
     PER_ROW_STAGES,
     TRANSFORMS,
     Coding,
@@ -185,11 +186,52 @@ class Encoding:
         weighting = None if self.stage(Reduction) else self.stage(Weighting)
         return np.square(weighting.roots) if weighting else np.ones(self.coding.widths.sum())
 
+    @cached_property
+    def steps(self) -> Floats:
+        """How far a unit, or another category, moves a point along each axis."""
+        return np.sqrt(self.weights) * np.where(self.coding.one_hot, ONE_HOT, 1.0)
+
+    @cached_property
+    def mismatch_weights(self) -> Floats:
+        """The weight of a difference on each axis. Two categories among several differ on two."""
+        return self.weights * np.where(self.coding.one_hot, 0.5, 1.0)
+
+    def factors(self, p: float) -> Floats:
+        """What to multiply points by, so that under this power too a weight multiplies its term and two
+        categories lie 1 apart."""
+        wanted = self.weights if p == np.inf else self.mismatch_weights ** (1 / p)
+        return as_floats(np.divide(wanted, self.steps, out=np.ones(len(wanted)), where=self.steps > 0))
+
+    @property
+    def is_unweighted(self) -> bool:
+        """Whether its points serve any distance as they are."""
+        return bool((self.steps == 1).all())
+
     def line(self, feature: str) -> tuple[Floats, float] | None:
         """The weights and offset that give a feature's value from a point, if it is linear in the point."""
         place = self.place_of(feature)
-        bent = any(isinstance(stage, Transform) and place in stage.features for stage in self.stages)
-        if bent or not all(stage.reversible for stage in self.stages) or self.coding.widths[place] > 1:
+        return None if self._transform_of(place) or feature in self.lexicons else self._line(place)
+
+    def decoder(self, feature: str) -> Callable[[Floats], Floats] | None:
+        """`decode` for one feature, if the points tell its values."""
+        place = self.place_of(feature)
+        if (line := self._line(place)) is None:
+            return None
+        if place in self.coding.counts:
+            root = np.sqrt(self.weights[self.coding.starts[place]])
+            return lambda points: self.coding.modes(points / root, place)
+        (weights, offset), transform = line, self._transform_of(place)
+        back = transform.inverse(place) if transform else as_floats
+        return lambda points: back(points @ weights + offset)
+
+    def _transform_of(self, place: int) -> Transform | None:
+        return next(
+            (each for each in self.stages if isinstance(each, Transform) and place in each.features), None
+        )
+
+    def _line(self, place: int) -> tuple[Floats, float] | None:
+        """The way back through the weights and the scaling."""
+        if not all(stage.reversible for stage in self.stages):
             return None
         axis, scaling = self.coding.starts[place], self.stage(Scaling)
         if not self.weights[axis]:

@@ -45,8 +45,8 @@ def save_table(table: Table, path: Path, beside: Iterable[Table] = ()) -> None:
         raise UserError(message)
 
 
-def save_labels(named: NamedResult, path: Path) -> None:
-    """Write every row and column, then the cluster (from 1; 0 is noise) and what is known of it."""
+def save_labels(named: NamedResult, path: Path, coordinates: Sequence[Column] = ()) -> None:
+    """Write every column, the cluster (from 1; 0 is noise), what is known of it, and coordinates."""
     result = named.result
     added = [*_label_columns(named, named.row_labels), *_parent_columns(named.result.data)]
     for number, shares in enumerate(() if result.memberships is None else result.memberships.T, 1):
@@ -56,8 +56,9 @@ def save_labels(named: NamedResult, path: Path) -> None:
     added.append(Column("cluster_distance", Role.IGNORED, by_row(result, remote.distances)))
     added.append(Column("cluster_outlier", Role.IGNORED, by_row(result, as_floats(remote.outliers))))
     columns = result.data.table.columns
+    added = [*_named_apart(added, columns), *_named_apart(coordinates, columns)]
     with portion(0.1, 1):
-        save_table(Table((*columns, *_named_apart(added, columns))), path, _descriptions(named))
+        save_table(Table((*columns, *added)), path, _descriptions(named))
 
 
 def save_memberships(result: Result, ks: range, path: Path) -> None:

@@ -3,20 +3,31 @@
 import threading
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import Any, Self
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.naming import Name
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.parameters import Points
+from cluster_gui.core.parameters import Points, Purpose
 from cluster_gui.core.table import Column, Measure, Role, Table
 from cluster_gui.core.text import Text
-from cluster_gui.data.dataset import Dataset
-from cluster_gui.data.preparation import prepare
-from cluster_gui.data.projection import AxisKey, Plane, choose_axes, project
+from cluster_gui.data.dataset import Dataset, Distance
+from cluster_gui.data.embedding.atlas import Atlas, Embedded, Recipe
+from cluster_gui.data.preparation import prepare, usual_distance
+from cluster_gui.data.projection import (
+    STRIP,
+    AxisKey,
+    EmbeddedAxis,
+    Plane,
+    axis_choices,
+    choose_axes,
+    project,
+    recipes_for,
+    usual_depth,
+)
 from cluster_gui.data.settings import Preparation, Subset
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.workspace.edits import rename_column
@@ -34,6 +45,16 @@ PROFILED = {
 }
 
 
+class Turn(NamedTuple):
+    """From where a 3-D view is seen, in degrees."""
+
+    azimuth: float = -30.0  # Around the z axis. At 0, x runs to the right and y away.
+    elevation: float = 20.0  # Above the floor, from -90 to 90.
+
+    def by(self, around: float, up: float) -> "Turn":
+        return Turn((self.azimuth + around + 180) % 360 - 180, min(max(self.elevation + up, -90.0), 90.0))
+
+
 @dataclass(frozen=True)
 class View:
     """How the charts show a document. None, or a column that is gone, means the usual choice."""
@@ -42,8 +63,34 @@ class View:
     y: AxisKey | None = None
     color: str | None = None  # A column's name; otherwise the color is the cluster's.
     regions: bool = False
+    z: AxisKey | None = None  # With one, the view is 3-D.
+    turn: Turn = Turn()
+    directions: bool = False  # Of the features, among principal components.
     order: str = "file"  # One of ORDERS.
     profiled: str = "telling"  # One of PROFILED.
+
+    def axes(self, table: Table) -> tuple[AxisKey, ...]:
+        """The two or three on show."""
+        x = self.x
+        if x is None and self.y is None and isinstance(self.z, EmbeddedAxis):
+            x = replace(self.z, number=2 if self.z.number == 1 else 1)
+        across, up = choose_axes(table, x, self.y)
+        if self.z is None or up == STRIP or self.z not in axis_choices(table):
+            return across, up
+        return across, up, self.z
+
+    def with_axis(self, table: Table, place: int, key: AxisKey) -> Self:
+        """A new choice for one axis. An embedding's axes come together, and leave together."""
+        keys: list[AxisKey | None] = list(self.axes(table))
+        left, keys[place] = keys[place], key
+        if isinstance(key, EmbeddedAxis) and not (
+            isinstance(left, EmbeddedAxis) and left.method == key.method
+        ):
+            keys = [replace(key, number=number) for number in range(1, len(keys) + 1)]
+        elif isinstance(left, EmbeddedAxis) and not isinstance(key, EmbeddedAxis) and place == 0:
+            across, up = choose_axes(table, key, None)
+            keys = [across, up, usual_depth(table, across, up)][: len(keys)]
+        return replace(self, x=keys[0], y=keys[1], z=keys[2] if len(keys) == 3 else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +100,7 @@ class Document:
     algorithm: Algorithm = field(default_factory=lambda: find_algorithm(DEFAULT_ALGORITHM)())
     names: Mapping[int, Name] = field(default_factory=dict)  # By color slot, the latest naming last.
     lineage: object = field(default_factory=object)  # Shared by everything edited from one opened table.
+    atlas: Atlas = field(default_factory=Atlas)  # And so is this.
 
     def opening(self, table: Table) -> "Document":
         """A document for a new table, with the same method if that will give a result unasked."""
@@ -101,21 +149,30 @@ class Document:
     @property
     def units(self) -> Hashable:
         """What distances are measured in. A threshold or a radius holds only while this stays the same."""
-        distance = self.algorithm.distance()
+        return self._point_units, self._distance_units
+
+    @cached_property
+    def _point_units(self) -> Hashable:
         features, preparation = self.table.having(Role.FEATURE), self.preparation
         treatments = [(preparation.transform_of(each), preparation.weight_of(each)) for each in features]
-        is_fitted = preparation.scale != "none" or any(kind == "rank" for kind, _ in treatments)
+        # Spreads, ranks and Gower's ranges are those of the rows that are clustered.
+        is_fitted = preparation.scale != "none" or self.table.has_categories
+        is_fitted |= any(kind == "rank" for kind, _ in treatments)
         return (
             frozenset(zip(_measures(self.table), treatments, strict=True)),
             (preparation.scale, preparation.per_row, preparation.components),
-            # Spreads and ranks are those of the rows that are clustered.
-            (preparation.where, preparation.subsets) if is_fitted or not distance.in_data_units else None,
-            distance.in_data_units or distance,
+            (preparation.where, preparation.subsets) if is_fitted else None,
         )
+
+    @property
+    def _distance_units(self) -> Hashable:
+        distance = self.algorithm.suited_to(usual_distance(self.table)).distance()
+        return distance.in_data_units or distance
 
     def _changed(self, **changes: Any) -> Self:
         changed = replace(self, **changes)
-        if changed.units == self.units:
+        same_points = changed.prepares_like(self) or changed._point_units == self._point_units
+        if same_points and changed._distance_units == self._distance_units:
             return changed
         return replace(changed, algorithm=changed.algorithm.without_data_units())
 
@@ -138,9 +195,27 @@ class Document:
         with _preparing:
             return _prepared(self.table, self.preparation)
 
-    def plane(self, view: View) -> Plane:
-        """For workers, like `dataset`."""
-        return _projected(self.table, self.preparation, *choose_axes(self.table, view.x, view.y))
+    def plane(self, view: View, *, wait: bool = True) -> Plane:
+        """For workers, like `dataset`. Without `wait`, an embedding is shown as far as it has come."""
+        recipes = self.recipes(view)
+        embedded = [self.embedding(recipe) if wait else self.glimpse(recipe) for recipe in recipes]
+        return _projected(self.table, self.preparation, view.axes(self.table), tuple(filter(None, embedded)))
+
+    @property
+    def chosen_distance(self) -> Distance | None:
+        """The one that the user has set, if any. Embeddings follow it, and no other part of the algorithm."""
+        return self.algorithm.distance() if self.algorithm.value_for(Purpose.DISTANCE) else None
+
+    def recipes(self, view: View) -> list[Recipe]:
+        """The embeddings that the view shows."""
+        return recipes_for(view.axes(self.table), self.chosen_distance)
+
+    def embedding(self, recipe: Recipe) -> Embedded:
+        """For workers."""
+        return self.atlas.embed(self.dataset(), recipe)
+
+    def glimpse(self, recipe: Recipe) -> Embedded | None:
+        return self.atlas.glimpse(self.table, self.preparation, recipe)
 
 
 _preparing = threading.Lock()
@@ -148,14 +223,16 @@ _prepared = lru_cache(maxsize=1)(prepare)
 
 
 @lru_cache(maxsize=2)
-def _projected(table: Table, preparation: Preparation, x: AxisKey, y: AxisKey) -> Plane:
+def _projected(
+    table: Table, preparation: Preparation, keys: tuple[AxisKey, ...], embedded: tuple[Embedded, ...]
+) -> Plane:
     try:
         with _preparing:
             data = _prepared(table, preparation)
     except UserError:
         data = None  # The run reports the cause; the columns can still be plotted.
     with np.errstate(all="ignore"):
-        return project(table, data, x, y)
+        return project(table, data, keys[0], keys[1], keys[2] if len(keys) == 3 else None, embedded)
 
 
 def _feature_names(table: Table) -> list[str]:

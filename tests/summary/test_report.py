@@ -77,8 +77,8 @@ def test_the_figures_agree_with_scipy_and_scikit_learn():
     clustering = clustered(points, "agglomerative", k=3, linkage="average")
     report, labels = reported(clustering), clustering.result.labels
     f = f_oneway(*(points[labels == cluster] for cluster in range(3))).statistic
-    f = sorted(f, reverse=True)
-    assert [float(row[1]) for row in rows(report, "ANOVA of each feature")] == pytest.approx(f, rel=1e-3)
+    tests = [row[-3].removeprefix("F(2, 77) = ") for row in rows(report, "Each column in each cluster")]
+    assert list(map(float, tests)) == pytest.approx(f, rel=5e-3)
     assert float(rows(report, "Validity indices")[0][1]) == pytest.approx(
         silhouette_score(points, labels), rel=1e-3
     )
@@ -195,6 +195,11 @@ def test_the_usual_report_justifies_k_only_as_far_as_the_evidence_goes(k, conclu
     assert conclusion in prose(report)
     assert "[2] Tibshirani" in prose(report) and "Stability" not in prose(report)
     assert [field.lit for field in sheet_of(report, "for each k").fields[1:-1]] == [{2}] * 6
+
+
+def test_a_k_that_was_not_compared_is_not_judged():
+    report = reported(clustered(blobs(45)[0], "agglomerative", height=0), chosen=find_sections("k"))
+    assert "The adopted k = 45 was not among the values compared." in prose(report)
 
 
 def test_the_further_sections_come_when_asked_for():

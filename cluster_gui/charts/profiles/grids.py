@@ -21,6 +21,7 @@ from cluster_gui.charts.lettering import (
     ink_on,
     is_whole,
     sized,
+    standing_length,
     width_of,
     wrapped,
 )
@@ -144,7 +145,7 @@ class MeanTable(ProfileChart):
         if width >= _NARROWEST_HEADING * em or all(map(is_whole, headings)):
             above = (BADGE + 1.9) * em + block_height(bold, max(map(len, headings)))
         else:
-            longest = width_of(
+            longest = standing_length(
                 sized(style, 0.84), *(f"{each.name}  {show(each.rows)}" for each in self.segments)
             )
             headings, above = [], (BADGE + 0.7) * em + min(longest, _STANDING_HEADING * em)

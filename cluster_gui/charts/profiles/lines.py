@@ -21,6 +21,7 @@ from cluster_gui.charts.lettering import (
     draw_standing,
     is_whole,
     sized,
+    standing_length,
     width_of,
     wrapped,
 )
@@ -243,7 +244,9 @@ def _name_columns(
             return area.bottom() - top + 0.4 * em
     places = range(0, len(shown), math.ceil(1.05 * small.font_pixels / pitch))
     room = min(
-        width_of(small, *(shown[place].name for place in places)), _STANDING_NAMES * em, area.height() / 3
+        standing_length(small, *(shown[place].name for place in places)),
+        _STANDING_NAMES * em,
+        area.height() / 3,
     )
     for place in places:
         draw_standing(

@@ -13,7 +13,7 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice, Parameter
 from cluster_gui.core.table import Column, Edits, Layout, Measure, ReadOptions, Role, Source, Table
 from cluster_gui.data.conditions import OPERATORS, Condition
-from cluster_gui.data.projection import AxisKey
+from cluster_gui.data.projection import PLOTTED_EMBEDDINGS, AxisKey, EmbeddedAxis
 from cluster_gui.data.settings import (
     COMPONENTS,
     MISSING,
@@ -27,7 +27,7 @@ from cluster_gui.data.settings import (
 )
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.model import Extent, Size
-from cluster_gui.workspace.document import ORDERS, PROFILED, View
+from cluster_gui.workspace.document import ORDERS, PROFILED, Turn, View
 from cluster_gui.workspace.project.archive import Reader, Writer
 from cluster_gui.workspace.project.arrays import Arrays
 from cluster_gui.workspace.project.messages import dump_message, load_message
@@ -161,25 +161,27 @@ def _settings(
 
 
 def dump_view(view: View) -> Json:
-    return {
-        "x": view.x,
-        "y": view.y,
-        "color": view.color,
-        "regions": view.regions,
-        "order": view.order,
-        "profiled": view.profiled,
-    }
+    return asdict(view)
 
 
 def load_view(node: Node) -> View:
     def axis(key: Node) -> AxisKey:
+        if isinstance(key.value, dict):
+            return EmbeddedAxis(key["method"].one_of(PLOTTED_EMBEDDINGS), key["number"].integer(1, 3))
         return key.text() if isinstance(key.value, str) else key.integer()
+
+    def turn(angles: Node) -> Turn:
+        angles.require(len(angles.each()) == 2)
+        return Turn(0.0, 0.0).by(*(angle.finite() for angle in angles.each()))
 
     return View(
         node["x"].optional(axis),
         node["y"].optional(axis),
         node["color"].optional(Node.text),
         bool(node["regions"].optional(Node.flag)),
+        node["z"].optional(axis),
+        node["turn"].optional(turn) or Turn(),
+        bool(node["directions"].optional(Node.flag)),
         node["order"].optional(lambda word: word.one_of(list(ORDERS))) or View.order,
         node["profiled"].optional(lambda word: word.one_of(list(PROFILED))) or View.profiled,
     )
