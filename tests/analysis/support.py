@@ -17,7 +17,7 @@ def labeled(points, labels, *, classes=None, scale="none", tree=None):
     return result_on(as_table(points, None, classes), labels, Preparation(scale), tree)
 
 
-def result_on(table, labels, preparation=Preparation(), tree=None):
+def result_on(table, labels, preparation, tree=None):
     data, labels = prepare(table, preparation), np.asarray(labels)
     model = Model(labels=labels) if tree is None else TreeModel(labels=labels, tree=tree)
     return Result(find_algorithm("dbscan")(), data, Reading(data), model, model)
