@@ -70,18 +70,32 @@ def attributes_of(data: Dataset) -> Iterator[Attribute]:
     identifiers = find_identifiers([Signs(column, place, sample) for place, column in enumerate(leading)])
     for place, column in enumerate(table.columns):
         checkpoint(place / len(table.columns))
-        if column.role is Role.NAME or (column.role is Role.FEATURE and data.is_matrix):
-            continue
         if column.role is Role.FEATURE:
-            yield replace(_attribute(column), clustered=True)
-        elif column.role is Role.CLASS or column.is_categorical or place in identifiers:
-            signs = Signs(column, place, sample)
-            is_code = signs.is_text or column.is_categorical or signs.distinct <= _MOST_CODES
-            counts_rows = place in identifiers and signs.counts_in_series
-            if is_code and signs.repeats and not (signs.sparse or counts_rows or signs.cue in _OUR_OWN):
+            if not data.is_matrix:
+                yield replace(_attribute(column), clustered=True)
+        elif column.is_categorical or _labels_rows(column) or place in identifiers:
+            if _groups_rows(column, Signs(column, place, sample), is_identifier=place in identifiers):
                 yield _attribute(column, as_category=True)
         elif column.numbers is None or cue_of(column.name) not in (Cue.ID, *_OUR_OWN):
             yield _attribute(column)
+
+
+def _labels_rows(column: Column) -> bool:
+    """Whether its role makes labels of its values. Dates stay dates even where they name the rows."""
+    return column.role in (Role.CLASS, Role.NAME) and column.measure is not Measure.DATE
+
+
+def _groups_rows(column: Column, signs: Signs, *, is_identifier: bool) -> bool:
+    """Whether many rows share each value. Names and ids may repeat too, so of those there must be few."""
+    if (
+        signs.sparse
+        or not signs.repeats
+        or signs.cue in _OUR_OWN
+        or (is_identifier and signs.counts_in_series)
+    ):
+        return False
+    identifies = is_identifier or column.role is Role.NAME or signs.cue is Cue.ID
+    return not identifies or signs.distinct <= _MOST_CODES
 
 
 def _attribute(column: Column, *, as_category: bool = False) -> Attribute:
@@ -90,7 +104,8 @@ def _attribute(column: Column, *, as_category: bool = False) -> Attribute:
     if column.numbers is not None and (is_scale or not is_category):
         return Attribute(column.name, Form.AMOUNT, column.numbers, ordered=is_scale)
     if column not in _read:
-        _read[column] = _dates(column) if column.measure is Measure.DATE else _categories(column)
+        is_date = column.measure is Measure.DATE and column.numbers is None
+        _read[column] = _dates(column) if is_date else _categories(column)
     return _read[column]
 
 

@@ -24,7 +24,8 @@ _USUAL_DPI, _SCREEN_DPI = 300, 96
 _USUAL_WIDTH, _USUAL_HEIGHT = 16 / 2.54, 10.5 / 2.54  # Inches: the text width of an A4 page.
 _TALLEST = 22 / 2.54
 _USUAL_POINTS = 9.0
-_LEGIBLE_PIXELS = 7
+_LEGIBLE_PIXELS, _COMFORTABLE_PIXELS = 7, 12
+_REDUCTIONS = 1, 0.9, 0.8, 0.7, 0.62
 _FEWEST_EMS_ACROSS, _FEWEST_EMS_UP = 30, 18  # With fewer, ticks and legend leave the plot no room.
 _MOST_EMS = 60  # Along the shorter side; with more, the text looks lost.
 _ROOMY_NAME, _TIGHT_NAME = 1.25 * _EM, 1.05 * Style().smallest_name  # From one name on an axis to the next.
@@ -129,12 +130,26 @@ def _of_given_size(figure: Figure, settings: ImageSettings, width: int, height: 
     pixel = POINTS_PER_INCH / dpi
     points = max(_USUAL_POINTS, min(width, height) * pixel / _MOST_EMS)
     points = min(points, width * pixel / _FEWEST_EMS_ACROSS, height * pixel / _FEWEST_EMS_UP)
-    paper = Paper(width, height, dpi, _in_tenths(points), settings.style)
+    paper = _high_enough(figure, Paper(width, height, dpi, _in_tenths(points), settings.style))
+    points = paper.font_points
     smaller = replace(paper, font_points=_in_tenths(points / max(_needs(figure, paper, _TIGHT_NAME))))
     legible = (
         paper.style.smallest_name * smaller.zoom >= _LEGIBLE_PIXELS and smaller.font_points >= FONT_POINTS[0]
     )
     return smaller if legible else paper
+
+
+def _high_enough(figure: Figure, paper: Paper) -> Paper:
+    """With smaller text, if that gives a figure that knows its height the room for it, as on a slide."""
+    fitted = paper
+    for share in _REDUCTIONS:
+        tried = replace(paper, font_points=_in_tenths(max(share * paper.font_points, FONT_POINTS[0])))
+        if _EM * tried.zoom < _COMFORTABLE_PIXELS:
+            break
+        fitted = tried
+        if (figure.height_for(tried.page.width(), tried.style) or 0) <= tried.page.height():
+            break
+    return fitted
 
 
 def _of_own_size(figure: Figure, settings: ImageSettings) -> Paper:

@@ -26,6 +26,7 @@ _MOST_BRANCHES = 2000
 _FINEST_BRANCH = 0.75  # In page units. A narrower one is drawn as a single stem.
 # In font sizes.
 _ROW_TREE, _COLUMN_TREE, _STRIP, _GAP = 7, 4.5, 0.9, 0.25
+_AROUND = 18  # The height of all but the rows.
 _LIGHT_BRANCHES = 150  # With more, the pen is a hairline.
 _SHADES = 255
 _FEW_COLUMNS = 40  # All of them have their names, so only the rows zoom.
@@ -45,6 +46,9 @@ class ClusteredHeatMap(Figure):
     def surroundings(self, style: Style) -> QMarginsF:
         em = style.font_pixels
         return QMarginsF(0, (_COLUMN_TREE + _GAP) * em, (_STRIP + _ROW_TREE + 2 * _GAP) * em, 0)
+
+    def height_for(self, width: float, style: Style) -> float:
+        return min(width, (_AROUND + 2 * len(self.rows)) * style.font_pixels)
 
     def needs_raster(self, style: Style) -> bool:
         return True

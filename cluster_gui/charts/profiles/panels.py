@@ -35,6 +35,7 @@ _QUANTILES = 0.05, 0.25, 0.5, 0.75, 0.95
 _PART_COLORS = 0x44608C, 0x9DBAD9, 0xD9B779, 0x8A6A9E, 0x8FBFA8, 0xA9574F
 _LOWEST_COLOR, _HIGHEST_COLOR = 0xD3E1F1, 0x2F4B7C  # Of an ordinal column.
 _REST_COLOR = 0xC4C9D0
+_FEWEST_TICKS = 5  # To ask for. Round ones may be less than half as many.
 _GAP = 1.4  # Between panels, in font sizes.
 
 
@@ -195,7 +196,7 @@ def _quantiles(values: Floats) -> Floats:
 
 
 def _value_ticks(portrait: Averages, low: float, high: float, most: float) -> Ticks:
-    ticks = round_ticks(low, high, max(3, most), whole=False)
+    ticks = round_ticks(low, high, max(_FEWEST_TICKS, most), whole=False)
     if portrait.attribute.form is Form.DATE:
         return [(value, portrait.write(value)) for value, _ in ticks]
     if len(ticks) > 1 and max(abs(low), abs(high)) >= SHORTENED_FROM:
