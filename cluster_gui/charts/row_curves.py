@@ -13,7 +13,6 @@ from cluster_gui.analysis.colors import color_of
 from cluster_gui.charts.coloring import Coloring
 from cluster_gui.charts.drawing import color, pen, polygon
 from cluster_gui.charts.figure import Axis, Figure, Frame, Limits, Style, padded
-from cluster_gui.charts.heat_map import largest_clusters
 from cluster_gui.charts.scatter import NO_ROWS, cluster_coloring
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.memo import once_per_object
@@ -27,6 +26,7 @@ from cluster_gui.data.stages import PER_ROW_STAGES, Unfit
 from cluster_gui.kernels.drawing.raster import BEHIND, Pixels
 from cluster_gui.kernels.drawing.strands import paint_strands
 from cluster_gui.methods.steps import Scene
+from cluster_gui.summary.portraits import largest_clusters
 from cluster_gui.workspace.clustering import Clustering
 
 _MOST_MEANS = 30
@@ -158,7 +158,7 @@ def _curves_of(data: Dataset) -> _Curves:
             values = as_floats(PER_ROW_STAGES[per_row].fit(rows, np.arange(len(names))).apply(rows).T)
             title = PER_ROW.options[per_row]
     if places is None:
-        axis = Axis(name_of=names.__getitem__, count=len(names), spare_names=True, skips_names=True)
+        axis = Axis(label_of=lambda place: names[int(place)] if 0 <= place < len(names) else "", whole=True)
         return _Curves(axis, np.arange(len(names), dtype=np.float64), values, title)
     unit = re.sub(r"[-\d.]+", "", names[0]).strip(" _")
     return _Curves(Axis(unit, whole=not (places % 1).any()), as_floats(places), values, title)

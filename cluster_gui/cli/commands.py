@@ -100,7 +100,15 @@ def run_command(options: Namespace) -> int:
     read = _read(options)
     document = _document(options, read, algorithm)
     x, y, z = (_axis(document.table, word) for word in (options.x, options.y, options.z))
-    view = View(x, y, z=z, turn=options.turn, directions=options.directions)
+    view = View(
+        x,
+        y,
+        z=z,
+        turn=options.turn,
+        directions=options.directions,
+        order=options.column_order,
+        profiled=options.profiled,
+    )
     with progress_bar(algorithm.about.name):
         clustering = cluster_document(document)
     for path, write in writers.items():
@@ -224,7 +232,7 @@ def _print_result(named: NamedResult) -> None:
     result = named.result
     print_lines(f"{result.algorithm.about.name}: {show([each.phrase() for each in settings_of(result)])}")
     print_lines(tr("Features: {names}", names=list(result.data.features[:_LISTED_FEATURES])), "")
-    sheet = cluster_sheet(named, silhouettes_of(result), narrow=False)
+    sheet = cluster_sheet(named, silhouettes_of(result))
     if (centers := result.centers) is not None:
         field = Field(tr("Center"), lambda line: show(centers[line]) if line < len(centers) else "")
         sheet = replace(sheet, fields=[*sheet.fields, field])

@@ -7,6 +7,8 @@ import numpy as np
 
 from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.analysis.aids import parameter_curves
+from cluster_gui.analysis.profiles import profile
+from cluster_gui.analysis.remoteness import remoteness
 from cluster_gui.analysis.schedule import schedule
 from cluster_gui.analysis.scores import Scorer, score_result
 from cluster_gui.analysis.suggestions import suggestions
@@ -47,6 +49,8 @@ def rehearse() -> None:
     _draw_points()
     paint_strands(np.arange(2.0), np.eye(2), np.ones((2, 4)), 1.0, raster.Viewport(0.0, 1.0, 4.0, 4.0, 4, 4))
     score_result(result)
+    profile(result)
+    remoteness(result)
     parameter_curves(result)
     for kind in all_algorithms():
         result = run(kind(), small)

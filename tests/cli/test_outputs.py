@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import docx
@@ -189,13 +190,38 @@ def test_each_curve_against_k_has_an_id(chart, title):
     assert title in texts("out.svg")
 
 
-@pytest.mark.parametrize("chart", ["profiles", "silhouette", "scatter-matrix", "variables"])
+@pytest.mark.parametrize(
+    "chart",
+    [
+        "profiles",
+        "lines",
+        "bars",
+        "radar",
+        "boxes",
+        "clustered-heat-map",
+        "silhouette",
+        "scatter-matrix",
+        "variables",
+    ],
+)
 def test_the_other_charts_fit_a_page(chart):
     np.save("points.npy", blobs(150, columns=4)[0])
     run(f"--k 3 --image out.png --chart {chart} --dpi 100", file="points.npy")
     with Image.open("out.png") as image:
         assert image.width == 630
-        assert image.height < 450
+        assert image.height < (550 if chart in ("lines", "radar") else 450)  # Those have cards below them.
+
+
+def test_the_profiles_take_an_order_and_columns_that_were_not_clustered_on():
+    Path("shop.csv").write_text("noise,sex,spend\n" + "1,f,1\n2,f,2\n1,m,80\n2,m,90\n" * 3, "utf-8")
+    for chart, more in ("categories", ""), ("bars", "--profiled all --column-order importance"):
+        run(f"--k 2 --image {chart}.svg --chart {chart} {more}", file="shop.csv")
+    assert ">sex<" in Path("categories.svg").read_text("utf-8")
+    assert re.findall(r">(noise|sex|spend)\b", Path("bars.svg").read_text("utf-8")) == [
+        "sex",
+        "spend",
+        "noise",
+    ]
 
 
 def test_a_cut_above_the_tree_is_not_drawn_at_its_edge():
