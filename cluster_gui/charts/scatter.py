@@ -6,24 +6,25 @@ from functools import reduce
 from typing import Self
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from cluster_gui.analysis.colors import NOISE_COLOR, color_of, fill_slots
 from cluster_gui.charts.coloring import Coloring, by_column, by_labels, uncolored
 from cluster_gui.charts.cube import CUBE_BOUNDS, Cube, cube_of
 from cluster_gui.charts.directions import Directions, directions_in
-from cluster_gui.charts.drawing import draw_text, elided, text_box
+from cluster_gui.charts.drawing import elided
 from cluster_gui.charts.figure import Axis, Frame, LegendEntry, Limits, Style, padded
+from cluster_gui.charts.labels import Labels
+from cluster_gui.charts.maps import draw_scale_bar, latitude_label, longitude_label, longitude_unit
 from cluster_gui.charts.mark_painting import MarkPainter
 from cluster_gui.charts.pinning import placeable_marks
 from cluster_gui.charts.points import PointCloud, marker_diameter
 from cluster_gui.charts.regions import Rule, laid_over, region_rule, shade_regions
-from cluster_gui.core.arrays import NOISE, UNREAD, Ints
+from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Ints
 from cluster_gui.core.marks import Centers, Ellipses, Highlight, Mark, Symbols
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS
-from cluster_gui.data.projection import STRIP, Coordinate, Plane
+from cluster_gui.data.projection import STRIP, Coordinate, GroundMap, Plane
 from cluster_gui.kernels.drawing.raster import Pixels
 from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.methods.steps import Scene
@@ -35,17 +36,6 @@ NAMED_ROWS = 35
 _UNCLUSTERED = [LegendEntry(Text("Not clustered"), NOISE_COLOR)]
 _MOST_MEANS = 20
 _MOST_GRAY_SYMBOLS = 100
-# The offset and anchor of a label: at a corner of its point, or else at a side.
-_PLACES = [
-    (5, -3, 0, 1),
-    (5, 3, 0, 0),
-    (-5, -3, 1, 1),
-    (-5, 3, 1, 0),
-    (5, 0, 0, 0.5),
-    (-5, 0, 1, 0.5),
-    (0, -6, 0.5, 1),
-    (0, 6, 0.5, 0),
-]
 _MOST_RINGS = 30
 
 
@@ -89,30 +79,25 @@ class Scatter(PointCloud):
         if self.directions:
             self.directions.draw(painter, frame, self.plane, marker.labels)
         if self.point_names:
-            self._name_points(painter, frame, marker.labels)
+            self._name_points(frame, marker.labels)
+        if isinstance(self.plane, GroundMap):
+            draw_scale_bar(painter, frame)
 
     def _mark_painter(self, painter: QPainter, frame: Frame) -> MarkPainter:
         count = len(self.x) if self.is_crowded(frame.style) else len(self.visible_rows(frame))
-        diameter, named = marker_diameter(count, frame), bool(self.point_names)
-        return MarkPainter(painter, frame, frame.style, self.plane, self._color, diameter, named)
+        named = self.visible_rows(frame).tolist() if self.point_names else []
+        labels = Labels(painter, frame, [frame.point(self.x[row], self.y[row]) for row in named])
+        return MarkPainter(
+            painter, frame, frame.style, self.plane, self._color, marker_diameter(count, frame), labels
+        )
 
     def _color(self, cluster: int) -> int:
         return color_of(int(self.slots[cluster]) if 0 <= cluster < len(self.slots) else cluster)
 
-    def _name_points(self, painter: QPainter, frame: Frame, labels: list[QRectF]) -> None:
-        """Each name takes the first place by its point that is free; one with none waits for a zoom."""
-        style, rows = frame.style, self.visible_rows(frame).tolist()
-        points = [frame.point(self.x[row], self.y[row]) for row in rows]
-        taken = labels + [QRectF(point.x() - 4, point.y() - 4, 8, 8) for point in points]
-        for row, point in zip(rows, points, strict=True):
-            name = elided(style, self.point_names[row], 9 * style.font_pixels)
-            for across, down, *anchor in _PLACES:
-                at = point + QPointF(across * 1.5, down) * style.scale
-                box = text_box(style, name, at, (anchor[0], anchor[1])).adjusted(0, 2, 0, -2)
-                if frame.area.contains(box) and not any(box.intersects(other) for other in taken):
-                    taken.append(box)
-                    draw_text(painter, style, name, at, (anchor[0], anchor[1]))
-                    break
+    def _name_points(self, frame: Frame, labels: Labels) -> None:
+        """A name that finds no free place waits for a zoom."""
+        for row, point in zip(self.visible_rows(frame).tolist(), labels.points, strict=True):
+            labels.write(elided(frame.style, self.point_names[row], 9 * frame.style.font_pixels), point)
 
 
 def scatter_figure(
@@ -133,13 +118,13 @@ def scatter_figure(
     slots, coloring = NO_ROWS, uncolored(len(table))
     if clustering:
         marks = placeable_marks(scene.marks if scene else _result_marks(clustering), plane)
-        slots, coloring = _cluster_coloring(clustering, scene, marks, plane)
+        listed = reduce(np.logical_and, (np.isfinite(axis.values) for axis in plane.axes))
+        slots, coloring = cluster_coloring(clustering, scene, marks, listed)
     by_cluster = scene is not None or not any(column.name == view.color for column in table.columns)
     if view.color is not None and not by_cluster:
         coloring, marks = by_column(table.find(view.color)), ()
-    names = [table.row_name(row) for row in range(len(table))] if len(table) <= NAMED_ROWS else []
-    if scene and len(table) <= TABLE_ROWS:
-        names = [f"x{row + 1}" for row in range(len(table))]  # As the captions call them.
+    is_named = len(table) <= (TABLE_ROWS if scene else NAMED_ROWS)
+    names = list(map(table.row_label, range(len(table)))) if is_named else []
     shaded = view.regions and by_cluster and plane.shows_everything
     figure = Scatter(
         name=Text("Scatter plot"),
@@ -164,6 +149,13 @@ def scatter_figure(
         regions=region_rule(clustering.result, scene) if clustering and shaded else None,
         directions=directions_in(plane) if view.directions else None,
     )
+    if isinstance(plane, GroundMap):
+        across, up = (
+            Axis(plane.x.title, label_of=longitude_label),
+            Axis(plane.y.title, label_of=latitude_label),
+        )
+        unit = longitude_unit(figure.bounds)
+        return replace(figure, name=Text("Map"), x_axis=across, y_axis=up, equal_units=True, x_unit=unit)
     if plane.z is None:
         return figure
     no_axis = Axis(hidden=True)
@@ -197,18 +189,20 @@ def scene_slots(clustering: Clustering, scene: Scene | None) -> Ints:
     return fill_slots(np.append(clustering.slots, np.full(extra, -1))) if extra else clustering.slots
 
 
-def _cluster_coloring(
-    clustering: Clustering, scene: Scene | None, marks: Sequence[Mark], plane: Plane
+def cluster_coloring(
+    clustering: Clustering, scene: Scene | None, marks: Sequence[Mark], listed: Flags
 ) -> tuple[Ints, Coloring]:
+    """The color slots, and each row's color. The legend names the clusters of the `listed` rows."""
     slots = scene_slots(clustering, scene)
     symbols = [
         LegendEntry(mark.meaning, NOISE_COLOR, mark.shape)
         for mark in marks
         if isinstance(mark, Symbols) and len(mark.positions)
     ]
-    listed = reduce(np.logical_and, (np.isfinite(axis.values) for axis in plane.axes))
     if scene is None:
-        return slots, by_labels(clustering.row_labels, slots, clustering.name, symbols, listed)
+        return slots, by_labels(
+            clustering.row_labels, slots, clustering.name, symbols, listed, numbered=clustering.is_renamed
+        )
     labels = np.full(len(clustering.document.table), UNREAD)
     labels[clustering.result.rows] = scene.labels
     grays = {NOISE: Text("Noise"), UNREAD: Text("Unassigned")}
@@ -246,7 +240,7 @@ def _subject(document: Document, plane: Plane) -> tuple[object, ...]:
     """A column keeps its meaning through any edit, but a component changes with the features and scaling."""
     keys = plane.keys
     if all(isinstance(key, str) or key == STRIP for key in keys):
-        return document.lineage, *keys
+        return document.lineage, *keys, type(plane)
     roles = tuple((column.role, column.declared) for column in document.table.columns)
     treatment = replace(document.preparation, missing="drop", row_order=0)
     return document.lineage, *keys, treatment, roles, *(each.distance for each in plane.embedded)

@@ -18,12 +18,12 @@ from cluster_gui.cli.evidence import print_evidence
 from cluster_gui.cli.outputs import prepare_outputs, values_for
 from cluster_gui.cli.terminal import print_json, print_lines, print_sheet, progress_bar
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.parameters import Choice
+from cluster_gui.core.parameters import Choice, Purpose
 from cluster_gui.core.sheet import Field, listing
 from cluster_gui.core.table import ReadOptions, Table
 from cluster_gui.core.text import show, tr
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.data.keywords import configure
+from cluster_gui.data.keywords import configure, for_metric
 from cluster_gui.data.projection import AxisKey, axis_choices, axis_word
 from cluster_gui.files.reading import describe, read_table
 from cluster_gui.methods.algorithm import Algorithm
@@ -100,7 +100,15 @@ def run_command(options: Namespace) -> int:
     read = _read(options)
     document = _document(options, read, algorithm)
     x, y, z = (_axis(document.table, word) for word in (options.x, options.y, options.z))
-    view = View(x, y, z=z, turn=options.turn, directions=options.directions)
+    view = View(
+        x,
+        y,
+        z=z,
+        turn=options.turn,
+        directions=options.directions,
+        order=options.column_order,
+        profiled=options.profiled,
+    )
     with progress_bar(algorithm.about.name):
         clustering = cluster_document(document)
     for path, write in writers.items():
@@ -150,7 +158,8 @@ def _read(options: Namespace) -> Table:
 
 
 def _document(options: Namespace, read: Table, algorithm: Algorithm) -> Document:
-    return Document(*configure(read, data_keywords(options, read)), algorithm)
+    keywords = for_metric(data_keywords(options, read), algorithm.value_for(Purpose.DISTANCE))
+    return Document(*configure(read, keywords), algorithm)
 
 
 def _advice(data: Dataset, read: Table) -> list[dict[str, Any]]:
@@ -223,7 +232,7 @@ def _print_result(named: NamedResult) -> None:
     result = named.result
     print_lines(f"{result.algorithm.about.name}: {show([each.phrase() for each in settings_of(result)])}")
     print_lines(tr("Features: {names}", names=list(result.data.features[:_LISTED_FEATURES])), "")
-    sheet = cluster_sheet(named, silhouettes_of(result), narrow=False)
+    sheet = cluster_sheet(named, silhouettes_of(result))
     if (centers := result.centers) is not None:
         field = Field(tr("Center"), lambda line: show(centers[line]) if line < len(centers) else "")
         sheet = replace(sheet, fields=[*sheet.fields, field])

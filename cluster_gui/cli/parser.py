@@ -16,7 +16,7 @@ from cluster_gui.core.table import Layout
 from cluster_gui.core.text import LANGUAGES, set_language
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.summary.script import flag_of
-from cluster_gui.workspace.document import Turn
+from cluster_gui.workspace.document import ORDERS, PROFILED, Turn, View
 
 _DESCRIPTION = """Cluster Workbench: open or draw points, cluster them, and watch each algorithm think.
 
@@ -98,6 +98,15 @@ def _add_view(parser: ArgumentParser) -> None:
     turned = "from where a 3-D view is seen, in degrees: around it, and above its floor"
     group.add_argument("--turn", type=_turn, default=Turn(), metavar="A,E", help=turned)
     group.add_argument("--directions", action="store_true", help="the features' arrows among components")
+    group.add_argument(
+        "--column-order", choices=list(ORDERS), default=View.order, help="in a chart of the profiles"
+    )
+    group.add_argument(
+        "--profiled",
+        choices=list(PROFILED),
+        default=View.profiled,
+        help="the columns in a chart of the profiles",
+    )
     group.add_argument("--show", action="store_true", help="open the window on exactly these settings")
 
 

@@ -21,6 +21,7 @@ from cluster_gui.core.text import tr
 from cluster_gui.data.components import principal_components
 from cluster_gui.data.lexicons import UNSEEN, Cell, Levels, Lexicon, lexicon_of
 from cluster_gui.data.settings import Preparation
+from cluster_gui.data.sphere import Sphere
 from cluster_gui.data.stages import (
     ONE_HOT,
     PER_ROW_STAGES,
@@ -51,8 +52,13 @@ class Encoding:
     scale: str = "none"  # What "auto" came to.
 
     @classmethod
-    def fit(cls, columns: Sequence[Column], rows: Ints, preparation: Preparation) -> tuple[Self, Floats]:
-        """The encoding of these rows, and their points. Each stage is fitted to the output of the last."""
+    def fit(
+        cls, columns: Sequence[Column], rows: Ints, preparation: Preparation, latitude: Column | None = None
+    ) -> tuple[Self, Floats]:
+        """The encoding of these rows, and their points. Each stage is fitted to the output of the last.
+
+        With a `latitude` among the columns, the rows are places.
+        """
         names, as_zero = tuple(column.name for column in columns), preparation.missing == "zero"
         found = {column.name: lexicon_of(column, rows, gaps_are_zero=as_zero) for column in columns}
         bare = cls(names, lexicons={name: lexicon for name, lexicon in found.items() if lexicon})
@@ -68,6 +74,9 @@ class Encoding:
 
         if preparation.missing != "drop":
             take(Filling.fit(values, preparation.missing, levels))
+        if latitude:
+            take(Sphere.fit(values, columns.index(latitude)))
+            return cls(names, tuple(stages)), values
         transforms = np.array([preparation.transform_of(column) for column in columns])
         for name, kind in TRANSFORMS.items():
             if (transforms == name).any():
@@ -129,6 +138,8 @@ class Encoding:
 
     def shown(self, points: Floats) -> tuple[Sequence[str], AnyArray]:
         """Headers and cells of a few points for the working: encoded, but with categories by name."""
+        if self.stage(Sphere):
+            return self.features, self.decode(points)
         if not self.levels or self.stage(Reduction):
             return self.axes, points
         cells = points[:, self.coding.starts].astype(object)
@@ -142,7 +153,7 @@ class Encoding:
 
     @property
     def keeps_units(self) -> bool:
-        return all(isinstance(stage, Filling | Coding) for stage in self.stages)
+        return all(isinstance(stage, Filling | Coding | Sphere) for stage in self.stages)
 
     def stage(self, kind: type[Kind]) -> Kind | None:
         return next((stage for stage in self.stages if isinstance(stage, kind)), None)
@@ -164,6 +175,8 @@ class Encoding:
         """A name for each coordinate of the points: age, city = west, PC1."""
         if reduction := self.stage(Reduction):
             return tuple(f"PC{number + 1}" for number in range(len(reduction.components.directions)))
+        if self.stage(Sphere):
+            return "east", "north", "up"
         names: list[str] = []
         for feature, name in enumerate(self.features):
             if feature in self.coding.counts:
@@ -176,7 +189,7 @@ class Encoding:
     @cached_property
     def coding(self) -> Coding:
         """Which axes of the points belong to which feature. Each component counts as a feature of its own."""
-        if self.stage(Reduction):
+        if self.stage(Reduction) or self.stage(Sphere):
             return Coding({}, len(self.axes))
         return self.stage(Coding) or Coding({}, len(self.features))
 
@@ -231,7 +244,7 @@ class Encoding:
 
     def _line(self, place: int) -> tuple[Floats, float] | None:
         """The way back through the weights and the scaling."""
-        if not all(stage.reversible for stage in self.stages):
+        if self.stage(Sphere) or not all(stage.reversible for stage in self.stages):
             return None
         axis, scaling = self.coding.starts[place], self.stage(Scaling)
         if not self.weights[axis]:

@@ -73,8 +73,8 @@ def export_menu(exporter: Exporter, shown_page: Callable[[], Page]) -> Menu:
     entries = [
         of_chart("export_image", tr("Image…"), _image, "image-outline", "Ctrl+E"),
         of_chart("copy_image", tr("Copy image"), _copied_image, "content-copy", "Ctrl+Shift+C"),
-        replace(picture, needs="picture", hides=True),
-        replace(class_map, needs="picture", hides=True),
+        replace(picture, needs="picture", vanishes=True),
+        replace(class_map, needs="picture", vanishes=True),
         of_result("export_report", tr("Report…"), _report, "file-document-outline"),
         of_result("export_animation", tr("Animation of the steps…"), _animation, "movie-outline"),
         SEPARATOR,

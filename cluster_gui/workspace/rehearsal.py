@@ -7,6 +7,8 @@ import numpy as np
 
 from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.analysis.aids import parameter_curves
+from cluster_gui.analysis.profiles import profile
+from cluster_gui.analysis.remoteness import remoteness
 from cluster_gui.analysis.schedule import schedule
 from cluster_gui.analysis.scores import Scorer, score_result
 from cluster_gui.analysis.suggestions import suggestions
@@ -15,6 +17,7 @@ from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.embedding import EMBEDDINGS
 from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.drawing import raster, tree_layout
+from cluster_gui.kernels.drawing.strands import paint_strands
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.driver import run
 from cluster_gui.workspace.document import DEFAULT_ALGORITHM
@@ -36,6 +39,7 @@ _LARGE_RUNS: list[tuple[str, int, int, dict[str, object]]] = [
     ("dbscan", 3000, 2, {}),
     ("density_peaks", 30_000, 2, {"halo": True}),
     ("spectral", 3000, 2, {"k": 8}),
+    ("agglomerative", 1500, 32, {}),
 ]
 
 
@@ -43,7 +47,10 @@ def rehearse() -> None:
     small, first = _blobs(40, 2), find_algorithm(DEFAULT_ALGORITHM)()
     result = run(first, small)
     _draw_points()
+    paint_strands(np.arange(2.0), np.eye(2), np.ones((2, 4)), 1.0, raster.Viewport(0.0, 1.0, 4.0, 4.0, 4, 4))
     score_result(result)
+    profile(result)
+    remoteness(result)
     parameter_curves(result)
     for kind in all_algorithms():
         result = run(kind(), small)

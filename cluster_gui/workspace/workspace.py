@@ -39,6 +39,9 @@ class Tool(Enum):
     CENTERS = auto()  # Places the points of a parameter.
 
 
+DRAWING_TOOLS = (Tool.POINT, Tool.SPRAY, Tool.ERASE)
+
+
 class Workspace(LiveDocument):
     """A live document, with how it is looked at, replayed and saved. It belongs to the thread of `post`."""
 
@@ -62,7 +65,7 @@ class Workspace(LiveDocument):
         self._selector = Worker(post)
         self._selected_ids = self.selection
         self._left_at: dict[object, tuple[Hashable, Algorithm]] = {}  # Each algorithm, and its units.
-        self.observe(Topic.DOCUMENT | Topic.VIEW, lambda: self.embedder.follow(self.document, self.view))
+        self.observe(Topic.DOCUMENT | Topic.VIEW, self._embed)
         self.observe(Topic.DOCUMENT | Topic.RESULT, self._load_player)
         self.observe(Topic.DOCUMENT | Topic.RESULT | Topic.VIEW | Topic.PINS, self._keep)
 
@@ -163,13 +166,17 @@ class Workspace(LiveDocument):
         self.remark = remark
         self.notify(Topic.REMARK)
 
+    def run(self) -> None:
+        super().run()
+        self._embed()
+
     def cancel(self) -> None:
         self.notify(Topic.CANCEL)
         self.loader.cancel()
         if self.embedder.worker.busy:
             self.view = self.embedder.way_back(self.view)
             self.notify(Topic.VIEW)
-            self.embedder.worker.cancel()
+            self.embedder.cancel()  # Even the usual axes may be those of an embedding.
         super().cancel()
         self.player.stop()
 
@@ -199,7 +206,12 @@ class Workspace(LiveDocument):
             self.selection = self.table.rows_of(self._selected_ids)
         if self.tool is Tool.CENTERS and type(self.document.algorithm) is not type(before.algorithm):
             self.set_tool(Tool.MOVE)
+        if self.tool in DRAWING_TOOLS and self.table.layout.is_matrix:
+            self.set_tool(Tool.MOVE)
         super()._follow(before)
+
+    def _embed(self) -> None:
+        self.embedder.follow(self.document, self.view)
 
     def _load_player(self) -> None:
         self.player.load(self.clustering, may_record=not self.dragging)

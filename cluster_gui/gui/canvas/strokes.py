@@ -34,6 +34,7 @@ class Stroke:
     placement: Placement
     path: list[QPointF] = field(default_factory=list, kw_only=True)
     moves_given_points = False
+    has_preview = True
 
     def extend(self, position: QPointF) -> None:
         self.path.append(position)
@@ -55,7 +56,10 @@ class Stroke:
         """The plotted columns' values there."""
         plane, frame = self.placement.plane, self.placement.frame
         axes = zip(
-            (plane.x.key, plane.y.key), frame.data_at(position), (frame.x_zoom, frame.y_zoom), strict=True
+            (plane.x.key, plane.y.key),
+            plane.as_cells(*frame.data_at(position)),
+            (frame.x_zoom, frame.y_zoom),
+            strict=True,
         )
         return {key: to_pixel(value, zoom) for key, value, zoom in axes if isinstance(key, str)}
 
@@ -219,6 +223,8 @@ class Placing(Stroke):
 
 class Turning(Stroke):
     """Turns a 3-D view as the mouse moves."""
+
+    has_preview = False
 
     def extend(self, position: QPointF) -> None:
         super().extend(position)

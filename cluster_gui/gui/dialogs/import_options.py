@@ -29,6 +29,13 @@ _CHOICES: dict[str, dict[object, Text]] = {
     },
     "decimal": {".": Text("point, 1.5"), ",": Text("comma, 1,5")},
     "header": {True: Text("column names"), False: Text("data")},
+    "layout": {
+        "points": Text("points"),
+        "distances": Text("distance matrix"),
+        "similarities": Text("similarity matrix"),
+        "places": Text("places"),
+    },
+    "transpose": {False: Text("in rows"), True: Text("in columns")},
 }
 
 
@@ -85,6 +92,8 @@ class ImportDialog(Dialog):
                 ("separator", tr("Separator"), tr("What stands between the cells of a line.")),
                 ("decimal", tr("Decimal mark"), tr("The other mark then separates thousands.")),
                 ("header", tr("First row"), tr("Whether the table starts with the names of its columns.")),
+                ("layout", tr("Layout"), tr("What the numbers stand for.")),
+                ("transpose", tr("Samples"), tr("Whether each row or each column is a sample.")),
             ]
         }
         self.skip = QSpinBox(minimum=-1, maximum=100_000)  # -1 leaves it to the reader.
@@ -128,7 +137,16 @@ class ImportDialog(Dialog):
             self.skip.setSpecialValueText(_auto(found.used.skip))
         is_text = isinstance(self._source, str) or found.used.encoding is not None
         is_grid = is_text or bool(found.lines)
-        shown = [bool(found.sheets), found.used.encoding is not None, is_text, is_grid, is_grid, is_grid]
+        shown = [
+            bool(found.sheets),
+            found.used.encoding is not None,
+            is_text,
+            is_grid,
+            is_grid,
+            True,
+            True,
+            is_grid,
+        ]
         for place, visible in enumerate(shown):
             self._form.setRowVisible(place, visible)
 

@@ -20,6 +20,7 @@ from cluster_gui.data.settings import (
     PER_ROW,
     ROW_ORDER,
     SCALE,
+    SIGNED,
     TRANSFORM,
     Preparation,
     RowSet,
@@ -28,7 +29,7 @@ from cluster_gui.data.settings import (
 from cluster_gui.files.reading.pictures import MAX_PIXELS, check_picture
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.model import Extent, Size
-from cluster_gui.workspace.document import Turn, View
+from cluster_gui.workspace.document import ORDERS, PROFILED, Turn, View
 from cluster_gui.workspace.project.archive import Reader, Writer
 from cluster_gui.workspace.project.arrays import Arrays
 from cluster_gui.workspace.project.messages import dump_message, load_message
@@ -40,6 +41,7 @@ _PLAIN_SETTINGS: dict[str, Parameter] = {
     "row_order": ROW_ORDER,
     "per_row": PER_ROW,
     "components": COMPONENTS,
+    "signed": SIGNED,
 }
 _READ_OPTIONS = {
     "encoding": Node.text,
@@ -185,6 +187,8 @@ def load_view(node: Node) -> View:
         node["z"].optional(axis),
         node["turn"].optional(turn) or Turn(),
         bool(node["directions"].optional(Node.flag)),
+        node["order"].optional(lambda word: word.one_of(list(ORDERS))) or View.order,
+        node["profiled"].optional(lambda word: word.one_of(list(PROFILED))) or View.profiled,
     )
 
 

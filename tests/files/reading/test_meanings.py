@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cluster_gui import UserError, read_table
+from cluster_gui import UserError, cluster, read_table
 from cluster_gui.core.table import Role
 from cluster_gui.files.reading import describe
 from tests.files.reading.helpers import notes
@@ -25,6 +25,8 @@ def test_file_means_what_is_recorded(reading):
     assert len(table) == reading["rows"]
     assert describe(table)["layout"] == reading.get("layout", "points")
     if "single_linkage_heights" in reading:
+        heights = cluster(table, "agglomerative", linkage="single").tree[:, 2]
+        assert heights.tolist() == pytest.approx(reading["single_linkage_heights"])
         return
     found = [column for column in describe(table)["columns"] if column["role"] == "feature"]
     expected = reading.get("features") or reading["includes"]
