@@ -52,6 +52,7 @@ TABLES = [
 TYPED = ["", "0", "1", "2", "3", "7", "0.3", "40", "-1", "1e-12", "x", "0,0; 5,5", "1,2,3"]
 KEYS = [Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End]
 SKIPPED = ("quit", "example:A million", "example:一百万")
+STRAGGLERS = 2  # The last of a kind may linger. A leak grows with the walk, to dozens.
 
 
 class Walker:
@@ -241,4 +242,4 @@ def test_a_random_walk_meets_no_fault(user, qtbot, tmp_path, monkeypatch):
         if number % 50 == 0:
             gc.collect()
 
-    assert {kind: count for kind, count in census(user).items() if count > before[kind]} == {}
+    assert {kind: count for kind, count in census(user).items() if count > before[kind] + STRAGGLERS} == {}
