@@ -38,7 +38,17 @@ from cluster_gui.summary.settings import settings_of
 Draw = Callable[[str], Iterable[Picture]]  # The chart with this id, if the result has it.
 
 MOST_FEATURES = 60
-_RESULT_CHARTS = ("picture", "class-map", "scatter", "dendrogram", "decision-graph", "lines", "profiles", "categories", "silhouette")
+_RESULT_CHARTS = (
+    "picture",
+    "class-map",
+    "scatter",
+    "dendrogram",
+    "decision-graph",
+    "lines",
+    "profiles",
+    "categories",
+    "silhouette",
+)
 _MOST_MEMBERS = 1500  # In all lists together.
 _MOST_STAGES = 200
 _COMMON_VALUES = 5

@@ -98,10 +98,12 @@ def read_variables(variables: Mapping[str, Variable], attempt: Attempt) -> list[
         raise AmbiguousTable(tr("No variable in this file is an array of numbers."))
     most_axes = max(len(variable.axes) for variable in variables.values())
     labels = {name for name, variable in variables.items() if _holds_labels(name, variable, most_axes)}
-    counts = {
+    scenes = [variable.axes[:2] for variable in variables.values() if len(variable.axes) == 3]
+    counts = {  # A scene's class map labels its pixels, not its lines.
         variable.axes[0]
         for name, variable in variables.items()
-        if len(variable.axes) == 1 or (name in labels and len(variable.axes) == 2)
+        if len(variable.axes) == 1
+        or (name in labels and len(variable.axes) == 2 and variable.axes not in scenes)
     }
     tables = {name: _unstacked(variables[name], counts) for name in names}
     # A table with a row for each image holds its features, or the same pixels.
