@@ -8,8 +8,8 @@ from cluster_gui.charts.criteria import criteria_figure, gap_figure
 from cluster_gui.charts.curves import curve_figure, decision_figure
 from cluster_gui.charts.dendrogram import dendrogram_figure, variable_chart
 from cluster_gui.charts.figure import Figure
-from cluster_gui.charts.pictures import picture_figure
 from cluster_gui.charts.ordered_matrix import ordered_matrix
+from cluster_gui.charts.pictures import picture_figure
 from cluster_gui.charts.profiles.clustered import clustered_heat_map
 from cluster_gui.charts.profiles.grids import bar_chart, heat_map
 from cluster_gui.charts.profiles.lines import line_chart, radar_chart

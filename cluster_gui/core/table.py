@@ -169,7 +169,7 @@ class Source:
 
 
 class PixelGrid(NamedTuple):
-    """The shape of a picture. A row's id numbers its pixel, line by line. The bands come first, then x and y."""
+    """A picture's shape. A row's id numbers its pixel, line by line. The bands come first, then x and y."""
 
     height: int
     width: int

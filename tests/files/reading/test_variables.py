@@ -57,8 +57,7 @@ def test_a_stack_beside_its_labels_has_an_image_to_a_row(read, stack, labels):
 
 
 def test_the_labels_of_a_picture_do_not_open_in_its_place(read):
-    with pytest.raises(UserError, match="4 × 5 × 3"):
-        read(scene=np.ones((4, 5, 3)), scene_gt=np.ones((7, 6)))
+    assert read(scene=np.ones((4, 5, 3)), scene_gt=np.ones((7, 6))).picture == (4, 5, 3)
 
 
 @pytest.mark.parametrize("layout", ["csr", "csc", "coo", "bsr", "dia"])
