@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats, as_ints, sample_rows
+from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column, Role, Table
-from cluster_gui.core.text import Text
+from cluster_gui.core.text import Text, tr
 from cluster_gui.data.encoding import Encoding
 from cluster_gui.data.geometry import Geometry, Need
 from cluster_gui.data.matrix_checks import checked_matrix
@@ -155,8 +156,11 @@ class Dataset:
 
     @property
     def normed(self) -> Normed:
-        """The geometry, for a method that needs a norm."""
-        assert isinstance(self.geometry, Normed)
+        """The geometry, for a method that needs a norm. Gower's distance is none while it skips gaps."""
+        if not isinstance(self.geometry, Normed):
+            raise UserError(
+                tr("This method takes means, so it cannot skip gaps. Fill them, or leave those rows out.")
+            )
         return self.geometry
 
     @property
@@ -210,7 +214,7 @@ class Dataset:
             if levels and not levels.ordered:
                 pairs = labels[own] * len(levels.names) + as_ints(values[own])
                 tally = np.bincount(pairs, minlength=count * len(levels.names))
-                typical[:, place] = tally.reshape(count, -1).argmax(axis=1)
+                typical[:, place] = tally.reshape(count, len(levels.names)).argmax(axis=1)
             else:
                 typical[:, place] = cluster_means(as_floats(values[:, None]), labels, count)[0][:, 0]
         return typical

@@ -83,6 +83,11 @@ def test_a_center_is_a_whole_date():
     assert cluster(days, "kmeans", k=1).centers.tolist() == [["2020-03-01"]]
 
 
+def test_noise_alone_has_no_modes():
+    result = cluster(SURVEY, "dbscan", min_samples=100)
+    assert result.data.typical_values(result.labels, 0).shape == (0, 4)
+
+
 def test_a_column_of_names_is_refused_as_a_category():
     with pytest.raises(UserError, match="“name” has 1001 different"):
         cluster({"name": [f"n{row}" for row in range(1001)]}, "kmeans")

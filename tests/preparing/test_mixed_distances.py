@@ -117,3 +117,8 @@ def test_vdm_needs_classes_and_places_new_rows():
         cluster(SURVEY, "kmedoids", metric="vdm")
     result = cluster(SURVEY, "kmedoids", metric="vdm", p=1, k=3, classes=KINDS)
     assert result.predict(ROWS).tolist() == result.labels.tolist()
+
+
+def test_a_moving_mean_cannot_skip_gaps():
+    with pytest.raises(UserError, match="cannot skip gaps"):
+        cluster([*ROWS, [1.0, None, "no", "S"]], "one_pass", missing="keep")
