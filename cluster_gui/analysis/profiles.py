@@ -10,7 +10,7 @@ import numpy as np
 
 from cluster_gui.analysis.attributes import Attribute, Form, attributes_of
 from cluster_gui.analysis.memo import once_per_result
-from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats, as_ints
+from cluster_gui.core.arrays import NOISE, Flags, Floats, Ints, as_floats, as_ints
 from cluster_gui.core.dates import format_days
 from cluster_gui.core.readable import brief
 from cluster_gui.core.sheet import percent
@@ -197,30 +197,35 @@ class Profiles:
         # A category is told by what its rows are, and not by what they are not.
         told = np.array([each.level is None for each in listed])[:, None] | (scores > 0)
         told[[isinstance(each.level, Text) for each in listed]] = False
-        clustered = np.array([each.portrait.clustered for each in listed])[:, None]
         with np.errstate(divide="ignore", invalid="ignore"):
             # Against the other rows, since a cluster that holds most rows is always near the overall mean.
             others = 1 - counts[:, :-1] / counts[:, -1:]
             strengths, errors = np.abs(scores) / others, np.abs(scores) * np.sqrt(counts[:, :-1] / others)
         chance = max(_BEYOND_CHANCE, math.sqrt(2 * math.log(len(listed))) + 1)
-        notable = told & (others > 0) & (strengths >= NOTABLE) & (clustered | (errors >= chance))
+        notable = (
+            told & (others > 0) & (strengths >= NOTABLE) & (self._clustered[:, None] | (errors >= chance))
+        )
         return np.where(notable, strengths, 0.0)
 
     def traits(self, cluster: int, most: int) -> list[Quantity]:
-        """What sets the cluster apart, a column at most once: features, and then one other column or more."""
+        """What sets the cluster apart: features, and then at least one other column if any does."""
         strengths = self.strengths[:, cluster]
-        own: dict[str, Quantity] = {}
-        others: dict[str, Quantity] = {}
-        for place in np.argsort(-strengths, kind="stable")[: np.count_nonzero(strengths)].tolist():
-            portrait = self.quantities[place].portrait
-            (own if portrait.clustered else others).setdefault(portrait.name, self.quantities[place])
-            if len(own) >= most and (others or not self._has_others):
+        own = self._strongest(np.where(self._clustered, strengths, 0), most)
+        others = self._strongest(np.where(self._clustered, 0, strengths), most)
+        return [*own[: most - 1 if others else most], *others][:most]
+
+    def _strongest(self, strengths: Floats, most: int) -> list[Quantity]:
+        """Each of another column."""
+        found: dict[Portrait, Quantity] = {}
+        for place in np.argsort(-strengths, kind="stable")[: np.count_nonzero(strengths)]:
+            found.setdefault(self.quantities[place].portrait, self.quantities[place])
+            if len(found) == most:
                 break
-        return [*list(own.values())[: most - 1 if others else most], *others.values()][:most]
+        return list(found.values())
 
     @cached_property
-    def _has_others(self) -> bool:
-        return not all(portrait.clustered for portrait in self.portraits)
+    def _clustered(self) -> Flags:
+        return np.array([each.portrait.clustered for each in self.quantities], np.bool_)
 
 
 @once_per_result

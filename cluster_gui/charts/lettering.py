@@ -40,23 +40,26 @@ def width_of(style: Style, *texts: str) -> float:
     return max(map(metrics(style).horizontalAdvance, texts), default=0.0)
 
 
-def wrapped(style: Style, text: str, width: float, most: int) -> tuple[str, ...]:
-    """At most this many lines. What has no room even so ends in an ellipsis."""
-    return _wrapped(
-        style, re.sub(" +", " ", printable(text[:_LONGEST])).strip(), round(width), most, language()
-    )
+def wrapped(style: Style, text: str, width: float, most: int, taken: float = 0) -> tuple[str, ...]:
+    """Up to `most` lines, of which the first is `taken` shorter. What has no room ends in an ellipsis."""
+    plain = re.sub(" +", " ", printable(text[:_LONGEST])).strip()
+    return _wrapped(style, plain, (round(width - taken) + 1, *[round(width) + 1] * (most - 1)), language())
 
 
 @lru_cache(maxsize=2000)
-def _wrapped(style: Style, text: str, width: int, most: int, _language: str) -> tuple[str, ...]:
+def _wrapped(style: Style, text: str, widths: tuple[int, ...], _language: str) -> tuple[str, ...]:
     lines, measure = [""], metrics(style).horizontalAdvance
     for piece in _BREAKS.split(text):
-        if lines[-1] and len(lines) < most and measure((lines[-1] + piece).rstrip()) > width + 1:
+        if (
+            lines[-1]
+            and len(lines) < len(widths)
+            and measure((lines[-1] + piece).rstrip()) > widths[len(lines) - 1]
+        ):
             lines.append("")
         lines[-1] += piece
     if len(lines) > 1 and _CHINESE.fullmatch(lines[-1]) and _CHINESE.match(lines[-2][-1]):
         lines[-2:] = lines[-2][:-1], lines[-2][-1] + lines[-1]  # No character stands alone on the last line.
-    return tuple(elided(style, line, width + 1) for line in lines)
+    return tuple(elided(style, line, width) for line, width in zip(lines, widths, strict=False))
 
 
 def is_whole(lines: Sequence[str]) -> bool:

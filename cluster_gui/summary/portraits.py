@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from cluster_gui.core.text import DASH, Text, show, tr
 from cluster_gui.methods.result import Result
 from cluster_gui.summary.sheets import cluster_field, distance_field, table_sheet
 
+Line = tuple[Portrait, int | None]  # A column, or one of its values.
+
 MOST_CLUSTERS = 40
 _MOST_TRAITS = 3
 _FINER = 10  # A table gives one more digit than a sentence.
@@ -28,6 +31,7 @@ LEGEND = Text(
     "Mean ± standard deviation, or share (rows). F: one-way ANOVA. H: Kruskal-Wallis test, for ordinal or "
     "heavily skewed columns. χ²: chi-square test."
 )
+ROUGH = Text("† Some counts are too small for this p to be exact.")
 DESCRIPTIVE = Text("* The clusters were fitted to this column, so its p only describes and proves nothing.")
 
 
@@ -83,22 +87,53 @@ def typical_sheet(named: NamedResult) -> tuple[Sheet, Ints]:
 
 
 def comparison_sheet(named: NamedResult, portraits: Sequence[Portrait], *, narrow: bool = False) -> Sheet:
-    """A line for each column with its test, and one below it for each value of a category."""
-    result = named.result
-    lines: list[tuple[Portrait, int | None]] = []
-    tests: list[Difference | None] = []
-    for place, portrait in enumerate(portraits):
-        checkpoint(place / len(portraits))
-        levels = range(len(portrait.levels) if isinstance(portrait, Tallies) else 0)
-        lines += [(portrait, level) for level in (None, *levels)]
-        tests += [difference(result, portrait), *(None for _ in levels)]
+    """The figures and the tests side by side."""
+    figures, lines = figure_sheet(named, portraits, narrow=narrow), _lines(portraits)
+    tests = _test_fields(named.result, lines, narrow=narrow)
+    return replace(figures, fields=[*figures.fields, *tests])
+
+
+def figure_sheet(named: NamedResult, portraits: Sequence[Portrait], *, narrow: bool) -> Sheet:
+    """A line for each column, and one below it for each value of a category."""
+    result, lines = named.result, _lines(portraits)
 
     def figures(cluster: int) -> Field:
+        checkpoint()
         name = tr("All rows") if cluster == ALL_ROWS else named.name(cluster)
         size = len(result.labels) if cluster == ALL_ROWS else result.sizes[cluster]
         title = tr("{name} (n\u00a0=\u00a0{count})", name=name, count=size)
         means = as_floats([_mean(*line, cluster) for line in lines])
         return Field(title, lambda line: _figure(*lines[line], cluster, narrow=narrow), means)
+
+    clusters = [*largest_clusters(result.sizes, MOST_CLUSTERS).tolist(), ALL_ROWS]
+    return Sheet(
+        len(lines), [_heading_field(lines), *map(figures, clusters)], Text("Each column in each cluster")
+    )
+
+
+def difference_sheet(result: Result, portraits: Sequence[Portrait]) -> Sheet:
+    lines: list[Line] = [(portrait, None) for portrait in portraits]
+    fields = [_heading_field(lines), *_test_fields(result, lines, narrow=False)]
+    return Sheet(len(lines), fields, Text("How much each column differs between the clusters"))
+
+
+def _lines(portraits: Sequence[Portrait]) -> list[Line]:
+    return [
+        (portrait, level)
+        for portrait in portraits
+        for level in (None, *range(len(portrait.levels) if isinstance(portrait, Tallies) else 0))
+    ]
+
+
+def _heading_field(lines: Sequence[Line]) -> Field:
+    return Field(Text("Column"), lambda line: _heading(*lines[line]))
+
+
+def _test_fields(result: Result, lines: Sequence[Line], *, narrow: bool) -> list[Field]:
+    tests: list[Difference | None] = []
+    for place, (portrait, level) in enumerate(lines):
+        checkpoint(place / len(lines))
+        tests.append(difference(result, portrait) if level is None else None)
 
     def test_tip(line: int) -> str:
         test = tests[line]
@@ -107,32 +142,25 @@ def comparison_sheet(named: NamedResult, portraits: Sequence[Portrait], *, narro
     explained = as_floats([each.explained if level is None else np.nan for each, level in lines])
     statistics = as_floats([test.statistic if test else np.nan for test in tests])
     p = as_floats([test.p if test else np.nan for test in tests])
-    fields = [
-        Field(Text("Column"), lambda line: _heading(*lines[line])),
-        *map(figures, [*largest_clusters(result.sizes, MOST_CLUSTERS).tolist(), ALL_ROWS]),
+    meaning = Text("The share of the variance between the clusters; for a category, Cramér's V²")
+    return [
         Field(
             Text("Test"), lambda line: _statistic(tests[line], narrow=narrow), statistics, line_tip=test_tip
         ),
-        Field(
-            "p",
-            lambda line: _p_value(tests[line], p[line]),
-            p,
-            tip=Text("≈ marks counts too small to trust."),
-        ),
+        Field("p", lambda line: _p_value(tests[line], p[line]), p, tip=ROUGH),
         Field(
             Text("Explained"),
             lambda line: percent(explained[line]) if tests[line] else "",
             explained,
-            tip=Text("The share of the variance between the clusters; for a category, Cramér's V²"),
+            tip=meaning,
         ),
     ]
-    return Sheet(len(lines), fields, Text("Each column in each cluster"))
 
 
 def _heading(portrait: Portrait, level: int | None) -> str:
     if isinstance(portrait, Tallies) and level is not None:
         return f"{_INDENT}{portrait.levels[level]}"
-    return f"{portrait.name} *" if portrait.clustered else portrait.name
+    return f"{portrait.name}*" if portrait.clustered else portrait.name
 
 
 def _mean(portrait: Portrait, level: int | None, cluster: int) -> float:
@@ -167,4 +195,4 @@ def _p_value(test: Difference | None, p: float) -> str:
     if test is None:
         return ""
     text = f"<{_LEAST_P}" if p < _LEAST_P else decimals(p, 3)
-    return f"≈ {text}" if test.rough else text
+    return f"{text} †" if test.rough else text

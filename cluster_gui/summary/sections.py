@@ -26,7 +26,9 @@ from cluster_gui.summary.portraits import (
     DESCRIPTIVE,
     LEGEND,
     MOST_CLUSTERS,
-    comparison_sheet,
+    ROUGH,
+    difference_sheet,
+    figure_sheet,
     largest_clusters,
     traits_in_words,
     typical_names,
@@ -110,14 +112,14 @@ def _describe_profiles(named: NamedResult, clusters: list[int]) -> Iterator[Bloc
         yield from cut_short(len(profiles.features))
     if profiles.portraits:
         telling = set(profiles.ranking[:MOST_FEATURES])
-        yield comparison_sheet(named, [each for each in profiles.portraits if each in telling])
-        left_out = Text(
-            "The {count} most telling of {total} columns.", count=len(telling), total=len(profiles.portraits)
-        )
-        yield Paragraph(
-            show((LEGEND, DESCRIPTIVE, left_out if len(telling) < len(profiles.portraits) else "")).strip(),
-            note=True,
-        )
+        yield figure_sheet(named, [each for each in profiles.portraits if each in telling], narrow=True)
+        yield difference_sheet(result, profiles.ranking[:MOST_FEATURES])
+        notes = [LEGEND, DESCRIPTIVE, ROUGH]
+        if len(telling) < (total := len(profiles.portraits)):
+            notes.append(
+                Text("The {count} most telling of {total} columns.", count=len(telling), total=total)
+            )
+        yield Paragraph(show(tuple(notes)), note=True)
     outliers = np.bincount(
         result.labels[remoteness(result).outliers] - NOISE, minlength=result.cluster_count + 1
     )[1:]

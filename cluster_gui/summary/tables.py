@@ -23,7 +23,7 @@ from cluster_gui.files.writing.delimited import write_csv
 from cluster_gui.files.writing.newick import write_newick
 from cluster_gui.files.writing.workbook import check_fits, write_workbook
 from cluster_gui.methods.result import Result
-from cluster_gui.summary.portraits import DESCRIPTIVE, LEGEND, MOST_CLUSTERS, comparison_sheet
+from cluster_gui.summary.portraits import DESCRIPTIVE, LEGEND, MOST_CLUSTERS, ROUGH, comparison_sheet
 from cluster_gui.summary.settings import settings_sheet
 from cluster_gui.summary.sheets import by_row, index_sheet
 
@@ -128,7 +128,7 @@ def _descriptions(named: NamedResult) -> Iterator[Table]:
         columns = (Column(str(each.title), Role.IGNORED, each.numbers, each.texts) for each in sheet.fields)
         yield Table(tuple(columns), str(sheet.title))
     if len(sizes) and (portraits := profile(named.result).portraits):
-        yield _as_shown(comparison_sheet(named, portraits), tr("Profiles"), [LEGEND, DESCRIPTIVE])
+        yield _as_shown(comparison_sheet(named, portraits), tr("Profiles"), [LEGEND, DESCRIPTIVE, ROUGH])
     if 0 < len(sizes) <= MOST_CLUSTERS:
         points = remoteness(named.result).typical_points
         own = [column.take(named.result.rows[points]) for column in named.result.data.table.columns]

@@ -133,7 +133,7 @@ def test_the_table_of_every_column():
     rows = {sheet.row(line)[0].strip(): sheet.row(line)[1:] for line in sheet.lines}
     own = frame_of(result)[result.labels == 0]
     assert sheet.header()[1].split() == ["Rich", "(n", "=", "97)"]
-    assert rows["Age *"][0] == f"{own.Age.mean():.1f} ± {own.Age.std():.1f}"
+    assert rows["Age*"][0] == f"{own.Age.mean():.1f} ± {own.Age.std():.1f}"
     assert rows["women"][0] == f"{(own.Sex == 'women').mean():.0%} ({(own.Sex == 'women').sum()})"
     assert [name for name in rows if name in "SML"] == ["S", "M", "L"]
     assert rows["Sex"][4].startswith("χ²(2) = ") and rows["Sex"][5] == "<0.001"

@@ -209,7 +209,7 @@ def test_the_other_charts_fit_a_page(chart):
     run(f"--k 3 --image out.png --chart {chart} --dpi 100", file="points.npy")
     with Image.open("out.png") as image:
         assert image.width == 630
-        assert image.height < (550 if chart in ("lines", "radar") else 450)  # Those have cards below them.
+        assert image.height < {"lines": 550, "radar": 550, "clustered-heat-map": 650}.get(chart, 450)
 
 
 def test_the_profiles_take_an_order_and_columns_that_were_not_clustered_on():

@@ -168,10 +168,10 @@ def test_profiles_are_in_original_units_whatever_the_scaling(analyst):
     means, f = np.array([each.mean(axis=0) for each in members]), stats.f_oneway(*members).statistic
     assert_shown(cells(visit(analyst, "centers").grid)["weight"], means[:, 1])
     grid = visit(analyst, "comparison").grid
-    assert cells(grid)["Column"][:4] == ["height *", "weight *", "age *", "class"]
+    assert cells(grid)["Column"][:4] == ["height*", "weight*", "age*", "class"]
     pick(analyst, analyst.bench.profiles.columns, "By importance")
     table = cells(grid)
-    assert table["Column"][4:] == ["weight *", "height *", "age *"]
+    assert table["Column"][4:] == ["weight*", "height*", "age*"]
     assert_shown([text.removeprefix("F = ") for text in table["Test"][4:]], f[[1, 0, 2]], 0.5)
     assert table["Explained"][4] == f"{2 * f[1] / (2 * f[1] + 57):.0%}"
 

@@ -77,8 +77,8 @@ def test_the_figures_agree_with_scipy_and_scikit_learn():
     clustering = clustered(points, "agglomerative", k=3, linkage="average")
     report, labels = reported(clustering), clustering.result.labels
     f = f_oneway(*(points[labels == cluster] for cluster in range(3))).statistic
-    tests = [row[-3].removeprefix("F(2, 77) = ") for row in rows(report, "Each column in each cluster")]
-    assert list(map(float, tests)) == pytest.approx(f, rel=5e-3)
+    tests = [row[1].removeprefix("F(2, 77) = ") for row in rows(report, "differs between the clusters")]
+    assert list(map(float, tests)) == pytest.approx(sorted(f, reverse=True), rel=5e-3)
     assert float(rows(report, "Validity indices")[0][1]) == pytest.approx(
         silhouette_score(points, labels), rel=1e-3
     )

@@ -69,7 +69,7 @@ def test_the_workbook_describes_the_result(tmp_path):
     book = {sheet.title: list(sheet.values) for sheet in openpyxl.load_workbook(tmp_path / "t.xlsx")}
     assert list(book) == ["Data", "Cluster centers", "Indices", "Settings", "Profiles", "Typical rows"]
     assert book["Data"][1] == ("01", 0, 0, 1, "Cluster 1", pytest.approx(np.hypot(5, 0.5) / 50), 0)
-    assert book["Profiles"][1][:3] == ("x *", "5.0 ± 5.8", "50.0")
+    assert book["Profiles"][1][:3] == ("x*", "5.0 ± 5.8", "50.0")
     assert book["Typical rows"][-1] == (2, "Cluster 2", "06", 50, 50)
     assert book["Cluster centers"][1:] == [
         (1, "Cluster 1", 4, pytest.approx(5), pytest.approx(0.5)),

@@ -20,7 +20,8 @@ from cluster_gui.workspace.document import View
 Item = TypeVar("Item", Quantity, Portrait)
 
 _MOST_LEVELS = 2  # Of one category, in a chart of means.
-_LEAST_PICTURE = 0.5  # Of the height. Cards that would leave less give way to a strip.
+_LEAST_PICTURE = 0.6  # Of its usual height. A row of cards that would leave less gives way to a strip.
+_CAPTION = 2.3  # Its height, in font sizes.
 _STILL = Axis(hidden=True, fixed=True)
 
 
@@ -146,14 +147,10 @@ class ProfileChart(Figure):
         area = page.adjusted(margin, margin, -margin, -margin)
         key: Key = Strip(self.segments if self.keyed and style.legend else [], area.width(), style)
         cards = Cards(key.segments, area.width(), style)
-        if (
-            self.carded
-            and key.segments
-            and cards.are_few
-            and cards.height <= (1 - _LEAST_PICTURE) * area.height()
-        ):
-            key = cards
-        caption = QRectF(area.left(), area.top(), area.width(), 2.3 * em)
+        if self.carded and key.segments and cards.are_few:
+            needed = self.picture_height(area.width(), style) * (_LEAST_PICTURE if cards.rows == 1 else 1)
+            key = cards if cards.height + needed + _CAPTION * em <= area.height() else key
+        caption = QRectF(area.left(), area.top(), area.width(), _CAPTION * em)
         picture = area.adjusted(0, caption.height(), 0, -key.height - 0.8 * em if key.segments else 0)
         picture.setHeight(max(picture.height(), em))
         return Regions(caption, picture, key, QPointF(area.left(), area.bottom() - key.height))

@@ -44,6 +44,7 @@ _MOST_LINES, _MOST_RINGS = 12, 8  # Clusters.
 _LINE_LIMITS, _SPOKE_LIMITS = (8, 500), (8, 16)
 _FEWEST_SPOKES = 3
 _MOST_BANDS = 6
+_MOST_MARKED = 30  # With more columns, a line is a plain curve.
 _BAND_ERRORS = 2
 _LEAST_REACH = 0.5  # In standard deviations, so that tiny differences look tiny.
 # In font sizes.
@@ -61,8 +62,7 @@ class Lines(ProfileChart):
     def draw_picture(self, painter: QPainter, style: Style, area: QRectF) -> tuple[Text | str, ...]:
         em, shown = style.font_pixels, self.listed.first(len(self.listed.ranked))
         scores = scores_of(shown, self.segments)
-        banded = len(self.segments) <= _MOST_BANDS
-        errors = _errors(shown, self.segments) if banded else np.zeros(scores.shape)
+        banded = len(self.segments) <= _MOST_BANDS and len(shown) <= _MOST_MARKED
         low, high = padded(*_reach(scores), 0.1)
         ticks = [value for value, _ in round_ticks(low, high, area.height() / (4.5 * em), whole=False)]
         left = width_of(style, tr("mean"), *map(deviations, ticks)) + 0.6 * em
@@ -81,17 +81,23 @@ class Lines(ProfileChart):
             painter.setPen(_rule(style, tick))
             painter.drawLine(QLineF(frame.point(0, tick), frame.point(1, tick)))
             draw_text(painter, style, deviations(tick), frame.point(0, tick) - QPointF(0.5 * em, 0), (1, 0.5))
-        for segment, own, error in zip(self.segments, scores, errors, strict=True):
-            known = np.isfinite(own)
-            edges = np.append((own + error)[known], (own - error)[known][::-1]).clip(low, high)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(color(segment.color, 0.16 * segment.opacity))
-            painter.drawPolygon(polygon(np.append(x[known], x[known][::-1]), frame.y(edges)))
+        if banded:
+            self._draw_bands(painter, frame, shown, x)
         for segment, own in _back_to_front(self.segments, scores):
-            _draw_line(painter, style, segment, x, frame.y(own), marked=pitch > em)
+            _draw_line(painter, style, segment, x, frame.y(own), marked=len(shown) <= _MOST_MARKED)
         _name_ends(painter, frame, self.segments, names, frame.y(np.nan_to_num(scores[:, -1])))
         bands = Text("Bands reach two standard errors.") if banded else ""
         return Text("Means, in standard deviations (sd) from all rows."), bands, self.listed.remark(shown)
+
+    def _draw_bands(self, painter: QPainter, frame: Frame, shown: Sequence[Quantity], x: Floats) -> None:
+        scores, errors = scores_of(shown, self.segments), _errors(shown, self.segments)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for segment, own, error in zip(self.segments, scores, errors, strict=True):
+            known = np.isfinite(own)
+            edges = np.append((own + error)[known], (own - error)[known][::-1])
+            levels = frame.y(edges.clip(frame.limits.bottom, frame.limits.top))
+            painter.setBrush(color(segment.color, 0.16 * segment.opacity))
+            painter.drawPolygon(polygon(np.append(x[known], x[known][::-1]), levels))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -211,12 +217,13 @@ def _draw_line(
     painter.save()
     painter.setOpacity(segment.opacity)
     painter.setPen(pen(segment.color, (2.2 if marked else 1.0) * style.scale))
-    painter.drawPolyline(polygon(x[known], y[known]))
+    x, y = x[known], y[known]
+    draw_lines(painter, x[:-1], y[:-1], x[1:], y[1:])  # Qt is far slower on one long zigzag.
     if marked:
         shape = print_shape(segment.cluster) if style.for_print else "circle"
         painter.setPen(pen(style.theme.surface, style.scale))
         painter.setBrush(color(segment.color))
-        draw_markers(painter, x[known], y[known], shape, 8 * style.scale)
+        draw_markers(painter, x, y, shape, 8 * style.scale)
     painter.restore()
 
 

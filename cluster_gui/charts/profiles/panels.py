@@ -32,9 +32,10 @@ _MOST_CLUSTERS = 12
 _BOX_LIMITS, _SHARE_LIMITS = (6, 24), (6, 24)
 _QUANTILES = 0.05, 0.25, 0.5, 0.75, 0.95
 # Softer than the clusters' colors, and unlike them in hue or lightness. Rarer values are pooled.
-_PART_COLORS = 0x44608C, 0x9DBAD9, 0xD9B779, 0x8A6A9E, 0x8FBFA8, 0xA9574F
+_PART_COLORS = 0x44608C, 0x9DBAD9, 0xD9B779, 0x8A6A9E, 0x8FBFA8, 0xA9574F, 0xC9B8DC, 0x4E7F6C, 0xE5ABA0
 _LOWEST_COLOR, _HIGHEST_COLOR = 0xD3E1F1, 0x2F4B7C  # Of an ordinal column.
 _REST_COLOR = 0xC4C9D0
+_MOST_NAMED = 12
 _FEWEST_TICKS = 5  # To ask for. Round ones may be less than half as many.
 _GAP = 1.4  # Between panels, in font sizes.
 
@@ -237,7 +238,7 @@ def _draw_part_names(painter: QPainter, style: Style, parts: Sequence[Part], are
     em, at = style.font_pixels, area.topLeft()
     named = [part for part in parts if part.label]
     # The colors between the ends of a long scale speak for themselves.
-    for part in named if len(named) <= 2 * len(_PART_COLORS) else [named[0], named[-1]]:
+    for part in named if len(named) <= _MOST_NAMED else [named[0], named[-1]]:
         label = elided(style, part.label, area.width() - 1.2 * em)
         width = width_of(style, label) + 1.2 * em
         if at.x() > area.left() and at.x() + width > area.right():

@@ -179,17 +179,24 @@ class Cards(Key):
     @cached_property
     def _body(self) -> Style:
         """Smaller in a narrow card, so that fewer names wrap."""
-        return sized(self.style, 1.0 if self._card_width > 14 * self.style.font_pixels else 0.84)
+        return sized(
+            self.style,
+            1.0
+            if self._card_width > (14 if self.style.interactive else 18) * self.style.font_pixels
+            else 0.84,
+        )
 
     def _overall_width(self, segment: Segment) -> float:
         cells = (trait.cell(ALL_ROWS) for trait in segment.traits)
         return width_of(self._body, *cells) + 0.9 * self._body.font_pixels
 
     def _labels(self, segment: Segment) -> list[Sequence[str]]:
-        room, bold = self._inner - self._overall_width(segment), sized(self._body, bold=True)
+        """The figures share the first line of a trait's name."""
+        overall, bold = self._overall_width(segment), sized(self._body, bold=True)
+        figures = [overall + width_of(bold, f"{trait.cell(segment.cluster)}   ") for trait in segment.traits]
         return [
-            wrapped(self._body, trait.name, room - width_of(bold, f"{trait.cell(segment.cluster)}  "), 2)
-            for trait in segment.traits
+            wrapped(self._body, trait.name, self._inner, _NAME_LINES, taken)
+            for trait, taken in zip(segment.traits, figures, strict=True)
         ]
 
     def _trait_height(self, label: Sequence[str]) -> float:

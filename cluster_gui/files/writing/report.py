@@ -1,5 +1,6 @@
 """What a report holds, whatever file it goes to, and how its sheets fit a page."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -10,6 +11,7 @@ from cluster_gui.core.sheet import Field, Sheet
 _PAGE = 100
 _CELL_GAP, _DOT = 3, 3
 _NARROWEST_TEXT, _NARROWEST_TABLE = 16, 45
+_WORDS = re.compile(r"[\u2e80-\uffef]{1,4}|[^ \u2e80-\uffef]+")  # Chinese breaks anywhere.
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def widths(sheet: Sheet) -> list[float]:
     if sheet.fields[0].color:
         cells[0] += _DOT
     whole = [_width(name) for name in sheet.header()]
-    by_words = [max(map(_width, name.split()), default=0) for name in sheet.header()]
+    by_words = [max(map(_width, _WORDS.findall(name)), default=0) for name in sheet.header()]
     for headings, widest in product([whole, by_words], range(_PAGE, _NARROWEST_TEXT, -1)):
         fitted = [min(max(both), widest) + _CELL_GAP for both in zip(cells, headings, strict=True)]
         if sum(fitted) <= _PAGE:
@@ -82,7 +84,10 @@ def parts(sheet: Sheet) -> Iterator[Sheet]:
 
 def _width(text: str) -> float:
     """A generous guess, in digits, that holds in bold too."""
-    return sum(
-        2.1 if each > "\u2000" or each in "MW%" else 1.6 if each.isupper() or each in "mw" else 1
-        for each in text[:_PAGE]
-    )
+    return sum(map(_letter_width, text[:_PAGE]))
+
+
+def _letter_width(letter: str) -> float:
+    if letter > "\u2000" or letter in "MW%":
+        return 2.1
+    return 1.6 if letter.isupper() or letter in "mw" else 0.6 if letter in " .," else 1

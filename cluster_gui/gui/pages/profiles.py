@@ -27,7 +27,7 @@ from cluster_gui.gui.widgets.grid import SheetGrid
 from cluster_gui.gui.widgets.layouts import column
 from cluster_gui.gui.widgets.wrapping_grid import WrappingGrid
 from cluster_gui.methods.model import CenterModel
-from cluster_gui.summary.portraits import DESCRIPTIVE, LEGEND, comparison_sheet, typical_sheet
+from cluster_gui.summary.portraits import DESCRIPTIVE, LEGEND, ROUGH, comparison_sheet, typical_sheet
 from cluster_gui.summary.sheets import center_sheet
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import ORDERS, PROFILED, View
@@ -75,7 +75,7 @@ class ComparisonPage(AnalysisPage):
         super().__init__(workspace)
         self.grid = WrappingGrid(tr("Each column in each cluster"))
         self.grid.picked.connect(self.grid.mark)
-        self.lay_out(column(self.grid, hint_label(show((LEGEND, DESCRIPTIVE)))))
+        self.lay_out(column(self.grid, hint_label(show((LEGEND, DESCRIPTIVE, ROUGH)))))
 
     def analyze(self, clustering: Clustering) -> None:
         view = self.workspace.view
