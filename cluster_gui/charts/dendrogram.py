@@ -19,13 +19,19 @@ from cluster_gui.core.charts import Dendrogram
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.distances import SqEuclidean
+from cluster_gui.data.geometry import Need
+from cluster_gui.data.matrices import Dissimilarity
 from cluster_gui.kernels.drawing.raster import BEHIND, Codes, Pixels, paint_rules
 from cluster_gui.kernels.drawing.tree_layout import MIXED, TreeLayout, lay_out, shared_labels
 from cluster_gui.methods.model import Model
+from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import Scene
 from cluster_gui.workspace.clustering import Clustering
 
 _BOLD_LEAVES = 120  # A wider pen is far slower, and smears a crowded tree.
+
+_HEIGHTS = Axis(Text("Height"), fixed=True)
 # Moving the cut keeps the unfinished outcome, and so the layout.
 _layouts: WeakKeyDictionary[Model, TreeLayout] = WeakKeyDictionary()
 
@@ -101,11 +107,11 @@ def tree_figure(
     sideways: bool = False,
     lit_merge: int | None = None,
     subject: object = None,
+    heights: Axis = _HEIGHTS,
 ) -> TreeFigure:
     """`name_of` takes a leaf's number; `cut` is given as for an upright tree."""
     count = len(layout.leaves)
     leaves = Axis(name_of=lambda place: name_of(int(layout.leaves[place])), count=count)
-    heights = Axis(Text("Height"), fixed=True)
     margin = 0.6 + count * 0.01
     along, up = (-margin, count - 1 + margin), (0.0, float(layout.heights.max()) * 1.1 or 1.0)
     if sideways and cut:
@@ -144,13 +150,13 @@ def dendrogram_figure(
     result, table = clustering.result, clustering.document.table
     layout = _layouts.get(result.unfinished) or _layouts.setdefault(result.unfinished, lay_out(chart.tree))
     codes = merge_codes(layout, scene.labels if scene else result.labels, scene_slots(clustering, scene))
-    cut = None
+    cut, (heights, shown) = None, _height_axis(result)
     if scene:
         codes[codes == NOISE_CODE] = UNREAD_CODE
     elif chart.height is not None:
         label = Text(
             "cut at {height}: {count} {count:cluster|clusters}",
-            height=chart.height,
+            height=shown(chart.height),
             count=result.cluster_count,
         )
         cut = Handle(label, y=chart.height, y_parameter=chart.parameter)
@@ -160,13 +166,30 @@ def dendrogram_figure(
         untouched = shared_labels(layout.children, chosen[result.rows])[len(result.rows) :] == 0
         codes[untouched & (codes < BEHIND)] += BEHIND
 
-    def name_of(leaf: int) -> str:
-        return result.data.name(leaf) if scene else table.row_name(int(result.rows[leaf]))
-
     lit = scene.tree_row if scene else None
     return tree_figure(
-        layout, codes, name_of, cut=cut, sideways=sideways, lit_merge=lit, subject=result.unfinished
+        layout,
+        codes,
+        result.data.name,
+        cut=cut,
+        sideways=sideways,
+        lit_merge=lit,
+        subject=result.unfinished,
+        heights=heights,
     )
+
+
+def _height_axis(result: Result) -> tuple[Axis, Callable[[float], float]]:
+    """The axis, and the figure that it shows for a height. A matrix of similarities shows similarities."""
+    likeness = result.data.encoding.stage(Dissimilarity)
+    if not likeness or result.settled.needs() is Need.MEANS:
+        is_way = result.data.sphere and not isinstance(result.data.distance, SqEuclidean)
+        return replace(_HEIGHTS, title=Text("Height, km")) if is_way else _HEIGHTS, float
+
+    def similarity(height: float) -> float:
+        return float(likeness.undo(np.array(height)))
+
+    return Axis(likeness.name, label_of=lambda height: f"{similarity(height):.10g}", fixed=True), similarity
 
 
 def variable_figure(variables: VariableTree, height: float) -> TreeFigure:

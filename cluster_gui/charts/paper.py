@@ -162,7 +162,9 @@ def _of_own_size(figure: Figure, settings: ImageSettings) -> Paper:
         paper = replace(paper, height=round(suited * paper.zoom))
     elif figure.equal_units:
         paper = _with_plot_height(
-            figure, paper, lambda area: area.width() * min(max((top - bottom) / (right - left), 0.45), 0.9)
+            figure,
+            paper,
+            lambda area: area.width() * min(max((top - bottom) / (right - left) / figure.x_unit, 0.45), 0.9),
         )
     elif figure.y_axis.name_of and not isinstance(figure, PointCloud):  # A few rows must not fill a page.
         paper = _with_plot_height(

@@ -15,15 +15,16 @@ from cluster_gui.charts.directions import Directions, directions_in
 from cluster_gui.charts.drawing import elided
 from cluster_gui.charts.figure import Axis, Frame, LegendEntry, Limits, Style, padded
 from cluster_gui.charts.labels import Labels
+from cluster_gui.charts.maps import draw_scale_bar, latitude_label, longitude_label, longitude_unit
 from cluster_gui.charts.mark_painting import MarkPainter
 from cluster_gui.charts.pinning import placeable_marks
 from cluster_gui.charts.points import PointCloud, marker_diameter
 from cluster_gui.charts.regions import Rule, laid_over, region_rule, shade_regions
-from cluster_gui.core.arrays import NOISE, UNREAD, Ints
+from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Ints
 from cluster_gui.core.marks import Centers, Ellipses, Highlight, Mark, Symbols
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS
-from cluster_gui.data.projection import STRIP, Coordinate, Plane
+from cluster_gui.data.projection import STRIP, Coordinate, GroundMap, Plane
 from cluster_gui.kernels.drawing.raster import Pixels
 from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.methods.steps import Scene
@@ -79,6 +80,8 @@ class Scatter(PointCloud):
             self.directions.draw(painter, frame, self.plane, marker.labels)
         if self.point_names:
             self._name_points(frame, marker.labels)
+        if isinstance(self.plane, GroundMap):
+            draw_scale_bar(painter, frame)
 
     def _mark_painter(self, painter: QPainter, frame: Frame) -> MarkPainter:
         count = len(self.x) if self.is_crowded(frame.style) else len(self.visible_rows(frame))
@@ -115,13 +118,13 @@ def scatter_figure(
     slots, coloring = NO_ROWS, uncolored(len(table))
     if clustering:
         marks = placeable_marks(scene.marks if scene else _result_marks(clustering), plane)
-        slots, coloring = _cluster_coloring(clustering, scene, marks, plane)
+        listed = reduce(np.logical_and, (np.isfinite(axis.values) for axis in plane.axes))
+        slots, coloring = cluster_coloring(clustering, scene, marks, listed)
     by_cluster = scene is not None or not any(column.name == view.color for column in table.columns)
     if view.color is not None and not by_cluster:
         coloring, marks = by_column(table.find(view.color)), ()
-    names = [table.row_name(row) for row in range(len(table))] if len(table) <= NAMED_ROWS else []
-    if scene and len(table) <= TABLE_ROWS:
-        names = [f"x{row + 1}" for row in range(len(table))]  # As the captions call them.
+    is_named = len(table) <= (TABLE_ROWS if scene else NAMED_ROWS)
+    names = list(map(table.row_label, range(len(table)))) if is_named else []
     shaded = view.regions and by_cluster and plane.shows_everything
     figure = Scatter(
         name=Text("Scatter plot"),
@@ -146,6 +149,13 @@ def scatter_figure(
         regions=region_rule(clustering.result, scene) if clustering and shaded else None,
         directions=directions_in(plane) if view.directions else None,
     )
+    if isinstance(plane, GroundMap):
+        across, up = (
+            Axis(plane.x.title, label_of=longitude_label),
+            Axis(plane.y.title, label_of=latitude_label),
+        )
+        unit = longitude_unit(figure.bounds)
+        return replace(figure, name=Text("Map"), x_axis=across, y_axis=up, equal_units=True, x_unit=unit)
     if plane.z is None:
         return figure
     no_axis = Axis(hidden=True)
@@ -179,16 +189,16 @@ def scene_slots(clustering: Clustering, scene: Scene | None) -> Ints:
     return fill_slots(np.append(clustering.slots, np.full(extra, -1))) if extra else clustering.slots
 
 
-def _cluster_coloring(
-    clustering: Clustering, scene: Scene | None, marks: Sequence[Mark], plane: Plane
+def cluster_coloring(
+    clustering: Clustering, scene: Scene | None, marks: Sequence[Mark], listed: Flags
 ) -> tuple[Ints, Coloring]:
+    """The color slots, and each row's color. The legend names the clusters of the `listed` rows."""
     slots = scene_slots(clustering, scene)
     symbols = [
         LegendEntry(mark.meaning, NOISE_COLOR, mark.shape)
         for mark in marks
         if isinstance(mark, Symbols) and len(mark.positions)
     ]
-    listed = reduce(np.logical_and, (np.isfinite(axis.values) for axis in plane.axes))
     if scene is None:
         return slots, by_labels(
             clustering.row_labels, slots, clustering.name, symbols, listed, numbered=clustering.is_renamed
@@ -230,7 +240,7 @@ def _subject(document: Document, plane: Plane) -> tuple[object, ...]:
     """A column keeps its meaning through any edit, but a component changes with the features and scaling."""
     keys = plane.keys
     if all(isinstance(key, str) or key == STRIP for key in keys):
-        return document.lineage, *keys
+        return document.lineage, *keys, type(plane)
     roles = tuple((column.role, column.declared) for column in document.table.columns)
     treatment = replace(document.preparation, missing="drop", row_order=0)
     return document.lineage, *keys, treatment, roles, *(each.distance for each in plane.embedded)

@@ -13,7 +13,16 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.data.keywords import DataKeywords, keywords_for
-from cluster_gui.data.settings import COMPONENTS, MISSING, PER_ROW, ROW_ORDER, SCALE, TRANSFORM, Preparation
+from cluster_gui.data.settings import (
+    COMPONENTS,
+    MISSING,
+    PER_ROW,
+    ROW_ORDER,
+    SCALE,
+    SIGNED,
+    TRANSFORM,
+    Preparation,
+)
 from cluster_gui.summary.script import keyword_flags
 
 
@@ -32,6 +41,7 @@ def add_data_options(parser: ArgumentParser) -> None:
     add("--scale", choices=SCALE.options, help=str(SCALE.help))
     add("--weights", metavar="A=2,B=0.5", help="each multiplies its column's term in the distance")
     add("--components", metavar="N", help=str(COMPONENTS.help))
+    add("--signed", action="store_true", default=None, help=str(SIGNED.help))
     add("--row-order", metavar="SEED", help=str(ROW_ORDER.help))
 
 

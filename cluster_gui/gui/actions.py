@@ -12,6 +12,7 @@ from cluster_gui.data.projection import are_components, usual_depth
 from cluster_gui.gui.theme import icon
 from cluster_gui.gui.widgets.controls import plain_tip
 from cluster_gui.summary.standalone_script import has_equivalent
+from cluster_gui.workspace.layouts import other_layout
 from cluster_gui.workspace.workspace import Workspace
 
 SEPARATOR = None
@@ -25,6 +26,9 @@ _NEEDS: dict[str, Callable[[Workspace], object]] = {
     "rows": lambda workspace: len(workspace.table),
     "chart": lambda workspace: len(workspace.table) and not workspace.runner.busy,
     "source": lambda workspace: workspace.table.unedited_source,
+    "canvas": lambda workspace: not workspace.table.layout.is_matrix,
+    "points": lambda workspace: len(workspace.table) and not workspace.table.layout.is_matrix,
+    "other layout": lambda workspace: other_layout(workspace.table),
     "shuffle": lambda workspace: workspace.document.preparation.row_order,
     "selection": lambda workspace: len(workspace.selection),
     "result": lambda workspace: workspace.clustering,
@@ -54,6 +58,7 @@ class Command:
     tip: str = ""
     needs: str = "nothing"
     checked: Callable[[], bool] | None = None
+    vanishes: bool = False  # Without what it needs, it is hidden rather than gray.
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,9 @@ class Actions(QObject):
 
     def update_states(self, commands: Sequence[Command] = ()) -> None:
         for command in commands or self._commands:
-            self.by_id[command.id].setEnabled(bool(_NEEDS[command.needs](self._workspace)))
+            is_offered = bool(_NEEDS[command.needs](self._workspace))
+            self.by_id[command.id].setVisible(is_offered or not command.vanishes)
+            self.by_id[command.id].setEnabled(is_offered)
             if command.checked:
                 self.by_id[command.id].setChecked(command.checked())
 

@@ -16,7 +16,7 @@ from cluster_gui.core.marks import Mark
 from cluster_gui.core.parameters import Choice, Number, Parameter, Purpose
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset, Distance
-from cluster_gui.data.distances import DISTANCES, find_distance
+from cluster_gui.data.distances import DISTANCES, find_distance, misfit
 from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.centers.seeding import RANDOM_INITS
 from cluster_gui.methods.equivalent import Equivalent
@@ -128,12 +128,8 @@ class Algorithm(ABC, Generic[Fitted]):
         on_matrix = DISTANCES[usual_distance].is_given
         if (on_matrix or distance.is_given) and self.about.needs > Need.DISSIMILARITIES:
             return Text("{name} needs coordinates, which a matrix of distances does not have.", name=name)
-        if on_matrix and not distance.is_given:
-            return Text(
-                "The data is a matrix of distances, so the {distance} distance does not apply. "
-                "Leave the distance out, or read the rows as points.",
-                distance=distance.name,
-            )
+        if problem := misfit(distance, usual_distance):
+            return problem
         if self.about.needs > distance.offers:
             return Text("{name} cannot use the {distance} distance.", name=name, distance=distance.name)
         return None

@@ -56,7 +56,8 @@ def find_data(table: Table) -> DataFile | None:
 def write_data(table: Table, path: Path) -> DataFile:
     """Give a drawn, pasted or edited table a file."""
     write_csv(table, path)
-    for options in ReadOptions(), ReadOptions("utf-8-sig", ",", ".", header=True, skip=0):
+    layout = table.layout.value if table.layout.is_matrix else None
+    for options in ReadOptions(layout=layout), ReadOptions("utf-8-sig", ",", ".", True, 0, layout=layout):
         if found := _verified(table, path, options):
             return found
     raise UserError(
@@ -95,7 +96,7 @@ def python_script(result: Result, data: DataFile | None, recipes: Sequence[Recip
     if data is None:
         lines = [importing, "", *_inline_points(result.data, settings)]
         if any(table.find(each.column).role is not Role.FEATURE for each in result.data.preparation.where):
-            given.append(f"columns={literal(result.data.features)}")
+            given.append(f"columns={literal([column.name for column in table.having(Role.FEATURE)])}")
         for column in classes:
             lines.append(listed("classes", _cells(column)))
             given.append("classes=classes")
@@ -266,17 +267,23 @@ def _features_to_name(table: Table, data: DataFile) -> list[Column]:
     as_guessed = [column.name for column in features] == [column.name for column in guessed]
     # Unless the features are listed, a column that is given an order for a condition becomes one.
     has_order = any(column.order for column in table.columns)
-    return [] if as_guessed and len(features) > _LISTED_COLUMNS and not has_order else features
+    is_needless = len(features) > _LISTED_COLUMNS or table.layout.is_matrix
+    return [] if as_guessed and is_needless and not has_order else features
 
 
 def _inline_points(data: Dataset, settings: dict[str, Any]) -> list[str]:
     """Rows of numbers; or columns by name, if there are texts or a keyword names a column."""
     table = data.table
     names = dict.fromkeys(
-        [*data.features, *(table.find(each.column).name for each in data.preparation.where)]
+        column.name
+        for column in (
+            *table.having(Role.FEATURE),
+            *(table.find(each.column) for each in data.preparation.where),
+        )
     )
     if (
         data.encoding.lexicons
+        or data.sphere
         or data.preparation.where
         or any(isinstance(each, dict) for each in settings.values())
     ):

@@ -19,6 +19,7 @@ from cluster_gui.core.sheet import Field, Sheet, listing, number_field, text_fie
 from cluster_gui.core.table import Column, Role
 from cluster_gui.core.text import Text, format_number, show, tr
 from cluster_gui.data.lexicons import NO_CLASS, encode_classes
+from cluster_gui.data.sequences import is_sequence
 from cluster_gui.files.writing.report import Block, Listing, Paragraph, Picture
 from cluster_gui.methods.result import Result
 from cluster_gui.summary import sheets
@@ -92,7 +93,8 @@ def describe_clusters(named: NamedResult, draw: Draw) -> Iterator[Block]:
     if clusters:
         yield from _describe_profiles(named, clusters)
     yield _members(named, clusters)
-    for chart in _RESULT_CHARTS:
+    own = ["matrix", "curves"] if is_sequence(result.data.table) else ["matrix"]
+    for chart in *_RESULT_CHARTS, *own:
         yield from draw(chart)
     if not result.algorithm.name_for(
         Purpose.CLUSTER_COUNT

@@ -14,6 +14,8 @@ from cluster_gui.data.conditions import OPERATORS, Condition
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.lexicons import encode_classes
 from cluster_gui.data.preparation import choose_rows
+from cluster_gui.data.sphere import Sphere
+from cluster_gui.kernels.distances import EARTH_RADIUS
 
 _SCALED = {
     "zscore": ("part.mean()", "part.std(ddof=0)"),
@@ -158,6 +160,14 @@ def _stage_lines(stage: stages.Stage, data: Dataset) -> list[str]:
             return plain + applied(stage.features[~positive], ["np.log1p(part)"])
         case stages.Transform() | stages.PerRow() if type(stage) in _FORMULAS:
             return applied(stage.features, _FORMULAS[type(stage)])
+        case Sphere():
+            names = [data.features[stage.latitude], data.features[1 - stage.latitude]]
+            return [
+                f"north, east = np.radians(X[{literal(names)}].to_numpy()).T",
+                "X = np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)",
+                listed("frame", stage.frame.tolist()),
+                f"X = pd.DataFrame((np.transpose(X) - frame[2]) @ np.transpose(frame) * {EARTH_RADIUS})",
+            ]
         case stages.Scaling():
             shift, spread = _SCALED[encoding.scale]
             scaled = np.flatnonzero([name not in _categories(data) for name in data.features])

@@ -17,6 +17,7 @@ from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_table
 from cluster_gui.workspace.document import Document
+from cluster_gui.workspace.made_tables import city_distances, daily_loads, fishing_boats
 from cluster_gui.workspace.survey import commuting_survey
 
 _SAMPLES = RESOURCES / "samples"
@@ -50,7 +51,12 @@ def example_groups() -> dict[Text, list[Example]]:
             _real(Text("Iris"), "iris.csv", iris, "none", "kmeans"),
             _real(Text("Wine"), "wine.csv", wine, "zscore", "agglomerative"),
         ],
-        Text("Other kinds of data"): [Example(Text("A survey: numbers and categories"), _survey)],
+        Text("Other kinds of data"): [
+            _made(Text("Distance matrix: ten cities"), city_distances, "agglomerative", k=4),
+            _made(Text("Places: boats across 180°"), fishing_boats, "dbscan", eps=20),
+            _made(Text("Curves: a day of electricity use"), daily_loads, "kmeans", k=3),
+            Example(Text("A survey: numbers and categories"), _survey),
+        ],
         Text("Where methods win and fail"): [
             _shape(Text("Blobs: k-means wins"), "blobs", 600, "kmeans", k=4),
             _shape(Text("Moons: k-means fails"), "moons", 600, "kmeans", k=2),
@@ -96,6 +102,10 @@ def _real(name: Text, file: str, credit: Text, scale: str, algorithm: str) -> Ex
         return Document(table, Preparation(scale), find_algorithm(algorithm)().with_values(k=3))
 
     return Example(name, load)
+
+
+def _made(name: Text, make: Callable[[], Table], algorithm: str, **values: Any) -> Example:
+    return Example(name, lambda: Document(make(), algorithm=find_algorithm(algorithm)(**values)))
 
 
 def _survey() -> Document:

@@ -67,7 +67,7 @@ def test_the_tables_use_the_names_of_rows_and_clusters():
     assert means.header() == ["Feature", "Cluster 1", "North", "Overall mean"]
     assert rows(report, "Cluster means") == [["x", "0.5", "10", "6.2"], ["y", "0.25", "9", "5.5"]]
     assert rows(report, "against clusters") == [["a", "2", "1", "3"], ["b", "0", "2", "2"]]
-    assert [row[:2] for row in rows(report, "after scaling")[1:3]] == [["x2", "Bay"], ["x4", "Dale"]]
+    assert [row[0] for row in rows(report, "after scaling")[1:3]] == ["Bay", "Dale"]
     assert "1 row is left out" in prose(report)
     assert "z-scores" in prose(report)
 

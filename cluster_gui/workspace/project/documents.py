@@ -20,6 +20,7 @@ from cluster_gui.data.settings import (
     PER_ROW,
     ROW_ORDER,
     SCALE,
+    SIGNED,
     TRANSFORM,
     Preparation,
     RowSet,
@@ -39,6 +40,7 @@ _PLAIN_SETTINGS: dict[str, Parameter] = {
     "row_order": ROW_ORDER,
     "per_row": PER_ROW,
     "components": COMPONENTS,
+    "signed": SIGNED,
 }
 _READ_OPTIONS = {
     "encoding": Node.text,

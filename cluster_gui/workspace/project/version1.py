@@ -5,6 +5,8 @@ from contextlib import suppress
 import numpy as np
 
 from cluster_gui.core.arrays import Ints
+from cluster_gui.core.coordinates import is_named_latitude
+from cluster_gui.core.table import Layout
 from cluster_gui.methods.model import Extent, Size
 from cluster_gui.workspace.project.archive import Reader
 from cluster_gui.workspace.project.arrays import Arrays
@@ -19,6 +21,9 @@ def upgrade(reader: Reader) -> None:
     contents = reader.contents
     tables = contents["tables"].each()
     ids = _give_ids(tables, reader)
+    for table in tables:  # Its latitudes are plain numbers, and its radii are in their units.
+        if any(is_named_latitude(column["name"].text()) for column in table["columns"].each()):
+            table.set("layout", Layout.POINTS.value)
     for run in [contents["current"], *contents["pinned"].each()]:
         _tie_names(run, ids[run["table"].integer(0, len(tables) - 1)], reader)
         if run["result"].value is not None:
