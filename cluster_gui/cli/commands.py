@@ -18,12 +18,12 @@ from cluster_gui.cli.evidence import print_evidence
 from cluster_gui.cli.outputs import prepare_outputs, values_for
 from cluster_gui.cli.terminal import print_json, print_lines, print_sheet, progress_bar
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.parameters import Choice
+from cluster_gui.core.parameters import Choice, Purpose
 from cluster_gui.core.sheet import Field, listing
 from cluster_gui.core.table import ReadOptions, Table
 from cluster_gui.core.text import show, tr
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.data.keywords import configure
+from cluster_gui.data.keywords import configure, for_metric
 from cluster_gui.data.projection import AxisKey, axis_choices, axis_word
 from cluster_gui.files.reading import describe, read_table
 from cluster_gui.methods.algorithm import Algorithm
@@ -158,7 +158,8 @@ def _read(options: Namespace) -> Table:
 
 
 def _document(options: Namespace, read: Table, algorithm: Algorithm) -> Document:
-    return Document(*configure(read, data_keywords(options, read)), algorithm)
+    keywords = for_metric(data_keywords(options, read), algorithm.value_for(Purpose.DISTANCE))
+    return Document(*configure(read, keywords), algorithm)
 
 
 def _advice(data: Dataset, read: Table) -> list[dict[str, Any]]:

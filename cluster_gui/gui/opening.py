@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.table import Measure, ReadOptions, Role, Table
+from cluster_gui.core.table import Layout, Measure, ReadOptions, Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.files.reading import SUFFIXES, AmbiguousTable, read_table, read_text
 from cluster_gui.gui.dialogs.generate import GenerateDialog
@@ -18,6 +18,7 @@ from cluster_gui.gui.projects import Projects
 from cluster_gui.gui.settings import last_folder, remember_file
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.edits import add_shape, blank_table
+from cluster_gui.workspace.layouts import in_other_layout, other_layout, turned
 from cluster_gui.workspace.project import PROJECT_SUFFIX, is_project
 from cluster_gui.workspace.workspace import Tool, Workspace
 
@@ -56,6 +57,20 @@ class Opener:
     def open_sheet(self, sheet: str) -> None:
         if (source := self._workspace.table.source) and source.path:
             self._read(source.path, ReadOptions(sheet=sheet))
+
+    def change_layout(self) -> None:
+        """Places keep their settings, but a matrix starts afresh."""
+        current = self._workspace.document
+        table = current.table
+        if (other := other_layout(table)) is Layout.PLACES or table.layout is Layout.PLACES:
+            self._workspace.change(current.with_table(table.with_layout(other or Layout.POINTS)))
+            self._workspace.set_view(x=None, y=None, z=None)
+        else:
+            self.load(lambda: current.opening(in_other_layout(table)))
+
+    def transpose(self) -> None:
+        current = self._workspace.document
+        self.load(lambda: current.opening(turned(current.table)))
 
     def paste(self) -> None:
         self.open_mime(QGuiApplication.clipboard().mimeData())

@@ -17,6 +17,7 @@ from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.embedding import EMBEDDINGS
 from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.drawing import raster, tree_layout
+from cluster_gui.kernels.drawing.strands import paint_strands
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.driver import run
 from cluster_gui.workspace.document import DEFAULT_ALGORITHM
@@ -46,6 +47,7 @@ def rehearse() -> None:
     small, first = _blobs(40, 2), find_algorithm(DEFAULT_ALGORITHM)()
     result = run(first, small)
     _draw_points()
+    paint_strands(np.arange(2.0), np.eye(2), np.ones((2, 4)), 1.0, raster.Viewport(0.0, 1.0, 4.0, 4.0, 4, 4))
     score_result(result)
     profile(result)
     remoteness(result)

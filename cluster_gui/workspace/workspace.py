@@ -39,6 +39,9 @@ class Tool(Enum):
     CENTERS = auto()  # Places the points of a parameter.
 
 
+DRAWING_TOOLS = (Tool.POINT, Tool.SPRAY, Tool.ERASE)
+
+
 class Workspace(LiveDocument):
     """A live document, with how it is looked at, replayed and saved. It belongs to the thread of `post`."""
 
@@ -202,6 +205,8 @@ class Workspace(LiveDocument):
             self._selector.cancel()
             self.selection = self.table.rows_of(self._selected_ids)
         if self.tool is Tool.CENTERS and type(self.document.algorithm) is not type(before.algorithm):
+            self.set_tool(Tool.MOVE)
+        if self.tool in DRAWING_TOOLS and self.table.layout.is_matrix:
             self.set_tool(Tool.MOVE)
         super()._follow(before)
 

@@ -1,20 +1,19 @@
 """The algorithm list, and a form built from the chosen algorithm's declaration."""
 
+from collections.abc import Mapping
 from functools import partial
-from itertools import groupby
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
-from cluster_gui.algorithms import all_algorithms
-from cluster_gui.charts.looks import font
+from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.text import tr
+from cluster_gui.data.distances import DISTANCES, misfit
 from cluster_gui.gui.bridge import follow
-from cluster_gui.gui.panels.fields import AnyField, Binding, PointsField, make_field
+from cluster_gui.gui.panels.fields import AnyField, Binding, ChoiceField, PointsField, make_field
 from cluster_gui.gui.theme import icon, theme
-from cluster_gui.gui.widgets.controls import Picker, hint_label, label, plain_tip, show_text, text_button
+from cluster_gui.gui.widgets.algorithm_picker import AlgorithmPicker
+from cluster_gui.gui.widgets.controls import hint_label, label, plain_tip, show_text, text_button
 from cluster_gui.gui.widgets.layouts import STRETCH, column, form, holding, row
 from cluster_gui.gui.widgets.lazy import LazyWidget
 from cluster_gui.methods.algorithm import Algorithm
@@ -29,9 +28,7 @@ class AlgorithmPanel(LazyWidget):
         super().__init__(workspace)
         self.fields: dict[str, AnyField] = {}
         self._kind: type[Algorithm] | None = None
-        self.picker = Picker(tr("Algorithm"), workspace.choose_algorithm)
-        with QSignalBlocker(self.picker):
-            self.picker.setModel(_algorithms_by_family(self))
+        self.picker = AlgorithmPicker(workspace.choose_algorithm)
         self.summary = hint_label()
         self._form = form(gaps=(8, 5))
         self.more = text_button("fold", tr("More settings"))
@@ -57,13 +54,16 @@ class AlgorithmPanel(LazyWidget):
 
     def refresh(self) -> None:
         algorithm = self.workspace.document.algorithm
+        self.picker.show_for(self.workspace.document)
         if type(algorithm) is not self._kind:
             self._build_form(algorithm)
         self.more.setIcon(icon("chevron-down" if self.more.isChecked() else "chevron-right"))
+        is_matrix = self.workspace.table.layout.is_matrix
         defaults, folded = type(algorithm)().values(), False
         for name, parameter in algorithm.parameters().items():
             foldable = parameter.advanced and algorithm.applies(name)
             hidden = foldable and not self.more.isChecked() and getattr(algorithm, name) == defaults[name]
+            hidden |= parameter.purpose is Purpose.DISTANCE and is_matrix and not getattr(algorithm, name)
             self._form.setRowVisible(self.fields[name], algorithm.applies(name) and not hidden)
             folded |= foldable
         self.more.setVisible(folded)
@@ -74,17 +74,18 @@ class AlgorithmPanel(LazyWidget):
         if type(self.workspace.document.algorithm) is not self._kind:  # It is hidden, and behind.
             return
         clustering = self.workspace.clustering
-        estimates = clustering.result.model.estimates if clustering else {}
+        estimates: Mapping[str, object] = clustering.result.model.estimates if clustering else {}
         algorithm = self.workspace.document.algorithm
-        usual_distance = clustering.result.data.usual_distance if clustering else "euclidean"
-        estimates = {**estimates, **algorithm.usual_choices(usual_distance)}
+        usual = self.workspace.document.usual_distance
+        estimates = {**estimates, **algorithm.usual_choices(usual)}
         for name, value in algorithm.values().items():
-            self.fields[name].show_value(value, estimates.get(name))
+            field = self.fields[name]
+            if isinstance(field, ChoiceField) and name == algorithm.name_for(Purpose.DISTANCE):
+                field.withheld = _unsuited_distances(usual)
+            field.show_value(value, estimates.get(name))
 
     def _build_form(self, algorithm: Algorithm) -> None:
         self._kind = kind = type(algorithm)
-        with QSignalBlocker(self.picker):
-            self.picker.setCurrentIndex(self.picker.findData(algorithm.id()))
         self.summary.setText(str(algorithm.about.summary))
         self.summary.setToolTip(plain_tip(algorithm.about.source))
         while self._form.rowCount():
@@ -108,17 +109,6 @@ class AlgorithmPanel(LazyWidget):
             self.workspace.set_values({name: getattr(kind(), name) if value is None else value})
 
 
-def _algorithms_by_family(parent: QWidget) -> QStandardItemModel:
-    model = QStandardItemModel(parent)
-    for family, kinds in groupby(all_algorithms(), lambda kind: kind.about.family):
-        heading = QStandardItem(str(family.value))
-        heading.setFlags(Qt.ItemFlag.NoItemFlags)
-        heading.setFont(font(12, bold=True))
-        heading.setForeground(QColor(theme().accent))
-        model.appendRow(heading)
-        for kind in kinds:
-            item = QStandardItem(str(kind.about.name))
-            item.setData(kind.id(), Qt.ItemDataRole.UserRole)
-            item.setToolTip(plain_tip(kind.about.summary))
-            model.appendRow(item)
-    return model
+def _unsuited_distances(usual: str) -> set[str]:
+    """A matrix is chosen as the table's layout, not here."""
+    return {name for name, kind in DISTANCES.items() if kind.is_given or misfit(kind(), usual)}
