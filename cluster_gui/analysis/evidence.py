@@ -1,8 +1,9 @@
 """How convincing a clustering is, by one measure that is fair to round clusters and to winding ones.
 
 A cluster is *distinct* if the density falls between it and its neighbors. That shows in one of two ways: as
-a dip along the line between two centers, or as a gap that every path out of the cluster must cross. Of
-clusterings whose clusters are all distinct, the finest tells most.
+a dip along the line between two centers, or as a gap that every path out of the cluster must cross. A neck
+in the graph of neighbors counts as much, and still shows in many columns, where density does not. Of
+clusterings whose clusters are all clearly set off, the finest tells most.
 """
 
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.indices import silhouette_widths
 from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats, sample_rows
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.normed import Normed
 from cluster_gui.kernels.all_pairs import group
 from cluster_gui.kernels.distances import EUCLIDEAN, distance_table
 from cluster_gui.kernels.drawing.tree_layout import lay_out
@@ -21,14 +23,14 @@ from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.kernels.search.kdtree import build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
 from cluster_gui.methods.driver import run
+from cluster_gui.methods.necks import Necks, merit_of
 
 # Each kind of evidence counts for nothing up to its first figure, and in full from its second.
 _PATH_SILHOUETTE = (0.15, 0.45)
 _DIP_DEVIATIONS = (0.5, 2.5)
 _DIP_DEPTH = (0.0, 0.8)
-_REWARD_FOR_DETAIL = 0.5  # For each nat of entropy in the clusters' sizes.
-_LOPSIDED = 0.4  # Below this entropy, a clustering does little but set a few outliers aside.
-_SILHOUETTE_WEIGHT = 0.3  # The silhouettes decide where no cluster is distinct.
+_NECK_WEIGHT = 0.55
+_SILHOUETTE_WEIGHT = 0.02  # The silhouettes decide where nothing else does.
 
 _WITNESSES = 800  # Points on which the two silhouettes are taken.
 _CORE_NEIGHBORS = 5
@@ -42,6 +44,7 @@ _WINDOW = 1 / 3
 class Evidence:
     by_gap: Floats  # For each cluster, from 0 to 1.
     by_dip: Floats
+    by_neck: Floats
     merit: float
 
     @property
@@ -57,6 +60,7 @@ class Judge:
         self._witnesses = witnesses = sample_rows(len(points), _WITNESSES)
         self._straight = distance_table(points[witnesses], points[witnesses], EUCLIDEAN)
         self._by_path = _path_distances(points, witnesses)
+        self._necks = Necks(Normed(points))
 
     def weigh(self, labels: Ints) -> Evidence:
         """`labels` has at least two clusters. Noise earns nothing."""
@@ -65,17 +69,18 @@ class Judge:
             _mean_silhouettes(table, labels[self._witnesses], len(sizes))
             for table in (self._straight, self._by_path)
         )
-        by_gap, by_dip = np.interp(by_path, _PATH_SILHOUETTE, (0, 1)), self._dips(labels, len(sizes))
-        shares, clustered_shares = sizes / len(labels), sizes / sizes.sum()
-        entropy = -clustered_shares @ np.log(clustered_shares)
-        detail = 1 + _REWARD_FOR_DETAIL * entropy
-        merit = shares @ (np.maximum(by_gap, by_dip) * detail + _SILHOUETTE_WEIGHT * (straight + by_path))
-        return Evidence(by_gap, by_dip, float(merit * min(1, entropy / _LOPSIDED)))
+        filled = self._without_noise(labels)
+        by_gap = np.interp(by_path, _PATH_SILHOUETTE, (0, 1))
+        by_dip = self._dips(labels, filled, len(sizes))
+        by_neck = self._necks.narrowness(filled)
+        clarity = (1 - _NECK_WEIGHT) * np.maximum(by_gap, by_dip) + _NECK_WEIGHT * by_neck
+        clarity += _SILHOUETTE_WEIGHT * (straight + by_path)
+        return Evidence(by_gap, by_dip, by_neck, merit_of(clarity, sizes / len(labels)))
 
-    def _dips(self, labels: Ints, count: int) -> Floats:
+    def _dips(self, labels: Ints, filled: Ints, count: int) -> Floats:
         """For each cluster, the weakest dip between it and a neighboring one."""
         means, _ = cluster_means(self._points, labels, count)
-        grouped = group(self._points, self._without_noise(labels))
+        grouped = group(self._points, filled)
         nearest = np.argsort(
             distance_table(means, means, EUCLIDEAN) + np.diag(np.full(count, np.inf)), axis=1
         )

@@ -1,4 +1,4 @@
-"""Suggest: try center, tree and density methods over their parameters, and rank what they find."""
+"""Suggest: try center, tree, density and graph methods over their parameters, and rank what they find."""
 
 import math
 from collections.abc import Iterator
@@ -23,14 +23,17 @@ from cluster_gui.methods.driver import run
 from cluster_gui.methods.estimate_k import estimate_k
 from cluster_gui.methods.estimate_scale import k_distances
 from cluster_gui.methods.result import Result
+from cluster_gui.methods.shared_neighbors import RESOLUTIONS, resolution_for_more_rows
 
 MOST_SUGGESTIONS = 6
 _MOST_OF_A_METHOD = 3
 _MOST_CLUSTERS = 100
 _SAME = 0.9  # Two results with as many clusters and this adjusted Rand index are one suggestion.
 _SAMPLE_CELLS = 20_000
+_NEVER_SAMPLED = 2500  # Rows. A sample of fewer would save less than running again on all costs.
 _MOST_SECONDS = 30  # For rerunning a suggestion on all rows.
 _MOST_CORE_NEIGHBORS = 50
+_MOST_EIGENVECTORS = 12
 _MOST_FULL_COVARIANCE_COLUMNS = 20
 
 
@@ -62,7 +65,7 @@ class _Candidate:
 
 def suggestions(data: Dataset) -> list[Suggestion]:
     """Distinct clusterings, the most convincing first. Known classes play no part."""
-    sample = data.sample(_SAMPLE_CELLS)
+    sample = data if len(data) <= _NEVER_SAMPLED else data.sample(_SAMPLE_CELLS)
     if len(sample) < 3 or not np.ptp(sample.points, axis=0).any():
         raise UserError(tr("There is nothing to suggest: it takes at least three rows, not all equal."))
     search = _Search(sample.under(find_distance(data.usual_distance)))
@@ -73,7 +76,7 @@ def suggestions(data: Dataset) -> list[Suggestion]:
         of_its_method = sum(type(each.algorithm) is type(result.algorithm) for each in found)
         if of_its_method < _MOST_OF_A_METHOD and not any(_alike(result, each.result) for each in found):
             methods = {type(other.result.algorithm) for other in ranked if _alike(result, other.result)}
-            algorithm = _for_more_rows(result.algorithm, len(data) / len(sample))
+            algorithm = _for_more_rows(result.algorithm, len(data) / len(sample), data.points.shape[1])
             sampled_rows = None if sample is data else len(sample)
             found.append(Suggestion(algorithm, result, _reason(candidate, len(methods)), sampled_rows))
         if len(found) == MOST_SUGGESTIONS:
@@ -115,25 +118,32 @@ class _Search:
         if data.encoding.coding.counts:
             tried = []  # A Gaussian collapses onto one value of a category.
         mixtures = self._try(
-            "gaussian_mixture", [{"k": k, "covariance": covariance} for k in tried], 0.55, 0.7
+            "gaussian_mixture", [{"k": k, "covariance": covariance} for k in tried], 0.55, 0.65
         )
-        return [*kmeans, *ward, *mixtures, *self._by_density(), *peaks]
+        dense = list(self._by_density())
+        communities = self._try("leiden", [{"resolution": each} for each in RESOLUTIONS], 0.81, 0.9)
+        tried = sorted({2, *(k for k in _best_counts(kmeans + ward + peaks, 1) if k <= _MOST_EIGENVECTORS)})
+        spectral = self._try("spectral", [{}, *({"k": k} for k in tried)], 0.9, 1.0)
+        return [*kmeans, *ward, *mixtures, *dense, *peaks, *spectral, *communities]
 
     def _by_density(self) -> Iterator[_Candidate]:
         rows = len(self._data)
-        for neighbors, shares, start in [(min(5, max(2, rows // 4)), (0.01, 0.05), 0.7), (15, (0.02,), 0.85)]:
+        for neighbors, shares, start in [
+            (min(5, max(2, rows // 4)), (0.01, 0.05), 0.65),
+            (15, (0.02,), 0.73),
+        ]:
             if neighbors == 15 and rows < 100:
                 return
             sizes = sorted({max(neighbors, round(share * rows)) for share in shares})
             settings = [{"min_samples": neighbors, "min_cluster_size": size} for size in sizes]
-            yield from self._try("hdbscan", settings, start, start + 0.08)
+            yield from self._try("hdbscan", settings, start, start + 0.04)
             radii = np.quantile(k_distances(self._data.geometry, neighbors), [0.7, 0.8, 0.87, 0.93, 0.98])
             short = sorted({float(f"{radius:.3g}") for radius in radii if radius > 0})
             yield from self._try(
                 "dbscan",
                 [{"eps": eps, "min_samples": neighbors} for eps in short],
+                start + 0.04,
                 start + 0.08,
-                start + 0.15,
             )
 
     def _try(
@@ -168,7 +178,7 @@ def _alike(one: Result, other: Result) -> bool:
     )
 
 
-def _for_more_rows(algorithm: Algorithm, ratio: float) -> Algorithm:
+def _for_more_rows(algorithm: Algorithm, ratio: float, columns: int) -> Algorithm:
     """Counts of points grow with the rows, so that they stand for the same densities."""
     values = algorithm.values()
     counts = {
@@ -176,6 +186,10 @@ def _for_more_rows(algorithm: Algorithm, ratio: float) -> Algorithm:
     }
     if "min_cluster_size" in counts:
         counts["min_samples"] = min(counts["min_samples"], _MOST_CORE_NEIGHBORS)
+    if "resolution" in values:
+        return algorithm.with_values(
+            resolution=resolution_for_more_rows(values["resolution"], ratio, columns)
+        )
     return algorithm.with_values(**counts)
 
 

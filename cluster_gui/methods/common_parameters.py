@@ -9,6 +9,9 @@ SEED = Integer(
     Text("Seed"), Text("The same seed gives the same result."), purpose=Purpose.SEED, minimum=0, advanced=True
 )
 MAX_ITER = Integer(Text("Most rounds"), Text("Stop after this many rounds."), advanced=True)
+N_NEIGHBORS = Integer(
+    Text("Nearest neighbors"), Text("Each point is linked to this many of its nearest points."), maximum=1000
+)
 METRIC = Choice(
     Text("Distance"),
     Text("How the distance between two points is measured."),

@@ -7,15 +7,22 @@ import numpy as np
 from cluster_gui.core.arrays import Floats, Ints, as_floats, sample_rows
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import PointList
+from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import tr
+from cluster_gui.data.normed import Normed
 from cluster_gui.kernels.centers.lloyd import Lloyd
 from cluster_gui.kernels.centers.seeding import starting_rows
 from cluster_gui.kernels.distances import EUCLIDEAN, TOLERANCE, distance_table
 from cluster_gui.kernels.distinct import distinct_rows
+from cluster_gui.methods.necks import condensed, has_many_columns
+from cluster_gui.methods.shared_neighbors import SharedNeighbors, modularity
 
 _SAMPLE = 3000
 _MOST_CLUSTERS = 80
-_MOST_COLUMNS = 50  # More are projected onto this many random directions, which keeps distances roughly.
+_FEWEST_LINKED = 50  # Fewer points make too coarse a graph.
+_FEWEST_NEIGHBORS, _MOST_NEIGHBORS = 15, 60
+_POINTS_PER_NEIGHBOR = 30  # Neighborhoods grow with the rows, or cuts would get ever cheaper.
+_RESOLUTION = 0.28  # Of the modularity. At more, one blob would be worth cutting in several.
 _ROUNDS = 10
 _SHARP = 1.8  # At a sharp elbow, the error falls this many times faster before than after,
 _SHARP_PER_CLUSTER = 0.05  # and more at high k, where chance alone makes such elbows.
@@ -47,15 +54,14 @@ def estimate_k(points: Floats, seed: int = 0) -> int:
     Without any clusters the error falls like 1 / k in a plane and 1 / k² on a line. The index allows for the
     first only, so a vague choice is corrected by the trend that the data show at high k. If it is still more
     than a handful, k-means is probably tiling some shape, and clusters that no valley parts count as one.
+    In many columns, the points' neighbors decide instead of a vague index.
     """
     sample = as_floats(points[sample_rows(len(points), _SAMPLE, seed)])
     values = distinct_rows(sample)
     distinct = len(values.firsts)
     if values.are_clusters:
         return distinct
-    sample -= sample[0]
-    if sample.shape[1] > _MOST_COLUMNS:
-        sample = sample @ np.random.default_rng(seed).normal(size=(sample.shape[1], _MOST_COLUMNS))
+    sample = condensed(sample, seed)
     most = min(_MOST_CLUSTERS, 2 * math.isqrt(distinct) + 2, max(2, distinct // 2))
     errors, solutions = _solutions_up_to(sample, most, seed)
     if not errors.all():  # Some points are too close together for their distance to be represented.
@@ -68,6 +74,8 @@ def estimate_k(points: Floats, seed: int = 0) -> int:
     sharp = _SHARP + _SHARP_PER_CLUSTER * best
     if best + 1 < len(slopes) and slopes[best] > sharp * slopes[best + 1 : best + 3].max():
         return best + 2
+    if distinct >= _FEWEST_LINKED and has_many_columns(sample):
+        return _count_by_neighbors(sample, solutions)
     trend = math.log(variances[half - 1] / variances[-1]) / math.log(most / half)
     index /= counts[1:] ** (min(max(trend, 1.0), 2.0) - 1.0 + _PREFERENCE_FOR_FEW)
     vague = int(index[: _MOST_VAGUE_CLUSTERS - 1].argmax()) + 2
@@ -76,6 +84,20 @@ def estimate_k(points: Floats, seed: int = 0) -> int:
         return vague
     parted = _count_parted(sample, solutions[vague])
     return parted if parted > 1 else int(index[: handful - 1].argmax()) + 2
+
+
+def _count_by_neighbors(points: Floats, solutions: dict[int, Floats]) -> int:
+    """The k whose clusters have the greatest modularity in the graph of shared neighbors."""
+    wanted = min(max(len(points) // _POINTS_PER_NEIGHBOR, _FEWEST_NEIGHBORS), _MOST_NEIGHBORS)
+    shared = SharedNeighbors.of(Normed(points), wanted)
+    nodes = points[shared.rows]
+
+    def quality(k: int) -> float:
+        checkpoint()
+        labels = distance_table(nodes, solutions[k], EUCLIDEAN).argmin(axis=1)
+        return modularity(shared.graph, labels, _RESOLUTION)
+
+    return max(range(2, min(len(solutions), _MOST_VAGUE_CLUSTERS) + 1), key=quality)
 
 
 def _count_parted(points: Floats, centers: Floats) -> int:

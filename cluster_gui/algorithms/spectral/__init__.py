@@ -10,7 +10,6 @@ from cluster_gui.algorithms.spectral.kernels import lowest_eigenvectors
 from cluster_gui.algorithms.spectral.story import cut_scene, embedding_scene, graph_scene, laplacian_scene
 from cluster_gui.core.arrays import Floats, as_floats
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.parameters import Integer
 from cluster_gui.core.progress import portion
 from cluster_gui.core.python_source import keywords
 from cluster_gui.core.text import Text, tr
@@ -19,9 +18,10 @@ from cluster_gui.data.geometry import Geometry, Need
 from cluster_gui.kernels.centers.starts import kmeans_labels
 from cluster_gui.kernels.labels import number_by_first_row
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
-from cluster_gui.methods.common_parameters import METRIC, POWER, SEED, WINDOW, K
+from cluster_gui.methods.common_parameters import METRIC, N_NEIGHBORS, POWER, SEED, WINDOW, K
 from cluster_gui.methods.equivalent import RANDOM_STARTS, Equivalent, fitted
 from cluster_gui.methods.estimate_scale import trial_rows, trial_size
+from cluster_gui.methods.graph_scenes import neighbors_alongside
 from cluster_gui.methods.model import Model
 from cluster_gui.methods.notes import too_few_distinct
 from cluster_gui.methods.steps import Step, Steps
@@ -30,10 +30,6 @@ MOST_K = 250  # More would need a dense solve that is too long to wait for and c
 _FEW_NODES = 1250
 MOST_ESTIMATED_K = 40
 OVERTONE_RATIO = 4.5  # Within one ring or chain, no eigenvalue is much over 4 times the one before.
-
-N_NEIGHBORS = Integer(
-    Text("Nearest neighbors"), Text("Each point is linked to this many of its nearest points."), maximum=1000
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,16 +122,13 @@ class Spectral(Algorithm[Model]):
         return fitted("cluster", "SpectralClustering", keywords(values), weights, RANDOM_STARTS)
 
     def explain(self, data: Dataset, model: Model, point: int) -> Text:
-        [distances] = data.geometry.between([point])
-        others = np.delete(np.arange(len(data)), point)
-        count, label = min(self.n_neighbors, len(others)), model.labels[point]
-        nearest = others[np.argpartition(distances[others], count - 1)[:count]] if count else others
+        same, count = neighbors_alongside(data, model.labels, point, self.n_neighbors)
         return Text(
             "The cut of the neighbor graph leaves {name} in cluster {cluster}, with {same} of its {count} "
             "nearest points.",
             name=data.name(point),
-            cluster=label + 1,
-            same=np.count_nonzero(model.labels[nearest] == label),
+            cluster=model.labels[point] + 1,
+            same=same,
             count=count,
         )
 

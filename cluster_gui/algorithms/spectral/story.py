@@ -6,29 +6,21 @@ import numpy as np
 
 from cluster_gui.algorithms.spectral.graph import NeighborGraph
 from cluster_gui.algorithms.spectral.kernels import normalized
-from cluster_gui.core.arrays import NOISE, Floats, Ints
-from cluster_gui.core.marks import MOST_MARKS, Links, Mark
+from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.marks import Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.methods.captions import join, listing
 from cluster_gui.methods.center_scenes import list_members
+from cluster_gui.methods.graph_scenes import edge_marks
 from cluster_gui.methods.steps import Scene, StepTable, unread
 
 CONNECT, LAPLACIAN, EMBED, GROUP = range(4)
 
 
 def _edges(data: Dataset, graph: NeighborGraph, labels: Ints | None = None) -> list[Mark]:
-    """With `labels`, the edges that the cut severs are dashed."""
-    if graph.weights.nnz > 2 * MOST_MARKS:
-        return []
-    these, those = (graph.rows[nodes] for nodes in graph.weights.nonzero())
-    these, those = these[these < those], those[these < those]
-    labels = np.full(len(data), NOISE) if labels is None else labels
-    cut = labels[these] != labels[those]
-    return [
-        Links(data.points[these[~cut]], data.points[those[~cut]], labels[these[~cut]], dashed=False),
-        Links(data.points[these[cut]], data.points[those[cut]], np.full(np.count_nonzero(cut), NOISE)),
-    ]
+    these, those = graph.weights.nonzero()
+    return edge_marks(data, graph.rows[these], graph.rows[those], labels)
 
 
 def _table(
