@@ -13,6 +13,7 @@ from cluster_gui.analysis.naming import Name
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Points, Purpose
 from cluster_gui.core.table import Column, Measure, Role, Table
+from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset, Distance
 from cluster_gui.data.embedding.atlas import Atlas, Embedded, Recipe
 from cluster_gui.data.preparation import prepare, usual_distance
@@ -35,6 +36,15 @@ DEFAULT_ALGORITHM = "kmeans"
 UNASKED_SECONDS = 20  # A run that is expected to take longer waits for the Run button.
 
 
+# The columns in a chart of the profiles: their order, and which of them.
+ORDERS = {"file": Text("As in the file"), "importance": Text("By importance")}
+PROFILED = {
+    "telling": Text("The most telling"),
+    "features": Text("All that were clustered on"),
+    "all": Text("All columns"),
+}
+
+
 class Turn(NamedTuple):
     """From where a 3-D view is seen, in degrees."""
 
@@ -47,7 +57,7 @@ class Turn(NamedTuple):
 
 @dataclass(frozen=True)
 class View:
-    """How the scatter shows a document. None, or a column that is gone, means the usual choice."""
+    """How the charts show a document. None, or a column that is gone, means the usual choice."""
 
     x: AxisKey | None = None
     y: AxisKey | None = None
@@ -56,6 +66,8 @@ class View:
     z: AxisKey | None = None  # With one, the view is 3-D.
     turn: Turn = Turn()
     directions: bool = False  # Of the features, among principal components.
+    order: str = "file"  # One of ORDERS.
+    profiled: str = "telling"  # One of PROFILED.
 
     def axes(self, table: Table) -> tuple[AxisKey, ...]:
         """The two or three on show."""

@@ -7,6 +7,8 @@ import numpy as np
 
 from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.analysis.aids import parameter_curves
+from cluster_gui.analysis.profiles import profile
+from cluster_gui.analysis.remoteness import remoteness
 from cluster_gui.analysis.schedule import schedule
 from cluster_gui.analysis.scores import Scorer, score_result
 from cluster_gui.analysis.suggestions import suggestions
@@ -36,6 +38,7 @@ _LARGE_RUNS: list[tuple[str, int, int, dict[str, object]]] = [
     ("dbscan", 3000, 2, {}),
     ("density_peaks", 30_000, 2, {"halo": True}),
     ("spectral", 3000, 2, {"k": 8}),
+    ("agglomerative", 1500, 32, {}),
 ]
 
 
@@ -44,6 +47,8 @@ def rehearse() -> None:
     result = run(first, small)
     _draw_points()
     score_result(result)
+    profile(result)
+    remoteness(result)
     parameter_curves(result)
     for kind in all_algorithms():
         result = run(kind(), small)

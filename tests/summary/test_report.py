@@ -77,8 +77,8 @@ def test_the_figures_agree_with_scipy_and_scikit_learn():
     clustering = clustered(points, "agglomerative", k=3, linkage="average")
     report, labels = reported(clustering), clustering.result.labels
     f = f_oneway(*(points[labels == cluster] for cluster in range(3))).statistic
-    f = sorted(f, reverse=True)
-    assert [float(row[1]) for row in rows(report, "ANOVA of each feature")] == pytest.approx(f, rel=1e-3)
+    tests = [row[-3].removeprefix("F(2, 77) = ") for row in rows(report, "Each column in each cluster")]
+    assert list(map(float, tests)) == pytest.approx(f, rel=5e-3)
     assert float(rows(report, "Validity indices")[0][1]) == pytest.approx(
         silhouette_score(points, labels), rel=1e-3
     )

@@ -27,7 +27,7 @@ from cluster_gui.data.settings import (
 )
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.model import Extent, Size
-from cluster_gui.workspace.document import Turn, View
+from cluster_gui.workspace.document import ORDERS, PROFILED, Turn, View
 from cluster_gui.workspace.project.archive import Reader, Writer
 from cluster_gui.workspace.project.arrays import Arrays
 from cluster_gui.workspace.project.messages import dump_message, load_message
@@ -182,6 +182,8 @@ def load_view(node: Node) -> View:
         node["z"].optional(axis),
         node["turn"].optional(turn) or Turn(),
         bool(node["directions"].optional(Node.flag)),
+        node["order"].optional(lambda word: word.one_of(list(ORDERS))) or View.order,
+        node["profiled"].optional(lambda word: word.one_of(list(PROFILED))) or View.profiled,
     )
 
 
