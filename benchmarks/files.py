@@ -11,6 +11,7 @@ from benchmarks.data import blobs, size_name
 from benchmarks.measuring import Failed, Watch, best_of, duration, isolated, megabytes, print_table, verdict
 
 _COLUMNS = 4
+_WIDE_COLUMNS = 20_000
 _CAP_SECONDS = 120
 
 
@@ -41,6 +42,7 @@ def _write_named(frame, path):
 # By file name: rows, and how to write such a file from a DataFrame.
 READS = {
     "plain.csv": (5_000_000, lambda frame, path: frame.to_csv(path, index=False)),
+    "wide.csv": (100, lambda frame, path: frame.to_csv(path, index=False)),
     "decimal-commas.csv": (
         1_000_000,
         lambda frame, path: frame.to_csv(path, index=False, sep=";", decimal=","),
@@ -94,7 +96,7 @@ def _reads(plan, folder):
         path = folder / name
         timing = isolated(_make_file, path, plan.rows(rows)) or isolated(_time_read, path, plan.rows(rows))
         line = _line(f"read {name}", plan.rows(rows), path, timing)
-        if name == "plain.csv" and not isinstance(timing, Failed):
+        if name in ("plain.csv", "wide.csv") and not isinstance(timing, Failed):
             bare = isolated(_time_pandas, path)
             line += duration(bare), f"{verdict(timing.seconds <= 2 * bare)} ({timing.seconds / bare:.2f}x)"
         yield line
@@ -112,9 +114,16 @@ def _writes(plan, folder):
 
 def _line(name, rows, path, timing):
     if isinstance(timing, Failed):
-        return name, size_name(rows, _COLUMNS), "", timing
+        return name, size_name(rows, _columns(path)), "", timing
     size, gap = f"{path.stat().st_size / 1e6:.3g} MB", duration(timing.answer.longest_gap)
-    return name, size_name(rows, _COLUMNS), size, duration(timing.seconds), megabytes(timing.memory), gap
+    return (
+        name,
+        size_name(rows, _columns(path)),
+        size,
+        duration(timing.seconds),
+        megabytes(timing.memory),
+        gap,
+    )
 
 
 def _watched(work):
@@ -128,14 +137,18 @@ def _watched(work):
     return best_of(once, most=3, patience=4)
 
 
-def _frame(rows):
+def _columns(path):
+    return _WIDE_COLUMNS if path.stem == "wide" else _COLUMNS
+
+
+def _frame(rows, columns=_COLUMNS):
     import pandas as pd
 
-    return pd.DataFrame(blobs(rows, _COLUMNS).round(5), columns=list("abcd"))
+    return pd.DataFrame(blobs(rows, columns).round(5)).add_prefix("x")
 
 
 def _make_file(path, rows):
-    READS[path.name][1](_frame(rows), path)
+    READS[path.name][1](_frame(rows, _columns(path)), path)
 
 
 def _time_read(path, rows):

@@ -1,11 +1,14 @@
 """What a user does in the window. Each scenario yields readings."""
 
 from functools import partial
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
+import numpy as np
 from PySide6.QtCore import QPointF
 
-from benchmarks.data import blobs
+from benchmarks.data import blobs, flat_clusters
 from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.charts.page import grip_position
 from cluster_gui.files.memory import as_table
@@ -84,10 +87,7 @@ def tabs(driver, rows):
     driver.begin()
     seconds = driver.timed(partial(driver.workspace.open, document))
     yield driver.reading("Open and cluster, with scores and aids", seconds)
-    for page in driver.bench.pages[1:]:
-        if page.applies():
-            seconds = driver.timed(partial(driver.bench.tabs.setCurrentWidget, page))
-            yield driver.reading(f"Tab: {page.title}", seconds)
+    yield from _visit_tabs(driver, "Tab")
 
 
 def edit(driver, rows):
@@ -103,6 +103,28 @@ def edit(driver, rows):
     for work, act, count in [("Draw a point", click, rows + 1), ("Undo", workspace.undo, rows)]:
         yield driver.reading(f"{work}, to new colors", driver.timed(act, driver.is_colored))
         assert len(workspace.document.table) == count
+
+
+def select_all(driver, rows):
+    _open(driver, _document(rows, "kmeans", k=16, n_init=1, max_iter=5))
+    yield driver.reading("Select all", driver.timed(driver.window.actions_by_name["select_all"].trigger))
+    assert len(driver.workspace.selection) == rows
+
+
+def open_wide(driver, rows):
+    names = ",".join(f"gene{column}" for column in range(20_000))
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "wide.csv"
+        np.savetxt(path, flat_clusters(rows, 20_000, 4), "%.4f", ",", header=names, comments="")
+        yield _open_file(driver, path, "Open a CSV of 20,000 columns, to colors")
+    yield from _visit_tabs(driver, "20,000 columns, tab")
+
+
+def open_digits(driver, rows):
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "digits.npy"
+        np.save(path, flat_clusters(rows, 784))
+        yield _open_file(driver, path, "Open an array of 784 columns, to colors")
 
 
 def cancel(driver, rows):
@@ -130,6 +152,20 @@ def _open(driver, document):
         driver.workspace.run()
     driver.wait(driver.is_colored)
     driver.begin()
+
+
+def _open_file(driver, path, work):
+    driver.begin()
+    return driver.reading(
+        work, driver.timed(partial(driver.window.opener.open_file, path), driver.is_colored)
+    )
+
+
+def _visit_tabs(driver, work):
+    for page in driver.bench.pages[1:]:
+        if page.applies():
+            seconds = driver.timed(partial(driver.bench.tabs.setCurrentWidget, page))
+            yield driver.reading(f"{work}: {page.title}", seconds)
 
 
 def _pan(driver, plot):

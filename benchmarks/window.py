@@ -20,6 +20,9 @@ SCENARIOS = {
     "dendrogram": 1_000_000,
     "tabs": 1_000_000,
     "edit": 1_000_000,
+    "select_all": 10_000_000,
+    "open_wide": 100,
+    "open_digits": 60_000,
     "cancel": 1_000_000,
 }
 _LAUNCHES = 3

@@ -58,7 +58,8 @@ def finish(columns: Sequence[Column], declared: Mapping[int, Role]) -> Table:
     for column, name, role in zip(cleared, names, roles, strict=True):
         checkpoint()
         is_labels = role in (Role.CLASS, Role.NAME) and len(stray_rows(column))
-        final.append(replace(column.as_texts() if is_labels else column, name=name, role=role))
+        cells = column.as_texts() if is_labels else column
+        final.append(Column(name, role, cells.numbers, cells.texts))
         if not is_labels:
             notes += notes_on_cells(final[-1])
     if len(notes) > _MOST_NOTES_ON_CELLS:

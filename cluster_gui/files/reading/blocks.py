@@ -19,12 +19,19 @@ from cluster_gui.files.reading.cells import (
     is_comment,
     says_something,
 )
-from cluster_gui.files.reading.columns import BATCH_CELLS, EXACT_INTEGERS, Piece, compact, to_pieces
+from cluster_gui.files.reading.columns import (
+    BATCH_CELLS,
+    EXACT_INTEGERS,
+    Piece,
+    compact_columns,
+    to_grid,
+)
 from cluster_gui.files.reading.listing import quoted
 from cluster_gui.files.reading.splitting import BLANKS, Splitter, UnclosedQuote
 
 PANDAS_BYTES = 300_000  # A smaller block is parsed sooner than pandas is imported.
-_PANDAS_COLUMNS = 2000  # Beyond these, its cost for each column outweighs its speed.
+ROWS_IN_A_PIECE = 100  # At least, or a wide table's pieces would cost more than their cells.
+PANDAS_COLUMNS = 2000  # Beyond these, its cost for each column outweighs its speed.
 _COMMENT_LINE = re.compile(rb"[\r\n][ \t]*(?:#(?!N/A)|%|//|```|~~~)")
 
 
@@ -79,19 +86,15 @@ def _count(block: bytes, character: str) -> int:
 
 def _by_rows(text: str, form: Form, parsed: Parsed) -> None:
     rows: list[list[str]] = []
+    lines_between_checks = max(1, BATCH_CELLS // form.width)
 
     def flush() -> None:
-        checkpoint()
-        pieces = to_pieces(rows, form.width)
-        plain = set(range(form.width)) - form.verbatim if form.marks[0] == "." else set()
-        parsed.add(
-            [compact(piece) if column in plain else piece.copy() for column, piece in enumerate(pieces)]
-        )
+        parsed.add(_to_compact_pieces(rows, form))
         rows.clear()
 
     try:
         for line, row in form.splitter.rows(io.StringIO(text, newline="")):
-            if line % 10_000 == 0:
+            if line % lines_between_checks == 0:
                 checkpoint()
             if is_blank(row):
                 continue
@@ -104,11 +107,23 @@ def _by_rows(text: str, form: Form, parsed: Parsed) -> None:
                 cut = fault is Fault.SHORT and text[-1] not in "\r\n"
                 parsed.faults.append((Fault.CUT if cut else fault, line))
             rows.append([] if fault is Fault.LONG else row[: form.width])
-            if len(rows) * form.width >= BATCH_CELLS and len(rows) >= 100:
+            if len(rows) * form.width >= BATCH_CELLS and len(rows) >= ROWS_IN_A_PIECE:
                 flush()
     except UnclosedQuote as quote:
         parsed.faults.append((Fault.OPEN_QUOTE, quote.line))
     flush()
+
+
+def _to_compact_pieces(rows: list[list[str]], form: Form) -> list[Piece]:
+    grid = to_grid(rows, form.width)
+    plain = [column for column in range(form.width) if column not in form.verbatim and form.marks[0] == "."]
+    pieces: dict[int, Piece] = {}
+    step = max(1, BATCH_CELLS // max(1, len(rows)))
+    for start in range(0, len(plain), step):
+        checkpoint()
+        columns = plain[start : start + step]
+        pieces.update(zip(columns, compact_columns(grid.take(columns, axis=1), form.gaps), strict=True))
+    return [pieces[column] if column in pieces else grid[:, column].copy() for column in range(form.width)]
 
 
 def _fault(row: list[str], form: Form) -> Fault | None:
@@ -123,7 +138,7 @@ def _fault(row: list[str], form: Form) -> Fault | None:
 
 
 def _suits_pandas(block: bytes, form: Form) -> bool:
-    if len(block) < PANDAS_BYTES or form.width > _PANDAS_COLUMNS or form.splitter.for_pandas is None:
+    if len(block) < PANDAS_BYTES or form.width > PANDAS_COLUMNS or form.splitter.for_pandas is None:
         return False
     if form.splitter.separator == form.marks[0]:
         return False

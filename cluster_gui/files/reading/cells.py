@@ -28,7 +28,7 @@ REMARK = re.compile(
     r"|\[\d+ rows x"  # The size that pandas prints under a frame.
 )
 
-_PLAIN = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
+PLAIN_NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 _SPELLED = {
     decimal: re.compile(
         rf"""(?P<sign>[-+]?) (?:[$€£¥]\ ?)? (?P<late_sign>-?)
@@ -60,8 +60,10 @@ def to_number(cell: Cell, decimal: str = ".") -> float | None:
         return cell
     if not cell:
         return math.nan
-    if decimal == "." and _PLAIN.fullmatch(cell):
+    if decimal == "." and PLAIN_NUMBER.fullmatch(cell):
         return float(cell)
+    if cell[0].isalpha() and cell.isascii():  # As most names are.
+        return math.nan if cell.strip().lower() in MISSING_NUMBERS else None
     text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-").replace("–", "-")
     if accounting := _ACCOUNTING.fullmatch(text):
         text = accounting["negative"] or "0"
@@ -96,6 +98,8 @@ def any_number(cell: Cell) -> float | None:
 
 
 def kind_of(cell: Cell) -> Kind:
+    if isinstance(cell, str) and PLAIN_NUMBER.fullmatch(cell):
+        return Kind.NUMBER
     if isinstance(cell, str) and not cell.strip():
         return Kind.EMPTY
     value = any_number(cell)

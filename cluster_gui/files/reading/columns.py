@@ -10,7 +10,15 @@ import numpy as np
 from cluster_gui.core.arrays import AnyArray, Flags, Floats, Ints, Texts
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column, Role
-from cluster_gui.files.reading.cells import MISSING_TEXTS, Cell, Row, to_bound, to_number, to_text
+from cluster_gui.files.reading.cells import (
+    MISSING_TEXTS,
+    PLAIN_NUMBER,
+    Cell,
+    Row,
+    to_bound,
+    to_number,
+    to_text,
+)
 
 Piece = AnyArray  # A run of one column's cells: floats where that loses nothing, else the cells themselves.
 
@@ -23,12 +31,17 @@ _RANGE = re.compile(r"\d[\d.,]* ?(?:[-–—~～至到]|\.\.\.?|…|to) ?\d[\d.,
 _SAMPLE_CELLS = 1000
 
 
-def to_pieces(rows: Sequence[Row], width: int) -> list[Piece]:
-    """One piece for each column, with short rows padded."""
+def to_grid(rows: Sequence[Row], width: int) -> AnyArray:
+    """The cells, with short rows padded."""
     grid = np.full((len(rows), width), "", dtype=object)
     for place, row in enumerate(rows):
         grid[place, : len(row)] = row
-    return list(grid.T)
+    return grid
+
+
+def to_pieces(rows: Sequence[Row], width: int) -> list[Piece]:
+    """One piece for each column."""
+    return list(to_grid(rows, width).T)
 
 
 def compact(piece: Piece) -> Piece:
@@ -40,15 +53,33 @@ def compact(piece: Piece) -> Piece:
     return piece
 
 
-def is_verbatim(cells: Iterable[Cell], marks: str) -> bool:
+def compact_columns(grid: AnyArray, gaps: Iterable[str]) -> list[Piece]:
+    """Each column's compact piece. Where all hold only plain numbers and `gaps`, they are read at once."""
+    cells = grid.ravel().tolist()
+    with suppress(ValueError):
+        filled_in = map(dict.fromkeys(gaps, math.nan).get, cells, cells)
+        numbers = np.fromiter(map(float, filled_in), np.float64, len(cells)).reshape(grid.shape)
+        if not (np.abs(numbers) >= EXACT_INTEGERS).any():
+            return list(numbers.T.copy())
+    return [compact(piece) for piece in grid.T]
+
+
+def is_verbatim(cells: Sequence[str], marks: str) -> bool:
     """Whether a column that starts with these cells must be kept as it is written."""
-    cells = list(cells)
+    if any(map(CODE.fullmatch, map(str.strip, cells))):
+        return True
+    if marks[0] == "." and all(map(PLAIN_NUMBER.fullmatch, cells)):
+        return False
     numbers, words = _tally(cells, marks[0])
-    return words > numbers or any(isinstance(cell, str) and CODE.fullmatch(cell.strip()) for cell in cells)
+    return words > numbers
 
 
 def join(name: str, pieces: Sequence[Piece], marks: str = ".") -> Column:
     """Numbers, unless most cells are words. Of the decimal `marks`, the first that reads most is used."""
+    if pieces and all(piece.dtype != object for piece in pieces):
+        values = np.concatenate(pieces, dtype=np.float64)
+        if not np.isinf(values).any():
+            return Column(name, Role.FEATURE, values)
     stride = sum(map(len, pieces)) // _SAMPLE_CELLS + 1
     parsed = sum(np.count_nonzero(~np.isnan(piece[::stride])) for piece in pieces if piece.dtype != object)
     sample = [cell for piece in pieces if piece.dtype == object for cell in piece[::stride]]

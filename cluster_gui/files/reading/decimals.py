@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from statistics import median
 
 from cluster_gui.core.text import tr
-from cluster_gui.files.reading.cells import Kind, Row, kind_of, to_number
+from cluster_gui.files.reading.cells import PLAIN_NUMBER, Kind, Row, kind_of, to_number
 from cluster_gui.files.reading.columns import CHOICES
 from cluster_gui.files.reading.problems import AmbiguousTable
 
@@ -55,6 +56,11 @@ def decimal_marks(rows: Sequence[Row], separator: str | None, asked: str | None)
     """The decimal marks to try on each column. The first holds where a column reads as well with either."""
     if asked is not None:
         return asked
+    spelled = filterfalse(
+        PLAIN_NUMBER.fullmatch, (cell for row in rows for cell in row if isinstance(cell, str))
+    )
+    if separator != ";" and Kind.NUMBER not in map(kind_of, spelled):  # Nothing speaks for the comma.
+        return ".,"
     spellings: dict[int, _Spelling] = defaultdict(_Spelling)
     for row in rows:
         for place, cell in enumerate(row):

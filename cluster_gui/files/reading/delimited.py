@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 
 from cluster_gui.core.progress import portion
 from cluster_gui.core.table import Column
 from cluster_gui.core.text import Text, tr
 from cluster_gui.files.reading.attempt import PREVIEW_ROWS, Attempt
-from cluster_gui.files.reading.blocks import Fault, Form, Parsed, parse_block
+from cluster_gui.files.reading.blocks import PANDAS_COLUMNS, Fault, Form, Parsed, parse_block
 from cluster_gui.files.reading.cells import COMMENT_MARK, MISSING_NUMBERS, is_content
 from cluster_gui.files.reading.columns import is_verbatim
 from cluster_gui.files.reading.decimals import decimal_marks
@@ -27,6 +27,7 @@ _SAMPLE_LINES = 120
 _SAMPLE_BYTES = 40_000  # Ends the sample of a wide table early, though not before _FEWEST_LINES.
 _FEWEST_LINES = 12
 _HEAD_LINES = 200_000  # A table must start within these.
+_FEWEST_BLOCKS = 8  # In a batch.
 PARSING_SHARE = 0.9
 
 
@@ -110,11 +111,8 @@ def _settle(head: _Head, attempt: Attempt) -> tuple[Form, list[str], int]:
     marks = decimal_marks(body, splitter.separator, asked.decimal)
     attempt.use(decimal=marks[0])
     width = len(layout.names)
-    verbatim = frozenset(
-        column
-        for column in range(width)
-        if is_verbatim((row[column] for row in body if column < len(row)), marks)
-    )
+    columns = islice(zip_longest(*body, fillvalue=""), width)
+    verbatim = frozenset(column for column, cells in enumerate(columns) if is_verbatim(cells, marks))
     gaps = frozenset(cell for row in body for cell in row if cell.lower() in MISSING_NUMBERS)
     form = Form(splitter, marks, width, layout.fields, verbatim, gaps | {"", "NA", "NaN"})
     return form, layout.names, skip + [*starts, len(lines)][layout.body]
@@ -123,7 +121,9 @@ def _settle(head: _Head, attempt: Attempt) -> tuple[Form, list[str], int]:
 def _parse(blocks: Iterator[bytes], form: Form, attempt: Attempt) -> list[Parsed]:
     parsed: list[Parsed] = []
     rows = 0
-    while batch := list(islice(blocks, 4 * THREADS)):
+    while batch := list(islice(blocks, max(_FEWEST_BLOCKS, 4 * THREADS))):
+        if form.width > PANDAS_COLUMNS:  # Python parses these on one core, and each holds few rows.
+            batch = [b"".join(batch)]
         done = in_parts(lambda start, _: parse_block(batch[start], form), len(batch), 1)
         parsed += done
         rows += sum(block.rows for block in done)

@@ -57,7 +57,7 @@ def are_fractions(cells: Sequence[str]) -> bool:
 
 
 def are_units(cells: Sequence[str]) -> bool:
-    return any(kind_of(cell) is Kind.WORD and UNIT.fullmatch(cell) for cell in cells)
+    return any(kind_of(cell) is Kind.WORD for cell in filter(UNIT.fullmatch, cells))
 
 
 def merge_names(rows: list[list[str]]) -> list[str]:

@@ -109,11 +109,11 @@ class _FirstRows:
         self.has_labels = 0 not in self.numeric
 
     def _numeric_columns(self) -> list[int]:
-        tallies = map(Counter, zip(*(self.kinds[place] for place in self.data), strict=True))
+        columns = zip(*(self.kinds[place] for place in self.data), strict=True)
         gaps = {
-            column: tally[Kind.EMPTY]
-            for column, tally in enumerate(tallies)
-            if tally[Kind.NUMBER] >= max(1, tally[Kind.WORD])
+            column: kinds.count(Kind.EMPTY)
+            for column, kinds in enumerate(columns)
+            if kinds.count(Kind.NUMBER) >= max(1, kinds.count(Kind.WORD))
         }
         if not gaps:
             raise NoNumbers
@@ -229,7 +229,7 @@ class _FirstRows:
     def _words_recur(self, place: int, words: list[str]) -> bool:
         """Whether the words stand in for numbers further down too."""
         samples = (self.rows[other] for other in self.data if other > place and not self._is_worded(other))
-        return set(words) <= {row[column] for row in samples for column in self.numeric}
+        return not set(words).difference(*(map(row.__getitem__, self.numeric) for row in samples))
 
     def _is_numbered_like_samples(self, place: int) -> bool:
         stem = _stem(self.rows[place][0])
@@ -293,7 +293,7 @@ class _FirstRows:
 
     def _is_worded(self, place: int) -> bool:
         kinds = self.kinds[place]
-        if len(kinds) == self.width and not any(kinds[column] is Kind.WORD for column in self.numeric):
+        if len(kinds) == self.width and Kind.WORD not in map(kinds.__getitem__, self.numeric):
             return False  # Most rows end here, without a second look at their cells.
         return self._names_columns(self.rows[place])
 

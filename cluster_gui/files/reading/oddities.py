@@ -64,6 +64,8 @@ def notes_on_cells(column: Column) -> list[Text]:
 
 
 def _stray_words(column: Column) -> Text | None:
+    if column.texts is None:
+        return None
     codes = set(map(str, _GAP_CODES))
     strays = [row for row in stray_rows(column).tolist() if column.cell(row) not in codes]
     if not strays:

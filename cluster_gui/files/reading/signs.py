@@ -31,7 +31,7 @@ class Signs:
         self.name = "" if column.name == f"V{place + 1}" else column.name  # The stand-in name, ours and R's.
         self.cue = cue_of(self.name) if self.name else Cue.NONE
         self.rows = rows
-        self.column = column.take(rows)
+        self.column = column.take(rows) if len(rows) < len(column.values) else column
         self.is_text = column.numbers is None
         self.values = self.column.values[~self.column.missing]
         self.sparse = len(self.values) < _FEWEST_FILLED * len(rows)
@@ -49,7 +49,7 @@ class Signs:
 
     @cached_property
     def whole(self) -> bool:
-        if self.is_text or not len(self.values):
+        if self.is_text or not len(self.values) or not self.values[0].is_integer():
             return False
         return bool((np.isfinite(self.values) & (np.floor(self.values) == self.values)).all())
 

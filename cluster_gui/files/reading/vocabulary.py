@@ -54,11 +54,13 @@ _PATTERNS = [
     (Cue.QUANTITY, r"(.* )?(area|age|score|volume|balance|limit|budget|density|spend\w*|\w+(ght|[gdp]th))"),
     (Cue.QUANTITY, r".*[^isu]s|.*([数量额率值价费度积重高龄长薪款]|人口|收入|支出|工资|利润|成绩)"),
 ]
-_CUES = [(cue, re.compile(pattern)) for cue, pattern in _PATTERNS]
+_ANY_CUE = re.compile("|".join(f"(?P<rule{place}>{pattern})" for place, (_, pattern) in enumerate(_PATTERNS)))
+_CUES: dict[str | None, Cue] = {f"rule{place}": cue for place, (cue, _) in enumerate(_PATTERNS)}
 _BETWEEN_WORDS = re.compile(r"[\s_.-]+|(?<=[a-z])(?=[A-Z])|(?<=[\u4e00-\u9fff])(?=[A-Za-z])")
 _TELLING_CHARACTERS = 100  # A longer name is a sentence, such as a survey's question.
 
 
 def cue_of(name: str) -> Cue:
     words = _BETWEEN_WORDS.sub(" ", name[-_TELLING_CHARACTERS:]).strip().lower()
-    return next((cue for cue, pattern in _CUES if pattern.fullmatch(words)), Cue.NONE)
+    match = _ANY_CUE.fullmatch(words)
+    return _CUES[match.lastgroup] if match else Cue.NONE
