@@ -107,7 +107,7 @@ def edit(driver, rows):
 
 def select_all(driver, rows):
     _open(driver, _document(rows, "kmeans", k=16, n_init=1, max_iter=5))
-    yield driver.reading("Select all", driver.timed(driver.window.actions_by_name["select_all"].trigger))
+    yield driver.reading("Select all", driver.timed(driver.window.commands.by_id["select_all"].trigger))
     assert len(driver.workspace.selection) == rows
 
 
