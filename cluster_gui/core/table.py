@@ -218,10 +218,14 @@ class Table:
     def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
-    def having(self, role: Role) -> list[Column]:
+    @cached_property
+    def _by_role(self) -> dict[Role, list[Column]]:
         rank = {name: place for place, name in enumerate(self.feature_order)}
-        found = [column for column in self.columns if column.role is role]
-        return sorted(found, key=lambda column: rank.get(column.name, len(rank)))
+        ranked = sorted(self.columns, key=lambda column: rank.get(column.name, len(rank)))
+        return {role: [column for column in ranked if column.role is role] for role in Role}
+
+    def having(self, role: Role) -> list[Column]:
+        return self._by_role[role].copy()
 
     def find(self, key: str | int) -> Column:
         """The column of this name, else of this number counted from 1."""

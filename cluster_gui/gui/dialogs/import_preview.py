@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -10,10 +10,7 @@ from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import DASH
 from cluster_gui.gui.panels.data import ROLE_NAMES
 from cluster_gui.gui.theme import theme
-from cluster_gui.gui.widgets.controls import ALIGN_LEFT, ALIGN_RIGHT
-from cluster_gui.gui.widgets.grid import Index
-
-_TOP = QModelIndex()
+from cluster_gui.gui.widgets.controls import ALIGN_LEFT, ALIGN_RIGHT, NO_PARENT, Index
 
 
 class PreviewGrid(QTableView):
@@ -46,10 +43,10 @@ class PreviewLines(QAbstractTableModel):
         super().__init__()
         self._lines, self._skipped = lines, skipped
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
         return len(self._lines)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
         return 1
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
@@ -67,10 +64,10 @@ class PreviewCells(QAbstractTableModel):
         super().__init__()
         self._table = table
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
         return len(self._table)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
         return len(self._table.columns)
 
     def headerData(

@@ -7,15 +7,13 @@ from cluster_gui.analysis.scores import silhouettes_of
 from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import format_point, show, tr
-from cluster_gui.gui.bridge import follow
-from cluster_gui.gui.widgets.cluster_grid import ClusterGrid, selected_clusters
+from cluster_gui.gui.widgets.cluster_grid import ClusterGrid
 from cluster_gui.gui.widgets.controls import label, plain_tip, show_text
 from cluster_gui.gui.widgets.layouts import card, column
 from cluster_gui.gui.widgets.lazy import PatientWidget
 from cluster_gui.methods.result import Result
 from cluster_gui.summary.sheets import cluster_sheet
 from cluster_gui.workspace.clustering import Clustering
-from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
 
 _MOST_LINES = 7
@@ -36,7 +34,7 @@ class ClusterPanel(PatientWidget):
         self._card = card(self.name, self.sentence, self.center, self.members, spacing=1)
         self.notes = label(kind="warning", wrap=True)
         self.setLayout(column(label(tr("Clusters"), "heading"), self.list, self._card, self.notes, spacing=5))
-        follow(self, workspace, Topic.SELECTION, self._describe)
+        self.list.marks_changed.connect(self._describe)
 
     def refresh(self) -> None:
         clustering = self.workspace.clustering
@@ -71,7 +69,8 @@ class ClusterPanel(PatientWidget):
             return
         self._card.setVisible(bool(len(profiles.sizes)))
         if len(profiles.sizes):
-            cluster = int(next((each for each in selected_clusters(self.workspace)[:2] if each >= 0), 0))
+            marked = (each for each in self.list.selected_clusters[:2] if 0 <= each < len(profiles.sizes))
+            cluster = int(next(marked, 0))
             self.name.setText(clustering.name(cluster))
             self.sentence.setText(profiles.statement(cluster))
             center = format_point(profiles.centers[cluster].tolist(), _MOST_COORDINATES)

@@ -5,7 +5,16 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QCoreApplication, QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QCoreApplication,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSignalBlocker,
+    QSize,
+    Qt,
+)
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -22,6 +31,9 @@ from PySide6.QtWidgets import (
 from cluster_gui.core.text import tr
 from cluster_gui.gui.theme import icon
 
+Index = QModelIndex | QPersistentModelIndex
+
+NO_PARENT = QModelIndex()
 _PROGRESS_STEPS = 1000
 ALIGN_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 ALIGN_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -143,6 +155,31 @@ class ProgressBar(QProgressBar):
         self.setValue(round(_PROGRESS_STEPS * fraction))
 
 
+class _Options(QAbstractListModel):
+    """Values and their names. An item for each of a wide table's columns would take too long to make."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.values: list[object] = []
+        self.names: list[str] = []
+
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.names)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
+            return self.names[index.row()]
+        return self.values[index.row()] if role == Qt.ItemDataRole.UserRole else None
+
+    def replace(self, values: list[object], names: list[str]) -> None:
+        if (values, names) != (self.values, self.names):
+            self.beginResetModel()
+            self.values, self.names = values, names
+            self.endResetModel()
+
+
 class Picker(QComboBox):
     """A list of values with names. `picked` is called for the user's own choices only."""
 
@@ -150,23 +187,22 @@ class Picker(QComboBox):
         self, name: object, picked: Callable[[Any], object] = lambda _: None, tip: object = ""
     ) -> None:
         super().__init__(maxVisibleItems=26, minimumContentsLength=4)
-        self.setView(QListView())
+        self._listed = _Options(self)
+        self.setModel(self._listed)
+        self._list = QListView()
+        self.setView(self._list)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         describe(self, name, tip)
-        self._offered: list[tuple[object, str]] = []
         self.currentIndexChanged.connect(lambda: picked(self.currentData()))
 
     def offer(self, options: Iterable[tuple[object, object]], current: object) -> None:
-        texts = [(value, str(name)) for value, name in options]
+        self._list.setUniformItemSizes(True)  # Or it would measure each one.
+        pairs = list(options)
+        values = [value for value, _ in pairs]
         with QSignalBlocker(self):
-            if texts != self._offered:
-                self._offered = texts
-                self.clear()
-                for value, name in texts:
-                    self.addItem(name, value)
-            values = [value for value, _ in texts]
+            self._listed.replace(values, [str(name) for _, name in pairs])
             self.setCurrentIndex(values.index(current) if current in values else 0)
 
     def showPopup(self) -> None:

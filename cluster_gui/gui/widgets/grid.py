@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -23,18 +23,17 @@ from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.text import tr
 from cluster_gui.gui.bridge import worker_of
 from cluster_gui.gui.theme import theme
-from cluster_gui.gui.widgets.controls import ALIGN_LEFT, ALIGN_RIGHT, dot, plain_tip
+from cluster_gui.gui.widgets.controls import ALIGN_LEFT, ALIGN_RIGHT, NO_PARENT, Index, dot, plain_tip
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 LINE_HEIGHT = 22
+_INSTANT_LINES = 2_000_000  # More are numbered in a worker.
 _MEASURED_LINES = 30
 _MEASURED_FIELDS = 60
 _WIDEST = 260
 _DOT_WIDTH = 22
 _SPARE_ROOM = 10  # What a field can give up before its text is cut.
-_NO_PARENT = QModelIndex()
 _dot = lru_cache(maxsize=256)(dot)
 
 
@@ -47,10 +46,10 @@ class _Model(QAbstractTableModel):
         self.marked: Flags | None = None
         self.rename: Callable[[int, str], object] | None = None
 
-    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.lines)
 
-    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.sheet.fields)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
@@ -170,7 +169,8 @@ class SheetGrid(QTableView):
 
     def mark(self, lines: Ints, *, reveal: bool = False) -> None:
         marked = self._model.marked = np.zeros(max(self._sheet.count, self.sheet.count), np.bool_)
-        marked[lines[lines < len(marked)]] = True
+        if len(marked):
+            marked[lines if lines.max(initial=0) < len(marked) else lines[lines < len(marked)]] = True
         self.viewport().update()
         if reveal and len(lines) and not self.hasFocus() and (shown := marked[self.lines]).any():
             self.scrollTo(self._model.index(int(shown.argmax()), max(0, self.columnAt(0))))
@@ -196,7 +196,7 @@ class SheetGrid(QTableView):
             lines = np.flatnonzero(keep(sheet)) if keep else np.arange(sheet.count)
             return sheet.sorted_by(sorting[0], lines, descending=sorting[1]) if sorting else lines
 
-        if sorting or keep:
+        if sorting or keep or sheet.count > _INSTANT_LINES:
             self._arranger.start(arrange, lambda lines: self._show_lines(sheet, lines))
         else:
             self._arranger.cancel()
