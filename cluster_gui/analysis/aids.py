@@ -37,7 +37,7 @@ _RESOLUTION = 1e-4  # Of a step's position, relative to its value.
 
 def parameter_curves(result: Result) -> list[Curve]:
     """The algorithm's own curves, the cluster count against each swept number, and indices against k."""
-    algorithm, data = result.algorithm, result.data
+    algorithm, data = result.suited, result.data
     curves = list(result.curves())
     for name, parameter in _swept(algorithm).items():
         curves += _count_curves(algorithm, data, name, parameter)
@@ -51,7 +51,7 @@ def aid_key(result: Result) -> Hashable:
 
     An algorithm's own curves are for choosing its distances, so they must not depend on them.
     """
-    algorithm = result.algorithm
+    algorithm = result.suited
     declared = algorithm.parameters()
     parts: list[Hashable] = [settings_besides(algorithm, name) for name in _swept(algorithm)]
     if type(algorithm).curves is not Algorithm.curves:

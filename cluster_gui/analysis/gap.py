@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cluster_gui.analysis.indices import Undefined, sse
+from cluster_gui.analysis.indices import Scatter, Undefined, sse
 from cluster_gui.analysis.sweep import (
     LEAST_ROWS,
     SECONDS_OF_ANY_RUN,
@@ -62,7 +62,7 @@ class Gap:
 
 def gap_statistic(result: Result, ks: Sequence[int]) -> Gap:
     """The result's own method clusters the data and each reference set. Raises Undefined."""
-    algorithm, data = result.algorithm, result.data
+    algorithm, data = result.suited, result.data
     _check_meaningful(data)
     runs, columns = costly_runs(algorithm, ks), data.points.shape[1]
     least = max(LEAST_ROWS, 3 * ks[-1])
@@ -102,7 +102,7 @@ def log_dispersion(data: Dataset, labels: Ints, *, squared: bool) -> float:
     if not len(kept):
         return math.nan
     if squared:
-        within = sse(data.points[kept], labels)
+        within = sse(Scatter.of(data.points[kept], labels))
     else:
         own, _ = data.geometry.take(kept).distance_sums(labels)
         within = float((own / np.bincount(labels)[labels]).sum() / 2)

@@ -80,7 +80,7 @@ def check_sensitivity(result: Result) -> Sensitivity:
     if result.cluster_count < 2:
         raise UserError(tr("There must be at least two clusters to compare."))
     data, alternatives = result.data, list(_alternatives(result))
-    runnable = [each.algorithm for each in alternatives if not each.algorithm.refusal()]
+    runnable = [each.algorithm for each in alternatives if not each.algorithm.refusal(data.usual_distance)]
     least = max(LEAST_ROWS, 3 * result.cluster_count)
     points = affordable_points(data, runnable, max(_MOST_ROWS, least), least, _SENSITIVITY_SECONDS)
     sample, sampled_rows = unwatched(data, points), size_if_sampled(len(points), data)
@@ -127,13 +127,15 @@ def _carried_over(result: Result) -> Algorithm:
 
 def _alternatives(result: Result) -> Iterator[Alternative]:
     algorithm = _carried_over(result)
+    ignores_scale = result.data.is_matrix or result.suited.distance().ignores_scale
     for scale in _RIVAL_SCALINGS:
-        if scale != result.data.preparation.scale:
+        if scale != result.data.encoding.scale and not ignores_scale:
             yield Alternative(SCALE, scale, algorithm)
     for name, parameter in algorithm.parameters().items():
         if not (isinstance(parameter, Choice) and algorithm.applies(name)):
             continue
-        rivals = {Purpose.DISTANCE: _RIVAL_DISTANCES, Purpose.VARIANT: tuple(parameter.options)}
+        distances = () if result.data.is_matrix else _RIVAL_DISTANCES
+        rivals = {Purpose.DISTANCE: distances, Purpose.VARIANT: tuple(parameter.options)}
         for value in rivals.get(parameter.purpose, ()) if parameter.purpose else ():
             if value in parameter.options and value != getattr(algorithm, name):
                 yield Alternative(parameter, value, algorithm.with_values(**{name: value}))

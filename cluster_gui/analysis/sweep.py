@@ -72,7 +72,7 @@ def count_parameter(algorithm: Algorithm) -> str:
 
 
 def sweep_key(result: Result) -> Hashable:
-    algorithm = with_k(result.algorithm, 1)
+    algorithm = with_k(result.suited, 1)
     return algorithm.id(), _top_k(result), settings_besides(algorithm, count_parameter(algorithm))
 
 
@@ -123,7 +123,7 @@ def usual_ks(result: Result) -> range:
 
 def labels_for_each_k(result: Result, ks: Iterable[int]) -> dict[int, Ints]:
     """The cluster of every point for each k, never sampled. For the result's own k they are its labels."""
-    algorithm, found, previous = result.algorithm, {}, result
+    algorithm, found, previous = result.suited, {}, result
     own = getattr(result.settled, count_parameter(algorithm))
     wanted = list(islice(ks, MOST_KS + 1))
     if len(wanted) > MOST_KS:
@@ -138,7 +138,7 @@ def labels_for_each_k(result: Result, ks: Iterable[int]) -> dict[int, Ints]:
 
 @once_per_key(sweep_key)
 def sweep_k(result: Result) -> Sweep:
-    algorithm, data, top = result.algorithm, result.data, _top_k(result)
+    algorithm, data, top = result.suited, result.data, _top_k(result)
     stride = max(1, math.ceil(top / MOST_KS))
     ks, least = range(stride, top + 1, stride), max(LEAST_ROWS, 3 * top)
     most = max(_SCORED_ROWS, least)

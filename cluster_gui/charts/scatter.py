@@ -126,7 +126,7 @@ def scatter_figure(
         y_axis=Axis(plane.y.title, hidden=plane.y.key == STRIP, fixed=plane.y.key == STRIP),
         legend=coloring.legend if clustering or coloring.legend else _UNCLUSTERED,
         keeps_legend_room=scene is not None,
-        equal_units=_has_equal_units(document, plane),
+        equal_units=_has_equal_units(plane),
         subject=_subject(document, plane),
         x=plane.x.values,
         y=plane.y.values,
@@ -190,11 +190,11 @@ def _bounds(plane: Plane) -> Limits:
     return Limits(*padded(*x, 0.06), *((-1.0, 1.0) if plane.y.key == STRIP else padded(*y, 0.08)))
 
 
-def _has_equal_units(document: Document, plane: Plane) -> bool:
+def _has_equal_units(plane: Plane) -> bool:
     """Circles look round and maps look right, unless the two ranges are too unlike for that."""
     if not (isinstance(plane.x.key, str) and isinstance(plane.y.key, str)):
         return False
-    if plane.weights is not None and document.preparation.scale != "none":
+    if plane.weights is not None and plane.data and not plane.data.encoding.keeps_units:
         return False
     left, right, bottom, top = _bounds(plane)
     return 0.5 <= (right - left) / (top - bottom) <= 4
@@ -205,8 +205,9 @@ def _subject(document: Document, plane: Plane) -> tuple[object, ...]:
     keys = plane.x.key, plane.y.key
     if all(isinstance(key, str) or key == STRIP for key in keys):
         return document.lineage, *keys
-    roles = tuple(column.role for column in document.table.columns)
-    return document.lineage, *keys, document.preparation.scale, roles
+    roles = tuple((column.role, column.declared) for column in document.table.columns)
+    treatment = replace(document.preparation, missing="drop", row_order=0)
+    return document.lineage, *keys, treatment, roles
 
 
 def spotlight(document: Document, clustering: Clustering, view: View, rows: Ints, name: Text) -> Scatter:

@@ -22,6 +22,8 @@ def literal(value: object) -> str:
     match value:
         case list() | tuple():
             return f"[{', '.join(map(literal, value))}]"
+        case dict():
+            return "{" + ", ".join(f"{literal(key)}: {literal(each)}" for key, each in value.items()) + "}"
         case float():
             return "None" if math.isnan(value) else repr(value).removesuffix(".0")
         case str() if value.isprintable():

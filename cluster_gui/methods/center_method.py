@@ -29,7 +29,7 @@ class CenterMethod(Algorithm[Centered]):
         return center_marks(model.centers)
 
     def predict(self, data: Dataset, model: Centered, points: Floats) -> Ints:
-        return data.normed.place(points, model.centers)
+        return data.geometry.place(points, model.centers)
 
 
 def usual_soft_rounds(columns: int) -> float:

@@ -10,9 +10,8 @@ from scipy.spatial.distance import pdist, squareform
 from cluster_gui import cluster
 from cluster_gui.algorithms.divisive import kernels as splinter
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.methods.common_parameters import METRIC
 from cluster_gui.methods.driver import run
-from tests.support import blobs, groups, shared_file, watch
+from tests.support import SCIPY_METRICS, blobs, groups, shared_file, watch
 
 
 def textbook_splits(distances):
@@ -51,7 +50,7 @@ def test_ties_and_duplicates(points):
     assert_follows_the_textbook(points, pdist(points))
 
 
-@pytest.mark.parametrize("metric", METRIC.options)
+@pytest.mark.parametrize("metric", SCIPY_METRICS)
 def test_every_distance(metric):
     points = np.random.default_rng(2).normal(size=(40, 4))
     options = {"p": 3} if metric == "minkowski" else {}

@@ -73,8 +73,10 @@ class ClusterPanel(PatientWidget):
             cluster = int(next(marked, 0))
             self.name.setText(clustering.name(cluster))
             self.sentence.setText(profiles.statement(cluster))
-            center = format_point(profiles.centers[cluster].tolist(), _MOST_COORDINATES)
-            brief = len(profiles.features) <= _MOST_COORDINATES
+            center = format_point(
+                [each.values[cluster] for each in profiles.centers[:_MOST_COORDINATES]], _MOST_COORDINATES
+            )
+            brief = len(profiles.centers) <= _MOST_COORDINATES
             show_text(self.center, tr("Center {point}", point=center) if brief else "")
             show_text(self.members, _members(clustering, cluster))
 
