@@ -8,7 +8,7 @@ import numpy as np
 from cluster_gui.algorithms import configured, require_suitable
 from cluster_gui.analysis.scores import INDICES, Scorer
 from cluster_gui.analysis.sweep import labels_for_each_k, usual_ks
-from cluster_gui.core.arrays import NOISE, Ints
+from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
 from cluster_gui.data.dataset import Dataset
@@ -16,7 +16,7 @@ from cluster_gui.data.distances import find_distance
 from cluster_gui.data.keywords import DataKeywords, dataset_from, split_keywords
 from cluster_gui.data.lexicons import NO_CLASS, encode_classes
 from cluster_gui.files.memory import class_column
-from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
+from cluster_gui.methods.common_parameters import METRIC, POWER, SEED, WINDOW
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
 
@@ -56,12 +56,7 @@ def score(
     data = dataset_from(points, keywords)
     if INDICES[index].against_classes and data.classes is None:
         raise UserError(tr("{name} compares clusters with known classes. Pass them as classes.", name=index))
-    distance = find_distance(
-        METRIC.coerce("metric", data.usual_distance if metric is None else metric),
-        POWER.coerce("p", p),
-        None if window is None else WINDOW.coerce("window", window),
-    )
-    data, numbered = _labeled(data.under(distance), labels)
+    data, numbered = _labeled(_measured(data, metric, p, window), labels)
     return Scorer(data, numbered).score(index).value
 
 
@@ -76,6 +71,33 @@ def suggest(points: Any, **keywords: Unpack[DataKeywords]) -> list[Result]:
     return [suggestion.on_all_rows(data) for suggestion in suggestions(data)]
 
 
+def embed(
+    points: Any,
+    method: str,
+    dimensions: int = 2,
+    seed: int = 0,
+    *,
+    metric: str | None = None,
+    p: float = 2,
+    window: int | None = None,
+    **keywords: Any,
+) -> Floats:
+    """A picture of the data by "pca", "mds", "tsne" or "umap": an array with a row for each row used.
+
+    The keywords are those of `DataKeywords`, and `perplexity` for t-SNE or `n_neighbors` and `min_dist` for
+    UMAP. Those two have at most three dimensions.
+    """
+    from cluster_gui.data.embedding import find_embedding
+
+    of_data, settings = split_keywords(keywords)
+    embedding = find_embedding(str(method), **settings)
+    dimensions, seed = embedding.checked_dimensions(dimensions), SEED.coerce("seed", seed)
+    data = dataset_from(points, of_data)
+    if metric is not None or method != "pca":  # Components are of the points themselves, as in the plot.
+        data = _measured(data, metric, p, window)
+    return embedding.places(data.geometry, dimensions, seed)
+
+
 def evidence(result: Result) -> dict[str, Any]:
     """Under "k", the indices for each k and the k that each prefers; under "sensitivity", how far the result
     agrees with those of other scalings, distances and linkages."""
@@ -87,6 +109,15 @@ def evidence(result: Result) -> dict[str, Any]:
 def labels_by_k(result: Result, ks: Iterable[int] | None = None) -> dict[int, Ints]:
     """For each k, the labels that the result's method and settings give its rows."""
     return labels_for_each_k(result, usual_ks(result) if ks is None else ks)
+
+
+def _measured(data: Dataset, metric: str | None, p: float, window: int | None) -> Dataset:
+    distance = find_distance(
+        METRIC.coerce("metric", data.usual_distance if metric is None else metric),
+        POWER.coerce("p", p),
+        None if window is None else WINDOW.coerce("window", window),
+    )
+    return data.under(distance)
 
 
 def _labeled(data: Dataset, labels: Any) -> tuple[Dataset, Ints]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from cluster_gui.charts.drawing import (
@@ -19,7 +19,7 @@ from cluster_gui.charts.drawing import (
 )
 from cluster_gui.charts.figure import Frame, Style
 from cluster_gui.charts.points import rows_within
-from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.arrays import Floats, Ints, as_ints
 from cluster_gui.core.marks import Cells, Centers, Circles, Ellipses, Highlight, Links, Mark, Symbols
 from cluster_gui.core.text import format_number
 from cluster_gui.data.projection import STRIP, Plane
@@ -71,7 +71,11 @@ class MarkPainter:
                     draw_markers(self.painter, x, y, "circle", self.point_diameter + 7 * self.style.scale)
 
     def _on_page(self, positions: Floats) -> tuple[Floats, Floats]:
-        x, y = self.plane.place(positions).T
+        if self.plane.weights is None:  # See `placeable_marks`.
+            rows = as_ints(positions[:, 0])
+            x, y = self.plane.x.values[rows], self.plane.y.values[rows]
+        else:
+            x, y = self.plane.place(positions).T
         return self.frame.x(x), self.frame.y(y)
 
     def _visible(self, positions: Floats) -> tuple[Ints, Floats, Floats]:
@@ -159,6 +163,7 @@ class MarkPainter:
             self.painter.drawEllipse(at, 11 * self.style.scale, 11 * self.style.scale)
             if inside_ring:
                 draw_text(self.painter, self.style, label, at, ink=self.style.theme.text)
+                self.labels.append(QRectF(at, at) + QMarginsF(11, 11, 11, 11) * self.style.scale)
             else:
                 label = mark.names[index] if mark.names else f"Z{label}"
                 beside = at + QPointF(-11, 7) * self.style.scale

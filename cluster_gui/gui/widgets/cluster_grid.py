@@ -1,6 +1,7 @@
 """A grid with a line for each cluster, linked to the window's selection."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -20,7 +21,7 @@ class ClusterGrid(SheetGrid):
 
     marks_changed = Signal()
 
-    def __init__(self, workspace: Workspace, name: object, **shape: int) -> None:
+    def __init__(self, workspace: Workspace, name: object, **shape: Any) -> None:
         super().__init__(name, **shape)
         self._workspace = workspace
         self._finder = worker_of(self)
