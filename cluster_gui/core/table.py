@@ -250,6 +250,10 @@ class Table:
         return {column.name: column for column in self.columns}
 
     @cached_property
+    def numeric_names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns if column.numbers is not None)
+
+    @cached_property
     def _by_role(self) -> dict[Role, list[Column]]:
         rank = {name: place for place, name in enumerate(self.feature_order)}
         ranked = sorted(self.columns, key=lambda column: rank.get(column.name, len(rank)))

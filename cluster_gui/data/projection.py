@@ -145,20 +145,20 @@ def _lengths(weights: Floats) -> Floats:
 
 @once_per_object
 def axis_choices(table: Table) -> list[AxisKey]:
-    features = sum(2 if column.is_categorical else 1 for column in table.having(Role.FEATURE))
+    features = sum(2 if each.is_categorical else 1 for each in table.having(Role.FEATURE)[:MOST_COMPONENTS])
     components = range(1, min(features, MOST_COMPONENTS) + 1) if features > 1 else ()
     embedded = [EmbeddedAxis(method, number) for method in PLOTTED_EMBEDDINGS for number in (1, 2, 3)]
     return [
         *components,
         *(embedded if components else ()),
-        *(column.name for column in table.columns if column.numbers is not None),
+        *table.numeric_names,
     ]
 
 
 def choose_axes(table: Table, x: AxisKey | None, y: AxisKey | None) -> tuple[AxisKey, AxisKey]:
     """The axes asked for where the table has them; otherwise the features, or their principal components."""
     choices = axis_choices(table)
-    features = [column.name for column in table.having(Role.FEATURE)]
+    features = [column.name for column in table.having(Role.FEATURE)[:3]]
     are_plain = len(features) in (1, 2) and set(features) <= set(choices) and not table.has_categories
     usual = [*(features if are_plain else choices), STRIP, STRIP]
     for asked in (x, y):

@@ -34,7 +34,7 @@ class Baseline:
     def of(cls, project: Project, *, is_saved: bool) -> Self:
         document = project.document
         state: tuple[object, ...] = (
-            [_Same(column.values) for column in document.table.columns],
+            _Same(*[column.values for column in document.table.columns]),
             document.preparation.left_out,  # Picked by hand.
             {slot: name.text for slot, name in document.names.items()},
             [
@@ -57,13 +57,15 @@ NOTHING = Baseline((), False)  # For work that is in no file, such as what was r
 
 
 class _Same:
-    """Equal to another for the very same object, while that lives."""
+    """Equal to another for the very same objects, while those live."""
 
-    def __init__(self, value: object) -> None:
-        self.value = ref(value)
+    def __init__(self, *values: object) -> None:
+        self.refs = list(map(ref, values))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and self.value() is other.value() is not None
+        if not isinstance(other, _Same) or len(self.refs) != len(other.refs):
+            return False
+        return all(this() is that() is not None for this, that in zip(self.refs, other.refs, strict=True))
 
 
 class FileChanged(Exception):

@@ -49,6 +49,7 @@ class PlotPage(Page, LiveWidget):
         self.problem = label(kind="warning", wrap=True, selectable=True)
         self.problem.setMinimumWidth(340)
         self.problem.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._offered: object = None
         self._lay_out()
         follow(self, workspace, Topic.DOCUMENT | Topic.VIEW | Topic.TOOL, self._show_choices)
         self._show_choices()
@@ -102,6 +103,26 @@ class PlotPage(Page, LiveWidget):
 
     def _show_choices(self) -> None:
         table, view = self.workspace.table, self.workspace.view
+        if self._offered != self._offer_state():  # With thousands of columns it takes a while.
+            self._offer_columns()
+            self._offered = self._offer_state()
+        self.regions.setChecked(view.regions)
+        drawing = self.workspace.tool in (Tool.POINT, Tool.SPRAY)
+        if drawing:
+            classes = [(name, name) for name in _class_choices(table)]
+            self.known_class.offer([(None, tr("None")), *classes], self.workspace.known_class)
+            self._set_class(self.known_class.currentData())
+        self.known_class.setVisible(drawing)
+        self._class_label.setVisible(drawing)
+
+    def _offer_state(self) -> object:
+        """What the pickers of columns depend on, and what they show."""
+        table, view = self.workspace.table, self.workspace.view
+        picked = [each.currentIndex() for each in (self.x_axis, self.y_axis, self.z_axis, self.color)]
+        return table.columns, table.feature_order, view.axes(table), view.color, picked
+
+    def _offer_columns(self) -> None:
+        table, view = self.workspace.table, self.workspace.view
         shown, choices = view.axes(table), axis_choices(table)
         self.x_axis.offer(_named_choices(choices, shown, 0), shown[0])
         is_solid = len(shown) == 3
@@ -112,14 +133,6 @@ class PlotPage(Page, LiveWidget):
         self._z_label.setVisible(is_solid)
         columns = sorted(table.columns, key=lambda each: each.role is not Role.CLASS)
         self.color.offer([(None, tr("Cluster")), *((each.name, each.name) for each in columns)], view.color)
-        self.regions.setChecked(view.regions)
-        drawing = self.workspace.tool in (Tool.POINT, Tool.SPRAY)
-        if drawing:
-            classes = [(name, name) for name in _class_choices(table)]
-            self.known_class.offer([(None, tr("None")), *classes], self.workspace.known_class)
-            self._set_class(self.known_class.currentData())
-        self.known_class.setVisible(drawing)
-        self._class_label.setVisible(drawing)
 
     def _set_class(self, name: str | None) -> None:
         self.workspace.known_class = name
