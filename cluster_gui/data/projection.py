@@ -1,8 +1,9 @@
 """The two or three coordinates at which each table row is plotted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -174,11 +175,13 @@ def usual_depth(table: Table, x: AxisKey, y: AxisKey) -> AxisKey | None:
     """The third axis that goes best with these two; None if the table has none to add."""
     if isinstance(x, EmbeddedAxis):
         return next(key for number in (3, 2, 1) if (key := replace(x, number=number)) not in (x, y))
-    features = {column.name for column in table.having(Role.FEATURE)}
-    left = [key for key in axis_choices(table) if key not in (x, y) and not isinstance(key, EmbeddedAxis)]
+    left: Iterator[AxisKey] = (
+        key for key in axis_choices(table) if key not in (x, y) and not isinstance(key, EmbeddedAxis)
+    )
     if isinstance(x, str):  # Components of the columns on show would add nothing.
-        left = sorted((key for key in left if isinstance(key, str)), key=lambda key: key not in features)
-    return left[0] if left and y != STRIP else None
+        names = [key for key in left if isinstance(key, str)]
+        left = chain((key for key in names if table.by_name[key].role is Role.FEATURE), names)
+    return next(left, None) if y != STRIP else None
 
 
 def are_components(keys: Sequence[AxisKey]) -> bool:

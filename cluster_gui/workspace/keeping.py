@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Self
-from weakref import ref
+from weakref import WeakKeyDictionary, ref
 
+from cluster_gui.core.table import Table
 from cluster_gui.core.text import tr
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.jobs import Alarm, Post, Worker
@@ -34,7 +35,7 @@ class Baseline:
     def of(cls, project: Project, *, is_saved: bool) -> Self:
         document = project.document
         state: tuple[object, ...] = (
-            _Same(*[column.values for column in document.table.columns]),
+            _same_cells(document.table),
             document.preparation.left_out,  # Picked by hand.
             {slot: name.text for slot, name in document.names.items()},
             [
@@ -66,6 +67,16 @@ class _Same:
         if not isinstance(other, _Same) or len(self.refs) != len(other.refs):
             return False
         return all(this() is that() is not None for this, that in zip(self.refs, other.refs, strict=True))
+
+
+_cells: WeakKeyDictionary[Table, _Same] = WeakKeyDictionary()
+
+
+def _same_cells(table: Table) -> _Same:
+    """Remembered, as every change asks, and a table may have thousands of columns."""
+    if table not in _cells:
+        _cells[table] = _Same(*(column.values for column in table.columns))
+    return _cells[table]
 
 
 class FileChanged(Exception):

@@ -75,7 +75,7 @@ def parse_block(block: bytes, form: Form) -> Parsed:
     if _suits_pandas(block, form) and (pieces := _by_pandas(block, form)):
         parsed.add(pieces)
     else:
-        _by_rows(block.decode(), form, parsed)
+        _by_rows(block, form, parsed)
     return parsed
 
 
@@ -84,7 +84,7 @@ def _count(block: bytes, character: str) -> int:
     return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
 
 
-def _by_rows(text: str, form: Form, parsed: Parsed) -> None:
+def _by_rows(block: bytes, form: Form, parsed: Parsed) -> None:
     rows: list[list[str]] = []
     lines_between_checks = max(1, BATCH_CELLS // form.width)
 
@@ -93,7 +93,7 @@ def _by_rows(text: str, form: Form, parsed: Parsed) -> None:
         rows.clear()
 
     try:
-        for line, row in form.splitter.rows(io.StringIO(text, newline="")):
+        for line, row in form.splitter.rows(io.TextIOWrapper(io.BytesIO(block), "utf-8", newline="")):
             if line % lines_between_checks == 0:
                 checkpoint()
             if is_blank(row):
@@ -104,7 +104,7 @@ def _by_rows(text: str, form: Form, parsed: Parsed) -> None:
                     parsed.remarks.append(quoted(row))
                 continue
             if fault:
-                cut = fault is Fault.SHORT and text[-1] not in "\r\n"
+                cut = fault is Fault.SHORT and block[-1] not in b"\r\n"
                 parsed.faults.append((Fault.CUT if cut else fault, line))
             rows.append([] if fault is Fault.LONG else row[: form.width])
             if len(rows) * form.width >= BATCH_CELLS and len(rows) >= ROWS_IN_A_PIECE:
