@@ -25,6 +25,16 @@ class Distinct(NamedTuple):
     groups: Ints  # The group of each row.
     counts: Ints
 
+    def for_each_row(self, values: Ints) -> Ints:
+        """From a value for each group."""
+        spread = np.empty_like(self.groups)
+
+        def fill(start: int, stop: int) -> None:
+            spread[start:stop] = values[self.groups[start:stop]]
+
+        in_parts(fill, len(spread), _PARTS_IN_A_BATCH * _VALUES_IN_A_PART)
+        return spread
+
     @property
     def are_clusters(self) -> bool:
         """Whether these are just two points, or a few that are each often repeated."""
@@ -37,11 +47,12 @@ def distinct_rows(points: Floats) -> Distinct:
     bits = as_floats(points).view(np.uint64)
     table = np.zeros(2 << count.bit_length(), np.uint32)
     firsts, groups = np.empty((2, count), np.int64)
+    known = np.zeros(bits.shape, np.uint64)  # A row for each group: close together, they stay in the cache.
     found, size = 0, max(1, _VALUES_IN_A_PART // columns)
     for start in range(0, count, _PARTS_IN_A_BATCH * size):
         stop = min(start + _PARTS_IN_A_BATCH * size, count)
-        in_parts(partial(_look_up, bits, table, groups, start), stop - start, size)
-        found = _enter(bits, table, firsts, groups, found, start, stop)
+        in_parts(partial(_look_up, bits, known, table, groups, start), stop - start, size)
+        found = _enter(bits, known, table, firsts, groups, found, start, stop)
     return Distinct(firsts[:found], groups, np.bincount(groups))
 
 
@@ -71,15 +82,17 @@ def _unsigned_zero(bits: np.uint64) -> np.uint64:
 
 
 @inline_kernel
-def _are_equal(bits: AnyArray, row: int, other: int) -> bool:
+def _are_equal(bits: AnyArray, row: int, known: AnyArray, group: int) -> bool:
     differences = np.uint64(0)
     for axis in range(bits.shape[1]):
-        differences |= _unsigned_zero(bits[row, axis]) ^ _unsigned_zero(bits[other, axis])
+        differences |= _unsigned_zero(bits[row, axis]) ^ known[group, axis]
     return not differences
 
 
 @kernel
-def _look_up(bits: AnyArray, table: AnyArray, groups: Ints, offset: int, start: int, stop: int) -> None:
+def _look_up(
+    bits: AnyArray, known: AnyArray, table: AnyArray, groups: Ints, offset: int, start: int, stop: int
+) -> None:
     """Give a row its group if that is at its place in the table, and otherwise the place's complement.
 
     Each loop's reads do not wait for each other, which makes them several times faster.
@@ -93,25 +106,33 @@ def _look_up(bits: AnyArray, table: AnyArray, groups: Ints, offset: int, start: 
     for slot, row in enumerate(rows):
         seen[slot] = np.int64(table[~groups[row]]) - 1
     for slot, row in enumerate(rows):
-        seen[slot] = seen[slot] if _are_equal(bits, row, max(seen[slot], 0)) else -1
-    for slot, row in enumerate(rows):
-        groups[row] = groups[row if seen[slot] < 0 else seen[slot]]
+        is_found = _are_equal(bits, row, known, max(seen[slot], 0)) & (seen[slot] >= 0)
+        groups[row] = seen[slot] if is_found else groups[row]
 
 
 @kernel
 def _enter(
-    bits: AnyArray, table: AnyArray, firsts: Ints, groups: Ints, found: int, start: int, stop: int
+    bits: AnyArray,
+    known: AnyArray,
+    table: AnyArray,
+    firsts: Ints,
+    groups: Ints,
+    found: int,
+    start: int,
+    stop: int,
 ) -> int:
-    """`table` holds first rows, counted from 1, by open addressing. It is never more than half full."""
+    """`table` holds groups, counted from 1, by open addressing. It is never more than half full."""
     for row in range(start, stop):
         if groups[row] >= 0:
             continue
         place = ~groups[row]
-        while table[place] and not _are_equal(bits, row, np.int64(table[place]) - 1):
+        while table[place] and not _are_equal(bits, row, known, np.int64(table[place]) - 1):
             place = (place + 1) & (len(table) - 1)
         if table[place]:
-            groups[row] = groups[np.int64(table[place]) - 1]
+            groups[row] = np.int64(table[place]) - 1
         else:
-            table[place], firsts[found], groups[row] = row + 1, row, found
+            table[place], firsts[found], groups[row] = found + 1, row, found
+            for axis in range(bits.shape[1]):
+                known[found, axis] = _unsigned_zero(bits[row, axis])
             found += 1
     return found

@@ -23,7 +23,7 @@ from cluster_gui.workspace.replay import record
 # Paths that only much data or many clusters take: algorithm, rows, columns and parameters.
 _LARGE_RUNS: list[tuple[str, int, int, dict[str, object]]] = [
     ("kmeans", 30_000, 2, {"k": 16}),
-    ("kmeans", 3000, 32, {"k": 3}),
+    ("isodata", 3000, 32, {"k": 3}),
     ("kmeans", 3000, 2, {"k": 600, "n_init": 1}),
     ("agglomerative", 3000, 2, {}),
     ("agglomerative", 3000, 2, {"linkage": "average"}),

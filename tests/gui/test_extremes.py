@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QApplication
 from cluster_gui.charts.coloring import by_column
 from cluster_gui.core.table import Column, Role
 from cluster_gui.data import preparation
+from cluster_gui.gui.panels.clusters import ClusterPanel
+from cluster_gui.gui.widgets import cluster_grid
 
 COLUMNS = {
     "timestamps": [1.7e18 + 256 * row for row in range(12)],
@@ -49,3 +51,12 @@ def test_a_column_of_many_names_is_colored_in_order_and_once(monkeypatch):
     assert [entry.label for entry in coloring.legend] == list("abcdefgh")
     assert coloring.codes.tolist() == [7, 2, 0, 5, 1, 6, 4, 3, 0]
     assert by_column(column) is coloring
+
+
+def test_the_clusters_of_a_large_selection_are_marked_when_found(user, monkeypatch):
+    monkeypatch.setattr(cluster_grid, "_INSTANT_ROWS", 3)
+    user.paste("a,b\n" + "\n".join(f"{row % 3 * 50 + row / 9},{row % 4}.5" for row in range(30)))
+    user.use("kmeans", k=3)
+    user.press("select_all")
+    user.wait()
+    assert user.window.findChild(ClusterPanel).list.selected_clusters.tolist() == [0, 1, 2]

@@ -42,7 +42,7 @@ class Lloyd:
     @property
     def labels(self) -> Ints:
         labels = self._search.labels_by_row()
-        return labels[self._repeats.groups] if self._repeats else labels
+        return self._repeats.for_each_row(labels) if self._repeats else labels
 
     @property
     def sizes(self) -> Ints:
