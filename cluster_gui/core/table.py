@@ -250,10 +250,6 @@ class Table:
         return {column.name: column for column in self.columns}
 
     @cached_property
-    def numeric_names(self) -> tuple[str, ...]:
-        return tuple(column.name for column in self.columns if column.numbers is not None)
-
-    @cached_property
     def _by_role(self) -> dict[Role, list[Column]]:
         rank = {name: place for place, name in enumerate(self.feature_order)}
         ranked = sorted(self.columns, key=lambda column: rank.get(column.name, len(rank)))
@@ -303,7 +299,7 @@ class Table:
         )
         return replace(self, columns=tuple(columns))
 
-    @property
+    @cached_property
     def has_categories(self) -> bool:
         """Whether a feature is a category or ordinal."""
         return any(column.role is Role.FEATURE and column.is_categorical for column in self.columns)
