@@ -126,10 +126,10 @@ def _enter(
         if groups[row] >= 0:
             continue
         place = ~groups[row]
-        while table[place] and not _are_equal(bits, row, known, np.int64(table[place]) - 1):
+        while table[place] and not _are_equal(bits, row, known, int(table[place]) - 1):
             place = (place + 1) & (len(table) - 1)
         if table[place]:
-            groups[row] = np.int64(table[place]) - 1
+            groups[row] = int(table[place]) - 1
         else:
             table[place], firsts[found], groups[row] = found + 1, row, found
             for axis in range(bits.shape[1]):

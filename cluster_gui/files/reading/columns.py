@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -57,7 +58,7 @@ def compact_columns(grid: AnyArray, gaps: Iterable[str]) -> list[Piece]:
     """Each column's compact piece. Where all hold only plain numbers and `gaps`, they are read at once."""
     cells = grid.ravel().tolist()
     with suppress(ValueError):
-        filled_in = map(dict.fromkeys(gaps, math.nan).get, cells, cells)
+        filled_in: Iterator[Any] = map(dict.fromkeys(gaps, math.nan).get, cells, cells)
         numbers = np.fromiter(map(float, filled_in), np.float64, len(cells)).reshape(grid.shape)
         if not (np.abs(numbers) >= EXACT_INTEGERS).any():
             return list(numbers.T.copy())

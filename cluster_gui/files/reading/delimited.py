@@ -122,14 +122,18 @@ def _parse(blocks: Iterator[bytes], form: Form, attempt: Attempt) -> list[Parsed
     parsed: list[Parsed] = []
     rows = 0
     while batch := list(islice(blocks, max(_FEWEST_BLOCKS, 4 * THREADS))):
-        if form.width > PANDAS_COLUMNS:  # Python parses these on one core, and each holds few rows.
-            batch = [b"".join(batch)]
-        done = in_parts(lambda start, _: parse_block(batch[start], form), len(batch), 1)
+        done = _parse_batch(batch, form)
         parsed += done
         rows += sum(block.rows for block in done)
         # A file far beyond the limit is refused long before its end.
         check_shape(max(rows, int(0.7 * rows / attempt.share)), form.width)
     return parsed
+
+
+def _parse_batch(blocks: list[bytes], form: Form) -> list[Parsed]:
+    if form.width > PANDAS_COLUMNS:  # Python parses these on one core, and each holds few rows.
+        return [parse_block(b"".join(blocks), form)]
+    return in_parts(lambda start, _: parse_block(blocks[start], form), len(blocks), 1)
 
 
 def _report(parsed: list[Parsed], form: Form, line: int, attempt: Attempt) -> None:

@@ -160,15 +160,15 @@ def _judge(
                 base + 2.0 * least[slot] + slack,
                 base + 2.0 * second[slot],
             )
-    for at in range(len(rows)):
-        if lower[at] <= upper[at]:
-            limit, best = 0.5 * (upper[at] - (1.0 - error) * squares[rows[at]] + _UNDERFLOW), math.inf
+    for place in range(len(rows)):
+        if lower[place] <= upper[place]:
+            limit, best = 0.5 * (upper[place] - (1.0 - error) * squares[rows[place]] + _UNDERFLOW), math.inf
             for center in range(len(centers)):
-                if offsets[center] - products[center, at] <= limit:
-                    square = squared_distance(points[rows[at]], centers[center])
-                    if is_nearer(square, best):
-                        labels[at], best = center, square
-            lower[at] = 0.0
-    for at in range(len(rows)):
-        upper[at], lower[at] = unit * math.sqrt(upper[at]), unit * math.sqrt(lower[at])
+                if offsets[center] - products[center, place] <= limit:
+                    exact = squared_distance(points[rows[place]], centers[center])
+                    if is_nearer(exact, best):
+                        labels[place], best = center, exact
+            lower[place] = 0.0
+    for place in range(len(rows)):
+        upper[place], lower[place] = unit * math.sqrt(upper[place]), unit * math.sqrt(lower[place])
     return labels, upper, lower

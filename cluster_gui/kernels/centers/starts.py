@@ -43,7 +43,9 @@ class Trials:
         self.lloyd = lloyd  # At the end of each trial in turn.
         is_random = init in RANDOM_INITS and k > 1
         self._count = n_init if is_random else 1
-        rows, columns = trial_shape(*self.points.shape, k) if is_random else self.points.shape
+        rows, columns = self.points.shape
+        if is_random:
+            rows, columns = trial_shape(rows, columns, k)
         self._sketch = sketch(self.points, columns, seed) if columns < self.points.shape[1] else self.points
         self._starts = starting_rows(self._sketch, k, init, seed)
         if self._count > 1 and rows < len(self.points):
