@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter
 
 from cluster_gui.charts.drawing import draw_text, elided, pen, text_box
 from cluster_gui.charts.figure import Frame
+from cluster_gui.charts.labels import Labels
 from cluster_gui.core.arrays import Floats
 from cluster_gui.data.projection import Plane, are_components, components_of
 
@@ -24,7 +25,7 @@ class Directions:
     tips: Floats
     names: list[str]
 
-    def draw(self, painter: QPainter, frame: Frame, plane: Plane, labels: list[QRectF]) -> None:
+    def draw(self, painter: QPainter, frame: Frame, plane: Plane, labels: Labels) -> None:
         """An arrow whose name finds no room among the other `labels` waits for a zoom."""
         style, start = frame.style, frame.point(*plane.place(self.mean))
         arrows = []
@@ -34,8 +35,8 @@ class Directions:
             for nudge in _NUDGES:
                 at = arrow.p1() + QPointF(-6 if leftward else 6, 8 * nudge) * style.scale
                 box = text_box(style, shown, at, (leftward, 0.5)).adjusted(0, 1, 0, -1)
-                if not any(box.intersects(other) for other in labels):
-                    labels.append(box)
+                if labels.is_free(box):
+                    labels.reserve(box)
                     arrows.append(arrow)
                     draw_text(painter, style, shown, at, (leftward, 0.5), ink=style.theme.text, backed=True)
                     break

@@ -18,12 +18,14 @@ _DIMENSIONS = 3
 _EXTENT = re.compile(r"(?i)length|width|depth|diameter|[长宽]度?\b")
 _UNIT = re.compile(r"[(\[（]([^()\[\]（）]+)[)\]）]$")
 _COMPONENT = re.compile(r"(?i)(pc|umap|t-?sne|mds|factor)[ _]?\d+")
+_BAND = re.compile(r"[RGB]|Band \d+")
 # A time, a date or a wavelength, with at most a short prefix or unit: 2019, 08:30, X450, 1200 nm, 3月.
 _POSITION = re.compile(
     r"(?i)(x|t|[a-z]{0,5}[ _])?[-+]?\d[\d.:/ -]*(nm|cm-1|hz|h|min|s|ms|am|pm|q\d|[年月日时点])?"
 )
 _MONTH = re.compile(
     r"(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?|[一二三四五六七八九十]+月"
+    r"|(mon|tue|wed|thu|fri|sat|sun)([a-z]*day)?|(周|星期)[一二三四五六日天]"
 )
 _ALIKE = 10  # Spreads that differ by more are in different units, whatever their names suggest.
 _NEIGHBORLY = 3  # The spreads at neighboring points of a curve differ by less.
@@ -59,7 +61,7 @@ def shares_one_unit(columns: Sequence[Column], values: Floats, preparation: Prep
 
 def _are_named_alike(names: list[str], sample: Floats) -> bool:
     """Coordinates, lengths, or columns that state the same unit."""
-    if all(map(_COMPONENT.fullmatch, names)):
+    if all(map(_COMPONENT.fullmatch, names)) or all(map(_BAND.fullmatch, names)):
         return True
     units = {unit[1] if (unit := _UNIT.search(name)) else None for name in names}
     are_coordinates = len(names) <= _DIMENSIONS and all(map(_COORDINATE.fullmatch, names))
@@ -82,6 +84,11 @@ def _lie_alike(sample: Floats) -> bool:
     return bool(len(spreads) >= _MANY and is_level and spreads.max() <= _ALIKE * np.quantile(spreads, 0.1))
 
 
+def names_a_time(name: str) -> bool:
+    """Or another position along a curve, such as a wavelength."""
+    return bool(_POSITION.fullmatch(name) or _MONTH.fullmatch(name))
+
+
 def _trace_a_curve(names: list[str], sample: Floats) -> bool:
     """The columns are named by times or places, or else each is much like the next."""
     if len(names) < _SHORTEST_CURVE:
@@ -93,7 +100,7 @@ def _trace_a_curve(names: list[str], sample: Floats) -> bool:
     if np.quantile(steps, 0.9) > np.log(_NEIGHBORLY):
         return False
     is_level = np.median(np.abs(np.diff(means)) / spreads[1:]) <= 1
-    are_positions = all(_POSITION.fullmatch(name) or _MONTH.fullmatch(name) for name in names)
+    are_positions = all(map(names_a_time, names))
     if are_positions and names[0].lower() != "x1":  # Textbooks call any variables x1, x2, ...
         return True
     is_numbered = len({re.sub(r"\d+", "", name) for name in names}) == 1

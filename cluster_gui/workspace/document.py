@@ -12,7 +12,8 @@ from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.naming import Name
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Points, Purpose
-from cluster_gui.core.table import Column, Measure, Role, Table
+from cluster_gui.core.table import Column, Layout, Measure, Role, Table
+from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset, Distance
 from cluster_gui.data.embedding.atlas import Atlas, Embedded, Recipe
 from cluster_gui.data.preparation import prepare, usual_distance
@@ -32,7 +33,18 @@ from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.workspace.edits import rename_column
 
 DEFAULT_ALGORITHM = "kmeans"
+
+MATRIX_ALGORITHM = "agglomerative"
 UNASKED_SECONDS = 20  # A run that is expected to take longer waits for the Run button.
+
+
+# The columns in a chart of the profiles: their order, and which of them.
+ORDERS = {"file": Text("As in the file"), "importance": Text("By importance")}
+PROFILED = {
+    "telling": Text("The most telling"),
+    "features": Text("All that were clustered on"),
+    "all": Text("All columns"),
+}
 
 
 class Turn(NamedTuple):
@@ -47,7 +59,7 @@ class Turn(NamedTuple):
 
 @dataclass(frozen=True)
 class View:
-    """How the scatter shows a document. None, or a column that is gone, means the usual choice."""
+    """How the charts show a document. None, or a column that is gone, means the usual choice."""
 
     x: AxisKey | None = None
     y: AxisKey | None = None
@@ -56,6 +68,8 @@ class View:
     z: AxisKey | None = None  # With one, the view is 3-D.
     turn: Turn = Turn()
     directions: bool = False  # Of the features, among principal components.
+    order: str = "file"  # One of ORDERS.
+    profiled: str = "telling"  # One of PROFILED.
 
     def axes(self, table: Table) -> tuple[AxisKey, ...]:
         """The two or three on show."""
@@ -92,7 +106,11 @@ class Document:
 
     def opening(self, table: Table) -> "Document":
         """A document for a new table, with the same method if that will give a result unasked."""
+        if table.picture:
+            return Document(table)
         preparation = Preparation(scale="auto" if len(table) else "none")  # A drawing keeps its proportions.
+        if table.layout.is_matrix:
+            return Document(table, Preparation(), find_algorithm(MATRIX_ALGORITHM)())
         document = Document(table, preparation, type(self.algorithm)())
         lacks_classes = self.algorithm.about.needs_classes and not table.having(Role.CLASS)
         return Document(table, preparation) if lacks_classes or document.is_slow else document
@@ -102,7 +120,10 @@ class Document:
         same = _measures(table) == _measures(self.table)
         declared = self.algorithm.parameters()
         dropped = {name: None for name in declared if isinstance(declared[name], Points) and not same}
-        return self._changed(table=table, algorithm=self.algorithm.with_values(**dropped))
+        algorithm = self.algorithm.with_values(**dropped)
+        if table.layout is not self.table.layout:
+            algorithm = algorithm.with_value_for(Purpose.DISTANCE, None)
+        return self._changed(table=table, algorithm=algorithm)
 
     def with_values(self, **values: Any) -> Self:
         """Points and the parameter that counts them never contradict: the one just set wins."""
@@ -141,6 +162,8 @@ class Document:
 
     @cached_property
     def _point_units(self) -> Hashable:
+        if self.table.layout is not Layout.POINTS:
+            return self.table.layout, self.preparation.signed
         features, preparation = self.table.having(Role.FEATURE), self.preparation
         treatments = [(preparation.transform_of(each), preparation.weight_of(each)) for each in features]
         # Spreads, ranks and Gower's ranges are those of the rows that are clustered.
@@ -154,7 +177,7 @@ class Document:
 
     @property
     def _distance_units(self) -> Hashable:
-        distance = self.algorithm.suited_to(usual_distance(self.table)).distance()
+        distance = self.algorithm.suited_to(self.usual_distance).distance()
         return distance.in_data_units or distance
 
     def _changed(self, **changes: Any) -> Self:
@@ -164,6 +187,14 @@ class Document:
             return changed
         return replace(changed, algorithm=changed.algorithm.without_data_units())
 
+    @property
+    def usual_distance(self) -> str:
+        return usual_distance(self.table, self.preparation)
+
+    def obstacle(self, kind: type[Algorithm]) -> Text | None:
+        """Why an algorithm cannot run on this kind of data, if it cannot."""
+        return kind().refusal(self.usual_distance)
+
     def clusters_like(self, other: "Document") -> bool:
         return self.prepares_like(other) and self.algorithm == other.algorithm
 
@@ -172,7 +203,8 @@ class Document:
 
     @property
     def expected_seconds(self) -> float:
-        return self.algorithm.cost(max(1, len(self.table)), max(1, len(_feature_names(self.table)))).seconds
+        suited = self.algorithm.suited_to(self.usual_distance)
+        return suited.cost(max(1, len(self.table)), max(1, len(_feature_names(self.table)))).seconds
 
     @property
     def is_slow(self) -> bool:

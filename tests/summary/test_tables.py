@@ -4,8 +4,9 @@ import pandas as pd
 import pytest
 from sklearn.metrics import silhouette_score
 
-from cluster_gui import read_table
+from cluster_gui import cluster, read_table
 from cluster_gui.algorithms import all_algorithms, find_algorithm
+from cluster_gui.analysis.profiles import profile
 from cluster_gui.core.parameters import Flag
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import speaking
@@ -32,13 +33,13 @@ def test_clusters_count_from_one_with_zero_for_noise_and_nothing_for_a_row_left_
     clustering = clustered("dbscan", eps=2, min_samples=2)
     save_labels(clustering.renamed(clustering.naming({1: "东"})), tmp_path / "t.csv")
     assert (tmp_path / "t.csv").read_text("utf-8-sig").splitlines() == [
-        "id,x,y,cluster,cluster_name",
-        "01,0,0,1,Cluster 1",
-        "02,0,1,1,Cluster 1",
-        "03,,3,,",
-        "04,10,0,2,东",
-        "05,10,1,2,东",
-        "06,50,50,0,Noise",
+        "id,x,y,cluster,cluster_name,cluster_distance,cluster_outlier",
+        "01,0,0,1,Cluster 1,0.5,0",
+        "02,0,1,1,Cluster 1,0.5,0",
+        "03,,3,,,,",
+        "04,10,0,2,东,0.5,0",
+        "05,10,1,2,东,0.5,0",
+        "06,50,50,0,Noise,,1",
     ]
 
 
@@ -52,12 +53,13 @@ def test_memberships_follow_their_rows_and_do_not_reopen_as_features(tmp_path, s
     assert np.isnan(shares[2]).all()
     assert [column.name for column in again.having(Role.FEATURE)] == ["x", "y"]
     assert [column.name for column in again.having(Role.CLASS)] == ["cluster"]
+    assert [each.name for each in profile(cluster(again, "kmeans", k=2)).portraits] == ["x", "y"]
 
 
 def test_an_earlier_cluster_column_is_kept(tmp_path):
     save_labels(clustered("kmeans", "x,cluster\n0.5,7\n0.6,7\n9.5,8", k=1), tmp_path / "t.csv")
     frame = pd.read_csv(tmp_path / "t.csv")
-    assert list(frame) == ["x", "cluster", "cluster (2)", "cluster_name (2)"]
+    assert list(frame)[:4] == ["x", "cluster", "cluster (2)", "cluster_name (2)"]
     assert (frame["cluster"].tolist(), frame["cluster (2)"].tolist()) == ([7, 7, 8], [1, 1, 1])
 
 
@@ -65,8 +67,10 @@ def test_the_workbook_describes_the_result(tmp_path):
     clustering = clustered("agglomerative", preparation=Preparation("minmax"), k=2)
     save_labels(clustering, tmp_path / "t.xlsx")
     book = {sheet.title: list(sheet.values) for sheet in openpyxl.load_workbook(tmp_path / "t.xlsx")}
-    assert list(book) == ["Data", "Cluster centers", "Indices", "Settings"]
-    assert book["Data"][1] == ("01", 0, 0, 1, "Cluster 1")
+    assert list(book) == ["Data", "Cluster centers", "Indices", "Settings", "Profiles", "Typical rows"]
+    assert book["Data"][1] == ("01", 0, 0, 1, "Cluster 1", pytest.approx(np.hypot(5, 0.5) / 50), 0)
+    assert book["Profiles"][1][:3] == ("x*", "5.0 ± 5.8", "50.0")
+    assert book["Typical rows"][-1] == (2, "Cluster 2", "06", 50, 50)
     assert book["Cluster centers"][1:] == [
         (1, "Cluster 1", 4, pytest.approx(5), pytest.approx(0.5)),
         (2, "Cluster 2", 1, 50, 50),

@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 
 from cluster_gui.algorithms.agglomerative.by_search import compared
-from cluster_gui.algorithms.agglomerative.kernels import Agglomeration, matrix_size
-from cluster_gui.algorithms.agglomerative.linkages import LINKAGES
+from cluster_gui.algorithms.agglomerative.kernels import FEW_CLUSTERS, Agglomeration, matrix_size
+from cluster_gui.algorithms.agglomerative.linkages import EUCLIDEAN_ONLY, LINKAGES
 from cluster_gui.algorithms.agglomerative.story import batch_scene, merge_scene, singletons_scene
 from cluster_gui.core.arrays import Floats, sample_rows
 from cluster_gui.core.parameters import Choice, Purpose
@@ -51,8 +51,9 @@ _LINKAGE = Choice(
         "median": Text("Median linkage"),
     },
 )
-_EUCLIDEAN_ONLY = ("ward", "centroid", "median")
+_TREE_COLUMNS = 6  # In more, Ward's merges may be found by matrix products.
 _STRAY_COST = 0.2
+_STRAY_SHARE = 0.03  # Of the rows. A smaller branch is a few strays, and no group.
 _FEW_CLUSTERS, _CLEAR_RISE = 12, 1.6  # Single linkage gives more clusters only for a split this much higher.
 
 
@@ -81,14 +82,14 @@ class Agglomerative(Hierarchy):
 
     def steps(self, data: Dataset) -> Steps[TreeModel]:
         run = Agglomeration(data.geometry, LINKAGES.index(self._rule))
-        yield Step(0.0, partial(singletons_scene, data, run))
+        yield Step(0.0, partial(singletons_scene, self._rule, data, run))
         batched = max(0, len(data) - 1 - SINGLE_STEPS)
         for start, stop in [*data.spans(batched), *pairwise(range(batched, len(data)))]:
             run.advance(stop)
             if stop - start == 1 and len(data) <= DETAILED_ROWS:
                 yield Step(stop / len(data), partial(merge_scene, self._rule, data, run, start))
             else:
-                yield Step(stop / len(data), partial(batch_scene, data, run, start, stop))
+                yield Step(stop / len(data), partial(batch_scene, self._rule, data, run, start, stop))
         return uncut(run.tree())
 
     @property
@@ -101,7 +102,7 @@ class Agglomerative(Hierarchy):
         return suited.with_values(linkage=suited._rule)
 
     def needs(self) -> Need:
-        return Need.MEANS if self.linkage in _EUCLIDEAN_ONLY else Need.DISSIMILARITIES
+        return Need.MEANS if self.linkage in EUCLIDEAN_ONLY else Need.DISSIMILARITIES
 
     def refusal(self, usual_distance: str = "euclidean") -> Text | None:
         """A matrix is taken to be Euclidean if the linkage needs that, as SciPy takes it."""
@@ -144,22 +145,38 @@ class Agglomerative(Hierarchy):
         return Equivalent(imports, lines, [TIES])
 
     def cost(self, rows: int, columns: int) -> Cost:
-        table = 0 if self._rule == "single" else self.distance().table_bytes(rows)
-        in_matrix = rows if table else min(rows, matrix_size(LINKAGES.index(self._rule), columns))
-        pair = self.distance().pair_cost(columns) * 1e-10
+        distance, rule = self.distance(), self._rule
+        table = 0 if rule == "single" else distance.table_bytes(rows)
+        in_matrix = rows if table else min(rows, matrix_size(LINKAGES.index(rule), columns))
+        pair = distance.pair_cost(columns) * 1e-10
+        searching = 3 * (rows - in_matrix) * compared(rows, columns) * pair
+        if rule == "single":
+            searching = 2 * distance.search_seconds(rows, columns, 1)
+        elif rule == "ward" and not table and columns > _TREE_COLUMNS:
+            searching, in_matrix = 6 * distance.search_seconds(rows, columns, 1), min(rows, FEW_CLUSTERS)
+        elif rule not in EUCLIDEAN_ONLY:
+            searching += (rows**2 - in_matrix**2) * pair * min(columns + 2, 6)
+        width = distance.coordinates(columns)
         seconds = (
-            rows * 4e-6
-            + 6 * (rows - in_matrix) * compared(rows, columns) * pair
-            + in_matrix**2 * (pair + 2e-8)
+            rows * (4e-6 + width * 3e-8)
+            + searching
+            + distance.table_seconds(in_matrix, columns)
+            + in_matrix**2 * 1e-8
         )
-        if self._rule in ("complete", "average", "weighted"):
-            seconds += (rows**2 - in_matrix**2) * pair * min(columns + 2, 30)
-        return Cost(seconds, memory=rows * (columns * 72 + 300) + in_matrix**2 * 4 + table)
+        return Cost(seconds, memory=rows * (width * 72 + 300) + in_matrix**2 * 4 + table)
 
     def _estimate_k(self, data: Dataset, tree: Floats) -> int:
         if self._rule == "single":
             return _single_linkage_k(data, tree)
-        return super()._estimate_k(data, tree)
+        k = super()._estimate_k(data, tree)
+        return max(k, _past_strays(tree)) if k > 1 and data.is_matrix else k
+
+
+def _past_strays(tree: Floats) -> int:
+    """How many clusters it takes to part two groups, as a few stray points may leave the tree first."""
+    sizes = np.append(np.ones(len(tree) + 1), tree[:, SIZE])
+    smaller = sizes[tree[::-1][:_FEW_CLUSTERS, [LEFT, RIGHT]].astype(np.int64)].min(axis=1)
+    return int(np.argmax(smaller >= _STRAY_SHARE * (len(tree) + 1))) + 2
 
 
 def _single_linkage_k(data: Dataset, tree: Floats) -> int:

@@ -21,10 +21,13 @@ from cluster_gui.algorithms.agglomerative.linkages import (
     ward_factor,
 )
 from cluster_gui.core.arrays import Floats, Ints, as_floats
+from cluster_gui.core.progress import portion
 from cluster_gui.kernels.all_pairs import pair_cost
 from cluster_gui.kernels.distances import Norm, reduced_to_block, to_distances
 from cluster_gui.kernels.jit import inline_kernel, kernel
 from cluster_gui.kernels.merges import Merges, snap
+from cluster_gui.kernels.pairs.products import ProductPairs, products_pay
+from cluster_gui.kernels.pairs.tiles import Band, sweep
 from cluster_gui.kernels.parallel import in_parts
 from cluster_gui.kernels.tournament import TOP, Tournament, build_tournament, set_key
 
@@ -54,7 +57,11 @@ class MatrixMerger:
         count = len(order)
         self.cells = np.zeros(count * (count - 1) // 2)
         if len(table):
-            in_parts(partial(_copy_rows, self.cells, table), count, 1 + _CELLS_IN_A_CALL // count)
+            in_parts(
+                lambda start, stop: _copy_cells(self.cells, count, table[start:stop], start, 0, np.empty(0)),
+                count,
+                1 + _CELLS_IN_A_CALL // count,
+            )
         else:
             self._measure_cells(self._line_up(members), norm)
         self.nearest = np.full(count, _UNKNOWN)
@@ -75,6 +82,18 @@ class MatrixMerger:
 
     def _measure_cells(self, lineup: _Lineup, norm: Norm) -> None:
         (total, columns), sizes = lineup.points.shape, self.clusters.sizes
+        if total == len(sizes) and products_pay(columns, norm):
+            pairs = ProductPairs(lineup.points, norm)
+            weights = sizes if self.linkage == WARD else np.empty(0)
+
+            def fill(these: Band, those: Band) -> None:
+                _copy_cells(
+                    self.cells, total, pairs.distances(these, those), these.start, those.start, weights
+                )
+
+            with portion(0.0, 0.0):
+                sweep(pairs.bands(np.arange(total)), fill)
+            return
         stripe = max(1, _WORK_IN_A_STRIPE // (total * pair_cost(columns, norm)))
         for start in range(0, total, stripe):
             arguments = (lineup, sizes, self.linkage, norm, start, min(start + stripe, total))
@@ -106,10 +125,16 @@ def _cell(count: int, lower: int, higher: int) -> int:
 
 
 @kernel
-def _copy_rows(cells: Floats, table: Floats, first: int, last: int) -> None:
-    for row in range(first, last):
-        for later in range(row + 1, len(table)):
-            cells[_cell(len(table), row, later)] = table[row, later]
+def _copy_cells(cells: Floats, count: int, table: Floats, top: int, left: int, ward_sizes: Floats) -> None:
+    """`table` has the distances from the clusters from `top` on to those from `left` on."""
+    for row in range(top, top + len(table)):
+        first = max(left, row + 1)
+        source, target = table[row - top, first - left :], cells[_cell(count, row, first) :]
+        for place in range(np.uint64(len(source))):
+            target[place] = source[place]
+        if len(ward_sizes):
+            for place in range(len(source)):
+                target[place] *= math.sqrt(ward_factor(ward_sizes[row], ward_sizes[first + place]))
 
 
 @kernel
@@ -167,6 +192,7 @@ def _merge(
     firsts, sizes, _ = clusters
     count = len(sizes)
     bounds = queue.keys[count:]
+    thirds, to_one, to_other = np.empty(count, np.int64), np.empty(count), np.empty(count)
     for _ in range(1 + _CELLS_IN_A_CALL // count):
         if done == stop:
             break
@@ -184,18 +210,25 @@ def _merge(
         done += 1
         size, other_size = sizes[one], sizes[other]
         sizes[one], sizes[other] = 0.0, 0.0
+        remaining = 0
         for third in range(count):
-            if sizes[third]:
-                cell = _cell(count, min(third, one), max(third, one))
-                to_other = cells[_cell(count, min(third, other), max(third, other))]
-                cells[cell] = distance_to_union(
-                    linkage, cells[cell], to_other, between, size, other_size, sizes[third]
-                )
-                if third < one and snap(cells[cell]) <= bounds[third]:
-                    set_key(queue, third, snap(cells[cell]), third)
-                    nearest[third] = _UNKNOWN
-                elif nearest[third] == one or nearest[third] == other:
-                    nearest[third] = _UNKNOWN
+            thirds[remaining] = third
+            remaining += sizes[third] > 0
+        for place in range(remaining):  # On their own, these reads wait for memory many at a time.
+            third = thirds[place]
+            to_one[place] = cells[np.uint64(_cell(count, min(third, one), max(third, one)))]
+            to_other[place] = cells[np.uint64(_cell(count, min(third, other), max(third, other)))]
+        for place in range(remaining):
+            third = thirds[place]
+            distance = distance_to_union(
+                linkage, to_one[place], to_other[place], between, size, other_size, sizes[third]
+            )
+            cells[np.uint64(_cell(count, min(third, one), max(third, one)))] = distance
+            if third < one and snap(distance) <= bounds[third]:
+                set_key(queue, third, snap(distance), third)
+                nearest[third] = _UNKNOWN
+            elif nearest[third] == one or nearest[third] == other:
+                nearest[third] = _UNKNOWN
         sizes[one], nearest[one] = size + other_size, _UNKNOWN
         set_key(queue, one, 0.0, one)
         set_key(queue, other, math.inf, other)

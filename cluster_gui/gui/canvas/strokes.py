@@ -56,7 +56,10 @@ class Stroke:
         """The plotted columns' values there."""
         plane, frame = self.placement.plane, self.placement.frame
         axes = zip(
-            (plane.x.key, plane.y.key), frame.data_at(position), (frame.x_zoom, frame.y_zoom), strict=True
+            (plane.x.key, plane.y.key),
+            plane.as_cells(*frame.data_at(position)),
+            (frame.x_zoom, frame.y_zoom),
+            strict=True,
         )
         return {key: to_pixel(value, zoom) for key, value, zoom in axes if isinstance(key, str)}
 
