@@ -12,8 +12,8 @@ from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.data.distances import find_distance
-from cluster_gui.data.keywords import DataKeywords, dataset_from, split_keywords
+from cluster_gui.data.distances import find_distance, misfit
+from cluster_gui.data.keywords import DataKeywords, dataset_from, for_metric, split_keywords
 from cluster_gui.data.lexicons import NO_CLASS, encode_classes
 from cluster_gui.data.normed import Normed
 from cluster_gui.files.memory import class_column, clean_points
@@ -30,7 +30,7 @@ def cluster(points: Any, algorithm: str, **keywords: Any) -> Result:
     """
     of_data, parameters = split_keywords(keywords)
     settings = configured(str(algorithm), parameters)
-    data = dataset_from(points, of_data)
+    data = dataset_from(points, for_metric(of_data, parameters.get("metric")))
     require_suitable(settings, data.usual_distance)
     return run(settings, data)
 
@@ -54,7 +54,7 @@ def score(
         raise UserError(
             tr("There is no index “{name}”. Choose from: {names}.", name=index, names=list(INDICES))
         )
-    data = dataset_from(points, keywords)
+    data = dataset_from(points, for_metric(keywords, metric))
     if INDICES[index].against_classes and data.classes is None:
         raise UserError(tr("{name} compares clusters with known classes. Pass them as classes.", name=index))
     data, numbered = _labeled(_measured(data, metric, p, window), labels)
@@ -95,7 +95,7 @@ def embed(
     dimensions, seed = embedding.checked_dimensions(dimensions), SEED.coerce("seed", seed)
     if not of_data and metric is None and (clean := clean_points(points)) is not None:
         return embedding.places(Normed(clean), dimensions, seed)  # A table of many columns is slow to make.
-    data = dataset_from(points, of_data)
+    data = dataset_from(points, for_metric(of_data, metric))
     if metric is not None or method != "pca":  # Components are of the points themselves, as in the plot.
         data = _measured(data, metric, p, window)
     return embedding.places(data.geometry, dimensions, seed)
@@ -120,6 +120,8 @@ def _measured(data: Dataset, metric: str | None, p: float, window: int | None) -
         POWER.coerce("p", p),
         None if window is None else WINDOW.coerce("window", window),
     )
+    if problem := misfit(distance, data.usual_distance):
+        raise UserError(str(problem))
     return data.under(distance)
 
 

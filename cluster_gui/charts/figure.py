@@ -67,6 +67,7 @@ class Axis:
     name_of: Callable[[int], str] | None = None
     count: int = 0
     spare_names: bool = False  # The chart reads without them, so an export does not outgrow a page for them.
+    label_of: Callable[[float], str] | None = None  # What a numbered tick says, if not its number.
     whole: bool = False  # Ticks at whole numbers only.
     hidden: bool = False
     fixed: bool = False  # Neither pans nor zooms.
@@ -146,6 +147,7 @@ class Figure:
     handle: Handle | None = None
     note: Text | str = ""  # Small print, such as "sample of 5000 rows".
     equal_units: bool = False
+    x_unit: float = 1.0  # With equal units, the length of one across in those up.
     bare: bool = False  # It draws its own axes, and so gets no lines and all the page but the legend's.
     subject: Hashable = None  # The user's zoom is kept while this stays the same.
 

@@ -90,15 +90,14 @@ class MarkPainter:
         if len(mark.positions) > 2 * self.style.most_vectors:
             return
         for position, cluster in zip(mark.positions, mark.clusters.tolist(), strict=True):
-            self._region(self.plane.place(position + shape[:, : len(position)]), cluster, opacity, dashed)
+            self._region(self.plane.outline(position, shape), cluster, opacity, dashed)
 
     def _ellipses(self, mark: Ellipses) -> None:
         """A Gaussian seen along two linear axes is again a Gaussian, so these are true in any view."""
-        weights = self.plane.weights
-        assert weights is not None
-        for center, spread, cluster in zip(
-            self.plane.place(mark.positions), mark.covariances, mark.clusters.tolist(), strict=True
+        for position, spread, cluster in zip(
+            mark.positions, mark.covariances, mark.clusters.tolist(), strict=True
         ):
+            center, weights = self.plane.place(position), self.plane.weights_at(position)
             seen = weights.T @ (spread @ weights if spread.ndim == 2 else spread[:, None] * weights)
             variances, directions = np.linalg.eigh(seen)
             radii = mark.deviations * np.sqrt(variances.clip(0))

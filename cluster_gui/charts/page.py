@@ -88,9 +88,9 @@ def _framed(figure: Figure, page: QRectF, area: QRectF, style: Style, limits: Li
     frame = Frame(page, snapped, limits, style)
     if not figure.equal_units:
         return frame
-    zoom = min(frame.x_zoom, frame.y_zoom)
+    zoom = min(frame.x_zoom / figure.x_unit, frame.y_zoom)
     x, y = (limits.left + limits.right) / 2, (limits.bottom + limits.top) / 2
-    across, up = snapped.width() / zoom / 2, snapped.height() / zoom / 2
+    across, up = snapped.width() / (zoom * figure.x_unit) / 2, snapped.height() / zoom / 2
     return replace(frame, limits=Limits(x - across, x + across, y - up, y + up))
 
 
@@ -326,11 +326,16 @@ def ticks(axis: Axis, low: float, high: float, length: float, style: Style, *, a
         places = range(max(0, math.ceil(low)), min(axis.count - 1, math.floor(high)) + 1)
         return [(place, axis.name_of(place)) for place in places]
     font_pixels = style.font_pixels
-    found = round_ticks(low, high, length / (font_pixels * (4.5 if across else 2.6)), axis.whole)
+    found = _labeled_ticks(axis, low, high, length / (font_pixels * (4.5 if across else 2.6)))
     widest = max((len(label) for _, label in found), default=0)
     if across and widest > 4:
-        return round_ticks(low, high, length / (font_pixels * (0.6 * widest + 2)), axis.whole)
+        return _labeled_ticks(axis, low, high, length / (font_pixels * (0.6 * widest + 2)))
     return found
+
+
+def _labeled_ticks(axis: Axis, low: float, high: float, most: float) -> Ticks:
+    found = round_ticks(low, high, most, axis.whole)
+    return [(value, axis.label_of(value)) for value, _ in found] if axis.label_of else found
 
 
 def round_ticks(low: float, high: float, most: float, whole: bool) -> Ticks:

@@ -1,13 +1,14 @@
 """A table as the user has it: named columns with roles, and where it came from."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from cluster_gui.core.text import Text, tr
 
 ABSENT = -1  # In place of a row.
 LARGEST_VALUE = 1e100  # Of a feature. Squares and their sums stay finite below it.
+
+_LONGEST_LABEL = 40
 _TRIED_AS_DATES = 20  # The first cells of a text column.
 
 
@@ -45,6 +48,19 @@ class Layout(StrEnum):
     DISTANCES = "distances"  # A matrix: the features are in the order of the rows, one for each.
     SIMILARITIES = "similarities"
     PLACES = "places"  # One latitude and one longitude.
+    PICTURE = "picture"  # The rows are pixels.
+
+    @classmethod
+    def named(cls, name: object) -> Self:
+        if str(name) not in list(cls):
+            raise UserError(
+                tr(
+                    "There is no layout “{name}”. Choose from: {names}.",
+                    name=str(name),
+                    names=list(map(str, cls)),
+                )
+            )
+        return cls(str(name))
 
     @property
     def is_matrix(self) -> bool:
@@ -103,6 +119,19 @@ class Column:
             return ""
         return repr(float(self.numbers[row])).removesuffix(".0")
 
+    def is_shared(self, row: int, name: str) -> bool:
+        """Whether another row's cell is `name`, which is this row's or stands in for its empty one."""
+        if not self.cell(row):
+            return self._counts[name] > 0
+        is_written = self.texts is not None and self.texts[row] is not None
+        return self._counts[name if is_written else self.values[row]] > 1
+
+    @cached_property
+    def _counts(self) -> Counter[object]:
+        return Counter(
+            chain.from_iterable(each.tolist() for each in (self.numbers, self.texts) if each is not None)
+        )
+
     def as_texts(self) -> Self:
         """The cells as they were written, for names and classes such as 1, 2 and "noise"."""
         cells = (self.cell(row) or None for row in range(len(self.values)))
@@ -139,6 +168,14 @@ class Source:
     text: str = ""  # What was pasted.
 
 
+class PixelGrid(NamedTuple):
+    """A picture's shape. A row's id numbers its pixel, line by line. The bands come first, then x and y."""
+
+    height: int
+    width: int
+    bands: int
+
+
 @dataclass(frozen=True, eq=False)
 class Edits:
     """How a table's rows differ from those that it was opened with. Ids are in rising order."""
@@ -160,6 +197,7 @@ class Table:
     feature_order: tuple[str, ...] = ()  # Names that come first among the features; given centers follow it.
     edits: Edits | None = None
     declared_layout: Layout | None = None  # By the reader or the user.
+    pixel_grid: PixelGrid | None = None
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
@@ -175,7 +213,7 @@ class Table:
     @cached_property
     def coordinates(self) -> tuple[Column, Column] | None:
         """The latitude and the longitude among the features. Declared places need no telling names."""
-        features = [column for column in self.having(Role.FEATURE) if column.numbers is not None]
+        features = [column for column in self.having(Role.FEATURE) if column.measure is Measure.NUMBER]
         north = [column for column in features if is_named_latitude(column.name)]
         east = [column for column in features if is_named_longitude(column.name)]
         pairs = [(north[0], east[0])] if len(north) == len(east) == 1 else []
@@ -186,6 +224,10 @@ class Table:
             if are_latitudes(as_floats(latitude.values)) and are_longitudes(as_floats(longitude.values)):
                 return latitude, longitude
         return None
+
+    @property
+    def picture(self) -> PixelGrid | None:
+        return self.pixel_grid if self.layout is Layout.PICTURE else None
 
     def with_layout(self, layout: Layout) -> Self:
         """The same cells with another meaning. Of places, only the coordinates stay features."""
@@ -249,10 +291,14 @@ class Table:
     def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
-    def having(self, role: Role) -> list[Column]:
+    @cached_property
+    def _by_role(self) -> dict[Role, list[Column]]:
         rank = {name: place for place, name in enumerate(self.feature_order)}
-        found = [column for column in self.columns if column.role is role]
-        return sorted(found, key=lambda column: rank.get(column.name, len(rank)))
+        ranked = sorted(self.columns, key=lambda column: rank.get(column.name, len(rank)))
+        return {role: [column for column in ranked if column.role is role] for role in Role}
+
+    def having(self, role: Role) -> list[Column]:
+        return self._by_role[role].copy()
 
     def find(self, key: str | int) -> Column:
         """The column of this name, else of this number counted from 1."""
@@ -302,5 +348,17 @@ class Table:
 
     def row_name(self, row: int) -> str:
         """The row's cell in the first name column, else x1, x2, ..."""
-        names = self.having(Role.NAME)
-        return (names[0].cell(row) if names else "") or f"x{row + 1}"
+        return (self._name_column.cell(row) if self._name_column else "") or f"x{row + 1}"
+
+    def row_label(self, row: int) -> str:
+        """A short name that no other row has: its own, with its number if that is needed."""
+        name = self.row_name(row)
+        if not self._name_column:
+            return name
+        if len(name) > _LONGEST_LABEL:
+            return f"{name[: _LONGEST_LABEL - 1]}… ({row + 1})"
+        return f"{name} ({row + 1})" if self._name_column.is_shared(row, name) else name
+
+    @cached_property
+    def _name_column(self) -> Column | None:
+        return next(iter(self.having(Role.NAME)), None)

@@ -10,15 +10,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats, as_ints, sample_rows
+from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column, Role, Table
-from cluster_gui.core.text import Text
+from cluster_gui.core.text import Text, tr
 from cluster_gui.data.encoding import Encoding
 from cluster_gui.data.geometry import Geometry, Need
 from cluster_gui.data.matrix_checks import checked_matrix
 from cluster_gui.data.normed import Normed
 from cluster_gui.data.pairwise import Pairwise
 from cluster_gui.data.settings import Preparation
+from cluster_gui.data.sphere import Sphere
 from cluster_gui.data.stages import Filling
 from cluster_gui.kernels.all_pairs import pair_cost
 from cluster_gui.kernels.distances import Norm
@@ -44,6 +46,7 @@ class Distance(ABC):
     needs_classes: ClassVar[bool] = False
     settings: ClassVar[tuple[str, ...]] = ()  # Its fields that the user sets.
     is_given: ClassVar[bool] = False  # The data are the distances.
+    suits_places: ClassVar[bool] = False  # It has a meaning on the ground.
 
     p: float = 2.0  # The power of its norm.
 
@@ -105,6 +108,7 @@ class Dataset:
     preparation: Preparation = Preparation()
     gaps: int = 0  # Table rows that are left out for missing values.
     excluded: Excluded = Excluded()
+    remarks: tuple[Text, ...] = ()  # On how a matrix or places were understood.
     classes: Ints | None = None  # An index into `class_names` for each point, or NO_CLASS.
     class_names: tuple[str, ...] = ()
     usual_distance: str = "euclidean"  # The key in DISTANCES of the one that suits this kind of data.
@@ -140,7 +144,7 @@ class Dataset:
     def notes(self) -> list[Text]:
         """What there is to say of the rows, beyond what the reader said of the file."""
         notes = [edit_note] if (edit_note := self.table.edit_note) else []
-        notes += self.excluded.notes(self.preparation)
+        notes += [*self.remarks, *self.excluded.notes(self.preparation)]
         if self.gaps:
             notes.append(
                 Text("{count} {count:row is|rows are} left out for missing values.", count=self.gaps)
@@ -155,13 +159,21 @@ class Dataset:
 
     @property
     def normed(self) -> Normed:
-        """The geometry, for a method that needs a norm."""
-        assert isinstance(self.geometry, Normed)
+        """The geometry, for a method that needs a norm. Gower's distance is none while it skips gaps."""
+        if not isinstance(self.geometry, Normed):
+            raise UserError(
+                tr("This method takes means, so it cannot skip gaps. Fill them, or leave those rows out.")
+            )
         return self.geometry
 
     @property
     def is_matrix(self) -> bool:
         return self.own_columns is not None
+
+    @property
+    def sphere(self) -> Sphere | None:
+        """How places were made points."""
+        return self.encoding.stage(Sphere)
 
     def as_matrix(self) -> Self:
         """The same numbers, checked, as the distances from each point to every other."""
@@ -185,6 +197,8 @@ class Dataset:
         values = lexicon.read(column, self.rows) if lexicon else as_floats(column.values[self.rows])
         if filling := self.encoding.stage(Filling):
             values[np.isnan(values)] = filling.values[self.encoding.place_of(feature)]
+        if self.sphere and self.encoding.place_of(feature) != self.sphere.latitude:
+            return self.sphere.unwrapped(values)  # So that a mean across 180 degrees is right.
         return values
 
     def values_at(self, centers: Floats, labels: Ints) -> Floats:
@@ -210,7 +224,7 @@ class Dataset:
             if levels and not levels.ordered:
                 pairs = labels[own] * len(levels.names) + as_ints(values[own])
                 tally = np.bincount(pairs, minlength=count * len(levels.names))
-                typical[:, place] = tally.reshape(count, -1).argmax(axis=1)
+                typical[:, place] = tally.reshape(count, len(levels.names)).argmax(axis=1)
             else:
                 typical[:, place] = cluster_means(as_floats(values[:, None]), labels, count)[0][:, 0]
         return typical
@@ -219,8 +233,8 @@ class Dataset:
         return len(self.points)
 
     def name(self, point: int) -> str:
-        """What captions call a point: x5 is the table's fifth row."""
-        return f"x{self.rows[point] + 1}"
+        """What captions and charts call a point."""
+        return self.table.row_label(self.rows[point])
 
     def names(self) -> list[str]:
         return [self.name(point) for point in range(len(self))]

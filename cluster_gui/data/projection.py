@@ -1,14 +1,16 @@
 """The two or three coordinates at which each table row is plotted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.memo import once_per_object
-from cluster_gui.core.table import Column, Role, Table
+from cluster_gui.core.table import Column, Layout, Role, Table
 from cluster_gui.core.text import Text
 from cluster_gui.data.components import Components, principal_components
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset, Distance
@@ -17,6 +19,7 @@ from cluster_gui.data.embedding import EMBEDDINGS
 from cluster_gui.data.embedding.arranging import MOST_ARRANGED
 from cluster_gui.data.embedding.atlas import Embedded, Recipe
 from cluster_gui.data.embedding.scaling import PrincipalComponents
+from cluster_gui.data.sphere import Sphere
 
 STRIP = 0
 MOST_COMPONENTS = 5
@@ -98,7 +101,8 @@ class Plane:
         if not all(each.settled for each in self.embedded):
             return Text("The points are still settling…")
         if all(axis.has_scale for axis in self.axes):
-            return ""
+            is_matrix = self.data and self.data.is_matrix
+            return Text("An MDS map of the matrix: its distances are approximate") if is_matrix else ""
         caution = Text("Distances between far groups mean little")
         if max(len(each.places) for each in self.embedded) <= MOST_ARRANGED:
             return caution
@@ -133,6 +137,19 @@ class Plane:
             return np.column_stack([self.x.place(scaled), self.y.place(scaled)])
         return np.asarray(scaled @ self.weights + np.array([self.x.offset, self.y.offset]))
 
+    def outline(self, position: Floats, shape: Floats) -> Floats:
+        """The place of a shape, given by its corners' offsets from a position."""
+        return self.place(position + shape[:, : len(position)])
+
+    def weights_at(self, position: Floats) -> Floats:
+        """How the place changes around a position."""
+        assert self.weights is not None
+        return self.weights
+
+    def as_cells(self, x: float, y: float) -> tuple[float, float]:
+        """What the plotted columns would hold for a row at this place."""
+        return x, y
+
     @cached_property
     def shows_everything(self) -> bool:
         """Whether no feature is hidden, so that circles, cells and regions are true."""
@@ -153,6 +170,63 @@ class Plane:
         return rows[(heights >= bottom) & (heights <= top)]
 
 
+class GroundMap(Plane):
+    """Places by longitude and latitude, in one piece even across 180 degrees."""
+
+    @classmethod
+    def of(cls, data: Dataset, x: str, y: str) -> "GroundMap":
+        """The weights hold near the middle of the places only; `place` is exact."""
+        assert data.sphere is not None
+        weights = _slopes(data.sphere, np.zeros(3))
+        longitudes, latitudes = (_column_coordinate(data.table, data, name).values for name in (x, y))
+        across = Coordinate(x, x, data.sphere.unwrapped(longitudes), weights[:, 0])
+        return cls(across, Coordinate(y, y, latitudes, weights[:, 1]), data)
+
+    @property
+    def _sphere(self) -> Sphere:
+        assert self.data is not None and self.data.sphere is not None
+        return self.data.sphere
+
+    @cached_property
+    def shows_everything(self) -> bool:
+        return True
+
+    def place(self, scaled: Floats) -> Floats:
+        latitudes, longitudes = self._sphere.degrees(np.atleast_2d(scaled))
+        placed = np.column_stack([self._sphere.unwrapped(longitudes), latitudes])
+        return placed if scaled.ndim == 2 else placed[0]
+
+    def locate(self, placed: Floats) -> Floats:
+        longitudes, latitudes = np.atleast_2d(placed).T
+        points = self._sphere.points_at(latitudes.clip(-90, 90), longitudes)
+        return points if placed.ndim == 2 else points[0]
+
+    def outline(self, position: Floats, shape: Floats) -> Floats:
+        """On the ground. A shape that holds a pole reaches the map's edge."""
+        latitudes, longitudes = self._sphere.around(position, np.vstack([shape, shape[:1]]))
+        middle, longitudes = self.place(position), np.unwrap(longitudes, period=360)
+        longitudes -= 360 * np.round((longitudes.mean() - middle[0]) / 360)
+        corners = np.column_stack([longitudes, latitudes])
+        if abs(longitudes[-1] - longitudes[0]) < 180:
+            return corners
+        pole = np.copysign(90, middle[1])
+        return np.vstack([corners, [longitudes[-1], pole], [longitudes[0], pole]])
+
+    def weights_at(self, position: Floats) -> Floats:
+        return _slopes(self._sphere, position)
+
+    def as_cells(self, x: float, y: float) -> tuple[float, float]:
+        least = self._sphere.least_longitude
+        return (x - least) % 360 + least, min(max(y, -90), 90)
+
+
+def _slopes(sphere: Sphere, position: Floats) -> Floats:
+    """The degrees of longitude and latitude to a kilometer along each axis."""
+    latitudes, longitudes = sphere.degrees(position + np.eye(4, 3, k=-1))
+    moved = np.column_stack([np.unwrap(longitudes, period=360), latitudes])
+    return as_floats(moved[1:] - moved[0])
+
+
 def _lengths(weights: Floats) -> Floats:
     """Dividing by these keeps an axis in tiny units from passing for rounding error."""
     lengths = np.abs(weights).max(axis=0)
@@ -161,21 +235,39 @@ def _lengths(weights: Floats) -> Floats:
 
 @once_per_object
 def axis_choices(table: Table) -> list[AxisKey]:
-    features = sum(2 if column.is_categorical else 1 for column in table.having(Role.FEATURE))
+    features = sum(2 if each.is_categorical else 1 for each in table.having(Role.FEATURE)[:MOST_COMPONENTS])
     components = range(1, min(features, MOST_COMPONENTS) + 1) if features > 1 else ()
     embedded = [EmbeddedAxis(method, number) for method in PLOTTED_EMBEDDINGS for number in (1, 2, 3)]
+    if table.layout.is_matrix:
+        return [*sorted(embedded or [EmbeddedAxis("mds", 1)], key=lambda key: key.method != "mds")]
     return [
         *components,
         *(embedded if components else ()),
-        *(column.name for column in table.columns if column.numbers is not None or _is_coded(column)),
+        *_plottable_names(table),
     ]
+
+
+_plottable: WeakKeyDictionary[Table, list[str]] = WeakKeyDictionary()
+
+
+def _plottable_names(table: Table) -> list[str]:
+    """Remembered, as every change of the view asks, and a table may have thousands of columns."""
+    if table not in _plottable:
+        _plottable[table] = [
+            each.name for each in table.columns if each.numbers is not None or _is_coded(each)
+        ]
+    return _plottable[table]
 
 
 def choose_axes(table: Table, x: AxisKey | None, y: AxisKey | None) -> tuple[AxisKey, AxisKey]:
     """The axes asked for where the table has them; otherwise the features, or their principal components."""
     choices = axis_choices(table)
-    features = [column.name for column in table.having(Role.FEATURE)]
+    features = [column.name for column in table.having(Role.FEATURE)[:3]]
     are_plain = len(features) in (1, 2) and set(features) <= set(choices) and not table.has_categories
+    if table.picture and len(features) > 2:  # The first band and the last, such as red and blue.
+        features, are_plain = [features[0], features[min(table.picture.bands, len(features)) - 1]], True
+    if table.layout is Layout.PLACES and table.coordinates:
+        features = [column.name for column in reversed(table.coordinates)]
     usual = [*(features if are_plain else choices), STRIP, STRIP]
     for asked in (x, y):
         if isinstance(asked, EmbeddedAxis) and asked in choices:
@@ -190,11 +282,13 @@ def usual_depth(table: Table, x: AxisKey, y: AxisKey) -> AxisKey | None:
     """The third axis that goes best with these two; None if the table has none to add."""
     if isinstance(x, EmbeddedAxis):
         return next(key for number in (3, 2, 1) if (key := replace(x, number=number)) not in (x, y))
-    features = {column.name for column in table.having(Role.FEATURE)}
-    left = [key for key in axis_choices(table) if key not in (x, y) and not isinstance(key, EmbeddedAxis)]
+    left: Iterator[AxisKey] = (
+        key for key in axis_choices(table) if key not in (x, y) and not isinstance(key, EmbeddedAxis)
+    )
     if isinstance(x, str):  # Components of the columns on show would add nothing.
-        left = sorted((key for key in left if isinstance(key, str)), key=lambda key: key not in features)
-    return left[0] if left and y != STRIP else None
+        names = [key for key in left if isinstance(key, str)]
+        left = chain((key for key in names if table.by_name[key].role is Role.FEATURE), names)
+    return next(left, None) if y != STRIP else None
 
 
 def are_components(keys: Sequence[AxisKey]) -> bool:
@@ -248,6 +342,8 @@ def project(
             return _embedded_coordinate(data, key, embedded)
         return _component_coordinate(data, key)
 
+    if data and data.sphere and z is None and (x, y) == choose_axes(table, None, None):
+        return GroundMap.of(data, str(x), str(y))
     return Plane(coordinate(x), coordinate(y), data, None if z is None else coordinate(z), embedded)
 
 

@@ -13,7 +13,9 @@ from cluster_gui.gui.pages.charts import TreePage
 from cluster_gui.gui.pages.compare import ClassesPage, TwoRunsPage
 from cluster_gui.gui.pages.evidence import ChoiceOfKPage, SensitivityPage
 from cluster_gui.gui.pages.gallery import GalleryPage, SuggestionsPage
+from cluster_gui.gui.pages.kinds import CurvesPage, OrderedMatrixPage
 from cluster_gui.gui.pages.page import Page, PageGroup, keep_tab, offer_tabs
+from cluster_gui.gui.pages.picture import PicturePage
 from cluster_gui.gui.pages.plot import PlotPage
 from cluster_gui.gui.pages.profiles import ProfileGroup
 from cluster_gui.gui.pages.quality import SilhouettePage, StabilityPage
@@ -37,7 +39,7 @@ class Workbench(QSplitter):
     def __init__(self, workspace: Workspace, actions: Actions, open_sheet: Callable[[str], None]) -> None:
         super().__init__(handleWidth=1, childrenCollapsible=False)
         self._workspace = workspace
-        self.data, self.algorithm = DataPanel(workspace, open_sheet), AlgorithmPanel(workspace)
+        self.data, self.algorithm = DataPanel(workspace, actions, open_sheet), AlgorithmPanel(workspace)
         self.left_panel = holding(
             column(side_panel(self.data, self.algorithm), self.algorithm.footer, spacing=0)
         )
@@ -50,6 +52,8 @@ class Workbench(QSplitter):
         actions.bind("assign", self.assign)
 
         self.plot_page = PlotPage(workspace)
+        self.picture_page = PicturePage(workspace)
+        self._lineage = workspace.document.lineage
         self.suggestions = SuggestionsPage(workspace)
         self.profiles = ProfileGroup(workspace, partial(self.turn_to, self.plot_page))
         self.pages = self._pages(workspace)
@@ -103,7 +107,10 @@ class Workbench(QSplitter):
         table.bar.addWidget(self.assign)
         return [
             self.plot_page,
+            self.picture_page,
             TreePage(workspace),
+            OrderedMatrixPage(workspace),
+            CurvesPage(workspace),
             self.profiles,
             PageGroup(workspace, Text("Quality"), [page(workspace) for page in quality]),
             PageGroup(workspace, Text("Compare"), compared),
@@ -118,6 +125,9 @@ class Workbench(QSplitter):
             self.focus_center()
         self.right_panel.setCurrentIndex(1 if workspace.scene else 0)
         offer_tabs(self.tabs.tabBar(), self.pages)
+        if self._lineage is not workspace.document.lineage and self.picture_page.applies():
+            self.turn_to(self.picture_page)
+        self._lineage = workspace.document.lineage
 
     def _show_canvas(self) -> None:
         if self._workspace.tool is not Tool.MOVE:

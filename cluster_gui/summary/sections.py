@@ -19,6 +19,7 @@ from cluster_gui.core.sheet import Field, Sheet, listing, number_field, text_fie
 from cluster_gui.core.table import Column, Role
 from cluster_gui.core.text import Text, format_number, show, tr
 from cluster_gui.data.lexicons import NO_CLASS, encode_classes
+from cluster_gui.data.sequences import is_sequence
 from cluster_gui.files.writing.report import Block, Listing, Paragraph, Picture
 from cluster_gui.methods.result import Result
 from cluster_gui.summary import sheets
@@ -26,7 +27,9 @@ from cluster_gui.summary.portraits import (
     DESCRIPTIVE,
     LEGEND,
     MOST_CLUSTERS,
-    comparison_sheet,
+    ROUGH,
+    difference_sheet,
+    figure_sheet,
     largest_clusters,
     traits_in_words,
     typical_names,
@@ -37,7 +40,17 @@ from cluster_gui.summary.settings import settings_of
 Draw = Callable[[str], Iterable[Picture]]  # The chart with this id, if the result has it.
 
 MOST_FEATURES = 60
-_RESULT_CHARTS = "scatter", "dendrogram", "decision-graph", "lines", "profiles", "categories", "silhouette"
+_RESULT_CHARTS = (
+    "picture",
+    "class-map",
+    "scatter",
+    "dendrogram",
+    "decision-graph",
+    "lines",
+    "profiles",
+    "categories",
+    "silhouette",
+)
 _MOST_MEMBERS = 1500  # In all lists together.
 _MOST_STAGES = 200
 _COMMON_VALUES = 5
@@ -90,7 +103,8 @@ def describe_clusters(named: NamedResult, draw: Draw) -> Iterator[Block]:
     if clusters:
         yield from _describe_profiles(named, clusters)
     yield _members(named, clusters)
-    for chart in _RESULT_CHARTS:
+    own = ["matrix", "curves"] if is_sequence(result.data.table) else ["matrix"]
+    for chart in *_RESULT_CHARTS, *own:
         yield from draw(chart)
     if not result.algorithm.name_for(
         Purpose.CLUSTER_COUNT
@@ -110,14 +124,14 @@ def _describe_profiles(named: NamedResult, clusters: list[int]) -> Iterator[Bloc
         yield from cut_short(len(profiles.features))
     if profiles.portraits:
         telling = set(profiles.ranking[:MOST_FEATURES])
-        yield comparison_sheet(named, [each for each in profiles.portraits if each in telling])
-        left_out = Text(
-            "The {count} most telling of {total} columns.", count=len(telling), total=len(profiles.portraits)
-        )
-        yield Paragraph(
-            show((LEGEND, DESCRIPTIVE, left_out if len(telling) < len(profiles.portraits) else "")).strip(),
-            note=True,
-        )
+        yield figure_sheet(named, [each for each in profiles.portraits if each in telling], narrow=True)
+        yield difference_sheet(result, profiles.ranking[:MOST_FEATURES])
+        notes = [LEGEND, DESCRIPTIVE, ROUGH]
+        if len(telling) < (total := len(profiles.portraits)):
+            notes.append(
+                Text("The {count} most telling of {total} columns.", count=len(telling), total=total)
+            )
+        yield Paragraph(show(tuple(notes)), note=True)
     outliers = np.bincount(
         result.labels[remoteness(result).outliers] - NOISE, minlength=result.cluster_count + 1
     )[1:]

@@ -67,7 +67,7 @@ def test_the_tables_use_the_names_of_rows_and_clusters():
     assert means.header() == ["Feature", "Cluster 1", "North", "Overall mean"]
     assert rows(report, "Cluster means") == [["x", "0.5", "10", "6.2"], ["y", "0.25", "9", "5.5"]]
     assert rows(report, "against clusters") == [["a", "2", "1", "3"], ["b", "0", "2", "2"]]
-    assert [row[:2] for row in rows(report, "after scaling")[1:3]] == [["x2", "Bay"], ["x4", "Dale"]]
+    assert [row[0] for row in rows(report, "after scaling")[1:3]] == ["Bay", "Dale"]
     assert "1 row is left out" in prose(report)
     assert "z-scores" in prose(report)
 
@@ -77,8 +77,8 @@ def test_the_figures_agree_with_scipy_and_scikit_learn():
     clustering = clustered(points, "agglomerative", k=3, linkage="average")
     report, labels = reported(clustering), clustering.result.labels
     f = f_oneway(*(points[labels == cluster] for cluster in range(3))).statistic
-    tests = [row[-3].removeprefix("F(2, 77) = ") for row in rows(report, "Each column in each cluster")]
-    assert list(map(float, tests)) == pytest.approx(f, rel=5e-3)
+    tests = [row[1].removeprefix("F(2, 77) = ") for row in rows(report, "differs between the clusters")]
+    assert list(map(float, tests)) == pytest.approx(sorted(f, reverse=True), rel=5e-3)
     assert float(rows(report, "Validity indices")[0][1]) == pytest.approx(
         silhouette_score(points, labels), rel=1e-3
     )

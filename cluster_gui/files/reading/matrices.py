@@ -18,6 +18,7 @@ from cluster_gui.core.text import Text, tr
 from cluster_gui.files.reading.attempt import PREVIEW_ROWS, Attempt
 from cluster_gui.files.reading.columns import join
 from cluster_gui.files.reading.listing import few
+from cluster_gui.files.reading.pictures import check_picture
 from cluster_gui.files.reading.problems import (
     MAX_STREAMED_BYTES,
     AmbiguousTable,
@@ -97,10 +98,12 @@ def read_variables(variables: Mapping[str, Variable], attempt: Attempt) -> list[
         raise AmbiguousTable(tr("No variable in this file is an array of numbers."))
     most_axes = max(len(variable.axes) for variable in variables.values())
     labels = {name for name, variable in variables.items() if _holds_labels(name, variable, most_axes)}
-    counts = {
+    scenes = [variable.axes[:2] for variable in variables.values() if len(variable.axes) == 3]
+    counts = {  # A scene's class map labels its pixels, not its lines.
         variable.axes[0]
         for name, variable in variables.items()
-        if len(variable.axes) == 1 or (name in labels and len(variable.axes) == 2)
+        if len(variable.axes) == 1
+        or (name in labels and len(variable.axes) == 2 and variable.axes not in scenes)
     }
     tables = {name: _unstacked(variables[name], counts) for name in names}
     # A table with a row for each image holds its features, or the same pixels.
@@ -198,7 +201,11 @@ def _load_npy(stream: IO[bytes], only_head: bool = False) -> AnyArray:
 
 
 def _columns(variable: Variable, attempt: Attempt, name: str = "") -> list[Column]:
-    if len(variable.axes) > 2:
+    if len(variable.axes) == 3:
+        check_picture(*variable.axes)
+        attempt.pixels = variable.values()
+        return []
+    if len(variable.axes) > 3:
         raise UserError(
             tr(
                 "The array has the shape {shape}, but a table has only rows and columns. Reshape it.",
