@@ -57,7 +57,9 @@ class Distance(ABC):
     def table_seconds(self, rows: int, columns: int) -> float:
         """A rough time for measuring every pair once, on two cores."""
         normed = self.offers >= Need.NORM
-        return rows**2 * (bulk_cost(columns, Norm(self.p)) if normed else self.pair_cost(columns)) * 3e-11
+        return (
+            rows**2 * (bulk_cost(rows, columns, Norm(self.p)) if normed else self.pair_cost(columns)) * 3e-11
+        )
 
     def search_seconds(self, rows: int, columns: int, neighbors: int) -> float:
         """The same for finding every row's neighbors."""

@@ -138,7 +138,7 @@ class Normed(Geometry):
 
     @property
     def pair_cost(self) -> int:
-        return bulk_cost(self.points.shape[1], self.norm)
+        return bulk_cost(len(self), self.points.shape[1], self.norm)
 
     def balls(self, positions: Floats, clusters: Ints, radius: float) -> list[Mark]:
         if self.linear_map or self.norm.angular:
@@ -148,5 +148,5 @@ class Normed(Geometry):
     @cached_property
     def _products(self) -> ProductPairs | None:
         """For work that needs every distance, if this is the faster way."""
-        pays = len(self) > _FEW_ROWS and products_pay(self.points.shape[1], self.norm)
+        pays = products_pay(len(self), self.points.shape[1], self.norm)
         return ProductPairs(self.points, self.norm) if pays else None

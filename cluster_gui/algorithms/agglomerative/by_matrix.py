@@ -82,7 +82,7 @@ class MatrixMerger:
 
     def _measure_cells(self, lineup: _Lineup, norm: Norm) -> None:
         (total, columns), sizes = lineup.points.shape, self.clusters.sizes
-        if total == len(sizes) and products_pay(columns, norm):
+        if total == len(sizes) and products_pay(total, columns, norm):
             pairs = ProductPairs(lineup.points, norm)
             weights = sizes if self.linkage == WARD else np.empty(0)
 

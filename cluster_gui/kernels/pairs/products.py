@@ -32,6 +32,7 @@ _LARGEST_EXPONENT = 48  # Points are scaled to below this power of two, so that 
 _MOST_SCALING = 500  # As a power of two. Its square is a float too.
 _UNDERFLOW = 1e-25  # More than all that single precision can lose near 0.
 _MOST_CANCELLED = 2.0**-10  # A squared distance below this share of the squared lengths is measured again.
+_FEW_ROWS = 300  # They take no time, and their ties should fall exactly as on paper.
 _ORIGIN_ROWS = 63
 _ROWS_OF_A_PIVOT = 48
 _buffers = threading.local()
@@ -42,14 +43,14 @@ def product_cost(columns: int) -> int:
     return 12 + columns // 3
 
 
-def products_pay(columns: int, norm: Norm) -> bool:
+def products_pay(rows: int, columns: int, norm: Norm) -> bool:
     """Whether they are the faster way to every distance."""
-    return norm.p == 2.0 and product_cost(columns) < pair_cost(columns, norm)
+    return rows > _FEW_ROWS and norm.p == 2.0 and product_cost(columns) < pair_cost(columns, norm)
 
 
-def bulk_cost(columns: int, norm: Norm) -> int:
-    """The work of one distance among very many, by the faster way."""
-    return product_cost(columns) if products_pay(columns, norm) else pair_cost(columns, norm)
+def bulk_cost(rows: int, columns: int, norm: Norm) -> int:
+    """The work of one distance among those of all rows, by the faster way."""
+    return product_cost(columns) if products_pay(rows, columns, norm) else pair_cost(columns, norm)
 
 
 class ProductPairs(Pairs):

@@ -11,10 +11,17 @@ import numpy as np
 
 from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Floats, Ints
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.kernels.distances import add_axis, reduced_to_block
+from cluster_gui.kernels.distances import reduced_to_block
 from cluster_gui.kernels.jit import borrowing_kernel, inline_kernel
 from cluster_gui.kernels.search.kdtree import MAX_DEPTH, ROOT, KDTree
-from cluster_gui.kernels.search.vicinity import NO_LEAF, count_neighbors, count_up_to, next_leaf, start_walk
+from cluster_gui.kernels.search.vicinity import (
+    NO_LEAF,
+    count_neighbors,
+    count_up_to,
+    leaf_to_box,
+    next_leaf,
+    start_walk,
+)
 
 _WORK_IN_A_CALL = 300_000  # Leaves searched, times columns.
 
@@ -193,14 +200,7 @@ def _claimable_near(
     Nothing branches on a point here, since such branches cannot be predicted.
     """
     first, count = np.uint64(tree.start[leaf]), np.uint64(tree.stop[leaf] - tree.start[leaf])
-    for place in range(count):
-        block[place] = 0.0
-    for axis in range(len(tree.axes) * (leaf != home)):
-        low, high = tree.low[home, axis], tree.high[home, axis]
-        for place in range(count):
-            coordinate = tree.axes[axis, first + place]
-            gap = max(low - coordinate, coordinate - high, 0.0)
-            block[place] = block[place] + gap * gap if p == 2.0 else add_axis(block[place], gap, p)
+    leaf_to_box(tree, leaf, home, p, block)
     left = listed = 0
     for place in range(count):
         near[listed] = first + place

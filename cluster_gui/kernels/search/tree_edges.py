@@ -1,14 +1,14 @@
 """Borůvka's edges, found on a k-d tree."""
 
 import math
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.kernels.distances import Norm, reduced_to_block
 from cluster_gui.kernels.distinct import Distinct
-from cluster_gui.kernels.jit import inline_kernel, kernel
+from cluster_gui.kernels.jit import borrowing_kernel, inline_kernel, kernel
 from cluster_gui.kernels.parallel import in_parts
 from cluster_gui.kernels.search.core_distances import reduced_core_distances
 from cluster_gui.kernels.search.kdtree import (
@@ -16,19 +16,34 @@ from cluster_gui.kernels.search.kdtree import (
     KDTree,
     build_tree,
     reduced_between_boxes,
-    reduced_to_box,
 )
 from cluster_gui.kernels.search.spanning_tree import NO_EDGE, Forest, SpanningTree
-from cluster_gui.kernels.search.vicinity import descend, leaves_in_a_part, start_walk
+from cluster_gui.kernels.search.vicinity import (
+    descend,
+    leaf_to_box,
+    leaves_in_a_part,
+    start_walk,
+)
 
 _MIXED = -1
+_FAR = int(np.float64(math.inf).view(np.int64))
+_SLOT_BITS = 32
+
+
+class _Scratch(NamedTuple):
+    stack: Ints
+    seekers: Ints  # The slots of a leaf that look for an edge,
+    near: Ints  # and those of them that may find it in another.
+    gaps: Floats
+    block: Floats
+    bits: Ints  # The same memory as `block`.
 
 
 class KDSpanningTree(SpanningTree):
     """`points` are the distinct ones."""
 
     def __init__(self, points: Floats, distinct: Distinct, min_samples: int, norm: Norm) -> None:
-        self._tree = tree = build_tree(points, 32 if points.shape[1] <= 4 else 64)
+        self._tree = tree = build_tree(points, 32 if points.shape[1] <= 4 else 128)
         cores = reduced_core_distances(tree, distinct.counts[tree.order], min_samples, norm.p)
         super().__init__(distinct, distinct.firsts[tree.order], cores, norm)
 
@@ -36,7 +51,16 @@ class KDSpanningTree(SpanningTree):
         tree, p = self._tree, self.norm.p
         owners, least_cores = np.empty(len(tree.start), np.int64), np.empty(len(tree.start))
         _survey(tree, self.forest, owners, least_cores)
-        search = partial(_search_leaves, tree, self.forest, owners, least_cores, p)
+
+        def search(first: int, last: int) -> None:
+            size = len(tree.order) // tree.first_leaf + 2
+            seekers, near = np.empty((2, size), np.int64)
+            gaps, block = np.empty((2, size))
+            scratch = _Scratch(
+                np.empty(MAX_DEPTH, np.int64), seekers, near, gaps, block, block.view(np.int64)
+            )
+            _search_leaves(tree, self.forest, owners, least_cores, p, scratch, first, last)
+
         in_parts(search, tree.first_leaf, leaves_in_a_part(tree, p))
 
 
@@ -55,62 +79,82 @@ def _survey(tree: KDTree, forest: Forest, owners: Ints, least_cores: Floats) -> 
         owners[node], least_cores[node] = owner, least
 
 
-@kernel
+@borrowing_kernel
 def _search_leaves(
-    tree: KDTree, forest: Forest, owners: Ints, least_cores: Floats, p: float, first: int, last: int
+    tree: KDTree,
+    forest: Forest,
+    owners: Ints,
+    least_cores: Floats,
+    p: float,
+    scratch: _Scratch,
+    first: int,
+    last: int,
 ) -> None:
     """Find the edge of each slot in these leaves, unless it is heavier than its component's limit.
 
-    Threads share the limits. Whichever write lands is the weight of a real edge, so the lightest is found.
+    The slots of a leaf walk the tree together. Threads share the limits: whichever write lands is the weight
+    of a real edge, so the lightest is found.
     """
-    rows, cores, components, nearest, weights, limits = forest
-    stack, block = np.empty(MAX_DEPTH, np.int64), np.empty(len(rows) // tree.first_leaf + 1)
+    _, _, components, nearest, weights, limits = forest
+    stack, seekers, near, gaps, _, _ = scratch
     for home in range(tree.first_leaf + first, tree.first_leaf + last):
-        if owners[home] != _MIXED and _is_inland(tree, owners, home, limits[owners[home]], p, stack):
-            continue
+        count, reach = 0, 0.0
         for own in range(tree.start[home], tree.stop[home]):
-            component = components[own]
-            found, weight = NO_EDGE, limits[component]
-            if nearest[own] != NO_EDGE or weights[own] > weight:
+            seekers[count] = own
+            count += (nearest[own] == NO_EDGE) & (weights[own] <= limits[components[own]])
+        for own in seekers[:count]:
+            weights[own] = limits[components[own]]  # A ceiling, until the walk ends.
+            reach = max(reach, weights[own])
+        depth = start_walk(stack, home) if count else 0
+        while depth:
+            depth -= 1
+            node = stack[depth]
+            if owners[node] == owners[home] != _MIXED or least_cores[node] > reach:
                 continue
-            depth = start_walk(stack, home)
-            while depth:
-                depth -= 1
-                node = stack[depth]
-                if owners[node] == component or least_cores[node] > weight:
-                    continue
-                if reduced_to_box(tree.low, tree.high, node, tree.points, own, p) > weight:
-                    continue
-                if node < tree.first_leaf:
-                    depth = descend(stack, depth, tree.low, tree.high, node, tree.points, own, p)
-                    continue
-                start, stop = tree.start[node], tree.stop[node]
-                reduced_to_block(tree.points, own, tree.axes, start, stop, p, block)
-                for other in range(start, stop):
-                    if block[other - start] <= weight and components[other] != component:
-                        edge = max(block[other - start], cores[own], cores[other])
-                        if edge < weight or (
-                            edge == weight and (found == NO_EDGE or rows[other] < rows[found])
-                        ):
-                            found, weight = other, edge
-            nearest[own], weights[own] = found, weight
-            if weight < limits[component]:
-                limits[component] = weight
+            if reduced_between_boxes(tree.low, tree.high, home, node, p) > reach:
+                continue
+            if node < tree.first_leaf:
+                depth = descend(stack, depth, tree.low, tree.high, node, tree.points, seekers[0], p)
+                continue
+            leaf_to_box(tree, home, node, p, gaps)
+            listed = 0
+            for own in seekers[:count]:
+                gap = max(gaps[own - tree.start[home]], least_cores[node])
+                near[listed] = own
+                listed += (gap <= weights[own]) & (components[own] != owners[node])
+            for own in near[:listed]:
+                _search_leaf(tree, forest, own, node, p, scratch)
+            if listed:
+                reach = 0.0
+                for own in seekers[:count]:
+                    limit = limits[components[own]] if nearest[own] == NO_EDGE else math.inf
+                    weights[own] = min(weights[own], limit)
+                    reach = max(reach, weights[own])
 
 
 @inline_kernel
-def _is_inland(tree: KDTree, owners: Ints, home: int, limit: float, p: float, stack: Ints) -> bool:
-    """Whether every leaf within `limit` of the leaf `home` belongs wholly to the same component."""
-    depth = start_walk(stack, home)
-    while depth:
-        depth -= 1
-        node = stack[depth]
-        if (
-            owners[node] != owners[home]
-            and reduced_between_boxes(tree.low, tree.high, home, node, p) <= limit
-        ):
-            if node >= tree.first_leaf:
-                return False
-            stack[depth], stack[depth + 1] = 2 * node, 2 * node + 1
-            depth += 2
-    return True
+def _search_leaf(tree: KDTree, forest: Forest, own: int, leaf: int, p: float, scratch: _Scratch) -> None:
+    """Weights are compared as integers, which keep their order, and whose least vector instructions find."""
+    rows, cores, components, nearest, weights, limits = forest
+    first, last = tree.start[leaf], tree.stop[leaf]
+    start, count = np.uint64(first), np.uint64(last - first)
+    block, bits, component, core = scratch.block, scratch.bits, components[own], cores[own]
+    reduced_to_block(tree.points, own, tree.axes, first, last, p, block)
+    for place in range(count):
+        edge = max(block[place], core, cores[start + place])
+        block[place] = math.inf if components[start + place] == component else edge
+    least = _FAR
+    for place in range(count):
+        least = min(least, bits[place])
+    lowest = _FAR
+    for place in range(count):
+        lowest = min(
+            lowest, rows[start + place] << _SLOT_BITS | np.int64(place) if bits[place] == least else _FAR
+        )
+    place = lowest & ((1 << _SLOT_BITS) - 1)
+    edge, other = block[place], first + place
+    if edge < weights[own] or (
+        edge == weights[own] < math.inf and (nearest[own] == NO_EDGE or rows[other] < rows[nearest[own]])
+    ):
+        nearest[own], weights[own] = other, edge
+        limits[component] = min(limits[component], edge)

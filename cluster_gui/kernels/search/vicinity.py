@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from cluster_gui.core.arrays import Flags, Floats, Ints
-from cluster_gui.kernels.distances import reduced_to_block, slowness
+from cluster_gui.kernels.distances import add_axis, reduced_to_block, slowness
 from cluster_gui.kernels.jit import inline_kernel, kernel
 from cluster_gui.kernels.parallel import in_parts
 from cluster_gui.kernels.search.kdtree import MAX_DEPTH, ROOT, KDTree, reduced_between_boxes, reduced_to_box
@@ -53,6 +53,20 @@ def next_leaf(
             stack[depth], stack[depth + 1] = 2 * node + 1, 2 * node
             depth += 2
     return NO_LEAF, 0
+
+
+@inline_kernel
+def leaf_to_box(tree: KDTree, leaf: int, node: int, p: float, block: Floats) -> None:
+    """`reduced_to_box` from each of the leaf's points to a node, by vector instructions."""
+    first, count = np.uint64(tree.start[leaf]), np.uint64(tree.stop[leaf] - tree.start[leaf])
+    for place in range(count):
+        block[place] = 0.0
+    for axis in range(len(tree.axes) if leaf != node else 0):
+        low, high = tree.low[node, axis], tree.high[node, axis]
+        for place in range(count):
+            coordinate = tree.axes[axis, first + place]
+            gap = max(low - coordinate, coordinate - high, 0.0)
+            block[place] = block[place] + gap * gap if p == 2.0 else add_axis(block[place], gap, p)
 
 
 @inline_kernel

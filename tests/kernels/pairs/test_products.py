@@ -12,7 +12,7 @@ from cluster_gui.algorithms.agglomerative import kernels as agglomeration
 from cluster_gui.data.normed import Normed
 from cluster_gui.kernels import parallel
 from cluster_gui.kernels.distances import EUCLIDEAN
-from cluster_gui.kernels.pairs import tiles
+from cluster_gui.kernels.pairs import products, tiles
 from cluster_gui.kernels.search import choice
 
 RANDOM = np.random.default_rng(0)
@@ -40,6 +40,7 @@ def use_products(monkeypatch):
     def use(wanted):
         monkeypatch.setattr(choice, "lag_of_products", lambda *_: 0.0 if wanted else np.inf)
 
+    monkeypatch.setattr(products, "_FEW_ROWS", 0)
     monkeypatch.setattr(tiles, "_WIDEST_BAND", 56)
     monkeypatch.setattr(agglomeration, "FEW_CLUSTERS", 10)
     use(True)
