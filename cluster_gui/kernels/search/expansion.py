@@ -15,6 +15,7 @@ from cluster_gui.kernels.distances import reduced_to_block
 from cluster_gui.kernels.jit import borrowing_kernel, inline_kernel
 from cluster_gui.kernels.search.kdtree import MAX_DEPTH, ROOT, KDTree
 from cluster_gui.kernels.search.vicinity import (
+    MASK_BITS,
     NO_LEAF,
     count_neighbors,
     count_up_to,
@@ -36,6 +37,7 @@ class _State(NamedTuple):
     queue: Ints
     has_unclaimed: Flags
     slots: Ints
+    mates: Ints  # Its neighbors in its own leaf, as a mask.
 
 
 class _Scratch(NamedTuple):
@@ -86,9 +88,10 @@ class TreeExpansion(Expansion):
     """For neighborhoods of reduced radius `limit`."""
 
     def __init__(self, tree: KDTree, p: float, limit: float, min_samples: int, one_by_one: bool) -> None:
-        self._tree, self._p, self._limit, self._one_by_one = tree, p, limit, one_by_one
+        self._tree, self._p, self._limit = tree, p, limit
+        self._one_by_one = one_by_one or len(tree.order) > MASK_BITS * tree.first_leaf
         count = len(tree.order)
-        neighbors = count_neighbors(tree, p, limit, max(min_samples, 2))
+        neighbors, mates = count_neighbors(tree, p, limit, max(min_samples, 2))
         core = neighbors >= min_samples
         slots = np.empty(count, np.int64)
         slots[tree.order] = np.arange(count)
@@ -100,6 +103,7 @@ class TreeExpansion(Expansion):
             queue=neighbors,  # Its memory is free now.
             has_unclaimed=np.ones(len(tree.start), np.bool_),
             slots=slots,
+            mates=mates,
         )
         leaf_size = count // tree.first_leaf + 1
         self._scratch = _Scratch(
@@ -148,9 +152,9 @@ def _grow(
     one_by_one: bool,
     goal: int,
 ) -> _Cursor:
-    """Each core point within reach of an expanded one is expanded or waiting, in the same cluster."""
+    """Each point within reach of an expanded one is claimed, or is the mate of one that is waiting."""
     _, points, axes, start, stop, low, high, first_leaf = tree
-    core, claimable, waiting, labels, queue, has_unclaimed, slots = state
+    core, claimable, waiting, labels, queue, has_unclaimed, slots, mates = state
     head, tail, seed_row, clusters, expanded = cursor
     stack, block, near, group = scratch
     work = 0
@@ -165,30 +169,60 @@ def _grow(
             clusters, tail = clusters + 1, tail + 1
         served, head = queue[head], head + 1
         home = _leaf_of(start, first_leaf, served)
-        first, last = (served, served + 1) if one_by_one else (start[home], stop[home])
-        leaf, depth, size = home, start_walk(stack, home) - 1, 0
-        while leaf != NO_LEAF:
-            tried = size if leaf == home else 0
-            if leaf == home:
-                size = _gather(axes, waiting, first, last, group, size)
+        depth = start_walk(stack, home)
+        if one_by_one:
+            size = _gather(axes, waiting, served, served + 1, group)
+        else:
+            if not _spread_within(state, start[home], stop[home], clusters - 1):
+                _close(has_unclaimed, home)
+            size, depth = _gather(axes, waiting, start[home], stop[home], group), depth - 1
+        while True:
+            work += len(axes)
+            leaf, depth = next_leaf(low, high, has_unclaimed, home, p, limit, stack, depth)
+            if leaf == NO_LEAF:
+                break
             left, candidates = _claimable_near(tree, claimable, home, leaf, p, limit, block, near)
-            queued = tail
+            promised = 0  # The mates of a queued point need no test: they join when it is served.
             for candidate in range(candidates):
                 slot = near[candidate]
-                reduced_to_block(points, slot, group, tried, size, p, block)
-                if count_up_to(block, size - tried, limit):
+                if promised and promised >> (slot - start[leaf]) & 1:
+                    continue
+                reduced_to_block(points, slot, group, 0, size, p, block)
+                if count_up_to(block, size, limit):
                     labels[slot], claimable[slot], waiting[slot] = clusters - 1, False, core[slot]
                     left -= 1
                     if core[slot]:
                         queue[tail], tail = slot, tail + 1
+                        promised |= 0 if one_by_one else mates[slot]
             if not left:
                 _close(has_unclaimed, leaf)
-            work += len(axes)
-            # The home leaf is searched again while that adds to the group.
-            if leaf != home or one_by_one or tail == queued:
-                leaf, depth = next_leaf(low, high, has_unclaimed, home, p, limit, stack, depth)
         expanded += size
     return _Cursor(head, tail, seed_row, clusters, expanded)
+
+
+@inline_kernel
+def _spread_within(state: _State, start: int, stop: int, label: int) -> bool:
+    """Claim all that a leaf's waiting points reach without leaving it. Gives whether any is left to claim."""
+    first, count = np.uint64(start), stop - start
+    fresh = free = cores = 0
+    for place in range(count):
+        slot = first + np.uint64(place)
+        fresh |= np.int64(state.waiting[slot]) << place
+        free |= np.int64(state.claimable[slot]) << place
+        cores |= np.int64(state.core[slot]) << place
+    claimed = 0
+    while fresh and free:
+        reached = 0
+        for place in range(count):
+            reached |= state.mates[first + np.uint64(place)] & -(fresh >> place & 1)
+        reached &= free
+        claimed, free, fresh = claimed | reached, free & ~reached, reached & cores
+    for place in range(count):
+        slot, taken = first + np.uint64(place), claimed >> place & 1 == 1
+        state.labels[slot] = label if taken else state.labels[slot]
+        state.waiting[slot] |= taken & state.core[slot]
+        state.claimable[slot] &= not taken
+    return free != 0
 
 
 @inline_kernel
@@ -218,8 +252,9 @@ def _leaf_of(start: Ints, first_leaf: int, slot: int) -> int:
 
 
 @inline_kernel
-def _gather(axes: Floats, waiting: Flags, first: int, last: int, group: Floats, size: int) -> int:
-    """Move the waiting points among these slots to the end of the group, and give its new size."""
+def _gather(axes: Floats, waiting: Flags, first: int, last: int, group: Floats) -> int:
+    """Make the waiting points among these slots the group, and give its size."""
+    size = 0
     for slot in range(first, last):
         if waiting[slot]:
             waiting[slot] = False

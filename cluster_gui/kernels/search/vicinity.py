@@ -11,6 +11,7 @@ from cluster_gui.kernels.parallel import in_parts
 from cluster_gui.kernels.search.kdtree import MAX_DEPTH, ROOT, KDTree, reduced_between_boxes, reduced_to_box
 
 NO_LEAF = 0
+MASK_BITS = 64
 
 
 @inline_kernel
@@ -78,25 +79,46 @@ def count_up_to(block: Floats, count: int, limit: float) -> int:
     return within
 
 
+@inline_kernel
+def _mask_up_to(block: Floats, count: int, limit: float) -> int:
+    mask = 0
+    for slot in range(count):
+        mask |= np.int64(block[np.uint64(slot)] <= limit) << slot
+    return mask
+
+
 def leaves_in_a_part(tree: KDTree, p: float) -> int:
     """Few enough for `in_parts`, even with so many columns that the tree rules nothing out."""
     count, columns = tree.points.shape
     return max(1, (256 if columns <= 3 else min(256, 10**7 // (count * columns))) // slowness(p))
 
 
-def count_neighbors(tree: KDTree, p: float, limit: float, enough: int) -> Ints:
-    """For each slot, the points within reduced distance `limit`, itself included, or at least `enough`."""
-    counts = np.zeros(len(tree.order), np.int64)
+def count_neighbors(tree: KDTree, p: float, limit: float, enough: int) -> tuple[Ints, Ints]:
+    """For each slot, the points within reduced distance `limit`, itself included, or at least `enough`.
+
+    Also which of its own leaf's first MASK_BITS they are, as the bits of a mask.
+    """
+    counts, masks = np.zeros((2, len(tree.order)), np.int64)
     wanted = np.ones(len(tree.start), np.bool_)
     in_parts(
-        partial(_count, tree, wanted, p, limit, enough, counts), tree.first_leaf, leaves_in_a_part(tree, p)
+        partial(_count, tree, wanted, p, limit, enough, counts, masks),
+        tree.first_leaf,
+        leaves_in_a_part(tree, p),
     )
-    return counts
+    return counts, masks
 
 
 @kernel
 def _count(
-    tree: KDTree, wanted: Flags, p: float, limit: float, enough: int, counts: Ints, first: int, last: int
+    tree: KDTree,
+    wanted: Flags,
+    p: float,
+    limit: float,
+    enough: int,
+    counts: Ints,
+    masks: Ints,
+    first: int,
+    last: int,
 ) -> None:
     _, points, axes, start, stop, low, high, first_leaf = tree
     stack, block = np.empty(MAX_DEPTH, np.int64), np.empty(len(points) // first_leaf + 1)
@@ -115,6 +137,8 @@ def _count(
                 if reduced_to_box(low, high, leaf, points, slot, p) <= limit:
                     reduced_to_block(points, slot, axes, start[leaf], stop[leaf], p, block)
                     counts[slot] += count_up_to(block, stop[leaf] - start[leaf], limit)
+                    if leaf == home:
+                        masks[slot] = _mask_up_to(block, min(MASK_BITS, stop[leaf] - start[leaf]), limit)
                 short[kept] = slot
                 kept += counts[slot] < enough
             remaining = kept

@@ -46,5 +46,5 @@ def test_nearest_neighbors_equal_scipys(points):
 def test_neighbors_are_counted_exactly_up_to_enough(points):
     tree = build_tree(points)
     expected = (cdist(tree.points[::50], points, "cityblock") <= 1).sum(axis=1)
-    counts = count_neighbors(tree, 1.0, 1.0, 900)[::50]
+    counts = count_neighbors(tree, 1.0, 1.0, 900)[0][::50]
     np.testing.assert_array_equal(np.minimum(counts, 900), np.minimum(expected, 900))
