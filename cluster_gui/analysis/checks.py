@@ -12,7 +12,7 @@ from cluster_gui.analysis.amounts import Amounts, far_rows
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.table import Column, Measure, Role, Table
+from cluster_gui.core.table import Column, Layout, Measure, Role, Table
 from cluster_gui.core.text import Text, format_number
 from cluster_gui.data.conditions import Condition
 from cluster_gui.data.dataset import Distance
@@ -58,11 +58,13 @@ class Check:
 
 def check_data(table: Table, preparation: Preparation, distance: Distance | None = None) -> list[Check]:
     """For workers. The checks come in the order in which their remedies are best taken."""
+    if table.picture:
+        return []
     try:
         rows = np.flatnonzero(choose_rows(table, preparation)[0])
     except UserError:
         return []  # The run reports the cause.
-    if len(rows) < 2 or not table.having(Role.FEATURE):
+    if len(rows) < 2 or not table.having(Role.FEATURE) or table.layout is not Layout.POINTS:
         return []
     amounts = Amounts(table, preparation, rows)
     found = list(_blanks(amounts))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QMarginsF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from cluster_gui.charts.looks import LIGHT, Theme
@@ -35,6 +35,7 @@ class Limits(NamedTuple):
 class Style:
     theme: Theme = LIGHT
     font_pixels: float = 12
+    bold: bool = False
     title: str = ""
     legend: bool = True
     transparent: bool = False
@@ -54,8 +55,8 @@ class Style:
 
     @property
     def smallest_name(self) -> float:
-        """In print, crowded names on an axis are set smaller than the other text before they are dropped."""
-        return self.font_pixels * (1 if self.interactive else 2 / 3)
+        """Crowded names on an axis are set smaller than the other text before they are dropped."""
+        return self.font_pixels * (3 / 4 if self.interactive else 2 / 3)
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Axis:
     name_of: Callable[[int], str] | None = None
     count: int = 0
     spare_names: bool = False  # The chart reads without them, so an export does not outgrow a page for them.
+    label_of: Callable[[float], str] | None = None  # What a numbered tick says, if not its number.
     whole: bool = False  # Ticks at whole numbers only.
     hidden: bool = False
     fixed: bool = False  # Neither pans nor zooms.
@@ -77,6 +79,7 @@ class LegendEntry:
     color: int  # 0xRRGGBB
     shape: str = "circle"
     print_shape: str | None = None
+    badge: str = ""  # The number of a cluster whose label does not give it.
 
 
 @dataclass(frozen=True)
@@ -144,6 +147,7 @@ class Figure:
     handle: Handle | None = None
     note: Text | str = ""  # Small print, such as "sample of 5000 rows".
     equal_units: bool = False
+    x_unit: float = 1.0  # With equal units, the length of one across in those up.
     bare: bool = False  # It draws its own axes, and so gets no lines and all the page but the legend's.
     subject: Hashable = None  # The user's zoom is kept while this stays the same.
 
@@ -152,6 +156,17 @@ class Figure:
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         """Above the raster layer. It runs on the GUI thread, so it must be quick and call no kernel."""
+
+    def surroundings(self, style: Style) -> QMarginsF:
+        """The room that `draw_around` needs above and to the right of the plot."""
+        return QMarginsF()
+
+    def draw_around(self, painter: QPainter, frame: Frame) -> None:
+        """Outside the plot."""
+
+    def height_for(self, width: float, style: Style) -> float | None:
+        """The height that suits a page of this width, if the figure knows it."""
+        return None
 
     def needs_raster(self, style: Style) -> bool:
         return False

@@ -7,10 +7,12 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
 from cluster_gui.core.parameters import Choice
-from cluster_gui.core.table import Column, ReadOptions, Role, Table
+from cluster_gui.core.table import Column, Layout, ReadOptions, Role, Table
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.settings import MISSING, SCALE
 from cluster_gui.files.reading import encoding_name
+from cluster_gui.gui.actions import Actions
+from cluster_gui.gui.panels.layout_choices import LayoutChoices
 from cluster_gui.gui.widgets.controls import (
     ALIGN_RIGHT,
     ElidedLabel,
@@ -40,7 +42,7 @@ _SHOWN_COLUMNS = 6
 class DataPanel(LazyWidget):
     follows = Topic.DOCUMENT | Topic.RESULT
 
-    def __init__(self, workspace: Workspace, open_sheet: Callable[[str], None]) -> None:
+    def __init__(self, workspace: Workspace, actions: Actions, open_sheet: Callable[[str], None]) -> None:
         super().__init__(workspace)
         self._open_sheet = open_sheet
         self._table: Table | None = None
@@ -59,7 +61,10 @@ class DataPanel(LazyWidget):
         self.import_link = text_button("link", tr("Import options…"), tr("Import options…"))
         heading = row(label(tr("Data"), "heading"), STRETCH, self.import_link)
         title = row(self.title, self.size_label, STRETCH)
-        self.setLayout(column(heading, title, self.columns, self.notes, self._form, spacing=5))
+        self.layout_choices = LayoutChoices(workspace, actions)
+        self.setLayout(
+            column(heading, title, self.columns, self.notes, self.layout_choices, self._form, spacing=5)
+        )
 
     def _pick_sheet(self, sheet: str) -> None:
         self._open_sheet(sheet)
@@ -89,8 +94,14 @@ class DataPanel(LazyWidget):
             rows=len(table),
             features=features,
         )
+        is_matrix = table.layout.is_matrix
+        if is_matrix:
+            size = f"{len(table)} × {len(table)}"
+        self.columns.setVisible(not is_matrix)
+        self._form.setRowVisible(self.missing, not is_matrix)
+        self._form.setRowVisible(self.scale, not is_matrix and table.layout is not Layout.PLACES)
         self.size_label.setText(size if table.columns else "")
-        if table is not self._table:
+        if table is not self._table and not is_matrix:
             self._table = table
             self._list_columns(table)
         self._show_notes()

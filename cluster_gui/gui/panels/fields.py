@@ -143,11 +143,15 @@ class ChoiceField(Picker):
     def __init__(self, parameter: Choice, set_value: Setter) -> None:
         super().__init__(parameter.label, set_value)
         self._options = parameter.options
+        self.withheld: set[str] = set()  # Not offered for the present data.
 
     def show_value(self, value: Any, estimate: Any) -> None:
         """A choice that has an `estimate` may be left to the data."""
         auto = [(None, tr("Auto ({value})", value=self._options[estimate]))] if estimate else []
-        self.offer([*auto, *self._options.items()], value)
+        offered = [
+            (key, name) for key, name in self._options.items() if key == value or key not in self.withheld
+        ]
+        self.offer([*auto, *offered], value)
 
 
 class FlagField(QCheckBox):

@@ -36,6 +36,12 @@ def test_a_pinned_run_of_each_algorithm_is_still_usable():
         use(run)
 
 
+def test_its_latitudes_and_longitudes_stay_plain_numbers():
+    project = load_project(PROJECTS / "degrees.cgproj")
+    assert (project.document.table.layout, project.lost_results) == ("points", 0)
+    assert project.clustering.result.tree[0, 2] == pytest.approx(0.5385165)
+
+
 def shown(clustering):
     result = clustering.result
     return {
