@@ -15,11 +15,12 @@ from cluster_gui.kernels.pairs.products import ProductPairs
 from cluster_gui.kernels.pairs.tiles import Pairs
 from cluster_gui.kernels.search import choice
 from cluster_gui.kernels.search.expansion import Expansion, TreeExpansion
-from cluster_gui.kernels.search.kdtree import build_tree
+from cluster_gui.kernels.search.kdtree import KDTree, build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
 from cluster_gui.kernels.search.peaks import tree_border_densities, tree_densities, tree_nearest_denser
+from cluster_gui.kernels.search.vicinity import MASK_BITS
 
-_LEAF_SIZE = 64
+_LEAF_SIZE = MASK_BITS
 _ONE_LEAF = 300  # So few points stay in order, and a queue of them is the one that a student would write.
 
 
@@ -33,7 +34,8 @@ class TreeSearch(Search):
         return nearest_neighbors(self._tree, self._points[points], count, self._norm)
 
     def expansion(self, radius: float, min_samples: int, *, one_by_one: bool = False) -> Expansion:
-        return TreeExpansion(self._tree, self._norm.p, reach(radius, self._norm), min_samples, one_by_one)
+        tree = self._tree if one_by_one else self._split_tree
+        return TreeExpansion(tree, self._norm.p, reach(radius, self._norm), min_samples, one_by_one)
 
     def densities(self, counts: Ints, cutoff: float, gaussian: bool) -> Floats:
         return self._by_point(tree_densities(self._tree, counts[self.order], self._norm, cutoff, gaussian))
@@ -45,6 +47,10 @@ class TreeSearch(Search):
     def border_densities(self, density: Floats, labels: Ints, cutoff: float) -> Floats:
         by_slot = density[self.order], labels[self.order]
         return self._by_point(tree_border_densities(self._tree, *by_slot, self._norm, cutoff))
+
+    @cached_property
+    def _split_tree(self) -> KDTree:
+        return build_tree(self._points, _LEAF_SIZE) if len(self._points) <= _ONE_LEAF else self._tree
 
     def _by_point(self, by_slot: AnyArray) -> AnyArray:
         values = np.empty_like(by_slot)

@@ -15,7 +15,6 @@ from cluster_gui.kernels.distances import reduced_to_block
 from cluster_gui.kernels.jit import borrowing_kernel, inline_kernel
 from cluster_gui.kernels.search.kdtree import MAX_DEPTH, ROOT, KDTree
 from cluster_gui.kernels.search.vicinity import (
-    MASK_BITS,
     NO_LEAF,
     count_neighbors,
     count_up_to,
@@ -85,11 +84,10 @@ class Expansion(ABC):
 
 
 class TreeExpansion(Expansion):
-    """For neighborhoods of reduced radius `limit`."""
+    """For neighborhoods of reduced radius `limit`. Unless `one_by_one`, a leaf has MASK_BITS points at most."""
 
     def __init__(self, tree: KDTree, p: float, limit: float, min_samples: int, one_by_one: bool) -> None:
-        self._tree, self._p, self._limit = tree, p, limit
-        self._one_by_one = one_by_one or len(tree.order) > MASK_BITS * tree.first_leaf
+        self._tree, self._p, self._limit, self._one_by_one = tree, p, limit, one_by_one
         count = len(tree.order)
         neighbors, mates = count_neighbors(tree, p, limit, max(min_samples, 2))
         core = neighbors >= min_samples
