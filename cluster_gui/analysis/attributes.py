@@ -71,7 +71,10 @@ def attributes_of(data: Dataset) -> Iterator[Attribute]:
     for place, column in enumerate(table.columns):
         checkpoint(place / len(table.columns))
         if column.role is Role.FEATURE:
-            if not data.is_matrix:
+            if data.sphere and column.name != data.features[data.sphere.latitude]:
+                unwrapped = replace(column, numbers=data.sphere.unwrapped(as_floats(column.values)))
+                yield replace(_attribute(unwrapped), clustered=True)
+            elif not data.is_matrix:
                 yield replace(_attribute(column), clustered=True)
         elif column.is_categorical or _labels_rows(column) or place in identifiers:
             if _groups_rows(column, Signs(column, place, sample), is_identifier=place in identifiers):

@@ -1,10 +1,12 @@
-"""Telling a latitude and a longitude from other numbers, by their names and their ranges."""
+"""Latitudes and longitudes: how they are named, where they lie, and how they are written."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
 from cluster_gui.core.arrays import Floats
+from cluster_gui.core.text import format_number, format_point
 
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LATITUDE = re.compile(r"(?i)latitud|(?<![a-z])(?:gps)?lat(?![a-z])|breitengrad|[纬緯]度|北[纬緯]")
@@ -28,6 +30,11 @@ def are_latitudes(values: Floats) -> bool:
 def are_longitudes(values: Floats) -> bool:
     """They may run from -180 to 180, or from 0 to 360."""
     return _lie_within(values, -180, 360)
+
+
+def format_place(degrees: Iterable[float]) -> str:
+    """To ten meters."""
+    return format_point([format_number(round(each, 4), 7) for each in degrees])
 
 
 def _lie_within(values: Floats, low: float, high: float) -> bool:

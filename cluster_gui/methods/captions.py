@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from cluster_gui.core.arrays import AnyArray, Ints
-from cluster_gui.core.text import Text, format_number, format_point
+from cluster_gui.core.coordinates import format_place
+from cluster_gui.core.text import Text, format_point
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 
 Item = TypeVar("Item")
@@ -48,9 +49,7 @@ def spelled(text: Text, data: Dataset) -> Text:
             case list() | tuple():
                 return type(value)(map(spell, value))
             case np.ndarray() if value.shape == (len(data.axes),) and data.sphere:
-                return (
-                    f"({', '.join(format_number(each.round(4), 7) for each in data.encoding.decode(value))})"
-                )
+                return format_place(data.encoding.decode(value))
             case np.ndarray() if value.shape == (len(data.axes),):
                 return format_point(data.encoding.shown(value[None])[1][0].tolist())
             case _:

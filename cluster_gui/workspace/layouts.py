@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from cluster_gui.core.memo import once_per_object
 from cluster_gui.core.table import Layout, Role, Table
 from cluster_gui.data.sequences import is_sequence
 from cluster_gui.files.reading.assembly import transposed
@@ -10,14 +11,18 @@ from cluster_gui.files.reading.opening import read_table, read_text
 from cluster_gui.files.reading.problems import AmbiguousTable
 
 
+@once_per_object
 def other_layout(table: Table) -> Layout | None:
     """What else it may well be. DISTANCES stands for whichever matrix the reader finds."""
     if table.layout is not Layout.POINTS:
         return Layout.POINTS if table.layout.is_matrix or table.layout is Layout.PLACES else None
     if table.coordinates:
         return Layout.PLACES
-    is_square = len(table) == len(table.having(Role.FEATURE)) > 2
-    return Layout.DISTANCES if is_square and table.declared_layout is Layout.POINTS else None
+    features = table.having(Role.FEATURE)
+    if len(features) != len(table) or len(table) <= 2:
+        return None
+    has_zeros = all(column.cell(row) == "0" for row, column in enumerate(features))
+    return Layout.DISTANCES if has_zeros or table.declared_layout is Layout.POINTS else None
 
 
 def invites_transposing(table: Table) -> bool:

@@ -9,6 +9,7 @@ from sklearn.metrics.pairwise import haversine_distances
 
 from cluster_gui import UserError, cluster, score, suggest
 from cluster_gui.algorithms import all_algorithms
+from cluster_gui.analysis.profiles import profile
 from cluster_gui.workspace.replay import record
 
 RADIUS = 6371.0088
@@ -83,6 +84,12 @@ def test_indices_and_estimates_are_in_kilometers():
     assert 5 < cluster(towns(), "dbscan").parameters["eps"] < 200
     assert 30 < cluster(towns(), "nearest_neighbor").parameters["threshold"] < 500
     assert suggest(towns())[0].cluster_count == 3
+
+
+def test_a_profile_has_the_right_mean_longitude():
+    result = cluster(towns(), "agglomerative", k=3)
+    longitudes = next(each for each in profile(result).portraits if each.name == "lon")
+    assert longitudes.means[:3] % 360 == pytest.approx([180, 170, 188], abs=0.2)
 
 
 def test_given_centers_and_captions_are_in_degrees():

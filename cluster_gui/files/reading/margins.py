@@ -22,7 +22,7 @@ from cluster_gui.files.reading.listing import few, quoted
 from cluster_gui.files.reading.problems import NoNumbers
 from cluster_gui.files.reading.totals import find_totals
 
-_SUMMARY = re.compile(
+SUMMARY = re.compile(
     r"""(?ix) (?: (?:grand\ )?totals? | sum | mean | average | avg | median | (?:min|max)imum | variance
     | std?\.?\ ?dev(?:iation)? | std | standard\ deviation
     | summe | (?:ins)?gesamt | gesamtergebnis | mittelwert | durchschnitt | standardabweichung
@@ -122,8 +122,8 @@ def _is_footer(columns: Sequence[Column], row: int) -> bool:
         return False
     column, text = cells[0]
     beside = [column.cell(other) for other in (row - 1, row + 1) if other < len(column.values)]
-    in_block = any(_SUMMARY.fullmatch(cell) or _MAYBE_SUMMARY.fullmatch(cell) for cell in beside)
-    if _SUMMARY.fullmatch(text) or (in_block and _MAYBE_SUMMARY.fullmatch(text)):
+    in_block = any(SUMMARY.fullmatch(cell) or _MAYBE_SUMMARY.fullmatch(cell) for cell in beside)
+    if SUMMARY.fullmatch(text) or (in_block and _MAYBE_SUMMARY.fullmatch(text)):
         return text not in map(column.cell, range(max(0, row - _SAMPLE_ROWS), row))
     if any(kind_of(cell) is Kind.NUMBER for _, cell in cells):
         return column.numbers is not None and bool(REMARK.match(text))

@@ -124,6 +124,7 @@ def matrix_among(columns: Sequence[Column], attempt: Attempt) -> list[Column] | 
     count = len(columns[0].values)
     if not may_be_matrix(attempt) or len(columns) < count:
         return None
+    columns = _in_order_of_rows(columns)
     is_named = columns[0].numbers is None or (len(columns) > count and _heads_columns(columns))
     first = 1 if is_named else 0
     inner, labels = columns[first : first + count], columns[first + count :]
@@ -138,12 +139,32 @@ def matrix_among(columns: Sequence[Column], attempt: Attempt) -> list[Column] | 
     asked = attempt.asked.layout
     layout = Layout(asked) if asked else guess_layout(square, names_agree=is_named and names == headers)
     if layout is None:
+        if count >= _FEWEST_OBJECTS and not square.diagonal().any() and np.count_nonzero(square) > 2 * count:
+            attempt.notes.append(
+                Text(
+                    "The diagonal is 0, as in a matrix of distances, but too many pairs differ. "
+                    "The rows were read as points; the layout “distances” takes each pair's mean."
+                )
+            )
         return None
     roles = [Role.IGNORED if place else Role.CLASS for place in range(len(labels))]
     return [
         *matrix_columns(square, names, columns[0].name if is_named else "", layout, attempt),
         *(replace(column, role=role) for column, role in zip(labels, roles, strict=True)),
     ]
+
+
+def _in_order_of_rows(columns: Sequence[Column]) -> Sequence[Column]:
+    """If a column of names lists the others, it goes first and they follow its order. One may be absent."""
+    by_name = {column.name: column for column in columns}
+    for listing in (column for column in columns if column.numbers is None):
+        names = listing.values.tolist()
+        if len(set(names)) == len(names) and sum(name not in by_name for name in names) <= 1 < len(names) - 2:
+            absent = Column("", Role.FEATURE, np.full(len(names), np.nan))
+            listed = [by_name.get(name) or replace(absent, name=name) for name in names]
+            taken = {listing, *listed}
+            return [listing, *listed, *(column for column in columns if column not in taken)]
+    return columns
 
 
 def _heads_columns(columns: Sequence[Column]) -> bool:

@@ -28,6 +28,7 @@ from cluster_gui.files.reading.cells import (
 from cluster_gui.files.reading.decimals import decimal_marks
 from cluster_gui.files.reading.dialect import sample_rows
 from cluster_gui.files.reading.listing import few, quoted
+from cluster_gui.files.reading.margins import SUMMARY
 from cluster_gui.files.reading.splitting import SPLITTERS, Splitter, splitters_for
 from cluster_gui.files.reading.squares import guess_layout, has_diagonal, matrix_columns, may_be_matrix
 
@@ -84,10 +85,12 @@ def matrix_in_rows(
     places = [place for place, row in enumerate(given) if is_content(row)]
     rows = _without_margin([_trimmed(given[place]) for place in places])
     remarks: list[Row] = []
-    while rows and not has_number(rows[-1][1:]) and REMARK.match(" ".join(map(to_text, rows[-1]))):
+    while rows and _is_footer(rows[-1]):
         remarks.insert(0, rows.pop())
     for top, has_header, has_names in _beginnings(rows, attempt.asked.header):
         body = rows[top + 1 :] if has_header else rows[top:]
+        units = body[:1] if has_header and _is_under_header(body[0], has_names) else []
+        body = body[len(units) :]
         values = [row[1:] for row in body] if has_names else body
         if len(body) < 2 or abs(max(map(len, values)) - len(body)) > 1:
             continue
@@ -102,7 +105,7 @@ def matrix_in_rows(
             square, layout = found
             line = starts[places[top]] if starts else places[top]
             attempt.use(header=has_header, decimal=decimal, skip=(attempt.asked.skip or 0) + line)
-            if others := [*rows[:top], *remarks]:
+            if others := [*rows[:top], *units, *remarks]:
                 attempt.notes.append(
                     Text("Left out around the matrix: {lines}.", lines=few(list(map(quoted, others))))
                 )
@@ -126,6 +129,16 @@ def _without_margin(rows: list[Row]) -> list[Row]:
     return [row[margin:] for row in rows] if margin else rows
 
 
+def _is_footer(row: Row) -> bool:
+    is_remark = not has_number(row[1:]) and REMARK.match(" ".join(map(to_text, row)))
+    return bool(is_remark or SUMMARY.fullmatch(to_text(row[0])))
+
+
+def _is_under_header(row: Row, has_names: bool) -> bool:
+    """Whether it gives units, or is a rule."""
+    return not has_number(row) and (sum(map(_is_word, row[1:])) > 1 or (has_names and not _is_word(row[0])))
+
+
 def _is_word(cell: Cell) -> bool:
     return kind_of(cell) is Kind.WORD and to_text(cell).lower() not in _FILLERS
 
@@ -135,7 +148,7 @@ def _beginnings(rows: Sequence[Row], header: bool | None) -> Iterator[tuple[int,
     for top in range(min(_MOST_TITLES + 1, len(rows) - 1)):
         first, *others = rows[top:]
         is_worded = Kind.WORD in map(kind_of, first)
-        are_named = any(_is_word(row[0]) for row in others[:2])
+        are_named = any(_is_word(row[0]) for row in others[:3])
         if header is not False and len(first) > 1:
             is_heading = any(map(_is_word, first[1:])) or not is_worded
             if is_heading if are_named else _are_numbered(others, first):

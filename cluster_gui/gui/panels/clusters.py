@@ -3,6 +3,7 @@
 import numpy as np
 
 from cluster_gui.analysis.profiles import center_columns, profile
+from cluster_gui.core.coordinates import format_place
 from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import format_point, show, tr
@@ -83,8 +84,9 @@ def _card_texts(clustering: Clustering, cluster: int) -> list[str]:
     result, profiles = clustering.result, profile(clustering.result)
     center = ""
     if 0 < len(profiles.features) <= _MOST_COORDINATES:
+        values = [each.values[cluster] for each in center_columns(result)]
         center = tr(
-            "Center {point}", point=format_point([each.values[cluster] for each in center_columns(result)])
+            "Center {point}", point=format_place(values) if result.data.sphere else format_point(values)
         )
     traits = "\n".join(map(str, traits_in_words(profiles, cluster)))
     return [clustering.name(cluster), traits, center, _members(clustering, cluster)]
@@ -93,7 +95,8 @@ def _card_texts(clustering: Clustering, cluster: int) -> list[str]:
 def _members(clustering: Clustering, cluster: int) -> str:
     """Where rows have names, those say most about a cluster: all of a few, or else the most typical."""
     table = clustering.document.table
-    if len(table) > _NAMED_ROWS or not any(column.numbers is None for column in table.having(Role.NAME)[:1]):
+    has_names = any(column.numbers is None for column in table.having(Role.NAME)[:1])
+    if len(table) > _NAMED_ROWS or not (has_names or table.layout.is_matrix):
         return ""
     rows = np.flatnonzero(clustering.row_labels == cluster).tolist()
     if len(rows) <= _MOST_MEMBERS:

@@ -72,6 +72,11 @@ def test_similarities_have_their_greatest_on_the_diagonal(part):
         "0,1,2,3\n1,0,1,2\n2,1,0,1\n3,2,1,0",  # Its first row could be a header.
         "Table 3: road distances\n\n,A,B,C,D\nA,0,1,2,3\nB,1,0,1,2\nC,2,1,0,1\nD,3,2,1,0\nSource: an atlas",
         "4\nA 0\nB 1 0\nC 2 1 0\nD 3 2 1 0",
+        "D,C,B,A,town\n3,2,1,0,A\n2,1,0,1,B\n1,0,1,2,C\n0,1,2,3,D",
+        ",A,B,C\nA,0,1,2\nB,1,0,1\nC,2,1,0\nD,3,2,1",
+        ",A,B,C,D\n,km,km,km,km\nA,0\nB,1,0\nC,2,1,0\nD,3,2,1,0",
+        ",A,B,C,D\nA,0,1,2,3\nB,1,0,1,2\nC,2,1,0,1\nD,3,2,1,0\nTotal,6,4,4,6",
+        ",A,B,C,D\n,-,-,-,-\nA,0\nB,1,0\nC,2,1,0\nD,3,2,1,0",
         "A\nB 1\nC 2 1\nD 3 2 1",
         "A,B,C,D\n0,1,2,3\n1,0,1,2\n2,1,0,1\n3,2,1,0",
         "0 0 0 0\n1 0 0 0\n2 1 0 0\n3 2 1 0",
@@ -115,6 +120,11 @@ def test_three_objects_need_names_that_agree():
 )
 def test_other_square_tables_are_points(text):
     assert read_text(text).layout == "points"
+
+
+def test_a_note_tells_of_a_square_that_is_nearly_a_matrix():
+    table = read_text("0,6,8,2\n7,0,4,5\n8,4,0,3\n2,5,3,0")
+    assert (table.layout, "too many pairs differ" in notes(table)) == ("points", True)
 
 
 def test_an_array_is_never_guessed_to_be_a_matrix():
