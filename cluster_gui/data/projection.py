@@ -200,7 +200,7 @@ class GroundMap(Plane):
         return points if placed.ndim == 2 else points[0]
 
     def outline(self, position: Floats, shape: Floats) -> Floats:
-        """On the ground. A shape that holds a pole reaches the map's edge."""
+        """On the ground. A shape that holds a pole spans the map."""
         latitudes, longitudes = self._sphere.around(position, np.vstack([shape, shape[:1]]))
         middle, longitudes = self.place(position), np.unwrap(longitudes, period=360)
         longitudes -= 360 * np.round((longitudes.mean() - middle[0]) / 360)
@@ -208,7 +208,9 @@ class GroundMap(Plane):
         if abs(longitudes[-1] - longitudes[0]) < 180:
             return corners
         pole = np.copysign(90, middle[1])
-        return np.vstack([corners, [longitudes[-1], pole], [longitudes[0], pole]])
+        turn = corners[-1] - corners[0]
+        thrice = np.vstack([corners - turn, corners, corners + turn])
+        return np.vstack([thrice, [thrice[-1, 0], pole], [thrice[0, 0], pole]])
 
     def weights_at(self, position: Floats) -> Floats:
         return _slopes(self._sphere, position)

@@ -12,6 +12,10 @@ from cluster_gui.kernels.distances import EARTH_RADIUS
 _DECIMALS = 11  # Of a degree. A place comes back as it was typed, and moves by a micrometer at most.
 _SLICES = 72  # Of the globe, among which the widest empty stretch is sought.
 
+_NARROWEST_CUT = (
+    45  # Degrees. Places that leave no more empty are all over the world, which has its usual edge.
+)
+
 
 @dataclass(frozen=True, eq=False)
 class Sphere(Stage):
@@ -86,6 +90,6 @@ def _cut(longitudes: Floats, least: float) -> float:
     taken = np.flatnonzero(np.bincount(((longitudes - least) // width).astype(np.int64).clip(0, _SLICES - 1)))
     gaps = np.diff(taken, prepend=taken[-1] - _SLICES)
     widest = int(gaps.argmax())
-    if gaps[widest] <= 2 * gaps[0]:
+    if gaps[widest] <= max(2 * gaps[0], _NARROWEST_CUT / width):
         return float(least + width * (taken[0] - (gaps[0] - 1) / 2) - 1e-9)
     return float(least + width * (taken[widest] - (gaps[widest] - 1) / 2))

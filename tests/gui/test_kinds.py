@@ -115,6 +115,9 @@ def test_curves_lie_under_their_means_and_can_be_picked(user):
     points, labels = user.result.data.points, user.result.labels
     for cluster, (mean, _) in enumerate(plot.figure.means):
         assert mean == pytest.approx(points[labels == cluster].mean(axis=0))
+    assert user.color_at(plot, 4, 3.05) != user.color_at(
+        plot, 12, 3.5
+    )  # Among the thin lines, and above them.
     user.drag(plot, (4, points[:, 4].max()))
     assert points[user.workspace.selection, 4] == pytest.approx([points[:, 4].max()], abs=0.03)
 

@@ -34,7 +34,7 @@ def test_strands_lie_where_their_curves_do():
     values = np.array([[10.5, 90.0], [10.5, 30.0], [10.5, 90.0]])
     inks = np.array([[255.0, 0, 0, 1], [0, 0, 255, 1]])
     pixels = paint_strands(
-        np.array([0.0, 20, 80]), values, inks, 1.0, Viewport(0.0, 100.0, 1.0, 1.0, 100, 100)
+        np.array([0.0, 20, 80]), values, inks, 1.0, Viewport(0.0, 100.0, 1.0, -1.0, 100, 100)
     )
     red, blue = (pixels >> 16 & 255) > 0, (pixels & 255) > 0
     assert np.argwhere(red).tolist() == [[89, column] for column in range(80)]

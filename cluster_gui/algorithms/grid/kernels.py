@@ -8,7 +8,7 @@ import numpy as np
 from cluster_gui.core.arrays import NOISE, AnyArray, Floats, Ints, as_floats, sample_rows
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.text import tr
+from cluster_gui.core.text import show, tr
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.distinct import distinct_rows, scrambled
 from cluster_gui.kernels.jit import inline_kernel, kernel
@@ -45,9 +45,9 @@ class Lattice(NamedTuple):
     def corners(self, cells: Floats) -> Floats:
         return cells * self.size - self._inset + self.anchor
 
-    def address(self, cell: Floats) -> Floats:
+    def address(self, cell: Floats) -> str:
         """As people count: the lowest cell is (1, 1)."""
-        return cell - self.cells(self.lowest) + 1
+        return show(cell - self.cells(self.lowest) + 1)
 
 
 class Census(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 from cluster_gui.algorithms.grid.kernels import Census, Lattice
 from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Floats, Ints, as_floats
 from cluster_gui.core.marks import MOST_MARKS, Cells, Mark
-from cluster_gui.core.text import Text, show
+from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.methods.captions import listing
 from cluster_gui.methods.steps import Scene, StepTable, unread
@@ -92,7 +92,7 @@ class GridStory:
             return None
         return StepTable(
             Text("Occupied cells"),
-            [show(self.lattice.address(cell)) for cell in self.census.cells],
+            list(map(self.lattice.address, self.census.cells)),
             [Text("Points")],
             as_floats(self.census.counts[:, None]),
             [(int(cell), 0) for cell in np.flatnonzero(lit)],

@@ -18,21 +18,22 @@ def paint_strands(places: Floats, values: Floats, inks: Floats, thickness: float
     across = (places - port.left) * port.x_zoom
     weighted = inks * inks[:, 3:]
     weighted[:, 3] = inks[:, 3]
-    edges = np.zeros((port.width, port.height + 1, 4))
+    sums = np.empty((port.height, port.width, 4), np.float32)
 
     def add(start: int, stop: int) -> None:
-        _add_edges(across, values, weighted, float(thickness), port, start, edges[start:stop])
+        edges = np.zeros((stop - start, port.height + 1, 4))
+        _add_edges(across, values, weighted, float(thickness), port, start, edges)
+        sums[:, start:stop] = edges.cumsum(axis=1)[:, :-1].transpose(1, 0, 2)
 
     steps = values.shape[1] * (1 + len(places) // port.width)
-    in_parts(add, port.width, 1 + _STEPS_IN_A_PART // steps)
-    sums = np.cumsum(edges, axis=1, out=edges)[:, :-1].transpose(1, 0, 2)
+    in_parts(add, port.width, 1 + _STEPS_IN_A_PART // (steps + 16 * port.height))
     weight = np.where(sums[..., 3] > 1e-6, sums[..., 3], 0.0)
     crowding = np.log(weight.clip(1)) / math.log(max(weight.max(), 2))
     opacity = _FAINTEST * weight.clip(max=1) + (_DENSEST - _FAINTEST) * crowding
     pixels = (opacity * 255).astype(np.uint32) << 24
     for channel, shift in enumerate((16, 8, 0)):
         pixels |= (sums[..., channel].clip(0) / weight.clip(1e-6) * opacity).astype(np.uint32) << shift
-    return np.ascontiguousarray(pixels)
+    return pixels
 
 
 @kernel
@@ -58,7 +59,7 @@ def _add_edges(
             low, high = min(one, other), max(one, other)
             for place in range(start + 1, end + 1):
                 low, high = min(low, values[place, curve]), max(high, values[place, curve])
-            top, bottom = (port.top - high) * port.y_zoom, (port.top - low) * port.y_zoom
+            top, bottom = (high - port.top) * port.y_zoom, (low - port.top) * port.y_zoom
             margin = max(thickness - (bottom - top), 0.0) / 2
             if bottom + margin >= 0 and top - margin < port.height:
                 upper = np.uint64(max(top - margin + 0.5, 0.0))
