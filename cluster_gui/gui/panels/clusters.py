@@ -7,8 +7,7 @@ from cluster_gui.core.coordinates import format_place
 from cluster_gui.core.sheet import Sheet
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import format_point, show, tr
-from cluster_gui.gui.bridge import follow
-from cluster_gui.gui.widgets.cluster_grid import ClusterList, selected_clusters
+from cluster_gui.gui.widgets.cluster_grid import ClusterList
 from cluster_gui.gui.widgets.controls import label, plain_tip, show_text
 from cluster_gui.gui.widgets.layouts import card, column
 from cluster_gui.gui.widgets.lazy import PatientWidget
@@ -16,7 +15,6 @@ from cluster_gui.methods.result import Result
 from cluster_gui.summary.portraits import traits_in_words, typical_names
 from cluster_gui.summary.sheets import size_sheet
 from cluster_gui.workspace.clustering import Clustering
-from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
 
 _MOST_COORDINATES = 4
@@ -36,7 +34,7 @@ class ClusterPanel(PatientWidget):
         self._card = card(self.name, self.sentence, self.center, self.members, spacing=1)
         self.notes = label(kind="warning", wrap=True)
         self.setLayout(column(label(tr("Clusters"), "heading"), self.list, self._card, self.notes, spacing=5))
-        follow(self, workspace, Topic.SELECTION, self._describe)
+        self.list.marks_changed.connect(self._describe)
 
     def refresh(self) -> None:
         clustering = self.workspace.clustering
@@ -60,7 +58,8 @@ class ClusterPanel(PatientWidget):
         clustering = self.workspace.clustering
         self._card.setVisible(bool(clustering and clustering.result.cluster_count))
         if clustering and clustering.result.cluster_count:
-            cluster = int(next((each for each in selected_clusters(self.workspace)[:2] if each >= 0), 0))
+            count = clustering.result.cluster_count
+            cluster = int(next((each for each in self.list.selected_clusters[:2] if 0 <= each < count), 0))
             self.wait_for(lambda: _card_texts(clustering, cluster), self._show)
 
     def _show(self, texts: list[str]) -> None:
