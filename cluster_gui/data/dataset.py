@@ -68,7 +68,7 @@ class Distance(ABC):
         """The same for finding every row's neighbors."""
         if self.offers >= Need.NORM:
             return search_seconds(rows, columns, neighbors, Norm(self.p))
-        return self.table_seconds(rows, columns) + rows * (2e-6 + rows * 3e-10)
+        return self.table_seconds(rows, columns) + rows * (1e-5 + rows * 2e-9)
 
     def coordinates(self, columns: int) -> int:
         """The columns that a method copies and works through. Those of a matrix are only looked up."""

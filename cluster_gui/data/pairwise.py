@@ -37,6 +37,7 @@ LOOKUP_COST = 20  # In the units of `pair_cost`.
 _SMALL_TABLE_ROWS = 2000  # A table of 32 MB is kept whatever it cost,
 _COSTLY_TABLE_ROWS, _COSTLY_PAIR = 8000, 2000  # and one of 512 MB if a pair takes 200 ns.
 _WORK_IN_A_PART = 200_000_000
+_ROWS_IN_A_PART = 1000
 
 
 class Pairwise(Geometry):
@@ -165,9 +166,17 @@ class _Stored(Pairwise):
         return replace(self, rows=self.rows[points], columns=self.columns[points])
 
     def distinct(self) -> Distinct:
-        """Points that are 0 apart may yet differ in their distances to a third."""
-        whole = self.cells.shape == (len(self), len(self)) and (np.diff(self.rows) == 1).all()
-        return distinct_rows(self.cells if whole else self.between(np.arange(len(self))))
+        """Only points with a second 0 can be equal, and they may yet differ in their distances to a third."""
+
+        def zeros(start: int, stop: int) -> list[int]:
+            return [int(np.count_nonzero(self.cells[row] == 0)) for row in self.rows[start:stop]]
+
+        twins = np.flatnonzero(np.concatenate(in_parts(zeros, len(self), _ROWS_IN_A_PART)) > 1)
+        firsts = np.arange(len(self))
+        if len(twins):
+            among = distinct_rows(self.between(twins))
+            firsts[twins] = twins[among.firsts[among.groups]]
+        return distinct_rows(as_floats(firsts[:, None]))
 
     def distances(self, these: Floats, those: Floats) -> Floats:
         return as_floats(these[:, [self._column_of(row) for row in those]])

@@ -84,7 +84,7 @@ class Expansion(ABC):
 
 
 class TreeExpansion(Expansion):
-    """For neighborhoods of reduced radius `limit`. Unless `one_by_one`, a leaf has MASK_BITS points at most."""
+    """For the reduced radius `limit`. Unless `one_by_one`, a leaf has MASK_BITS points at most."""
 
     def __init__(self, tree: KDTree, p: float, limit: float, min_samples: int, one_by_one: bool) -> None:
         self._tree, self._p, self._limit, self._one_by_one = tree, p, limit, one_by_one
