@@ -180,7 +180,9 @@ def _figure(portrait: Portrait, level: int | None, cluster: int, *, narrow: bool
         return portrait.write(mean, 1 if form is Form.DATE else _FINER)
     if form is Form.DATE:
         return tr("{date} ± {days} d", date=portrait.write(mean), days=brief(deviation, spread))
-    return f"{portrait.write(mean, _FINER)} ± {portrait.write(deviation, _FINER)}"
+    return tr(
+        "{mean} ± {deviation}", mean=portrait.write(mean, _FINER), deviation=portrait.write(deviation, _FINER)
+    )
 
 
 def _statistic(test: Difference | None, *, narrow: bool) -> str:

@@ -15,6 +15,7 @@ from cluster_gui.analysis.scores import INDICES, Score, Silhouettes, score_resul
 from cluster_gui.analysis.stability import Stability
 from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints, as_floats, as_ints
 from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.readable import brief
 from cluster_gui.core.sheet import Field, Sheet, decimals, listing, number_field, percent, text_field
 from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import Text, format_number, show, tr
@@ -23,6 +24,7 @@ from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import StepTable
 
 _MOST_MEMBERSHIP_COLUMNS = 12
+_DISTANCE_STEPS = 100  # So that beside one far outlier, the others' digits still differ.
 BETTER = {True: ("↑", Text("Higher is better.")), False: ("↓", Text("Lower is better."))}
 NAME_VALUE_NOTE = Text("Name"), Text("Value"), Text("Note")
 
@@ -124,7 +126,8 @@ def row_sheet(named: NamedResult, silhouettes: Floats | None, remote: Remoteness
 
 def distance_field(distances: Floats) -> Field:
     tip = Text("The distance to the cluster's center, in the prepared units")
-    return number_field(Text("To center"), distances, partial(format_number, digits=3), tip)
+    write = partial(brief, spread=float(np.fmax.reduce(distances, initial=0)) / _DISTANCE_STEPS)
+    return number_field(Text("To center"), distances, write, tip)
 
 
 def _remoteness_fields(result: Result, remote: Remoteness | None) -> list[Field]:

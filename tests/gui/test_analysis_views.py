@@ -203,10 +203,12 @@ def test_typical_rows_and_cells_of_the_clustered_heat_map_select_their_rows(anal
     grid = visit(analyst, "typical").grid
     click_cell(analyst, grid, 5)
     assert analyst.workspace.selection.tolist() == [int(cells(grid)["Row"][5]) - 1]
-    assert (
-        cells(grid)["To center"][5]
-        == cells(visit(analyst, "rows").grid)["To center"][analyst.workspace.selection[0]]
+    labels, row = analyst.result.labels, analyst.workspace.selection[0]
+    distances = np.linalg.norm(
+        POINTS - np.array([each.mean(axis=0) for each in by_cluster(POINTS, labels)])[labels], axis=1
     )
+    assert row == np.where(labels == 1, distances, np.inf).argmin()
+    assert_shown(cells(visit(analyst, "rows").grid)["To center"], distances)
     plot = visit(analyst, "clustered").plot
     analyst.drag(plot, (1, 7))
     assert analyst.workspace.selection.tolist() == [plot.figure.rows[7]]

@@ -43,7 +43,7 @@ from cluster_gui.workspace.document import View
 _MOST_LINES, _MOST_RINGS = 12, 8  # Clusters.
 _LINE_LIMITS, _SPOKE_LIMITS = (8, 500), (8, 16)
 _FEWEST_SPOKES = 3
-_MOST_BANDS = 6
+_MOST_BANDS = 4
 _MOST_MARKED = 30  # With more columns, a line is a plain curve.
 _BAND_ERRORS = 2
 _LEAST_REACH = 0.5  # In standard deviations, so that tiny differences look tiny.

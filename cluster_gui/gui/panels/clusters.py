@@ -21,6 +21,7 @@ from cluster_gui.workspace.workspace import Workspace
 _MOST_COORDINATES = 4
 _MOST_MEMBERS, _NAMED_ROWS = 12, 20_000
 _LONGEST_NAME = 30
+_LONGEST_CENTER = 42  # In characters. Coordinates that fill more than a line say less than the traits do.
 
 
 class ClusterPanel(PatientWidget):
@@ -87,7 +88,12 @@ def _card_texts(clustering: Clustering, cluster: int) -> list[str]:
             "Center {point}", point=format_point([each.values[cluster] for each in center_columns(result)])
         )
     traits = "\n".join(map(str, traits_in_words(profiles, cluster)))
-    return [clustering.name(cluster), traits, center, _members(clustering, cluster)]
+    return [
+        clustering.name(cluster),
+        traits,
+        center if len(center) <= _LONGEST_CENTER else "",
+        _members(clustering, cluster),
+    ]
 
 
 def _members(clustering: Clustering, cluster: int) -> str:
