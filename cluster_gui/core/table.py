@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -48,6 +48,7 @@ class Layout(StrEnum):
     DISTANCES = "distances"  # A matrix: the features are in the order of the rows, one for each.
     SIMILARITIES = "similarities"
     PLACES = "places"  # One latitude and one longitude.
+    PICTURE = "picture"  # The rows are pixels.
 
     @classmethod
     def named(cls, name: object) -> Self:
@@ -167,6 +168,14 @@ class Source:
     text: str = ""  # What was pasted.
 
 
+class PixelGrid(NamedTuple):
+    """A picture's shape. A row's id numbers its pixel, line by line. The bands come first, then x and y."""
+
+    height: int
+    width: int
+    bands: int
+
+
 @dataclass(frozen=True, eq=False)
 class Edits:
     """How a table's rows differ from those that it was opened with. Ids are in rising order."""
@@ -188,6 +197,7 @@ class Table:
     feature_order: tuple[str, ...] = ()  # Names that come first among the features; given centers follow it.
     edits: Edits | None = None
     declared_layout: Layout | None = None  # By the reader or the user.
+    pixel_grid: PixelGrid | None = None
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
@@ -214,6 +224,10 @@ class Table:
             if are_latitudes(as_floats(latitude.values)) and are_longitudes(as_floats(longitude.values)):
                 return latitude, longitude
         return None
+
+    @property
+    def picture(self) -> PixelGrid | None:
+        return self.pixel_grid if self.layout is Layout.PICTURE else None
 
     def with_layout(self, layout: Layout) -> Self:
         """The same cells with another meaning. Of places, only the coordinates stay features."""
@@ -277,10 +291,14 @@ class Table:
     def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
-    def having(self, role: Role) -> list[Column]:
+    @cached_property
+    def _by_role(self) -> dict[Role, list[Column]]:
         rank = {name: place for place, name in enumerate(self.feature_order)}
-        found = [column for column in self.columns if column.role is role]
-        return sorted(found, key=lambda column: rank.get(column.name, len(rank)))
+        ranked = sorted(self.columns, key=lambda column: rank.get(column.name, len(rank)))
+        return {role: [column for column in ranked if column.role is role] for role in Role}
+
+    def having(self, role: Role) -> list[Column]:
+        return self._by_role[role].copy()
 
     def find(self, key: str | int) -> Column:
         """The column of this name, else of this number counted from 1."""

@@ -50,7 +50,7 @@ def prepare(table: Table, preparation: Preparation) -> Dataset:
             points, rows, table, encoding, preparation, own_columns=np.arange(len(rows)), remarks=remarks
         )
     else:
-        rows = _usable_rows(features, chosen, preparation.missing)
+        rows = _usable_rows(features, chosen, "drop" if table.picture else preparation.missing)
         coordinates = table.coordinates if table.layout is Layout.PLACES else None
         encoding, points = Encoding.fit(features, rows, preparation, coordinates and coordinates[0])
         gaps = int(np.count_nonzero(chosen)) - len(rows)

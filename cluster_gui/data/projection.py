@@ -1,8 +1,10 @@
 """The two or three coordinates at which each table row is plotted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -233,7 +235,7 @@ def _lengths(weights: Floats) -> Floats:
 
 @once_per_object
 def axis_choices(table: Table) -> list[AxisKey]:
-    features = sum(2 if column.is_categorical else 1 for column in table.having(Role.FEATURE))
+    features = sum(2 if each.is_categorical else 1 for each in table.having(Role.FEATURE)[:MOST_COMPONENTS])
     components = range(1, min(features, MOST_COMPONENTS) + 1) if features > 1 else ()
     embedded = [EmbeddedAxis(method, number) for method in PLOTTED_EMBEDDINGS for number in (1, 2, 3)]
     if table.layout.is_matrix:
@@ -241,15 +243,29 @@ def axis_choices(table: Table) -> list[AxisKey]:
     return [
         *components,
         *(embedded if components else ()),
-        *(column.name for column in table.columns if column.numbers is not None or _is_coded(column)),
+        *_plottable_names(table),
     ]
+
+
+_plottable: WeakKeyDictionary[Table, list[str]] = WeakKeyDictionary()
+
+
+def _plottable_names(table: Table) -> list[str]:
+    """Remembered, as every change of the view asks, and a table may have thousands of columns."""
+    if table not in _plottable:
+        _plottable[table] = [
+            each.name for each in table.columns if each.numbers is not None or _is_coded(each)
+        ]
+    return _plottable[table]
 
 
 def choose_axes(table: Table, x: AxisKey | None, y: AxisKey | None) -> tuple[AxisKey, AxisKey]:
     """The axes asked for where the table has them; otherwise the features, or their principal components."""
     choices = axis_choices(table)
-    features = [column.name for column in table.having(Role.FEATURE)]
+    features = [column.name for column in table.having(Role.FEATURE)[:3]]
     are_plain = len(features) in (1, 2) and set(features) <= set(choices) and not table.has_categories
+    if table.picture and len(features) > 2:  # The first band and the last, such as red and blue.
+        features, are_plain = [features[0], features[min(table.picture.bands, len(features)) - 1]], True
     if table.layout is Layout.PLACES and table.coordinates:
         features = [column.name for column in reversed(table.coordinates)]
     usual = [*(features if are_plain else choices), STRIP, STRIP]
@@ -266,11 +282,13 @@ def usual_depth(table: Table, x: AxisKey, y: AxisKey) -> AxisKey | None:
     """The third axis that goes best with these two; None if the table has none to add."""
     if isinstance(x, EmbeddedAxis):
         return next(key for number in (3, 2, 1) if (key := replace(x, number=number)) not in (x, y))
-    features = {column.name for column in table.having(Role.FEATURE)}
-    left = [key for key in axis_choices(table) if key not in (x, y) and not isinstance(key, EmbeddedAxis)]
+    left: Iterator[AxisKey] = (
+        key for key in axis_choices(table) if key not in (x, y) and not isinstance(key, EmbeddedAxis)
+    )
     if isinstance(x, str):  # Components of the columns on show would add nothing.
-        left = sorted((key for key in left if isinstance(key, str)), key=lambda key: key not in features)
-    return left[0] if left and y != STRIP else None
+        names = [key for key in left if isinstance(key, str)]
+        left = chain((key for key in names if table.by_name[key].role is Role.FEATURE), names)
+    return next(left, None) if y != STRIP else None
 
 
 def are_components(keys: Sequence[AxisKey]) -> bool:

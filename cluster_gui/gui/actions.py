@@ -32,6 +32,7 @@ _NEEDS: dict[str, Callable[[Workspace], object]] = {
     "shuffle": lambda workspace: workspace.document.preparation.row_order,
     "selection": lambda workspace: len(workspace.selection),
     "result": lambda workspace: workspace.clustering,
+    "picture": lambda workspace: workspace.table.picture and _NEEDS["result"](workspace),
     "tree": lambda workspace: workspace.clustering and workspace.clustering.result.tree is not None,
     "depth": lambda workspace: (
         len(workspace.axes) == 3 or usual_depth(workspace.table, *workspace.axes) is not None

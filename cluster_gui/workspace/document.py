@@ -106,6 +106,8 @@ class Document:
 
     def opening(self, table: Table) -> "Document":
         """A document for a new table, with the same method if that will give a result unasked."""
+        if table.picture:
+            return Document(table)
         preparation = Preparation(scale="auto" if len(table) else "none")  # A drawing keeps its proportions.
         if table.layout.is_matrix:
             return Document(table, Preparation(), find_algorithm(MATRIX_ALGORITHM)())
