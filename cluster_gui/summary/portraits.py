@@ -197,4 +197,4 @@ def _p_value(test: Difference | None, p: float) -> str:
     if test is None:
         return ""
     text = f"<{_LEAST_P}" if p < _LEAST_P else decimals(p, 3)
-    return f"{text} †" if test.rough else text
+    return f"{text}†" if test.rough else text

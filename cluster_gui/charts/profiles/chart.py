@@ -21,7 +21,7 @@ Item = TypeVar("Item", Quantity, Portrait)
 
 _MOST_LEVELS = 2  # Of one category, in a chart of means.
 _LEAST_PICTURE = 0.6  # Of its usual height. A row of cards that would leave less gives way to a strip.
-_CAPTION = 2.3  # Its height, in font sizes.
+_CAPTION = 2.5  # Its height, in font sizes.
 _STILL = Axis(hidden=True, fixed=True)
 
 
@@ -124,7 +124,7 @@ class ProfileChart(Figure):
                     total=self.cluster_count,
                 )
             )
-        small = sized(style, 0.84)
+        small = sized(style, 0.92 if style.interactive else 0.84)
         lines = wrapped(small, show(tuple(filter(None, said))), caption.width(), 2)
         draw_block(painter, small, lines, caption.topLeft(), (0, 0))
         for segment, box in zip(key.segments, key.boxes, strict=True):

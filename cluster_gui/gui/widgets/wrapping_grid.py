@@ -10,10 +10,10 @@ from cluster_gui.charts.lettering import block_height, draw_block, wrapped
 from cluster_gui.gui.theme import theme
 from cluster_gui.gui.widgets.grid import SheetGrid
 
-_MOST_LINES = 4
+_MOST_LINES = 6
 _MEASURED_LINES = 200
-_NARROWEST, _WIDEST = 44, 190
-_PADDING = 5
+_NARROWEST, _WIDEST = 36, 190
+_PADDING = 4
 
 
 class _WrappingHeader(QHeaderView):
