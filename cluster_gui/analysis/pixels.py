@@ -41,7 +41,7 @@ def cluster_colors(labels: Ints, slots: Ints) -> Paint:
     colors = (
         np.append(palette()[slots % PALETTE_SIZE], [UNREAD_COLOR, NOISE_COLOR]).astype(np.uint32) | OPAQUE
     )
-    return lambda rows: colors[labels[rows]]
+    return lambda rows: np.asarray(colors[labels[rows]], np.uint32)
 
 
 def mean_colors(table: Table, labels: Ints) -> Paint:

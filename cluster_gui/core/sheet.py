@@ -33,6 +33,7 @@ class Field:
     lit: Collection[int] = ()  # The lines whose cell stands out.
     tip: object = ""
     line_tip: Callable[[int], str] | None = None
+    written: Callable[[int], str] | None = None  # The cell in full, if it may be typed over.
 
     @property
     def is_numeric(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
@@ -31,6 +32,8 @@ _NEEDS: dict[str, Callable[[Workspace], object]] = {
     "other layout": lambda workspace: other_layout(workspace.table),
     "shuffle": lambda workspace: workspace.document.preparation.row_order,
     "selection": lambda workspace: len(workspace.selection),
+    "left out": lambda workspace: len(workspace.selection) and workspace.document.preparation.left_out,
+    "subset": lambda workspace: workspace.document.preparation.subsets,
     "result": lambda workspace: workspace.clustering,
     "picture": lambda workspace: workspace.table.picture and _NEEDS["result"](workspace),
     "tree": lambda workspace: workspace.clustering and workspace.clustering.result.tree is not None,
@@ -71,6 +74,9 @@ class Menu:
     items: "Sequence[Entry] | Callable[[], Sequence[Entry]]"
     icon: str = ""
     tip: str = ""
+    needs: str = "nothing"
+    checked: Callable[[], bool] | None = None
+    vanishes: bool = True
 
 
 Entry = Command | Menu | None
@@ -84,7 +90,7 @@ class Actions(QObject):
         self._workspace = workspace
         self.by_id: dict[str, QAction] = {}
         self.menus: dict[str, QMenu] = {}
-        self._commands: list[Command] = []
+        self._commands: list[Command | Menu] = []
         for menu in menus:
             bar.addMenu(self._menu(bar, menu))
         self.update_states()
@@ -103,11 +109,18 @@ class Actions(QObject):
         button.setEnabled(self.by_id[action_id].isEnabled())
         self.by_id[action_id].enabledChanged.connect(button.setEnabled)
 
-    def toolbar(self, groups: Sequence[Sequence[str]], trailing: Sequence[str]) -> QToolBar:
+    def toolbar(self) -> QToolBar:
         bar = QToolBar(
             movable=False, iconSize=QSize(18, 18), toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon
         )
         bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        return bar
+
+    def fill_toolbar(self, bar: QToolBar, groups: Sequence[Sequence[str]], trailing: Sequence[str]) -> None:
+        for action in bar.actions():
+            bar.removeAction(action)
+            if action.parent() is bar:  # A separator or the gap.
+                action.deleteLater()
         for group in groups:
             if group is not groups[0]:
                 bar.addSeparator()
@@ -118,7 +131,6 @@ class Actions(QObject):
         bar.addWidget(gap)
         for action_id in trailing:
             self._button(bar, action_id).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
-        return bar
 
     def _button(self, bar: QToolBar, action_id: str) -> QToolButton:
         bar.addAction(self.by_id[action_id])
@@ -126,12 +138,19 @@ class Actions(QObject):
         assert isinstance(button, QToolButton)
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         if menu := self.menus.get(action_id):  # The menu takes the mouse, so the button never sees it leave.
-            menu.aboutToHide.connect(lambda: button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
+            menu.aboutToHide.connect(partial(self._forget_mouse, bar, action_id))
         return button
+
+    def _forget_mouse(self, bar: QToolBar, action_id: str) -> None:
+        if button := bar.widgetForAction(self.by_id[action_id]):
+            button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
 
     def _menu(self, parent: QWidget, spec: Menu) -> QMenu:
         menu = self.menus[spec.id] = QMenu(spec.text, parent)
         self.by_id[spec.id] = _decorated(menu.menuAction(), spec)
+        if spec.checked:
+            self.by_id[spec.id].setCheckable(True)
+            self._commands.append(spec)
         items = spec.items
         if callable(items):
             menu.aboutToShow.connect(lambda: self._refill(menu, items()))

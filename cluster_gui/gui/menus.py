@@ -21,11 +21,12 @@ Keys = QKeySequence.StandardKey
 Act = Callable[[], object]
 TOOLBAR = [
     ["open", "paste", "examples"],
-    ["move", "point", "spray", "erase", "select"],
+    ["move", "select", "point", "spray", "erase"],
     ["undo", "redo"],
     ["shuffle"],
     ["export"],
 ]
+FILE_TOOLBAR = [["open", "paste", "examples"], ["move", "select", "draw"], ["undo", "redo"], ["export"]]
 TOOLBAR_END = ["left_panel", "right_panel"]
 
 
@@ -89,6 +90,10 @@ def edit_menu(workspace: Workspace, opener: Opener) -> Menu:
         ),
         SEPARATOR,
         Command("select_all", tr("Select all"), select_all, keys=Keys.SelectAll, needs="rows"),
+        Command("leave_out", tr("Leave out"), workspace.leave_out_selection, needs="selection"),
+        Command("take_back", tr("Take back"), workspace.take_back_selection, needs="left out", vanishes=True),
+        Command("only", tr("Cluster only these"), workspace.cluster_only_selection, needs="selection"),
+        Command("up", tr("Back up"), workspace.go_up, needs="subset", vanishes=True),
         Command(
             "delete",
             delete,
@@ -117,14 +122,24 @@ def tools_menu(workspace: Workspace) -> Menu:
             vanishes=True,
         )
 
-    entries = [
-        command(
-            Tool.MOVE, tr("Move"), "cursor-move", "Ctrl+1", tr("Pan the plot, or drag points and centers")
-        ),
+    drawing = [
         command(Tool.POINT, tr("Point"), "vector-point-plus", "Ctrl+2"),
         command(Tool.SPRAY, tr("Spray"), "spray", "Ctrl+3"),
         command(Tool.ERASE, tr("Erase"), "eraser", "Ctrl+4"),
+    ]
+    entries: list[Entry] = [
+        command(
+            Tool.MOVE, tr("Move"), "cursor-move", "Ctrl+1", tr("Pan the plot, or drag points and centers")
+        ),
         command(Tool.SELECT, tr("Select"), "lasso", "Ctrl+5"),
+        Menu(
+            "draw",
+            tr("Draw"),
+            drawing,
+            "draw",
+            needs="canvas",
+            checked=lambda: workspace.tool in DRAWING_TOOLS,
+        ),
     ]
     return Menu("tools", tr("&Tools"), entries)
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
 from cluster_gui.core.text import Text, tr
+from cluster_gui.gui.actions import Actions
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.widgets.controls import ProgressBar, label, text_button
 from cluster_gui.workspace.runs import count_facts
@@ -25,7 +26,7 @@ TOOL_HINTS = {
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, actions: Actions) -> None:
         super().__init__()
         self._workspace = workspace
         self.summary, self.hint, self.note = label(), label(), label()
@@ -35,6 +36,12 @@ class StatusBar(QStatusBar):
         self.cancel.clicked.connect(lambda: workspace.cancel())
         self.setFixedHeight(23)
         self.addWidget(self.summary)
+        self.for_selection = {
+            name: text_button("", actions.by_id[name].text()) for name in ("leave_out", "only")
+        }
+        for name, button in self.for_selection.items():
+            actions.bind(name, button)
+            self.addWidget(button)
         for widget in (self.hint, self.note, self.progress, self.cancel):
             self.addPermanentWidget(widget)
         self._poll = QTimer(self, interval=_POLL_MS)
@@ -72,6 +79,8 @@ class StatusBar(QStatusBar):
         if len(workspace.selection):
             parts.append(tr("{count} selected", count=len(workspace.selection)))
         self.summary.setText(" · ".join(parts) if workspace.table.columns else "")
+        for button in self.for_selection.values():
+            button.setVisible(bool(len(workspace.selection)))
         key = "⌘" if sys.platform == "darwin" else "Ctrl"
         movable = workspace.table.source and isinstance(workspace.axes[0], str)
         moving = tr("Drag to pan; hold {key} to move points", key=key) if movable else ""

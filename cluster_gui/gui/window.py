@@ -13,6 +13,7 @@ from cluster_gui.gui.dialogs.messages import message_box, open_messages
 from cluster_gui.gui.dialogs.saving import Exporter
 from cluster_gui.gui.exports import export_menu
 from cluster_gui.gui.menus import (
+    FILE_TOOLBAR,
     TOOLBAR,
     TOOLBAR_END,
     cluster_menu,
@@ -27,6 +28,7 @@ from cluster_gui.gui.projects import Projects
 from cluster_gui.gui.settings import chosen, preferred_language, recovery_folder, settings
 from cluster_gui.gui.status import StatusBar
 from cluster_gui.gui.theme import apply_theme
+from cluster_gui.gui.widgets.grid import TypedGrid
 from cluster_gui.gui.workbench import WIDTHS, Workbench
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
@@ -129,12 +131,13 @@ class MainWindow(QMainWindow):
         self.setMenuBar(QMenuBar())
         self.commands = Actions(self.menuBar(), self.workspace, self._menus())
         self.commands.starting.connect(self._take_typed)
-        self.toolbar = self.commands.toolbar(TOOLBAR, TOOLBAR_END)
+        self.toolbar = self.commands.toolbar()
+        self._tools: list[list[str]] = []
         self.addToolBar(self.toolbar)
         self.workbench = Workbench(self.workspace, self.commands, self.opener.open_sheet)
         self.setCentralWidget(self.workbench)
         self.workbench.focus_center()
-        self.status = StatusBar(self.workspace)
+        self.status = StatusBar(self.workspace, self.commands)
         self.setStatusBar(self.status)
         self._refresh()
 
@@ -151,7 +154,8 @@ class MainWindow(QMainWindow):
     def _take_typed(self) -> None:
         """Commit what is still being typed, so that a command sees it."""
         QGuiApplication.inputMethod().commit()
-        self.workbench.clusters.list.take_typed()
+        for grid in self.workbench.findChildren(TypedGrid):
+            grid.take_typed()
         for typing in self.workbench.findChildren(Typing):
             typing.hurry()
 
@@ -163,6 +167,9 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         self._fold()
+        if self._tools is not (tools := FILE_TOOLBAR if self.workspace.table.source else TOOLBAR):
+            self._tools = tools
+            self.commands.fill_toolbar(self.toolbar, tools, TOOLBAR_END)
         self.commands.update_states()
         keeper = self.workspace.keeper
         name = f"{keeper.name}*" if keeper.shown.unsaved else keeper.name

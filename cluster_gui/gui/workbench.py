@@ -11,6 +11,7 @@ from cluster_gui.gui.actions import Actions
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.pages.charts import TreePage
 from cluster_gui.gui.pages.compare import ClassesPage, TwoRunsPage
+from cluster_gui.gui.pages.data.page import DataPage
 from cluster_gui.gui.pages.evidence import ChoiceOfKPage, SensitivityPage
 from cluster_gui.gui.pages.gallery import GalleryPage, SuggestionsPage
 from cluster_gui.gui.pages.kinds import CurvesPage, OrderedMatrixPage
@@ -51,7 +52,9 @@ class Workbench(QSplitter):
         actions.bind("run", self.algorithm.run)
         actions.bind("assign", self.assign)
 
-        self.plot_page = PlotPage(workspace)
+        self.data_page, self.plot_page = DataPage(workspace), PlotPage(workspace)
+        for button in (self.data.all_columns, self.data.to_check):
+            button.clicked.connect(lambda: self.turn_to(self.data_page))
         self.picture_page = PicturePage(workspace)
         self._lineage = workspace.document.lineage
         self.suggestions = SuggestionsPage(workspace)
@@ -60,7 +63,7 @@ class Workbench(QSplitter):
         self.tabs = QTabWidget()
         for page in self.pages:
             self.tabs.addTab(page, str(page.title))
-        keep_tab(workspace, self.plot_page, self.tabs.tabBar())
+        keep_tab(workspace, self.plot_page, self.tabs.tabBar(), self.pages.index(self.plot_page))
         self.welcome = Welcome(actions)
         self._center = stack(self.welcome, self.tabs)
         self._center.setObjectName("center")
@@ -106,6 +109,7 @@ class Workbench(QSplitter):
         table = PageGroup(workspace, Text("Rows"), [RowsPage(workspace), SchedulePage(workspace)])
         table.bar.addWidget(self.assign)
         return [
+            self.data_page,
             self.plot_page,
             self.picture_page,
             TreePage(workspace),
@@ -124,7 +128,7 @@ class Workbench(QSplitter):
         if arriving:
             self.focus_center()
         self.right_panel.setCurrentIndex(1 if workspace.scene else 0)
-        offer_tabs(self.tabs.tabBar(), self.pages)
+        offer_tabs(self.tabs.tabBar(), self.pages, self.pages.index(self.plot_page))
         if self._lineage is not workspace.document.lineage and self.picture_page.applies():
             self.turn_to(self.picture_page)
         self._lineage = workspace.document.lineage

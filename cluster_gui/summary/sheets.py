@@ -44,8 +44,9 @@ def size_sheet(named: NamedResult) -> Sheet:
     result = named.result
     clusters = np.append(np.arange(result.cluster_count), np.full(min(1, result.noise_count), NOISE))
     sizes = np.append(result.sizes, result.noise_count)[clusters]
+    names = cluster_field(named, clusters)
     fields = [
-        cluster_field(named, clusters),
+        replace(names, written=names.cell),
         number_field(Text("Size"), sizes),
         number_field(Text("Share"), sizes / len(result.labels), percent),
     ]
@@ -163,7 +164,7 @@ def _column_field(column: Column) -> Field:
         is_long_number = len(text) > 12 and (column.texts is None or column.texts[row] is None)
         return format_number(float(text), 7) if is_long_number else text
 
-    return Field(column.name, cell, column.numbers, column.texts, line_tip=column.cell)
+    return Field(column.name, cell, column.numbers, column.texts, line_tip=column.cell, written=column.cell)
 
 
 def schedule_sheet(schedule: Schedule) -> Sheet:

@@ -8,7 +8,7 @@ import numpy as np
 
 from cluster_gui.algorithms import require_suitable
 from cluster_gui.analysis.naming import Name, NamedResult, labels_by_row, match_slots
-from cluster_gui.core.arrays import NOISE, Ints
+from cluster_gui.core.arrays import NOISE, UNREAD, Ints
 from cluster_gui.data.settings import RowSet, Subset
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
@@ -56,6 +56,12 @@ class Clustering(NamedResult):
                     text, table.ids_of(np.flatnonzero(self.row_labels == cluster)), table.next_id
                 )
         return replace(self.document, names=names)
+
+    def cluster_of(self, rows: Ints) -> int | None:
+        """The cluster, or NOISE, that has just these rows."""
+        cluster = int(self.row_labels[rows[0]])
+        is_whole = np.array_equal(rows, np.flatnonzero(self.row_labels == cluster))
+        return cluster if is_whole and cluster != UNREAD else None
 
     def only_cluster(self, cluster: int) -> Document:
         """The document that clusters this cluster, or the noise, on its own. `Preparation.up` leads back."""

@@ -136,11 +136,14 @@ class Document:
         return replace(changed, algorithm=changed.algorithm.with_values(**values))
 
     def with_preparation(self, **values: Any) -> Self:
-        return self._changed(preparation=replace(self.preparation, **values))
+        return self.prepared_by(replace(self.preparation, **values))
+
+    def prepared_by(self, preparation: Preparation) -> Self:
+        return self._changed(preparation=preparation)
 
     def with_data(self, table: Table, preparation: Preparation) -> Self:
         """Both at once, as a check's remedy gives them."""
-        return self.with_table(table)._changed(preparation=preparation)
+        return self.with_table(table).prepared_by(preparation)
 
     def within(self, subset: Subset) -> Self:
         """Cluster only these rows. Centers that were given for all rows would not suit them."""

@@ -10,6 +10,7 @@ class Topic(Flag):
     VIEW = auto()
     PLACES = auto()  # The points of an embedding have moved.
     TURN = auto()  # A 3-D view is seen from another side, and nothing else of the view has changed.
+    ADVICE = auto()  # The checks of the data.
     SELECTION = auto()
     TOOL = auto()
     PINS = auto()  # A run was pinned or unpinned.

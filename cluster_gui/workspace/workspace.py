@@ -14,9 +14,12 @@ from cluster_gui.algorithms import find_algorithm
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.table import Role
+from cluster_gui.core.text import tr
 from cluster_gui.data.projection import AxisKey, usual_depth
+from cluster_gui.data.settings import RowSet, Subset
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.steps import Scene
+from cluster_gui.workspace.adviser import Adviser
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import Document, Turn, View
 from cluster_gui.workspace.edits import blank_table, remove_rows
@@ -61,10 +64,12 @@ class Workspace(LiveDocument):
         self.embedder = Embedder(
             post, partial(self.notify, Topic.PLACES), partial(self.notify, Topic.JOBS), self.say
         )
+        self.adviser = Adviser(post, partial(self.notify, Topic.ADVICE))
         self.watched: WeakSet[Worker] = WeakSet()  # Views' workers that the user waits for too.
         self._selector = Worker(post)
         self._selected_ids = self.selection
         self._left_at: dict[object, tuple[Hashable, Algorithm]] = {}  # Each algorithm, and its units.
+        self.observe(Topic.DOCUMENT, lambda: self.adviser.follow(self.document))
         self.observe(Topic.DOCUMENT | Topic.VIEW, self._embed)
         self.observe(Topic.DOCUMENT | Topic.RESULT, self._load_player)
         self.observe(Topic.DOCUMENT | Topic.RESULT | Topic.VIEW | Topic.PINS, self._keep)
@@ -151,6 +156,42 @@ class Workspace(LiveDocument):
     def delete_selection(self) -> None:
         ids = self._selected_ids
         self.edit_table(lambda document: remove_rows(document.table, document.table.rows_of(ids)))
+
+    def leave_out_selection(self) -> None:
+        document, ids = self.document, self._selected_ids
+        self._choose_rows(lambda: document.prepared_by(document.preparation.leaving_out(ids)))
+
+    def take_back_selection(self) -> None:
+        document, ids = self.document, self._selected_ids
+        self._choose_rows(lambda: document.prepared_by(document.preparation.taking_back(ids)))
+
+    def cluster_only_selection(self) -> None:
+        document, clustering, rows = self.document, self.clustering, self.selection
+
+        def narrowed() -> Document:
+            if clustering and (cluster := clustering.cluster_of(rows)) is not None:
+                return clustering.only_cluster(cluster)
+            return document.within(Subset(tr("Selection"), RowSet.of(document.table.ids_of(rows))))
+
+        self._choose_rows(narrowed)
+
+    def cluster_only(self, cluster: int) -> None:
+        if clustering := self.clustering:
+            self._choose_rows(partial(clustering.only_cluster, cluster))
+
+    def go_up(self, levels: int = 1) -> None:
+        """The way back from clustering only some rows."""
+        self.change(self.document.prepared_by(self.document.preparation.up(levels)))
+
+    def _choose_rows(self, choose: Callable[[], Document]) -> None:
+        before = self.document
+
+        def take(document: Document) -> None:
+            if self.document is before:
+                self.select(self.selection[:0])
+                self.change(document)
+
+        self._selector.start(choose, take)
 
     def set_tool(self, tool: Tool, placing: str = "") -> None:
         if tool in (Tool.POINT, Tool.SPRAY) and not self.table.columns:

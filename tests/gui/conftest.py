@@ -7,10 +7,11 @@ import traceback
 
 import pytest
 from numba.core.registry import CPUDispatcher
-from PySide6.QtCore import QEvent, QSettings, Qt
+from PySide6.QtCore import QEvent, QPoint, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from cluster_gui.gui.settings import settings
+from cluster_gui.gui.widgets.column_model import Aspect
 from cluster_gui.gui.window import MainWindow
 from cluster_gui.kernels import parallel
 from cluster_gui.workspace.jobs import any_busy
@@ -72,6 +73,16 @@ class User:
 
     def click(self, widget, at=None):
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at or widget.rect().center())
+        self.wait()
+
+    def click_column(self, view, name, aspect=Aspect.NAME, modifier=Qt.KeyboardModifier.NoModifier, x=10):
+        """In a list of columns. At the name's left edge is its box."""
+        line = [column.name for column in view.listed.columns].index(name)
+        index = view.listed.index(line, view.listed.aspects.index(aspect))
+        view.scrollTo(index)
+        area = view.visualRect(index)
+        at = QPoint(area.left() + x, area.center().y())
+        self.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, modifier, at)
         self.wait()
 
     def key(self, widget, key, modifier=Qt.KeyboardModifier.NoModifier):

@@ -66,8 +66,8 @@ def test_the_column_list_shows_whole_rows(user, language):
     user.press(f"language:{language}")
     user.wait()
     columns = user.bench.data.columns
-    assert columns.viewport().height() // columns.sizeHintForRow(0) == 6
-    assert columns.viewport().height() % columns.sizeHintForRow(0) <= 1
+    assert columns.viewport().height() // columns.rowHeight(0) == 6
+    assert columns.viewport().height() % columns.rowHeight(0) <= 1
 
 
 def test_closing_scenes_are_worked_out_off_the_gui_thread(user, monkeypatch):

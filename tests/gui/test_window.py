@@ -28,11 +28,7 @@ TEN_POINTS = "[[0,0],[3,8],[1,1],[2,2],[5,3],[4,8],[6,3],[5,4],[6,4],[7,5]]"
 
 
 def tick(user, name):
-    tree = user.bench.data.columns
-    [item] = tree.findItems(name, Qt.MatchFlag.MatchExactly)
-    tree.scrollToItem(item)
-    area = tree.visualItemRect(item)
-    user.click(tree.viewport(), QPoint(area.left() + 10, area.center().y()))
+    user.click_column(user.bench.data.columns, name)
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import DASH
-from cluster_gui.gui.panels.data import ROLE_NAMES
 from cluster_gui.gui.theme import theme
+from cluster_gui.gui.widgets.column_model import ROLE_NAMES
 from cluster_gui.gui.widgets.controls import ALIGN_LEFT, ALIGN_RIGHT, NO_PARENT, Index
 
 

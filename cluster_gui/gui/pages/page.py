@@ -135,17 +135,17 @@ class PageGroup(Page):
         self.pills.setCurrentIndex(self.pages.index(page))
 
 
-def keep_tab(workspace: Workspace, first: Page, bar: QTabBar) -> None:
-    """Have the workspace keep the current tab of the bar that starts with this page."""
-    key = f"tab beside {type(first).__name__}"
-    bar.setCurrentIndex(workspace.choices.get(key, 0))
+def keep_tab(workspace: Workspace, home: Page, bar: QTabBar, place: int = 0) -> None:
+    """Have the workspace keep the current tab of a bar, which starts at `home`, in this place."""
+    key = f"tab beside {type(home).__name__}"
+    bar.setCurrentIndex(workspace.choices.get(key, place))
     bar.currentChanged.connect(lambda index: workspace.choices.update({key: index}))
 
 
-def offer_tabs(bar: QTabBar, pages: Sequence[Page]) -> None:
-    """Show the tabs of the pages that apply, and leave one that does not for the first."""
+def offer_tabs(bar: QTabBar, pages: Sequence[Page], home: int = 0) -> None:
+    """Show the tabs of the pages that apply, and leave one that does not for `home`."""
     if not pages[bar.currentIndex()].applies():
-        bar.setCurrentIndex(0)
+        bar.setCurrentIndex(home)
     for index, page in enumerate(pages):
         if bar.isTabVisible(index) != page.applies():
             bar.setTabVisible(index, page.applies())

@@ -1,23 +1,29 @@
-"""The Table tab: every row with its cluster, and a tree's agglomeration schedule."""
+"""The Rows tab: every row with its cluster, to read or to edit, and a tree's agglomeration schedule."""
+
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox
 
 from cluster_gui.analysis.remoteness import remoteness
 from cluster_gui.analysis.schedule import Schedule, schedule
 from cluster_gui.analysis.scores import every_silhouette, silhouettes_of
 from cluster_gui.core.arrays import Flags
-from cluster_gui.core.sheet import Sheet
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.sheet import Field, Sheet
+from cluster_gui.core.table import Table
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.bridge import follow
+from cluster_gui.gui.dialogs.messages import report_error
 from cluster_gui.gui.pages.page import AnalysisPage
-from cluster_gui.gui.theme import icon
-from cluster_gui.gui.widgets.controls import describe, hint_label, label
+from cluster_gui.gui.widgets.controls import describe, hint_label, label, link, search_box
 from cluster_gui.gui.widgets.grid import SheetGrid
 from cluster_gui.gui.widgets.layouts import STRETCH, column, row
 from cluster_gui.summary.sheets import row_sheet, schedule_sheet, table_sheet
 from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.workspace.document import Document
+from cluster_gui.workspace.edits import add_blank_row, set_cell
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
 
@@ -32,12 +38,15 @@ class RowsPage(AnalysisPage):
         self.grid = SheetGrid(tr("Rows"))
         self.grid.picked.connect(workspace.select)
         self.grid.arranged.connect(self._show_state)
-        self.search = QLineEdit(
-            workspace.choices.get("search", ""), placeholderText=tr("Search"), clearButtonEnabled=True
-        )
-        self.search.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
-        self.search.setFixedWidth(220)
-        describe(self.search, tr("Search"), tr("Find a name, a cluster or a number."))
+        self.grid.allow_typing(self._type_over)
+        self.grid.setEditTriggers(self.grid.editTriggers() | self.grid.EditTrigger.AnyKeyPressed)
+        self._table = workspace.table  # The one on show, which may be an edit behind.
+        self._added: int | None = None  # A new row, to type in once it is on show.
+        self.add = link(tr("+ Row"), self.add_row)
+        self.add.setShortcut("Ctrl+Return")
+        describe(self.add, tr("Add a row"), tr("Add a row (Ctrl+Enter). Double-click a cell to change it."))
+        tip = tr("Find a name, a cluster or a number.")
+        self.search = search_box(tr("Search"), workspace.choices.get("search", ""), tip)
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
         self._typing.timeout.connect(self._narrow)
         self.search.textChanged.connect(lambda: self._typing.start())
@@ -46,7 +55,9 @@ class RowsPage(AnalysisPage):
         self.selected_only.setChecked(workspace.choices.get("selected only", False))
         self.selected_only.toggled.connect(self._narrow)
         self.state, self._remark = label(kind="muted"), ""
-        self.lay_out(column(row(self.search, 4, self.selected_only, STRETCH, self.state), self.grid))
+        self.lay_out(
+            column(row(self.search, 4, self.selected_only, STRETCH, self.state, self.add), self.grid)
+        )
         follow(self, workspace, Topic.SELECTION, self._follow_selection)
         self._narrow()
 
@@ -54,10 +65,11 @@ class RowsPage(AnalysisPage):
         """The rows are there before the clusters are, and the clusters before the silhouettes."""
         clustering, table = self.workspace.clustering, self.workspace.table
         self._remark = ""
+        self.add.setVisible(not (table.layout.is_matrix or table.picture))
         if self.selected_only.isChecked():  # An edit may have renumbered the rows.
             self._narrow()
         if clustering is None:
-            self.compute(lambda: table_sheet(table, []), self._show)
+            self.compute(lambda: table_sheet(table, []), partial(self._show, table))
             return
 
         def finish() -> tuple[Sheet, bool]:
@@ -66,8 +78,8 @@ class RowsPage(AnalysisPage):
             return sheet, bool(found and found.sampled_rows)
 
         def begin(sheet: Sheet) -> None:
-            self._show(sheet)
-            self.worker.start(finish, lambda found: self._show(*found))
+            self._show(table, sheet)
+            self.worker.start(finish, lambda found: self._show(table, *found))
 
         self.compute(lambda: row_sheet(clustering, None, None), begin)
 
@@ -75,7 +87,30 @@ class RowsPage(AnalysisPage):
         if not self.content.isVisible():  # Otherwise only the silhouettes are missing, and the rows can stay.
             super().stopped()
 
-    def _show(self, sheet: Sheet, estimated: bool = False) -> None:
+    def add_row(self) -> None:
+        self.grid.take_typed()
+        self.search.clear()
+        self.selected_only.setChecked(False)
+        self._narrow()
+        self._added = len(self.workspace.table)
+        self.workspace.edit_table(lambda document: add_blank_row(document.table))
+
+    def _type_over(self, field: Field, row: int, typed: str) -> None:
+        ids = self._table.ids_of(np.array([row]))
+
+        def edit(document: Document) -> Table:
+            table = document.table
+            for present in table.rows_of(ids).tolist():
+                table = set_cell(table, present, table.find(str(field.title)), typed)
+            return table
+
+        try:
+            self.workspace.edit_table(edit)
+        except UserError as error:
+            report_error(self, error)
+
+    def _show(self, table: Table, sheet: Sheet, estimated: bool = False) -> None:
+        self._table = table
         self._remark = tr("silhouettes are estimated from a sample") if estimated else ""
         self.grid.show_sheet(sheet)
 
@@ -103,6 +138,9 @@ class RowsPage(AnalysisPage):
         narrowed = tr("{count} of {rows} rows", count=shown, rows=count) if shown < count else ""
         self.state.setText(" · ".join(filter(None, [narrowed, self._remark])))
         self.grid.mark(self.workspace.selection)
+        if self._added is not None and self._added < count:
+            added, self._added = self._added, None
+            self.grid.type_in(added)
 
 
 class SchedulePage(AnalysisPage):

@@ -4,12 +4,12 @@ import numpy as np
 
 from cluster_gui.analysis.profiles import center_columns, profile
 from cluster_gui.core.coordinates import format_place
-from cluster_gui.core.sheet import Sheet
+from cluster_gui.core.sheet import Field, Sheet
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import format_point, show, tr
 from cluster_gui.gui.widgets.cluster_grid import ClusterList
-from cluster_gui.gui.widgets.controls import label, plain_tip, show_text
-from cluster_gui.gui.widgets.layouts import card, column
+from cluster_gui.gui.widgets.controls import ElidedLabel, label, link, plain_tip, show_text
+from cluster_gui.gui.widgets.layouts import STRETCH, card, column, row
 from cluster_gui.gui.widgets.lazy import PatientWidget
 from cluster_gui.methods.result import Result
 from cluster_gui.summary.portraits import traits_in_words, typical_names
@@ -27,18 +27,29 @@ class ClusterPanel(PatientWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.list = ClusterList(workspace)
-        self.list.allow_renaming(self._rename)
+        self.list.allow_typing(self._rename)
         self.list.setToolTip(plain_tip(tr("Click a cluster to highlight it; double-click to rename it.")))
         self.name, self.sentence = label(kind="strong", wrap=True), label(wrap=True, selectable=True)
         self.center = label(kind="muted", wrap=True, selectable=True)
         self.members = label(kind="muted", wrap=True, selectable=True)
-        self._card = card(self.name, self.sentence, self.center, self.members, spacing=1)
+        self._described = 0
+        self.only_these = link(tr("Cluster only these"), lambda: workspace.cluster_only(self._described))
+        lines = self.name, self.sentence, self.center, self.members, row(self.only_these, STRETCH)
+        self._card = card(*lines, spacing=1)
+        self.back = link(tr("Back up"), workspace.go_up)
         self.notes = label(kind="warning", wrap=True)
-        self.setLayout(column(label(tr("Clusters"), "heading"), self.list, self._card, self.notes, spacing=5))
+        self._heading = ElidedLabel("heading")
+        self.setLayout(
+            column(row(self._heading, STRETCH, self.back), self.list, self._card, self.notes, spacing=5)
+        )
         self.list.marks_changed.connect(self._describe)
 
     def refresh(self) -> None:
-        clustering = self.workspace.clustering
+        clustering, subsets = self.workspace.clustering, self.workspace.document.preparation.subsets
+        self._heading.setText(
+            tr("Clusters in “{name}”", name=subsets[-1].name) if subsets else tr("Clusters")
+        )
+        self.back.setVisible(bool(subsets))
         show_text(self.notes, "\n".join(_run_notes(clustering.result)) if clustering else "")
         if clustering is None:
             self.worker.cancel()
@@ -61,13 +72,17 @@ class ClusterPanel(PatientWidget):
         if clustering and clustering.result.cluster_count:
             count = clustering.result.cluster_count
             cluster = int(next((each for each in self.list.selected_clusters[:2] if 0 <= each < count), 0))
+            self._described = cluster
+            self.only_these.setVisible(
+                clustering.result.cluster_count > 1 and not self.workspace.table.picture
+            )
             self.wait_for(lambda: _card_texts(clustering, cluster), self._show)
 
     def _show(self, texts: list[str]) -> None:
         for line, text in zip((self.name, self.sentence, self.center, self.members), texts, strict=True):
             show_text(line, text)
 
-    def _rename(self, cluster: int, name: str) -> None:
+    def _rename(self, _: Field, cluster: int, name: str) -> None:
         clustering = self.workspace.clustering
         if clustering and cluster < clustering.result.cluster_count:
             self.workspace.change(clustering.naming({cluster: " ".join(name.split())}))

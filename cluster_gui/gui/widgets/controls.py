@@ -19,6 +19,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap, QWheelE
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
+    QLineEdit,
     QListView,
     QProgressBar,
     QPushButton,
@@ -102,6 +103,20 @@ def text_button(kind: str, text: str = "", tip: str = "") -> QToolButton:
     button.setAccessibleName(text)
     button.setToolTip(plain_tip(tip))
     return button
+
+
+def link(text: object, act: Callable[[], object]) -> QToolButton:
+    button = text_button("link", str(text))
+    button.clicked.connect(lambda: act())
+    return button
+
+
+def search_box(name: str, text: str, tip: str = "") -> QLineEdit:
+    box = QLineEdit(text, placeholderText=name, clearButtonEnabled=True)
+    box.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
+    box.setMaximumWidth(220)
+    describe(box, name, tip)
+    return box
 
 
 def push_button(text: str, act: Callable[[], object]) -> QPushButton:

@@ -14,18 +14,20 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QTableView,
     QTreeWidget,
+    QWidget,
 )
 
 from cluster_gui.charts.drawing import color
 from cluster_gui.charts.looks import font
 from cluster_gui.core.arrays import Flags, Ints
-from cluster_gui.core.sheet import Sheet
+from cluster_gui.core.sheet import Field, Sheet
 from cluster_gui.core.text import tr
 from cluster_gui.gui.bridge import worker_of
 from cluster_gui.gui.theme import theme
 from cluster_gui.gui.widgets.controls import ALIGN_LEFT, ALIGN_RIGHT, NO_PARENT, Index, dot, plain_tip
 
 Role = Qt.ItemDataRole
+TypeOver = Callable[[Field, int, str], object]  # The field, the line, and what was typed.
 
 LINE_HEIGHT = 22
 _INSTANT_LINES = 2_000_000  # More are numbered in a worker.
@@ -44,7 +46,7 @@ class _Model(QAbstractTableModel):
         self.lines: Ints = np.arange(0)  # The sheet's lines, in the order shown.
         self.sorting: tuple[int, bool] | None = None  # A field's place, and whether it descends.
         self.marked: Flags | None = None
-        self.rename: Callable[[int, str], object] | None = None
+        self.type_over: TypeOver | None = None
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.lines)
@@ -54,8 +56,10 @@ class _Model(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         field, line = self.sheet.fields[index.column()], int(self.lines[index.row()])
-        if role in (Role.DisplayRole, Role.EditRole):
+        if role == Role.DisplayRole:
             return field.cell(line)
+        if role == Role.EditRole:
+            return (field.written or field.cell)(line)
         if role == Role.TextAlignmentRole:
             return self._alignment(index.column())
         if role == Role.BackgroundRole and field.shade:
@@ -85,20 +89,59 @@ class _Model(QAbstractTableModel):
         return f"{self.sheet.fields[place].title}{arrow}"
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        if self.rename and index.column() == 0:
+        if self.type_over and index.isValid() and self.sheet.fields[index.column()].written:
             return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
         return Qt.ItemFlag.ItemIsEnabled
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        if self.rename and value != self.data(index):
-            self.rename(int(self.lines[index.row()]), str(value))
+        if self.type_over and value != self.data(index, Role.EditRole):
+            self.type_over(self.sheet.fields[index.column()], int(self.lines[index.row()]), str(value))
         return True
 
     def _alignment(self, place: int) -> Qt.AlignmentFlag:
         return ALIGN_RIGHT if self.sheet.fields[place].is_numeric else ALIGN_LEFT
 
 
-class SheetGrid(QTableView):
+class TypedGrid(QTableView):
+    """A plain grid of any length, in which cells may be typed over."""
+
+    def __init__(self, name: object, line_height: int) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName(str(name))
+        self.setTabKeyNavigation(False)
+        self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(line_height)
+        self.verticalHeader().setDefaultSectionSize(line_height)
+        self.horizontalHeader().setMinimumSectionSize(24)
+        self.horizontalHeader().setFixedHeight(LINE_HEIGHT + 2)
+
+    def takes(self, event: QKeyEvent) -> bool:
+        """Whether a key is the grid's own, and not the window's shortcut."""
+        raise NotImplementedError
+
+    def take_typed(self) -> None:
+        """Take what is being typed, as Enter would."""
+        if self.state() is self.State.EditingState and (editor := self.viewport().focusWidget()):
+            self.commitData(editor)
+            self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and self.takes(event)
+        ):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt's would read every line on the GUI thread."""
+
+
+class SheetGrid(TypedGrid):
     """A view of a sheet, whose owner marks the chosen lines: Qt's selection would visit each of a million."""
 
     picked = Signal(object)  # The sheet's lines that the user wants marked.
@@ -111,10 +154,8 @@ class SheetGrid(QTableView):
 
         Field number `stretch` takes the spare width; with `spread`, all share it.
         """
-        super().__init__(showGrid=False, wordWrap=False)
-        self.setTabKeyNavigation(False)
+        super().__init__(name, LINE_HEIGHT)
         self.setIconSize(QSize(16, 16))
-        self.setAccessibleName(str(name))
         self._most_lines, self._stretch = most_lines, stretch
         self._spread = spread
         self._model, self._arranger, self._copier = _Model(self), worker_of(self), worker_of(self)
@@ -125,15 +166,6 @@ class SheetGrid(QTableView):
         if most_lines:
             self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.setEditTriggers(
-            QAbstractItemView.EditTrigger.DoubleClicked | QAbstractItemView.EditTrigger.EditKeyPressed
-        )
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().hide()
-        self.verticalHeader().setMinimumSectionSize(LINE_HEIGHT)
-        self.verticalHeader().setDefaultSectionSize(LINE_HEIGHT)
-        self.horizontalHeader().setMinimumSectionSize(24)
-        self.horizontalHeader().setFixedHeight(LINE_HEIGHT + 2)
         self.horizontalHeader().sectionClicked.connect(self._sort_by)
         self.addAction(tr("Copy"), self.copy)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -162,14 +194,20 @@ class SheetGrid(QTableView):
         self._narrow = keep
         self._arrange()
 
-    def allow_renaming(self, rename: Callable[[int, str], object]) -> None:
-        self._model.rename = rename
+    def allow_typing(self, type_over: TypeOver) -> None:
+        self._model.type_over = type_over
 
-    def take_typed(self) -> None:
-        """Take the name that is being typed, as Enter would."""
-        if self.state() is self.State.EditingState and (editor := self.viewport().focusWidget()):
-            self.commitData(editor)
-            self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
+    def type_in(self, line: int) -> None:
+        """Start typing in the first cell of a line that takes it."""
+        place = next(place for place, field in enumerate(self.sheet.fields) if field.written)
+        for row in np.flatnonzero(self.lines == line).tolist():
+            self.setCurrentIndex(self._model.index(row, place))
+            self.edit(self.currentIndex())
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        if self._sheet is not self.sheet:
+            self._arrange()
 
     def mark(self, lines: Ints, *, reveal: bool = False) -> None:
         marked = self._model.marked = np.zeros(max(self._sheet.count, self.sheet.count), np.bool_)
@@ -209,7 +247,9 @@ class SheetGrid(QTableView):
     def _show_lines(self, sheet: Sheet, lines: Ints) -> None:
         model, before = self._model, self.sheet
         alike = len(lines) == len(model.lines) and _titles(sheet) == _titles(before)
-        if not alike:  # A reset would close an editor and lose the keyboard's place.
+        if not alike and self._model.type_over and self.state() is self.State.EditingState:
+            return  # A reset would lose what is being typed, so it waits for `closeEditor`.
+        if not alike:
             model.beginResetModel()
         resorted = model.sorting != self._sorting
         model.sheet, model.lines, model.sorting = sheet, lines, self._sorting
@@ -274,12 +314,8 @@ class SheetGrid(QTableView):
         if event.buttons() & Qt.MouseButton.LeftButton and self.currentIndex().row() != before:
             self._pick(self.currentIndex().row(), event.modifiers(), dragged=True)
 
-    def event(self, event: QEvent) -> bool:
-        asks = event.type() == QEvent.Type.ShortcutOverride
-        if asks and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy):
-            event.accept()
-            return True
-        return super().event(event)
+    def takes(self, event: QKeyEvent) -> bool:
+        return event.matches(QKeySequence.StandardKey.Copy)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -289,9 +325,6 @@ class SheetGrid(QTableView):
         super().keyPressEvent(event)
         if self.currentIndex().row() != before or event.key() == Qt.Key.Key_Space:
             self._pick(self.currentIndex().row(), event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-
-    def keyboardSearch(self, search: str) -> None:
-        """Qt's would read every line on the GUI thread."""
 
 
 class PairList(QTreeWidget):

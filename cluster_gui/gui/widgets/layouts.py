@@ -1,5 +1,6 @@
 """Small builders of layouts, and of the widgets that only hold others."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -65,6 +66,16 @@ def holding(layout: QLayout) -> QWidget:
     made = QWidget()
     made.setLayout(layout)
     return made
+
+
+def refill(layout: QBoxLayout, widgets: Iterable[QWidget]) -> None:
+    """Replace the widgets of a layout."""
+    while (item := layout.takeAt(0)) and (old := item.widget()):
+        old.hide()
+        old.deleteLater()
+    for widget in widgets:
+        layout.addWidget(widget)
+        widget.show()
 
 
 def card(*items: LayoutItem, spacing: int = 4) -> QFrame:
