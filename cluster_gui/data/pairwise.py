@@ -36,6 +36,7 @@ MOST_TABLE_ROWS = 15_000  # Their table takes 1.8 GB.
 LOOKUP_COST = 20  # In the units of `pair_cost`.
 _SMALL_TABLE_ROWS = 2000  # A table of 32 MB is kept whatever it cost,
 _COSTLY_TABLE_ROWS, _COSTLY_PAIR = 8000, 2000  # and one of 512 MB if a pair takes 200 ns.
+_QUICK_TABLE = 5e10  # Work that takes a second or two.
 _WORK_IN_A_PART = 200_000_000
 _ROWS_IN_A_PART = 1000
 
@@ -60,12 +61,22 @@ class Pairwise(Geometry):
     def _from_new(self, new: Floats) -> Floats:
         """The distances from a few encoded rows to every point."""
 
+    @property
+    def _measuring_cost(self) -> int:
+        """The work of one distance from an encoded row."""
+        return LOOKUP_COST
+
+    @property
+    def _cell_cost(self) -> int:
+        """The work of one of `_cells`, at present."""
+        return LOOKUP_COST
+
     def pairs(self) -> Pairs:
         """For work that will visit all of them."""
         return self._tiles()
 
     def _tiles(self) -> Pairs:
-        return MeasuredPairs(self._cells, len(self), self.pair_cost)
+        return MeasuredPairs(self._cells, len(self), self._cell_cost)
 
     @cached_property
     def points(self) -> Floats:
@@ -145,7 +156,7 @@ class Pairwise(Geometry):
             least[start:stop] = np.fmin.reduce(table, axis=1)
             places[start:stop] = (table * (1.0 - TIE) <= least[start:stop, None]).argmax(axis=1)
 
-        in_parts(scan, len(rows), 1 + _WORK_IN_A_PART // (width * (self.pair_cost + 4 * LOOKUP_COST)))
+        in_parts(scan, len(rows), 1 + _WORK_IN_A_PART // (width * (self._measuring_cost + 4 * LOOKUP_COST)))
         return places, np.where(np.isfinite(least), least, np.nan)
 
 
@@ -206,6 +217,16 @@ class _Measured(Pairwise):
 
     @property
     def pair_cost(self) -> int:
+        """It sizes samples, which must not depend on whether the table happens to be there yet."""
+        is_quick = len(self) ** 2 * self.cost <= _QUICK_TABLE
+        return LOOKUP_COST if is_quick and _keeps_table(len(self), self.cost) else self.cost
+
+    @property
+    def _measuring_cost(self) -> int:
+        return self.cost
+
+    @property
+    def _cell_cost(self) -> int:
         return self.cost if self.kept is None else LOOKUP_COST
 
     def take(self, points: Ints) -> Self:
@@ -214,7 +235,7 @@ class _Measured(Pairwise):
         return replace(self, rows=self.rows[points], kept=self.kept and self.kept.take(points))
 
     def pairs(self) -> Pairs:
-        if self.kept is None and keeps_table(len(self), self.cost):
+        if self.kept is None and _keeps_table(len(self), self.cost):
             self.kept = Pairwise.of(pair_table(self._tiles()))
         return self._tiles()
 
@@ -233,6 +254,6 @@ class _Measured(Pairwise):
         return self.distances(new, self.rows)
 
 
-def keeps_table(rows: int, pair_cost: int) -> bool:
+def _keeps_table(rows: int, pair_cost: int) -> bool:
     """Whether measured distances are kept, rather than measured again for each use."""
     return rows <= (_COSTLY_TABLE_ROWS if pair_cost >= _COSTLY_PAIR else _SMALL_TABLE_ROWS)

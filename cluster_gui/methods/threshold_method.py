@@ -45,8 +45,10 @@ class ThresholdMethod(Algorithm[Thresholded]):
 
     def cost(self, rows: int, columns: int) -> Cost:
         """For a threshold that gives up to some hundreds of clusters, or any number in a few columns."""
-        estimate = math.sqrt(min(rows, 4000)) * (columns + 200) * 3e-6
-        return Cost(seconds=estimate + rows * (columns + 2) * 4e-8, memory=rows * (5 * columns + 10) * 8)
+        distance = self.distance()
+        pair = distance.pair_cost(columns)
+        estimate = math.sqrt(min(rows, 4000)) * (pair + 200) * 3e-6
+        return Cost(estimate + rows * pair * 4e-8, memory=rows * (5 * distance.coordinates(columns) + 10) * 8)
 
 
 @dataclass(frozen=True, eq=False)

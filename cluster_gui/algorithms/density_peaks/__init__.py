@@ -189,13 +189,13 @@ class DensityPeaks(Algorithm[PeakModel]):
 
     def cost(self, rows: int, columns: int) -> Cost:
         distance = self.distance()
-        seconds = 2 * distance.table_seconds(rows, columns)
+        seconds = distance.table_seconds(rows, columns) + distance.search_seconds(rows, columns, 1)
         if distance.offers >= Need.NORM:
             # The Gaussian kernel reaches about five cutoffs.
             neighbors = (
                 150 * 5 ** min(columns, 8) if self.kernel == "gaussian" else 150 * 2 ** min(columns, 20)
             )
             on_a_tree = rows * min(rows, neighbors) * (distance.pair_cost(columns) + 2) * 2e-10
-            seconds = min(2 * seconds, on_a_tree)
+            seconds = min(seconds, on_a_tree)
         width = distance.coordinates(columns)
         return Cost(seconds + rows * (2e-6 + width * 3e-8), rows * (4 * width + 20) * 8)

@@ -86,4 +86,7 @@ class MaxMin(CenterMethod[CenterModel]):
     def cost(self, rows: int, columns: int) -> Cost:
         # With many columns all distances are alike, and nearly every row may become a center.
         centers = min(rows, 16 + (1.5 / max(self.theta, 0.1)) ** min(columns / 3, 30))
-        return Cost(seconds=rows * columns * (5e-8 + centers * 1.5e-10), memory=rows * (3 * columns + 6) * 8)
+        distance = self.distance()
+        width = distance.coordinates(columns)
+        seconds = rows * (width * 5e-8 + centers * distance.pair_cost(columns) * 1.5e-10)
+        return Cost(seconds, memory=rows * (3 * width + 6) * 8)

@@ -20,7 +20,8 @@ NEIGHBORS = 1.0
 SPANNING = 2.5  # A tree searches again in every round.
 
 _FEWEST_COLUMNS, _FEWEST_ROWS = 7, 600  # Below either, the tree always wins.
-_BRIEF_SECONDS = 0.5  # Before so brief a search, a trial on a sample is all that is worth its time.
+# Before so brief a search, or in so many columns, a trial on a sample is all that is worth its time.
+_BRIEF_SECONDS, _MANY_COLUMNS = 0.5, 100
 _SAMPLE_ROWS, _HOPELESS_SHARE = 1024, 0.7
 _TRIAL_QUERIES, _TRIAL_NEIGHBORS, _TRIAL_LEAF = 48, 10, 64
 
@@ -31,10 +32,8 @@ def lag_of_products(points: Floats, norm: Norm) -> float:
     if not _may_screen(rows, columns, norm):
         return math.inf
     seconds = _screening_seconds(rows, columns)
-    if (
-        seconds < _BRIEF_SECONDS
-        and _compared_share(points[sample_rows(rows, _SAMPLE_ROWS)]) > _HOPELESS_SHARE
-    ):
+    hasty = seconds < _BRIEF_SECONDS or columns > _MANY_COLUMNS
+    if hasty and _compared_share(points[sample_rows(rows, _SAMPLE_ROWS)]) > _HOPELESS_SHARE:
         return 0.0
     return seconds / _tree_seconds(rows, columns, rows * _compared_share(points), norm)
 
@@ -72,4 +71,4 @@ def _tree_seconds(rows: int, columns: int, compared: float, norm: Norm) -> float
 
 
 def _screening_seconds(rows: int, columns: int) -> float:
-    return rows**2 * (columns + 30) * 0.8e-11
+    return rows**2 * (columns + 60) * 0.45e-11

@@ -11,6 +11,8 @@ from cluster_gui.kernels.jit import kernel
 from cluster_gui.kernels.parallel import in_parts
 from cluster_gui.kernels.search.kdtree import MAX_DEPTH, ROOT, KDTree, reduced_to_box, stack_children
 
+_TERMS_IN_A_PART = 50_000_000
+
 
 def nearest_neighbors(tree: KDTree, queries: Floats, count: int, norm: Norm) -> tuple[Floats, Ints]:
     """Distances to, and rows of, each query's `count` nearest points, nearest first.
@@ -18,7 +20,8 @@ def nearest_neighbors(tree: KDTree, queries: Floats, count: int, norm: Norm) -> 
     A query that is in the tree finds itself. Queries in the tree's own order (`tree.points`) are fastest.
     """
     distances, rows = np.full((len(queries), count), math.inf), np.zeros((len(queries), count), np.int64)
-    part = max(16, 8192 // queries.shape[1] ** 2)
+    least = min(16, 1 + _TERMS_IN_A_PART // tree.points.size)  # Even if the tree rules nothing out.
+    part = max(least, 8192 // queries.shape[1] ** 2)
     in_parts(partial(_search, tree, queries, norm, distances, rows), len(queries), part)
     return distances, rows
 
