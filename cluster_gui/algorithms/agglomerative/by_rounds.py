@@ -56,7 +56,7 @@ def merge_in_rounds(clusters: Clusters, merges: Merges, done: int, few: int) -> 
 def _look(clusters: Clusters, looking: Ints, nearest: Ints, costs: Floats) -> None:
     """Find the nearest to each cluster that is `looking`, and the square of Ward's distance to it."""
     _, sizes, centers = clusters
-    pairs = ProductPairs(centers, EUCLIDEAN, np.zeros(centers.shape[1]))
+    pairs = ProductPairs(centers, EUCLIDEAN, briefly=True)
     bands, halves = pairs.bands(np.arange(len(sizes))), (0.5 / sizes).astype(np.float32)
     costs[looking] = math.inf
 

@@ -8,6 +8,7 @@ import math
 import threading
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from cluster_gui.core.arrays import AnyArray, Floats, Ints, as_floats, sample_ro
 from cluster_gui.kernels.all_pairs import pair_cost
 from cluster_gui.kernels.distances import Norm, reach, to_distances
 from cluster_gui.kernels.jit import kernel, summing_kernel
+from cluster_gui.kernels.pairs.shadows import shadows, useful_axes
 from cluster_gui.kernels.pairs.tiles import (
     NOTHING,
     Band,
@@ -53,13 +55,22 @@ def bulk_cost(rows: int, columns: int, norm: Norm) -> int:
     return product_cost(columns) if products_pay(rows, columns, norm) else pair_cost(columns, norm)
 
 
+class _Outline(NamedTuple):
+    """What bounds are taken from: the points or their shadows."""
+
+    points: Floats
+    origin: Floats
+    factor: float  # A power of two, which changes no digit.
+
+
 class ProductPairs(Pairs):
-    def __init__(self, points: Floats, norm: Norm, origin: Floats | None = None) -> None:
-        """Lengths count from `origin`, which should lie amid the points."""
+    def __init__(self, points: Floats, norm: Norm, *, briefly: bool = False) -> None:
+        """Pairs that serve only `briefly` are of points around 0, and are not worth any preparation."""
         self.points = points
         self.norm = norm
         self.width = band_width(product_cost(points.shape[1]))
-        self.origin = middle_value(points) if origin is None else origin
+        self.origin = np.zeros(points.shape[1]) if briefly else middle_value(points)
+        self._briefly = briefly
 
     def __len__(self) -> int:
         return len(self.points)
@@ -77,8 +88,8 @@ class ProductPairs(Pairs):
             cells[these.span] = self.tile(these, those).bounds.argmin(axis=1)
 
         with one_blas_thread():
+            gaps = self.tile(pivots, pivots).bounds.copy()
             cross(self, everyone, [pivots], assign)
-            gaps = self.tile(pivots, pivots).bounds
         places, last = np.empty(len(gaps), np.int64), 0
         for place in range(len(gaps)):
             places[last], gaps[:, last] = place, math.inf
@@ -86,14 +97,18 @@ class ProductPairs(Pairs):
         return np.argsort(places[cells], kind="stable")
 
     @cached_property
-    def factor(self) -> float:
-        """A power of two, which changes no digit."""
-        size = max(self.points.max(), -self.points.min()) + np.abs(self.origin).max()
-        return math.ldexp(1.0, min(_LARGEST_EXPONENT - math.frexp(size)[1], _MOST_SCALING))
+    def outline(self) -> _Outline:
+        points, origin = self.points, self.origin
+        axes = None if self._briefly else useful_axes(points, origin)
+        if axes is not None:
+            points, origin = shadows(points, origin, axes), np.zeros(axes.shape[1] + 1)
+        size = max(points.max(), -points.min()) + np.abs(origin).max()
+        factor = math.ldexp(1.0, min(_LARGEST_EXPONENT - math.frexp(size)[1], _MOST_SCALING))
+        return _Outline(points, origin, factor)
 
     @property
     def scale(self) -> float:
-        return self.factor**2
+        return self.outline.factor**2
 
     def band(self, rows: Ints, start: int = 0) -> Band:
         return _ProductBand(rows, start, self)
@@ -101,8 +116,9 @@ class ProductPairs(Pairs):
     def tile(self, these: Band, those: Band) -> Tile:
         assert isinstance(these, _ProductBand)
         assert isinstance(those, _ProductBand)
+        scale = self.scale
         bounds = np.matmul(these.left, those.right.T, out=_buffer(these, those, np.float32))
-        return new_tile(these.rows, those.rows, bounds, self.scale, NOTHING, self.points)
+        return new_tile(these.rows, those.rows, bounds, scale, NOTHING, self.points)
 
     def distances(self, these: Band, those: Band) -> Floats:
         assert isinstance(these, _ProductBand)
@@ -120,11 +136,11 @@ class _ProductBand(Band):
 
     @cached_property
     def left(self) -> AnyArray:
-        return _lifted(self.pairs.points, self.rows, self.pairs.origin, self.pairs.factor, True)
+        return _lifted(self.pairs.outline, self.rows, True)
 
     @cached_property
     def right(self) -> AnyArray:
-        return _lifted(self.pairs.points, self.rows, self.pairs.origin, self.pairs.factor, False)
+        return _lifted(self.pairs.outline, self.rows, False)
 
     @cached_property
     def centered(self) -> Floats:
@@ -138,7 +154,7 @@ class _ProductBand(Band):
 def middle_value(points: Floats) -> Floats:
     """For each column, one of its own values near the median. Measured from it, an offset costs no digits."""
     sample = np.sort(points[sample_rows(len(points), _ORIGIN_ROWS)], axis=0)
-    return sample[(len(sample) - 1) // 2].copy()
+    return as_floats(sample[(len(sample) - 1) // 2].copy())
 
 
 def _buffer(these: Band, those: Band, kind: type[np.floating]) -> AnyArray:
@@ -150,11 +166,12 @@ def _buffer(these: Band, those: Band, kind: type[np.floating]) -> AnyArray:
 
 
 @summing_kernel
-def _lifted(points: Floats, rows: Ints, origin: Floats, factor: float, left: bool) -> AnyArray:
+def _lifted(outline: _Outline, rows: Ints, left: bool) -> AnyArray:
     """Rows (a, |a|², 1) on the left and (-2b, 1, |b|²) on the right.
 
     Rounding the points and summing their product errs by less than 2 columns + 16 roundings of |a|² + |b|².
     """
+    points, origin, factor = outline
     columns = points.shape[1]
     lifted = np.empty((len(rows), columns + 2), np.float32)
     kept, sign = 1.0 - (2 * columns + 16) * _SINGLE_ROUNDING, 1.0 if left else -2.0

@@ -62,7 +62,8 @@ def _compared_share(points: Floats) -> float:
     for query, radius in zip(queries, radii, strict=True):
         checkpoint()
         # A box that only touches is skipped, as among duplicates.
-        reached += max(1, np.count_nonzero(np.linalg.norm(query.clip(low, high) - query, axis=1) < radius))
+        gaps = np.linalg.norm(query.clip(low, high) - query, axis=1)
+        reached += max(1, int(np.count_nonzero(gaps < radius)))
     return reached / (len(queries) * len(low))
 
 

@@ -205,9 +205,9 @@ def _spread_within(state: _State, start: int, stop: int, label: int) -> bool:
     fresh = free = cores = 0
     for place in range(count):
         slot = first + np.uint64(place)
-        fresh |= np.int64(state.waiting[slot]) << place
-        free |= np.int64(state.claimable[slot]) << place
-        cores |= np.int64(state.core[slot]) << place
+        fresh |= (1 if state.waiting[slot] else 0) << place
+        free |= (1 if state.claimable[slot] else 0) << place
+        cores |= (1 if state.core[slot] else 0) << place
     claimed = 0
     while fresh and free:
         reached = 0

@@ -83,7 +83,7 @@ def count_up_to(block: Floats, count: int, limit: float) -> int:
 def _mask_up_to(block: Floats, count: int, limit: float) -> int:
     mask = 0
     for slot in range(count):
-        mask |= np.int64(block[np.uint64(slot)] <= limit) << slot
+        mask |= (1 if block[np.uint64(slot)] <= limit else 0) << slot
     return mask
 
 

@@ -12,7 +12,7 @@ from cluster_gui.algorithms.agglomerative import kernels as agglomeration
 from cluster_gui.data.normed import Normed
 from cluster_gui.kernels import parallel
 from cluster_gui.kernels.distances import EUCLIDEAN
-from cluster_gui.kernels.pairs import products, tiles
+from cluster_gui.kernels.pairs import products, shadows, tiles
 from cluster_gui.kernels.search import choice
 
 RANDOM = np.random.default_rng(0)
@@ -126,6 +126,21 @@ def test_neither_the_engine_nor_the_cores_change_a_result(shape, name, settings,
         np.testing.assert_array_equal(result.labels, expected.labels)
         if expected.tree is not None:
             np.testing.assert_allclose(result.tree, expected.tree, rtol=1e-10)
+
+
+@every_shape
+def test_shadows_lose_no_neighbor(points, use_products, monkeypatch):
+    axes = np.linalg.qr(np.random.default_rng(0).normal(size=(points.shape[1], 20)))[0]
+    expected = Normed(points).search().neighbors(9, np.arange(len(points)))
+    monkeypatch.setattr(products, "useful_axes", lambda *_: axes)
+    np.testing.assert_array_equal(Normed(points).search().neighbors(9, np.arange(len(points))), expected)
+
+
+def test_shadows_are_cast_only_where_a_few_axes_hold_the_points(monkeypatch):
+    monkeypatch.setattr(shadows, "_WORTHWHILE", 0)
+    noise = np.random.default_rng(0).normal(size=(1000, 200))
+    assert shadows.useful_axes(noise, np.zeros(200)) is None
+    assert shadows.useful_axes(noise[:, :10] @ noise[:10] + noise / 10, np.zeros(200)).shape == (200, 24)
 
 
 def test_a_tree_is_kept_where_it_rules_out_most_pairs():
