@@ -30,6 +30,7 @@ from cluster_gui.summary.portraits import largest_clusters
 from cluster_gui.workspace.clustering import Clustering
 
 _MOST_MEANS = 30
+_DENSE = 2  # Places to a pixel.
 _SEGMENTS_FOR_A_MARKER = 2  # So many take as long to draw.
 _FADED_WEIGHT = 0.3
 _SELECTED_WEIGHT = 8.0
@@ -75,6 +76,9 @@ class RowCurves(Figure):
         style, across = frame.style, frame.x(self.places)
         if not self.needs_raster(style):
             self._draw_rows(painter, frame, across)
+        if len(across) > _DENSE * frame.area.width() and not style.for_print:
+            self._draw_dense_means(painter, frame, across)
+            return
         lines = [(polygon(across, frame.y(mean)), ink) for mean, ink in self.means]
         painter.setPen(pen(style.theme.surface, 5 * style.scale))
         for line, _ in lines:
@@ -85,6 +89,14 @@ class RowCurves(Figure):
                 stroke.setDashPattern(dashes)
             painter.setPen(stroke)
             painter.drawPolyline(line)
+
+    def _draw_dense_means(self, painter: QPainter, frame: Frame, across: Floats) -> None:
+        """Hairlines through each pixel column's extremes. Thick lines this dense take seconds to draw."""
+        firsts = np.flatnonzero(np.diff(np.clip(across, -1, frame.area.right() + 1) // 1, prepend=np.inf))
+        for mean, ink in self.means:
+            extremes = np.column_stack([np.minimum.reduceat(mean, firsts), np.maximum.reduceat(mean, firsts)])
+            painter.setPen(pen(ink, 0))
+            painter.drawPolyline(polygon(across[firsts].repeat(2), frame.y(extremes.ravel())))
 
     def _draw_rows(self, painter: QPainter, frame: Frame, across: Floats) -> None:
         codes, colors = self.coloring.codes, self.coloring.color_table(frame.style)

@@ -75,7 +75,7 @@ def _examples(opener: Opener) -> list[Entry]:
 
 def edit_menu(workspace: Workspace, opener: Opener) -> Menu:
     def select_all() -> None:
-        workspace.select(np.arange(len(workspace.table)))
+        workspace.select_found(partial(np.arange, len(workspace.table)))
 
     paste_tip, delete = tr("Paste cells or points as a new table"), tr("Delete selected points")
     entries = [

@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import (
-    QAbstractListModel,
     QCoreApplication,
     QEvent,
     QModelIndex,
     QPersistentModelIndex,
     QSignalBlocker,
     QSize,
+    QStringListModel,
     Qt,
 )
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap, QWheelEvent
@@ -34,6 +34,8 @@ from cluster_gui.gui.theme import icon
 Index = QModelIndex | QPersistentModelIndex
 
 NO_PARENT = QModelIndex()
+_MEASURED_OPTIONS = 2000  # Measuring more would hold up the window.
+_LONG_LIST_WIDTH = 260
 _PROGRESS_STEPS = 1000
 ALIGN_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 ALIGN_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -155,29 +157,23 @@ class ProgressBar(QProgressBar):
         self.setValue(round(_PROGRESS_STEPS * fraction))
 
 
-class _Options(QAbstractListModel):
-    """Values and their names. An item for each of a wide table's columns would take too long to make."""
+class _Options(QStringListModel):
+    """Names with their values. An item for each of a wide table's columns would take too long to make."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.values: list[object] = []
-        self.names: list[str] = []
-
-    def rowCount(self, parent: Index = NO_PARENT) -> int:
-        return 0 if parent.isValid() else len(self.names)
+        self._values: list[object] = []
+        self._names: list[str] = []
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if not index.isValid():
-            return None
-        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
-            return self.names[index.row()]
-        return self.values[index.row()] if role == Qt.ItemDataRole.UserRole else None
+        if role == Qt.ItemDataRole.UserRole and index.isValid():
+            return self._values[index.row()]
+        return super().data(index, role)
 
     def replace(self, values: list[object], names: list[str]) -> None:
-        if (values, names) != (self.values, self.names):
-            self.beginResetModel()
-            self.values, self.names = values, names
-            self.endResetModel()
+        if (values, names) != (self._values, self._names):
+            self._values, self._names = values, names
+            self.setStringList(names)
 
 
 class Picker(QComboBox):
@@ -206,7 +202,10 @@ class Picker(QComboBox):
             self.setCurrentIndex(values.index(current) if current in values else 0)
 
     def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(420, self.view().sizeHintForColumn(0) + 16))
+        needed = (
+            self.view().sizeHintForColumn(0) + 16 if self.count() <= _MEASURED_OPTIONS else _LONG_LIST_WIDTH
+        )
+        self.view().setMinimumWidth(min(420, needed))
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
