@@ -30,7 +30,7 @@ from cluster_gui.summary.portraits import largest_clusters
 from cluster_gui.workspace.clustering import Clustering
 
 _MOST_MEANS = 30
-_DENSE = 2  # Places to a pixel.
+_JAGGED = 30  # Pixels up and down for each one across.
 _SEGMENTS_FOR_A_MARKER = 2  # So many take as long to draw.
 _FADED_WEIGHT = 0.3
 _SELECTED_WEIGHT = 8.0
@@ -76,7 +76,8 @@ class RowCurves(Figure):
         style, across = frame.style, frame.x(self.places)
         if not self.needs_raster(style):
             self._draw_rows(painter, frame, across)
-        if len(across) > _DENSE * frame.area.width() and not style.for_print:
+        travel = max((np.abs(np.diff(frame.y(mean))).sum() for mean, _ in self.means), default=0.0)
+        if min(len(across), travel / _JAGGED) > frame.area.width() and not style.for_print:
             self._draw_dense_means(painter, frame, across)
             return
         lines = [(polygon(across, frame.y(mean)), ink) for mean, ink in self.means]
