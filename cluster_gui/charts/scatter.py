@@ -24,7 +24,8 @@ from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Ints
 from cluster_gui.core.marks import Centers, Ellipses, Highlight, Mark, Symbols
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS
-from cluster_gui.data.projection import STRIP, Coordinate, GroundMap, Plane
+from cluster_gui.data.ground_map import GroundMap
+from cluster_gui.data.projection import STRIP, Coordinate, Plane
 from cluster_gui.kernels.drawing.raster import Pixels
 from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.methods.steps import Scene

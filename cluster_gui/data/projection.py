@@ -19,7 +19,6 @@ from cluster_gui.data.embedding import EMBEDDINGS
 from cluster_gui.data.embedding.arranging import MOST_ARRANGED
 from cluster_gui.data.embedding.atlas import Embedded, Recipe
 from cluster_gui.data.embedding.scaling import PrincipalComponents
-from cluster_gui.data.sphere import Sphere
 
 STRIP = 0
 MOST_COMPONENTS = 5
@@ -170,65 +169,6 @@ class Plane:
         return rows[(heights >= bottom) & (heights <= top)]
 
 
-class GroundMap(Plane):
-    """Places by longitude and latitude, in one piece even across 180 degrees."""
-
-    @classmethod
-    def of(cls, data: Dataset, x: str, y: str) -> "GroundMap":
-        """The weights hold near the middle of the places only; `place` is exact."""
-        assert data.sphere is not None
-        weights = _slopes(data.sphere, np.zeros(3))
-        longitudes, latitudes = (_column_coordinate(data.table, data, name).values for name in (x, y))
-        across = Coordinate(x, x, data.sphere.unwrapped(longitudes), weights[:, 0])
-        return cls(across, Coordinate(y, y, latitudes, weights[:, 1]), data)
-
-    @property
-    def _sphere(self) -> Sphere:
-        assert self.data is not None and self.data.sphere is not None
-        return self.data.sphere
-
-    @cached_property
-    def shows_everything(self) -> bool:
-        return True
-
-    def place(self, scaled: Floats) -> Floats:
-        latitudes, longitudes = self._sphere.degrees(np.atleast_2d(scaled))
-        placed = np.column_stack([self._sphere.unwrapped(longitudes), latitudes])
-        return placed if scaled.ndim == 2 else placed[0]
-
-    def locate(self, placed: Floats) -> Floats:
-        longitudes, latitudes = np.atleast_2d(placed).T
-        points = self._sphere.points_at(latitudes.clip(-90, 90), longitudes)
-        return points if placed.ndim == 2 else points[0]
-
-    def outline(self, position: Floats, shape: Floats) -> Floats:
-        """On the ground. A shape that holds a pole spans the map."""
-        latitudes, longitudes = self._sphere.around(position, np.vstack([shape, shape[:1]]))
-        middle, longitudes = self.place(position), np.unwrap(longitudes, period=360)
-        longitudes -= 360 * np.round((longitudes.mean() - middle[0]) / 360)
-        corners = np.column_stack([longitudes, latitudes])
-        if abs(longitudes[-1] - longitudes[0]) < 180:
-            return corners
-        pole = np.copysign(90, middle[1])
-        turn = corners[-1] - corners[0]
-        thrice = np.vstack([corners - turn, corners, corners + turn])
-        return np.vstack([thrice, [thrice[-1, 0], pole], [thrice[0, 0], pole]])
-
-    def weights_at(self, position: Floats) -> Floats:
-        return _slopes(self._sphere, position)
-
-    def as_cells(self, x: float, y: float) -> tuple[float, float]:
-        least = self._sphere.least_longitude
-        return (x - least) % 360 + least, min(max(y, -90), 90)
-
-
-def _slopes(sphere: Sphere, position: Floats) -> Floats:
-    """The degrees of longitude and latitude to a kilometer along each axis."""
-    latitudes, longitudes = sphere.degrees(position + np.eye(4, 3, k=-1))
-    moved = np.column_stack([np.unwrap(longitudes, period=360), latitudes])
-    return as_floats(moved[1:] - moved[0])
-
-
 def _lengths(weights: Floats) -> Floats:
     """Dividing by these keeps an axis in tiny units from passing for rounding error."""
     lengths = np.abs(weights).max(axis=0)
@@ -334,7 +274,7 @@ def project(
 
     def coordinate(key: AxisKey) -> Coordinate:
         if isinstance(key, str):
-            return _column_coordinate(table, data, key)
+            return column_coordinate(table, data, key)
         if key == STRIP:
             heights = _strip_heights(coordinate(x).values if x != STRIP else np.zeros(len(table)))
             return Coordinate(key, "", heights, None if data is None else np.zeros(len(data.axes)))
@@ -344,8 +284,6 @@ def project(
             return _embedded_coordinate(data, key, embedded)
         return _component_coordinate(data, key)
 
-    if data and data.sphere and z is None and (x, y) == choose_axes(table, None, None):
-        return GroundMap.of(data, str(x), str(y))
     return Plane(coordinate(x), coordinate(y), data, None if z is None else coordinate(z), embedded)
 
 
@@ -397,7 +335,7 @@ def _category_coordinate(data: Dataset, name: str) -> Coordinate:
     )
 
 
-def _column_coordinate(table: Table, data: Dataset | None, name: str) -> Coordinate:
+def column_coordinate(table: Table, data: Dataset | None, name: str) -> Coordinate:
     if data is not None and name in data.encoding.levels:
         return _category_coordinate(data, name)
     if (values := table.find(name).numbers) is None:

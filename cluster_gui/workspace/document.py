@@ -16,6 +16,7 @@ from cluster_gui.core.table import Column, Layout, Measure, Role, Table
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset, Distance
 from cluster_gui.data.embedding.atlas import Atlas, Embedded, Recipe
+from cluster_gui.data.ground_map import GroundMap
 from cluster_gui.data.preparation import prepare, usual_distance
 from cluster_gui.data.projection import (
     STRIP,
@@ -252,7 +253,8 @@ def _projected(
     except UserError:
         data = None  # The run reports the cause; the columns can still be plotted.
     with np.errstate(all="ignore"):
-        return project(table, data, keys[0], keys[1], keys[2] if len(keys) == 3 else None, embedded)
+        depth = keys[2] if len(keys) == 3 else None
+        return GroundMap.of(data, keys) or project(table, data, keys[0], keys[1], depth, embedded)
 
 
 def _feature_names(table: Table) -> list[str]:

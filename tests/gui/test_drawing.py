@@ -9,6 +9,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from cluster_gui.core.table import Role
 from cluster_gui.gui.dialogs.generate import GenerateDialog
+from cluster_gui.gui.pages.charts import TreePage
 from cluster_gui.workspace.examples import generate
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Tool
@@ -150,7 +151,7 @@ def test_many_points_are_pixels_that_follow_a_zoom_and_take_edits(user):
 
 def test_the_dendrogram_zooms_to_named_leaves(user):
     user.example("Wine")
-    user.bench.tabs.setCurrentIndex(1)
+    user.bench.turn_to(user.bench.findChild(TreePage))
     user.wait()
     plot = user.bench.page.plot
     assert plot.frame.limits.left < 0 < 177 < plot.frame.limits.right

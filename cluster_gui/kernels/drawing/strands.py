@@ -30,7 +30,7 @@ def paint_strands(places: Floats, values: Floats, inks: Floats, thickness: float
     weight = np.where(sums[..., 3] > 1e-6, sums[..., 3], 0.0)
     crowding = np.log(weight.clip(1)) / math.log(max(weight.max(), 2))
     opacity = _FAINTEST * weight.clip(max=1) + (_DENSEST - _FAINTEST) * crowding
-    pixels = (opacity * 255).astype(np.uint32) << 24
+    pixels: Pixels = (opacity * 255).astype(np.uint32) << 24
     for channel, shift in enumerate((16, 8, 0)):
         pixels |= (sums[..., channel].clip(0) / weight.clip(1e-6) * opacity).astype(np.uint32) << shift
     return pixels

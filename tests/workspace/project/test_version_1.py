@@ -1,6 +1,7 @@
 """Never write these files anew: they stand for the projects that users have."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -42,6 +43,12 @@ def test_its_latitudes_and_longitudes_stay_plain_numbers():
     assert project.clustering.result.tree[0, 2] == pytest.approx(0.5385165)
 
 
+def by_row_numbers(text, data):
+    """The release called the rows x1, x2, ... whatever their names."""
+    numbered = {data.name(point): f"x{row + 1}" for point, row in enumerate(data.rows)}
+    return re.sub(r"\w+", lambda word: numbered.get(word[0], word[0]), text)
+
+
 def shown(clustering):
     result = clustering.result
     return {
@@ -52,7 +59,7 @@ def shown(clustering):
         "centers": None if result.centers is None else result.centers.round(9).tolist(),
         "marks": [type(mark).__name__ for mark in result.marks],
         "charts": [type(chart).__name__ for chart in result.charts],
-        "first_row": str(result.explain(0)),
+        "first_row": by_row_numbers(str(result.explain(0)), result.data),
     }
 
 
