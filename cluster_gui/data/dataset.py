@@ -60,13 +60,15 @@ class Distance(ABC):
     def table_seconds(self, rows: int, columns: int) -> float:
         """A rough time for measuring every pair once, on two cores."""
         normed = self.offers >= Need.NORM
-        return rows**2 * (bulk_cost(columns, Norm(self.p)) if normed else self.pair_cost(columns)) * 3e-11
+        return (
+            rows**2 * (bulk_cost(rows, columns, Norm(self.p)) if normed else self.pair_cost(columns)) * 3e-11
+        )
 
     def search_seconds(self, rows: int, columns: int, neighbors: int) -> float:
         """The same for finding every row's neighbors."""
         if self.offers >= Need.NORM:
             return search_seconds(rows, columns, neighbors, Norm(self.p))
-        return self.table_seconds(rows, columns) + rows * (2e-6 + rows * 3e-10)
+        return self.table_seconds(rows, columns) + rows * (1e-5 + rows * 2e-9)
 
     def coordinates(self, columns: int) -> int:
         """The columns that a method copies and works through. Those of a matrix are only looked up."""
