@@ -114,9 +114,11 @@ class DataPanel(LazyWidget):
         self.columns.show_columns(columns)
         lines = max(2, min(len(columns), _SHOWN_COLUMNS))
         self.columns.setFixedHeight(lines * LINE_HEIGHT + 2 * self.columns.frameWidth())
-        self.all_columns.setText(tr("All {count} columns…", count=len(columns)))
+        used = len(self.workspace.table.having(Role.FEATURE))
+        self.all_columns.setText(tr("All {count} columns, {used} in use…", count=len(columns), used=used))
         self.all_columns.setAccessibleName(self.all_columns.text())
         self.all_columns.setVisible(len(columns) > _SHOWN_COLUMNS and not self.workspace.table.picture)
+        self.size_label.setVisible(self.all_columns.isHidden())
 
     def _count_checks(self) -> None:
         checks = self.workspace.adviser.checks

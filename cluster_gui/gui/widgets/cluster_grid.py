@@ -77,7 +77,7 @@ class ClusterList(ClusterGrid):
             for place, field in enumerate(self.sheet.fields[1:], 1):
                 cells = map(field.cell, range(self.sheet.count))
                 self.setColumnWidth(
-                    place, max(map(self.fontMetrics().horizontalAdvance, cells), default=0) + 12
+                    place, max(map(self.fontMetrics().horizontalAdvance, cells), default=0) + 18
                 )
 
     def _fit_lines(self) -> None:
