@@ -10,11 +10,11 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score
 
 from cluster_gui import UserError, cluster
-from cluster_gui.algorithms.agglomerative import by_matrix
-from cluster_gui.algorithms.agglomerative import kernels as agglomeration
-from cluster_gui.algorithms.agglomerative.linkages import LINKAGES
 from cluster_gui.core.arrays import UNREAD
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.kernels.linkage import by_matrix
+from cluster_gui.kernels.linkage.linkages import LINKAGES
+from cluster_gui.methods import agglomeration
 from cluster_gui.methods.driver import run
 from tests.support import SCIPY_METRICS, blobs, groups, shared_file, watch
 

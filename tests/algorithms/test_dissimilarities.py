@@ -9,7 +9,6 @@ from sklearn.cluster import DBSCAN
 
 from cluster_gui import UserError, cluster, score
 from cluster_gui.algorithms import algorithm_ids, all_algorithms, find_algorithm
-from cluster_gui.algorithms.agglomerative.linkages import LINKAGES
 from cluster_gui.analysis.aids import parameter_curves
 from cluster_gui.analysis.stability import check_stability
 from cluster_gui.analysis.suggestions import suggestions
@@ -18,6 +17,7 @@ from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.distances import find_distance
 from cluster_gui.data.geometry import Need
 from cluster_gui.data.mds import classical_mds
+from cluster_gui.kernels.linkage.linkages import LINKAGES
 from cluster_gui.workspace.replay import record
 from tests.support import blobs
 

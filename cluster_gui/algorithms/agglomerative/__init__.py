@@ -1,6 +1,5 @@
 """Agglomerative hierarchical clustering (AGNES), with the seven classic linkages."""
 
-import math
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -8,28 +7,26 @@ from typing import Self
 
 import numpy as np
 
-from cluster_gui.algorithms.agglomerative.by_search import compared
-from cluster_gui.algorithms.agglomerative.kernels import FEW_CLUSTERS, Agglomeration, matrix_size
-from cluster_gui.algorithms.agglomerative.linkages import EUCLIDEAN_ONLY, LINKAGES
 from cluster_gui.algorithms.agglomerative.story import batch_scene, merge_scene, singletons_scene
-from cluster_gui.core.arrays import Floats, sample_rows
+from cluster_gui.core.arrays import Floats
 from cluster_gui.core.parameters import Choice, Purpose
 from cluster_gui.core.python_source import call
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, Dataset
 from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.distances import TOLERANCE
-from cluster_gui.kernels.distinct import distinct_rows
+from cluster_gui.kernels.linkage.by_search import compared
+from cluster_gui.kernels.linkage.linkages import EUCLIDEAN_ONLY, LINKAGES
 from cluster_gui.kernels.merges import (
-    HEIGHT,
     LEFT,
     RIGHT,
     SIZE,
-    snapped,
 )
+from cluster_gui.methods.agglomeration import FEW_CLUSTERS, Agglomeration, matrix_size
 from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.equivalent import TIES, Equivalent, library_metric
+from cluster_gui.methods.estimate_cut import CREDIBLE_CLUSTERS, single_linkage_k
 from cluster_gui.methods.model import TreeModel
 from cluster_gui.methods.steps import Step, Steps
 from cluster_gui.methods.tree_method import SINGLE_STEPS, Hierarchy, uncut
@@ -52,9 +49,7 @@ _LINKAGE = Choice(
     },
 )
 _TREE_COLUMNS = 6  # In more, Ward's merges may be found by matrix products.
-_STRAY_COST = 0.2
 _STRAY_SHARE = 0.03  # Of the rows. A smaller branch is a few strays, and no group.
-_FEW_CLUSTERS, _CLEAR_RISE = 12, 1.6  # Single linkage gives more clusters only for a split this much higher.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,7 +162,7 @@ class Agglomerative(Hierarchy):
 
     def _estimate_k(self, data: Dataset, tree: Floats) -> int:
         if self._rule == "single":
-            return _single_linkage_k(data, tree)
+            return single_linkage_k(data, tree)
         k = super()._estimate_k(data, tree)
         return max(k, _past_strays(tree)) if k > 1 and data.is_matrix else k
 
@@ -175,27 +170,5 @@ class Agglomerative(Hierarchy):
 def _past_strays(tree: Floats) -> int:
     """How many clusters it takes to part two groups, as a few stray points may leave the tree first."""
     sizes = np.append(np.ones(len(tree) + 1), tree[:, SIZE])
-    smaller = sizes[tree[::-1][:_FEW_CLUSTERS, [LEFT, RIGHT]].astype(np.int64)].min(axis=1)
+    smaller = sizes[tree[::-1][:CREDIBLE_CLUSTERS, [LEFT, RIGHT]].astype(np.int64)].min(axis=1)
     return int(np.argmax(smaller >= _STRAY_SHARE * (len(tree) + 1))) + 2
-
-
-def _single_linkage_k(data: Dataset, tree: Floats) -> int:
-    """Cut below the split into two sizable branches that stands highest above the next such split.
-
-    Stray points part first and count as clusters, so a cut far down the tree must stand out all the more.
-    """
-    if (values := distinct_rows(data.points[sample_rows(len(data), 3000)])).are_clusters:
-        return len(values.firsts)
-    splits = tree[tree[:, HEIGHT] > 0][::-1]
-    if not len(splits):  # Distinct points may all have one direction.
-        return 1
-    sizes = np.append(np.ones(len(data)), tree[:, SIZE])
-    smaller = sizes[splits[:, [LEFT, RIGHT]].astype(np.int64)].min(axis=1)
-    sizable = np.flatnonzero(smaller[: len(splits) // 2] >= max(2, math.sqrt(len(data)) / 2))
-    heights = splits[np.append(sizable, len(splits) // 2), HEIGHT]
-    rises, branches, clusters = heights[:-1] / heights[1:], np.arange(len(sizable)) + 2, sizable + 2
-    merits = np.log(rises) * np.sqrt(branches) - _STRAY_COST * np.log(clusters / branches)
-    clear = rises >= _CLEAR_RISE
-    clear[-1:] &= clusters[-1:] <= 2 * branches[-1:]  # The last has only the median height to rise above.
-    credible = np.flatnonzero((clusters <= _FEW_CLUSTERS) | clear)
-    return int(clusters[credible[snapped(merits[credible]).argmax()]]) if len(credible) else 2

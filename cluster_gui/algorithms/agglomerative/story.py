@@ -4,15 +4,15 @@ import re
 
 import numpy as np
 
-from cluster_gui.algorithms.agglomerative.kernels import Agglomeration
-from cluster_gui.algorithms.agglomerative.linkages import EUCLIDEAN_ONLY
 from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.marks import Highlight, Links
 from cluster_gui.core.memo import once_per_object
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
 from cluster_gui.data.matrices import Dissimilarity
+from cluster_gui.kernels.linkage.linkages import EUCLIDEAN_ONLY
 from cluster_gui.kernels.merges import first_rows_after, least_cell, steady_labels
+from cluster_gui.methods.agglomeration import Agglomeration
 from cluster_gui.methods.captions import join, name_members
 from cluster_gui.methods.steps import Scene, StepTable, unread
 

@@ -8,12 +8,12 @@ from sklearn.cluster import DBSCAN
 from sklearn.metrics import silhouette_score
 
 from cluster_gui import cluster, score
-from cluster_gui.algorithms.agglomerative import kernels as agglomeration
 from cluster_gui.data.normed import Normed
 from cluster_gui.kernels import parallel
 from cluster_gui.kernels.distances import EUCLIDEAN
 from cluster_gui.kernels.pairs import products, shadows, tiles
 from cluster_gui.kernels.search import choice
+from cluster_gui.methods import agglomeration
 
 RANDOM = np.random.default_rng(0)
 PLAIN = RANDOM.normal(size=(300, 24)) + 2 * RANDOM.normal(size=(4, 24))[RANDOM.integers(0, 4, 300)]

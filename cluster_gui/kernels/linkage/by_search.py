@@ -13,16 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cluster_gui.algorithms.agglomerative.linkages import (
-    COMPLETE,
-    END,
-    WARD,
-    Clusters,
-    MemberLists,
-    share,
-    uses_centers,
-    ward_factor,
-)
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.kernels.all_pairs import pair_cost
 from cluster_gui.kernels.distances import (
@@ -34,6 +24,16 @@ from cluster_gui.kernels.distances import (
     to_reduced,
 )
 from cluster_gui.kernels.jit import inline_kernel, kernel, summing_kernel
+from cluster_gui.kernels.linkage.linkages import (
+    COMPLETE,
+    END,
+    WARD,
+    Clusters,
+    MemberLists,
+    share,
+    uses_centers,
+    ward_factor,
+)
 from cluster_gui.kernels.merges import Merges, pair_rank, pair_ranks, snap, snapped
 from cluster_gui.kernels.parallel import in_parts
 from cluster_gui.kernels.search.kdtree import MAX_DEPTH, ROOT, KDTree, build_tree, reduced_to_box

@@ -10,7 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cluster_gui.algorithms.agglomerative.linkages import (
+from cluster_gui.core.arrays import Floats, Ints, as_floats
+from cluster_gui.core.progress import portion
+from cluster_gui.kernels.all_pairs import pair_cost
+from cluster_gui.kernels.distances import Norm, reduced_to_block, to_distances
+from cluster_gui.kernels.jit import inline_kernel, kernel
+from cluster_gui.kernels.linkage.linkages import (
     COMPLETE,
     END,
     WARD,
@@ -20,11 +25,6 @@ from cluster_gui.algorithms.agglomerative.linkages import (
     uses_centers,
     ward_factor,
 )
-from cluster_gui.core.arrays import Floats, Ints, as_floats
-from cluster_gui.core.progress import portion
-from cluster_gui.kernels.all_pairs import pair_cost
-from cluster_gui.kernels.distances import Norm, reduced_to_block, to_distances
-from cluster_gui.kernels.jit import inline_kernel, kernel
 from cluster_gui.kernels.merges import Merges, snap
 from cluster_gui.kernels.pairs.products import ProductPairs, products_pay
 from cluster_gui.kernels.pairs.tiles import Band, sweep

@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from cluster_gui.algorithms.agglomerative.by_matrix import MatrixMerger
-from cluster_gui.algorithms.agglomerative.by_rounds import merge_in_rounds
-from cluster_gui.algorithms.agglomerative.by_search import SearchMerger
-from cluster_gui.algorithms.agglomerative.linkages import (
+from cluster_gui.core.arrays import Floats
+from cluster_gui.core.progress import checkpoint
+from cluster_gui.data.geometry import Geometry
+from cluster_gui.kernels.distinct import distinct_rows
+from cluster_gui.kernels.linkage.by_matrix import MatrixMerger
+from cluster_gui.kernels.linkage.by_rounds import merge_in_rounds
+from cluster_gui.kernels.linkage.by_search import SearchMerger
+from cluster_gui.kernels.linkage.linkages import (
     CENTROID,
     END,
     MEDIAN,
@@ -14,10 +18,6 @@ from cluster_gui.algorithms.agglomerative.linkages import (
     Clusters,
     MemberLists,
 )
-from cluster_gui.core.arrays import Floats
-from cluster_gui.core.progress import checkpoint
-from cluster_gui.data.geometry import Geometry
-from cluster_gui.kernels.distinct import distinct_rows
 from cluster_gui.kernels.merges import empty_merges, in_order, linkage_matrix, merge_duplicates
 from cluster_gui.kernels.pairs.products import middle_value
 from cluster_gui.kernels.search import choice

@@ -8,11 +8,11 @@ import math
 
 import numpy as np
 
-from cluster_gui.algorithms.agglomerative.linkages import Clusters, ward_factor
 from cluster_gui.core.arrays import AnyArray, Floats, Ints
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.kernels.distances import EUCLIDEAN
 from cluster_gui.kernels.jit import borrowing_kernel
+from cluster_gui.kernels.linkage.linkages import Clusters, ward_factor
 from cluster_gui.kernels.merges import Merges, snap
 from cluster_gui.kernels.pairs.products import ProductPairs
 from cluster_gui.kernels.pairs.tiles import SHUT, Band, Tile, cross, gate_for, measured, passing
