@@ -11,9 +11,9 @@ from cluster_gui.data.settings import MISSING, SCALE
 from cluster_gui.files.reading import encoding_name
 from cluster_gui.gui.actions import Actions
 from cluster_gui.gui.bridge import follow
+from cluster_gui.gui.columns.view import ColumnList
 from cluster_gui.gui.panels.layout_choices import LayoutChoices
 from cluster_gui.gui.theme import icon, theme
-from cluster_gui.gui.widgets.column_list import ColumnList
 from cluster_gui.gui.widgets.column_model import Aspect
 from cluster_gui.gui.widgets.controls import (
     ElidedLabel,

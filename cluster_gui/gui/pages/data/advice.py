@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from cluster_gui.analysis.checks import Check
@@ -31,6 +32,14 @@ class Advice(LazyWidget):
         checks = self.workspace.adviser.checks
         refill(self._lines, map(self._line, checks[:_MOST_SHOWN]))
         self.box.setVisible(bool(checks))
+        self._fit_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        """Qt would squeeze the wrapped lines before it took room from the list below."""
+        self.setFixedHeight(self.box.heightForWidth(self.width()) if self.workspace.adviser.checks else 0)
 
     def _line(self, check: Check) -> QWidget:
         bullet = label("●")
@@ -40,7 +49,6 @@ class Advice(LazyWidget):
         sentence = label(check.sentence, wrap=True, selectable=True)
         line = row(bullet, sentence, link(check.label, partial(self._apply, check)), dismiss, spacing=8)
         line.setStretchFactor(sentence, 1)
-        line.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         return holding(line)
 
     def _apply(self, check: Check) -> None:

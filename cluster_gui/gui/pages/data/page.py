@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QInputDialog
 from cluster_gui.core.table import Layout, Measure, Role
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.settings import COMPONENTS, PER_ROW
+from cluster_gui.gui.columns.view import ColumnList
 from cluster_gui.gui.pages.data.advice import Advice
 from cluster_gui.gui.pages.data.row_choices import RowChoices
 from cluster_gui.gui.pages.page import MARGINS, Page
-from cluster_gui.gui.widgets.column_list import ColumnList
 from cluster_gui.gui.widgets.column_model import Aspect
 from cluster_gui.gui.widgets.controls import Picker, label, link, search_box
 from cluster_gui.gui.widgets.layouts import STRETCH, column, holding, row

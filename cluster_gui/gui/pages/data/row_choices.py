@@ -29,7 +29,9 @@ class RowChoices(LazyWidget):
         self._lines = column(spacing=4)
         self._heading = label(tr("Rows"), "heading")
         self.add = link(tr("+ Condition"), self._ask_for_condition)
-        self.setLayout(row(self._heading, self._lines, self.add, STRETCH, spacing=10))
+        line = row(self._heading, self._lines, self.add, spacing=10)
+        line.addStretch(1)
+        self.setLayout(line)
         self.setMinimumSize(1, 26)
 
     def refresh(self) -> None:

@@ -4,16 +4,23 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QPoint, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter
-from PySide6.QtWidgets import QHeaderView, QMenu, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QMenu,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from cluster_gui.analysis.digests import Digest
 from cluster_gui.charts.drawing import color
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Column, Role
 from cluster_gui.core.text import tr
+from cluster_gui.gui.columns.changes import ColumnChanges
 from cluster_gui.gui.dialogs.messages import report_error
 from cluster_gui.gui.theme import theme
-from cluster_gui.gui.widgets.column_changes import ColumnChanges
 from cluster_gui.gui.widgets.column_model import CHOICES, Aspect, ColumnModel
 from cluster_gui.gui.widgets.controls import Index
 from cluster_gui.gui.widgets.grid import TypedGrid
@@ -22,13 +29,13 @@ from cluster_gui.workspace.workspace import Workspace
 _TICK_ROOM = 24
 _SKETCH_WIDTH, _SKETCH_HEIGHT = 80, 18
 _WIDTHS = {
-    Aspect.ROLE: 78,
-    Aspect.MEASURE: 88,
+    Aspect.ROLE: 82,
+    Aspect.MEASURE: 90,
     Aspect.VALUES: 216,
-    Aspect.GAPS: 54,
+    Aspect.GAPS: 50,
     Aspect.TRANSFORM: 84,
     Aspect.WEIGHT: 58,
-    Aspect.REMARK: 66,
+    Aspect.REMARK: 70,
 }
 _LEAST_NAME_WIDTH = 150
 
@@ -152,7 +159,11 @@ class _Delegate(QStyledItemDelegate):
             super().paint(painter, option, index)
             return
         cell, column = option.rect, self._model.columns[index.row()]
-        super().paint(painter, option, QModelIndex())  # The background alone.
+        blank = QStyleOptionViewItem(option)
+        blank.text = ""
+        option.widget.style().drawControl(
+            QStyle.ControlElement.CE_ItemViewItem, blank, painter, option.widget
+        )
         words = QStyleOptionViewItem(option)
         words.rect = cell.adjusted(_SKETCH_WIDTH + 6, 0, 0, 0)
         super().paint(painter, words, index)
