@@ -66,6 +66,11 @@ class Layout(StrEnum):
     def is_matrix(self) -> bool:
         return self in (Layout.DISTANCES, Layout.SIMILARITIES)
 
+    @property
+    def has_own_units(self) -> bool:
+        """Whether its distances are what they are, so that no scaling or transform applies."""
+        return self.is_matrix or self is Layout.PLACES
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
@@ -361,4 +366,9 @@ class Table:
 
     @cached_property
     def _name_column(self) -> Column | None:
-        return next(iter(self.having(Role.NAME)), None)
+        if not (names := self.having(Role.NAME)) and self.layout.is_matrix:  # Rows go by their columns.
+            headers = [column.name for column in self.columns if column.role is Role.FEATURE]
+            names = (
+                [Column("", Role.NAME, texts=np.array(headers, object))] if len(headers) == len(self) else []
+            )
+        return names[0] if names else None

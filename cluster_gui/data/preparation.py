@@ -40,7 +40,7 @@ def prepare(table: Table, preparation: Preparation) -> Dataset:
     chosen, excluded = choose_rows(table, preparation)
     if not chosen.any():
         raise UserError(show((tr("There are no rows to cluster."), *excluded.notes(preparation))))
-    if table.layout is not Layout.POINTS:
+    if table.layout.has_own_units:
         _refuse_reshaping(table, preparation)
     if table.layout.is_matrix:
         rows, points, encoding, remarks = matrix_part(

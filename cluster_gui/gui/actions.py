@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from cluster_gui.core.parameters import Purpose
+from cluster_gui.core.table import Layout
 from cluster_gui.data.projection import are_components, usual_depth
 from cluster_gui.gui.theme import icon
 from cluster_gui.gui.widgets.controls import plain_tip
@@ -27,7 +28,9 @@ _NEEDS: dict[str, Callable[[Workspace], object]] = {
     "chart": lambda workspace: len(workspace.table) and not workspace.runner.busy,
     "source": lambda workspace: workspace.table.unedited_source,
     "canvas": lambda workspace: not workspace.table.layout.is_matrix,
-    "points": lambda workspace: len(workspace.table) and not workspace.table.layout.is_matrix,
+    "points": lambda workspace: (
+        len(workspace.table) and workspace.table.layout in (Layout.POINTS, Layout.PLACES)
+    ),
     "other layout": lambda workspace: other_layout(workspace.table),
     "shuffle": lambda workspace: workspace.document.preparation.row_order,
     "selection": lambda workspace: len(workspace.selection),

@@ -12,7 +12,7 @@ from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.naming import Name
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Points, Purpose
-from cluster_gui.core.table import Column, Layout, Measure, Role, Table
+from cluster_gui.core.table import Column, Measure, Role, Table
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset, Distance
 from cluster_gui.data.embedding.atlas import Atlas, Embedded, Recipe
@@ -163,7 +163,7 @@ class Document:
 
     @cached_property
     def _point_units(self) -> Hashable:
-        if self.table.layout is not Layout.POINTS:
+        if self.table.layout.has_own_units:
             return self.table.layout, self.preparation.signed
         features, preparation = self.table.having(Role.FEATURE), self.preparation
         treatments = [(preparation.transform_of(each), preparation.weight_of(each)) for each in features]

@@ -15,7 +15,7 @@ from cluster_gui.files.reading.problems import AmbiguousTable
 def other_layout(table: Table) -> Layout | None:
     """What else it may well be. DISTANCES stands for whichever matrix the reader finds."""
     if table.layout is not Layout.POINTS:
-        return Layout.POINTS if table.layout.is_matrix or table.layout is Layout.PLACES else None
+        return Layout.POINTS if table.layout.has_own_units else None
     if table.coordinates:
         return Layout.PLACES
     features = table.having(Role.FEATURE)

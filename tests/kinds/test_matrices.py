@@ -121,6 +121,11 @@ def test_edits_keep_it_a_matrix():
         add_blank_row(table)
 
 
+def test_unnamed_objects_keep_their_names_when_one_is_deleted():
+    table = remove_rows(read_text("0\n1 0\n4 3 0\n9 8 5 0"), np.array([1]))
+    assert cluster(table, "agglomerative").data.names() == list(table.by_name) == ["x1", "x3", "x4"]
+
+
 def test_the_matrix_shrinks_in_the_users_names():
     steps = scenes(cluster(read_text(TOWNS), "agglomerative", linkage="single"))
     assert [list(step.table.row_names) for step in steps[:3]] == [

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
 from cluster_gui.core.parameters import Choice
-from cluster_gui.core.table import Column, Layout, ReadOptions, Role, Table
+from cluster_gui.core.table import Column, ReadOptions, Role, Table
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.settings import MISSING, SCALE
 from cluster_gui.files.reading import encoding_name
@@ -99,7 +99,7 @@ class DataPanel(LazyWidget):
             size = f"{len(table)} × {len(table)}"
         self.columns.setVisible(not is_matrix)
         self._form.setRowVisible(self.missing, not is_matrix)
-        self._form.setRowVisible(self.scale, not is_matrix and table.layout is not Layout.PLACES)
+        self._form.setRowVisible(self.scale, not table.layout.has_own_units)
         self.size_label.setText(size if table.columns else "")
         if table is not self._table and not is_matrix:
             self._table = table
