@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.optimize import brentq
+from scipy.optimize import brentq, curve_fit
 from scipy.spatial.distance import cdist, pdist
 from scipy.stats import entropy
 from sklearn.datasets import load_digits, load_wine
@@ -76,6 +76,14 @@ def test_umap_memberships_are_the_fuzzy_union():
     search = Normed(points).search()
     union = 1 - (1 - expected) * (1 - expected.T)
     np.testing.assert_allclose(dense(umap._memberships(search, 8), search.order), union, atol=1e-3)
+
+
+@pytest.mark.parametrize("min_dist", [0, 0.1, 1])
+def test_umaps_curve_is_the_least_squares_one(min_dist):
+    lengths = np.linspace(0, 3, 300)[1:]
+    wanted = np.where(lengths < min_dist, 1, np.exp(min_dist - lengths))
+    expected, _ = curve_fit(lambda length, a, b: 1 / (1 + a * length ** (2 * b)), lengths, wanted)
+    np.testing.assert_allclose(umap._closeness_curve(min_dist), expected, rtol=1e-4)
 
 
 def test_tsne_forces_are_those_of_all_pairs():

@@ -71,14 +71,26 @@ def _settle(graph: Graph, start: Floats, min_dist: float, random: np.random.Gene
         yield places
 
 
+def _closeness_curve(min_dist: float) -> tuple[float, float]:
+    """The a and b that come nearest to a closeness of 1 up to `min_dist`, and an exponential fall beyond.
+
+    Gauss and Newton's steps are taken here, as importing SciPy's takes longer than a small picture does.
+    """
+    lengths = np.linspace(0, 3, 300)[1:]
+    wanted = np.exp(np.minimum(min_dist - lengths, 0))
+    terms = np.column_stack([np.ones_like(lengths), 2 * np.log(lengths)])
+    log_a_and_b = np.array([0.0, 1.0])
+    for _ in range(20):
+        closeness = 1 / (1 + np.exp(terms @ log_a_and_b))
+        slopes = terms * (closeness * (closeness - 1))[:, None]
+        log_a_and_b += np.linalg.lstsq(slopes, wanted - closeness)[0]
+    return math.exp(log_a_and_b[0]), float(log_a_and_b[1])
+
+
 @lru_cache(maxsize=1)
 def _force_laws(min_dist: float) -> Singles:
     """The pull and the push for each unit of distance, where closeness is 1 / (1 + a * distance**(2 * b))."""
-    from scipy.optimize import curve_fit
-
-    lengths = np.linspace(0, 3, 300)[1:]
-    wanted = np.exp(np.minimum(min_dist - lengths, 0))
-    (a, b), _ = curve_fit(lambda length, a, b: 1 / (1 + a * length ** (2 * b)), lengths, wanted)
+    a, b = _closeness_curve(min_dist)
     bits = (np.arange(1 << (31 - _TABLE_SHIFT), dtype=np.uint32) * 2 + 1) << (_TABLE_SHIFT - 1)
     squares = as_floats(bits.clip(*np.array([1e-12, 1e12], np.float32).view(np.uint32)).view(np.float32))
     closeness = 1 / (1 + a * squares**b)
