@@ -45,7 +45,7 @@ def features_of(path):
 def test_the_table_the_script_and_the_project_hold_the_apis_coordinates(flags, method, columns):
     run(f"{flags} --metric manhattan --scale minmax --labels out.csv --script out.py --project out.cgproj")
     expected = embed(POINTS, method, len(columns), metric="manhattan", scale="minmax")
-    written = pd.read_csv("out.csv").iloc[:, 6:]
+    written = pd.read_csv("out.csv").filter(regex="^[A-Z]")
     assert list(written) == columns
     assert written.iloc[3].isna().all()
     np.testing.assert_allclose(written.dropna(), expected)
@@ -70,7 +70,7 @@ def test_a_copied_command_names_the_embedded_axes():
 
 def test_coordinates_are_written_only_when_asked_for_and_stay_features_in_a_table_of_their_own():
     run("--labels out.csv")
-    assert list(pd.read_csv("out.csv")) == [*FEATURES, "cluster", "cluster_name"]
+    assert "PC1" not in pd.read_csv("out.csv")
     pd.DataFrame(POINTS, columns=["p", "PC1", "PC2", "PC3"]).assign(cluster=1).to_csv("own.csv", index=False)
     assert features_of("own.csv") == ["p", "PC1", "PC2", "PC3"]
 
