@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 
 from cluster_gui.core.parameters import Choice
-from cluster_gui.core.table import Column, Layout, ReadOptions, Role
+from cluster_gui.core.table import Column, ReadOptions, Role
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.settings import MISSING, SCALE
 from cluster_gui.files.reading import encoding_name
@@ -104,7 +104,7 @@ class DataPanel(LazyWidget):
             size = f"{len(table)} × {len(table)}"
         self.columns.setVisible(not is_matrix)
         self._form.setRowVisible(self.missing, not is_matrix)
-        self._form.setRowVisible(self.scale, not is_matrix and table.layout is not Layout.PLACES)
+        self._form.setRowVisible(self.scale, not table.layout.has_own_units)
         self.size_label.setText(size if table.columns else "")
         self._list_columns(() if is_matrix else table.columns)
         self._count_checks()
