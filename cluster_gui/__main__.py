@@ -1,5 +1,5 @@
 import sys
 
-from cluster_gui.cli import main
+from cluster_gui.desktop import main
 
 sys.exit(main())

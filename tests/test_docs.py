@@ -7,8 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from cluster_gui import cluster
+from cluster_gui.analysis.schedule import schedule
 from cluster_gui.cli import main
 from cluster_gui.core.resources import RESOURCES
 
@@ -50,3 +53,23 @@ def test_the_example_algorithm_needs_no_edit_anywhere_else(tmp_path):
     words = [sys.executable, "-c", code, tmp_path, *(ROOT / "tests" / name for name in tests)]
     ran = subprocess.run(words, cwd=ROOT, capture_output=True, encoding="utf-8", errors="replace")
     assert ran.returncode == 0, ran.stdout
+
+
+def test_dbscan_differs_from_scikit_learn_on_the_edge_as_the_manual_says():
+    from sklearn.cluster import DBSCAN
+    from sklearn.datasets import load_iris
+
+    iris = load_iris().data
+    ours = cluster(iris, "dbscan", eps=0.3, min_samples=5).labels
+    assert (ours.max() + 1, DBSCAN(0.3).fit_predict(iris).max() + 1) == (4, 3)
+    assert ours.tolist() == DBSCAN(0.3 * (1 + 1e-9)).fit_predict(iris).tolist()
+
+
+@pytest.mark.parametrize(("linkage", "power"), [("centroid", 2), ("average", 1)])
+def test_the_schedule_under_z_scores_differs_from_spss_as_the_manual_says(linkage, power):
+    from scipy.cluster import hierarchy
+
+    rows = np.random.default_rng(0).normal(size=(12, 3))
+    spss = hierarchy.linkage(rows / rows.std(axis=0, ddof=1), linkage)[:, 2] ** power
+    ours = schedule(cluster(rows, "agglomerative", linkage=linkage, k=2, scale="zscore")).coefficients
+    np.testing.assert_allclose(ours, spss * (12 / 11) ** (power / 2))

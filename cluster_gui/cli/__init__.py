@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from cluster_gui.cli.parser import parse
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text
+from cluster_gui.core.windows import is_closed_pipe
 
 USER_ERROR = 2
 INTERRUPTED = 130
@@ -29,6 +30,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return USER_ERROR
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:  # As after `| head`. Python would complain again as it flushes on exit.
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
+        # As after `| head`. Python would complain again as it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return CLOSED_PIPE

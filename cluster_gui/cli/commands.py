@@ -23,6 +23,7 @@ from cluster_gui.core.parameters import Choice, Purpose
 from cluster_gui.core.sheet import Field, listing
 from cluster_gui.core.table import ReadOptions, Table
 from cluster_gui.core.text import show, tr
+from cluster_gui.core.windows import reachable
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.keywords import configure, for_metric
 from cluster_gui.data.projection import AxisKey, axis_choices, axis_word
@@ -50,7 +51,7 @@ def default_of(algorithm: Algorithm, name: str) -> str:
 
 def open_command(options: Namespace) -> int:
     # Path.exists would raise on a name that no file can have.
-    if options.file and not os.path.exists(options.file):  # noqa: PTH110
+    if options.file and not os.path.exists(reachable(options.file)):  # noqa: PTH110
         raise UserError(
             tr("“{name}” is neither a file nor a command. See “cluster-gui --help”.", name=options.file)
         )

@@ -16,10 +16,12 @@ from pathlib import Path
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import tr
+from cluster_gui.core.windows import reachable
 
 _TEMPORARY = re.compile(
     r"\.~cluster-gui-(?P<machine>[0-9a-f]{8})-(?P<process>\d{1,10})-[0-9a-f]{8}(\.[^.]*)?"
 )
+_TEMPORARY_LENGTH = 42  # Of its name at most, before the suffix.
 _ABANDONED_SECONDS = 7 * 24 * 3600  # No export pauses for a week.
 
 
@@ -31,7 +33,7 @@ def replacing(path: Path, approve: Callable[[Path], object] = lambda _: None) ->
     the last moment, and may raise to keep the old one.
     """
     try:
-        target = Path(os.path.realpath(path))  # A link stays a link.
+        target = reachable(Path(os.path.realpath(path)), _TEMPORARY_LENGTH)  # A link stays a link.
         _check_replaceable(target)
         _remove_abandoned(target.parent)
         temporary = target.with_name(
@@ -57,7 +59,7 @@ def replacing(path: Path, approve: Callable[[Path], object] = lambda _: None) ->
 def same_file(one: Path, other: Path) -> bool:
     """Whether writing one would overwrite the other, even through a link or another spelling."""
     try:
-        return one.samefile(other)
+        return reachable(one).samefile(reachable(other))
     except OSError:
         return os.path.normcase(os.path.realpath(one)) == os.path.normcase(os.path.realpath(other))
 

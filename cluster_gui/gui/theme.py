@@ -1,7 +1,10 @@
 """The window's present theme: its style sheet, palette and icons."""
 
 from dataclasses import asdict
+from functools import cache
+from pathlib import Path
 from string import Template
+from typing import Any
 
 from PySide6.QtCore import QDir, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
@@ -36,10 +39,18 @@ def apply_theme(choice: str = "system") -> None:
 
 def icon(name: str, color: str | None = None) -> QIcon:
     """A Material Design icon by name."""
+    found: QIcon = _icon_font().icon(f"mdi6.{name}", color=color or _theme.muted, color_disabled=_theme.faint)
+    return found
+
+
+@cache
+def _icon_font() -> Any:
+    """Loaded from where it lies. On Windows, `qtawesome.icon` would install twelve fonts for the user."""
     import qtawesome
 
-    found: QIcon = qtawesome.icon(f"mdi6.{name}", color=color or _theme.muted, color_disabled=_theme.faint)
-    return found
+    folder = Path(qtawesome.__file__).with_name("fonts")
+    [glyphs], [names] = (folder.glob(f"materialdesignicons6-*.{suffix}") for suffix in ("ttf", "json"))
+    return qtawesome.IconicFont(("mdi6", glyphs.name, names.name, str(folder)))
 
 
 def _palette(colors: Theme) -> QPalette:

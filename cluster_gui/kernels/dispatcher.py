@@ -17,7 +17,7 @@ from typing import Any, Self
 import numpy as np
 from numba import types
 from numba.core.compiler import CompileResult
-from numba.core.registry import CPUDispatcher
+from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from numba.core.targetconfig import ConfigStack
@@ -67,7 +67,7 @@ class _KernelCache:
         self._function, self._options = function, options
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        path = self._path(signature, context)
+        path = self._path(signature)
         try:
             stored = zlib.decompress(path.read_bytes())  # Verifies a checksum.
         except (OSError, zlib.error):
@@ -81,16 +81,20 @@ class _KernelCache:
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # It holds addresses of this process.
             return
-        path = self._path(signature, compiled.target_context)
+        path = self._path(signature)
         draft = path.with_suffix(f".{os.getpid()}")
         with suppress(OSError):
             draft.write_bytes(zlib.compress(dumps(compiled._reduce()), 1))
             draft.replace(path)
 
-    def _path(self, signature: Any, context: Any) -> Path:
-        processor = context.codegen().magic_tuple()
-        key = digest(fingerprint(self._function), self._options, _essence(signature), processor)
+    def _path(self, signature: Any) -> Path:
+        key = digest(fingerprint(self._function), self._options, _essence(signature), processor())
         return cache_folder() / f"{self._function.__name__}-{key}.kernel"
+
+
+def processor() -> object:
+    """What kernels are compiled for: this machine's processor, or the one that NUMBA_CPU_NAME names."""
+    return cpu_target.target_context.codegen().magic_tuple()
 
 
 @cache

@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary, ref
 
 from cluster_gui.core.table import Table
 from cluster_gui.core.text import tr
+from cluster_gui.core.windows import reachable
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.jobs import Alarm, Post, Worker
 from cluster_gui.workspace.project import Project
@@ -127,8 +128,8 @@ def write_work(project: Project, path: Path, known: bytes | None) -> bytes | Non
 def _stamp(path: Path) -> bytes | None:
     """What tells one version of a project's file from another, whatever their times; None if it is gone."""
     with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as file:
+        if reachable(path).is_file():
+            with reachable(path).open("rb") as file:
                 file.seek(max(0, (size := file.seek(0, os.SEEK_END)) - _STAMP_BYTES))
                 return b"%d:" % size + hashlib.sha256(file.read()).digest()
     return None

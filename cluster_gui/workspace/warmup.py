@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from cluster_gui.core.resources import PACKAGE
-from cluster_gui.kernels.cache import cache_folder, remove_unused_kernels
+from cluster_gui.kernels.cache import cache_folder, digest, remove_unused_kernels
 from cluster_gui.kernels.jit import HAS_OWN_DISPATCHER
 
 _PACKAGES_WITH_KERNELS = ("core", "kernels", "data", "methods", "algorithms", "analysis")
@@ -37,7 +37,7 @@ def start_warm_up() -> subprocess.Popen[bytes] | None:
 
 
 def is_warm() -> bool:
-    return _finished_mark().exists()
+    return HAS_OWN_DISPATCHER and _finished_mark().exists()
 
 
 def warm_up() -> None:
@@ -46,16 +46,22 @@ def warm_up() -> None:
 
     rehearse()
     remove_unused_kernels()
-    _finished_mark().touch()
+    if HAS_OWN_DISPATCHER:
+        _finished_mark().touch()
 
 
 def _finished_mark() -> Path:
-    return cache_folder() / f"complete-{_source_digest()}"
+    """One for each processor, since a profile may roam between machines."""
+    from cluster_gui.kernels.dispatcher import processor
+
+    return cache_folder() / f"complete-{digest(_source_digest(), processor())}"
 
 
 @cache
 def _source_digest() -> str:
-    files = [path for name in _PACKAGES_WITH_KERNELS for path in sorted((PACKAGE / name).rglob("*.py"))]
+    """Of the source, or of the bytecode that is installed in its place."""
+    found = [path for name in _PACKAGES_WITH_KERNELS for path in sorted((PACKAGE / name).rglob("*.py*"))]
+    files = [path for path in found if path.parent.name != "__pycache__"]
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:16]
 
 

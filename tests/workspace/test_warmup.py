@@ -79,3 +79,21 @@ def test_the_warm_up_ends_with_its_window_and_stays_due(empty_cache):
     while not psutil.wait_procs([compiler], 0.1)[0] and compiler.status() != psutil.STATUS_ZOMBIE:
         pass
     assert not list(empty_cache.glob("*/complete-*"))
+
+
+def test_a_warm_up_counts_only_for_its_processor(empty_cache, monkeypatch):
+    monkeypatch.setattr(rehearsal, "rehearse", lambda: None)
+    warmup.warm_up()
+    code = "from cluster_gui.workspace.warmup import is_warm; print(is_warm())"
+    checks = [python(code, env=os.environ | other) for other in ({}, {"NUMBA_CPU_NAME": "generic"})]
+    assert [check.communicate()[0].strip() for check in checks] == ["True", "False"]
+
+
+def test_an_upgrade_of_bytecode_alone_is_warmed_up_again(tmp_path, monkeypatch):
+    (tmp_path / "kernels" / "__pycache__").mkdir(parents=True)
+    monkeypatch.setattr(warmup, "PACKAGE", tmp_path)
+    digests = []
+    for name, content in [("a.pyc", b"old"), ("a.pyc", b"new"), ("__pycache__/b.pyc", b"any")]:
+        (tmp_path / "kernels" / name).write_bytes(content)
+        digests.append(warmup._source_digest.__wrapped__())
+    assert digests[0] != digests[1] == digests[2]

@@ -54,10 +54,7 @@ class Bfr(CenterMethod[BfrModel]):
     about = About(
         name=Text("BFR"),
         family=Family.PROTOTYPE,
-        summary=Text(
-            "Reads the data once, chunk by chunk, and keeps only summaries of the clusters. "
-            "For data too large for memory."
-        ),
+        summary=Text("Reads the data once, chunk by chunk, and keeps only summaries of the clusters."),
         source="P. S. Bradley, U. Fayyad and C. Reina, Scaling clustering algorithms to large "
         "databases, KDD (1998).",
         pseudocode=(

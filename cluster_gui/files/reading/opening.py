@@ -10,6 +10,7 @@ from typing import Any
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Layout, ReadOptions, Source, Table
 from cluster_gui.core.text import tr
+from cluster_gui.core.windows import reachable
 from cluster_gui.files.reading.attempt import Attempt
 from cluster_gui.files.reading.formats import read_stream
 
@@ -89,7 +90,7 @@ def _read(source: Path | str, attempt: Attempt) -> Table:
             table, title=tr("Pasted text"), source=Source(None, asked, attempt.used, attempt.sheets, source)
         )
     try:
-        with source.open("rb") as stream:
+        with reachable(source).open("rb") as stream:
             table = read_stream(stream, source.suffix.lower(), attempt)
     except OSError as error:
         raise UserError(

@@ -18,6 +18,7 @@ from cluster_gui.core.arrays import AnyArray, Texts
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import tr
+from cluster_gui.core.windows import reachable
 from cluster_gui.workspace.project.nodes import Damaged, Json, Node, from_newer_version
 
 PROJECT_SUFFIX = ".cgproj"
@@ -170,7 +171,7 @@ class Reader:
 def reading(path: Path) -> Iterator[Reader]:
     """Whatever is wrong with the file, here or in the block, ends in a UserError."""
     try:
-        with path.open("rb") as file:
+        with reachable(path).open("rb") as file:
             try:
                 archive = ZipFile(file)
             except _UNPACKING_ERRORS as error:
