@@ -23,7 +23,7 @@ POWER = Number(
     when={"metric": [name for name, kind in DISTANCES.items() if "p" in kind.settings]},
 )
 WINDOW = Integer(
-    Text("Warping window"),
+    Text("Window", context="of time warping"),
     Text("Values are matched at most this many columns apart. Left out, there is no limit."),
     purpose=Purpose.WINDOW,
     minimum=0,

@@ -269,3 +269,17 @@ sys.exit(launch(start))
     ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=120)
     assert (ended.returncode, ended.stdout.strip()) == (0, "True")
     assert "Traceback" not in ended.stderr
+
+
+def test_the_linkage_follows_the_distance_until_it_is_chosen(user):
+    user.paste("x,y\n0,0\n1,0\n5,5\n6,5\n9,1")
+    user.use("agglomerative")
+    fields = user.bench.algorithm.fields
+    assert fields["linkage"].currentText() == "Auto (Ward)"
+    user.choose(fields["metric"], "dtw")
+    assert fields["linkage"].currentText() == "Auto (Average)"
+    assert user.result.parameters["linkage"] == "average"
+    assert fields["window"].isVisible()
+    user.choose(fields["linkage"], "complete")
+    user.choose(fields["metric"], None)
+    assert (user.result.parameters["metric"], user.result.parameters["linkage"]) == ("euclidean", "complete")
