@@ -19,8 +19,8 @@ from cluster_gui.kernels.parallel import products_in_parts
 from cluster_gui.kernels.search.spanning_tree import NO_EDGE, Forest, SpanningTree
 from cluster_gui.kernels.tournament import precedes
 
-_SHORTEST_LIST, _LONGEST_LIST = 12, 64
-_BEYOND_THE_CORE = 5  # Neighbors that are listed beyond those that settle the core distance.
+_SHORTEST_LIST, _LONGEST_LIST = 6, 64
+_BEYOND_THE_CORE = 3  # Neighbors that are listed beyond those that settle the core distance.
 _LISTED_AT_ONCE = 4_000_000
 _MOST_SECTORS = 64
 _FAR = int(OPEN.view(np.int32))
