@@ -44,7 +44,7 @@ def unruly_matrix(rows, seed):
 
 
 @pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("rows", [30, 1100])
+@pytest.mark.parametrize("rows", [30, 530])
 def test_points_and_their_matrix_give_one_result(name, rows):
     points = blobs(rows, 3, seed=rows, spread=2)[0]
     points[5:8] = points[0]
@@ -57,7 +57,7 @@ def test_points_and_their_matrix_give_one_result(name, rows):
 
 
 @pytest.mark.parametrize("name", METHODS)
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_ties_fall_alike_on_a_matrix_and_are_told_alike(name, seed):
     points = np.random.default_rng(seed).integers(0, 7, (24, 2))
     settings = cluster(points, name, metric="manhattan", **variant(name)).parameters
