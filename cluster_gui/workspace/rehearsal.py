@@ -39,7 +39,6 @@ _LARGE_RUNS: list[tuple[str, int, int, dict[str, object]]] = [
     ("dbscan", 3000, 2, {}),
     ("density_peaks", 30_000, 2, {"halo": True}),
     ("spectral", 3000, 2, {"k": 8}),
-    ("agglomerative", 1500, 32, {}),
 ]
 
 
@@ -64,6 +63,7 @@ def rehearse() -> None:
     for algorithm, rows, columns, parameters in _LARGE_RUNS:
         result = run(find_algorithm(algorithm)().with_values(**parameters), _blobs(rows, columns))
     Scorer.of(result, budget=1e5).every_silhouette()
+    score_result(run(find_algorithm("agglomerative")(), _blobs(1500, 32)))  # By matrix products.
     for variant in _variants():
         run(variant, small)
     suggestions(small)
