@@ -4,11 +4,13 @@ import errno
 import os
 import subprocess
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from cluster_gui.cli import CLOSED_PIPE, commands, main
+from cluster_gui.core import windows
 from cluster_gui.core.resources import PACKAGE
 from cluster_gui.core.windows import reachable
 
@@ -24,7 +26,7 @@ def python(code, *arguments, **environment):
 def test_the_systems_icu_is_loaded_before_qt(module):
     code = f"""
 import ctypes, os, sys, cluster_gui.core.windows
-ctypes.WinDLL = lambda path: sys.exit(print(os.path.basename(path), "System32" in path, "PySide6" in sys.modules))
+ctypes.WinDLL = lambda dll: exit(print(os.path.basename(dll), "System32" in dll, "PySide6" in sys.modules))
 sys.platform = "win32"
 import cluster_gui.{module}"""
     assert python(code, SYSTEMROOT="Windows").stdout.split() == ["icuuc.dll", "True", "False"]
@@ -108,9 +110,5 @@ LONG = "文件夹\\" * 70 + "a.csv"
     ids=["short", "long", "on a server", "spelled out already", "long in UTF-16"],
 )
 def test_a_long_path_is_spelled_so_that_it_opens(monkeypatch, given, spelled):
-    from pathlib import Path
-
-    from cluster_gui.core import windows
-
     monkeypatch.setattr(windows, "sys", SimpleNamespace(platform="win32"))
     assert str(reachable(Path(given))) == spelled
