@@ -17,11 +17,13 @@ from cluster_gui.cli.data_options import data_keywords, remedy_flags
 from cluster_gui.cli.evidence import print_evidence
 from cluster_gui.cli.outputs import prepare_outputs, values_for
 from cluster_gui.cli.terminal import print_json, print_lines, print_sheet, progress_bar
+from cluster_gui.core.coordinates import format_place
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Choice, Purpose
 from cluster_gui.core.sheet import Field, listing
 from cluster_gui.core.table import ReadOptions, Table
 from cluster_gui.core.text import show, tr
+from cluster_gui.core.windows import reachable
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.keywords import configure, for_metric
 from cluster_gui.data.projection import AxisKey, axis_choices, axis_word
@@ -49,7 +51,7 @@ def default_of(algorithm: Algorithm, name: str) -> str:
 
 def open_command(options: Namespace) -> int:
     # Path.exists would raise on a name that no file can have.
-    if options.file and not os.path.exists(options.file):  # noqa: PTH110
+    if options.file and not os.path.exists(reachable(options.file)):  # noqa: PTH110
         raise UserError(
             tr("“{name}” is neither a file nor a command. See “cluster-gui --help”.", name=options.file)
         )
@@ -234,7 +236,8 @@ def _print_result(named: NamedResult) -> None:
     print_lines(tr("Features: {names}", names=list(result.data.features[:_LISTED_FEATURES])), "")
     sheet = cluster_sheet(named, silhouettes_of(result))
     if (centers := result.centers) is not None:
-        field = Field(tr("Center"), lambda line: show(centers[line]) if line < len(centers) else "")
+        spell = format_place if result.data.sphere else show
+        field = Field(tr("Center"), lambda line: spell(centers[line]) if line < len(centers) else "")
         sheet = replace(sheet, fields=[*sheet.fields, field])
     unlisted = range(_LISTED_CLUSTERS, result.cluster_count)
     print_sheet(replace(sheet, excerpt=[line for line in sheet.lines if line not in unlisted]))

@@ -66,6 +66,11 @@ class Layout(StrEnum):
     def is_matrix(self) -> bool:
         return self in (Layout.DISTANCES, Layout.SIMILARITIES)
 
+    @property
+    def has_own_units(self) -> bool:
+        """Whether its distances are what they are, so that no scaling or transform applies."""
+        return self.is_matrix or self is Layout.PLACES
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
@@ -291,10 +296,14 @@ class Table:
     def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
-    def having(self, role: Role) -> list[Column]:
+    @cached_property
+    def _by_role(self) -> dict[Role, list[Column]]:
         rank = {name: place for place, name in enumerate(self.feature_order)}
-        found = [column for column in self.columns if column.role is role]
-        return sorted(found, key=lambda column: rank.get(column.name, len(rank)))
+        ranked = sorted(self.columns, key=lambda column: rank.get(column.name, len(rank)))
+        return {role: [column for column in ranked if column.role is role] for role in Role}
+
+    def having(self, role: Role) -> list[Column]:
+        return self._by_role[role].copy()
 
     def find(self, key: str | int) -> Column:
         """The column of this name, else of this number counted from 1."""
@@ -357,4 +366,9 @@ class Table:
 
     @cached_property
     def _name_column(self) -> Column | None:
-        return next(iter(self.having(Role.NAME)), None)
+        if not (names := self.having(Role.NAME)) and self.layout.is_matrix:  # Rows go by their columns.
+            headers = [column.name for column in self.columns if column.role is Role.FEATURE]
+            names = (
+                [Column("", Role.NAME, texts=np.array(headers, object))] if len(headers) == len(self) else []
+            )
+        return names[0] if names else None

@@ -180,7 +180,9 @@ def _figure(portrait: Portrait, level: int | None, cluster: int, *, narrow: bool
         return portrait.write(mean, 1 if form is Form.DATE else _FINER)
     if form is Form.DATE:
         return tr("{date} ± {days} d", date=portrait.write(mean), days=brief(deviation, spread))
-    return f"{portrait.write(mean, _FINER)} ± {portrait.write(deviation, _FINER)}"
+    return tr(
+        "{mean} ± {deviation}", mean=portrait.write(mean, _FINER), deviation=portrait.write(deviation, _FINER)
+    )
 
 
 def _statistic(test: Difference | None, *, narrow: bool) -> str:
@@ -195,4 +197,4 @@ def _p_value(test: Difference | None, p: float) -> str:
     if test is None:
         return ""
     text = f"<{_LEAST_P}" if p < _LEAST_P else decimals(p, 3)
-    return f"{text} †" if test.rough else text
+    return f"{text}†" if test.rough else text

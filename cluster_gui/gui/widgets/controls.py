@@ -5,11 +5,21 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QCoreApplication, QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import (
+    QCoreApplication,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSignalBlocker,
+    QSize,
+    QStringListModel,
+    Qt,
+)
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
+    QLineEdit,
     QListView,
     QProgressBar,
     QPushButton,
@@ -22,6 +32,11 @@ from PySide6.QtWidgets import (
 from cluster_gui.core.text import tr
 from cluster_gui.gui.theme import icon
 
+Index = QModelIndex | QPersistentModelIndex
+
+NO_PARENT = QModelIndex()
+_MEASURED_OPTIONS = 2000  # Measuring more would hold up the window.
+_LONG_LIST_WIDTH = 260
 _PROGRESS_STEPS = 1000
 ALIGN_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 ALIGN_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -92,6 +107,20 @@ def text_button(kind: str, text: str = "", tip: str = "") -> QToolButton:
     return button
 
 
+def link(text: object, act: Callable[[], object]) -> QToolButton:
+    button = text_button("link", str(text))
+    button.clicked.connect(lambda: act())
+    return button
+
+
+def search_box(name: str, text: str, tip: str = "") -> QLineEdit:
+    box = QLineEdit(text, placeholderText=name, clearButtonEnabled=True)
+    box.addAction(icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
+    box.setMaximumWidth(220)
+    describe(box, name, tip)
+    return box
+
+
 def push_button(text: str, act: Callable[[], object]) -> QPushButton:
     button = QPushButton(text)
     button.clicked.connect(lambda: act())
@@ -143,6 +172,25 @@ class ProgressBar(QProgressBar):
         self.setValue(round(_PROGRESS_STEPS * fraction))
 
 
+class _Options(QStringListModel):
+    """Names with their values. An item for each of a wide table's columns would take too long to make."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._values: list[object] = []
+        self._names: list[str] = []
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.UserRole and index.isValid():
+            return self._values[index.row()]
+        return super().data(index, role)
+
+    def replace(self, values: list[object], names: list[str]) -> None:
+        if (values, names) != (self._values, self._names):
+            self._values, self._names = values, names
+            self.setStringList(names)
+
+
 class Picker(QComboBox):
     """A list of values with names. `picked` is called for the user's own choices only."""
 
@@ -150,27 +198,29 @@ class Picker(QComboBox):
         self, name: object, picked: Callable[[Any], object] = lambda _: None, tip: object = ""
     ) -> None:
         super().__init__(maxVisibleItems=26, minimumContentsLength=4)
-        self.setView(QListView())
+        self._listed = _Options(self)
+        self.setModel(self._listed)
+        self._list = QListView()
+        self.setView(self._list)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         describe(self, name, tip)
-        self._offered: list[tuple[object, str]] = []
         self.currentIndexChanged.connect(lambda: picked(self.currentData()))
 
     def offer(self, options: Iterable[tuple[object, object]], current: object) -> None:
-        texts = [(value, str(name)) for value, name in options]
+        self._list.setUniformItemSizes(True)  # Or it would measure each one.
+        pairs = list(options)
+        values = [value for value, _ in pairs]
         with QSignalBlocker(self):
-            if texts != self._offered:
-                self._offered = texts
-                self.clear()
-                for value, name in texts:
-                    self.addItem(name, value)
-            values = [value for value, _ in texts]
+            self._listed.replace(values, [str(name) for _, name in pairs])
             self.setCurrentIndex(values.index(current) if current in values else 0)
 
     def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(420, self.view().sizeHintForColumn(0) + 16))
+        needed = (
+            self.view().sizeHintForColumn(0) + 16 if self.count() <= _MEASURED_OPTIONS else _LONG_LIST_WIDTH
+        )
+        self.view().setMinimumWidth(min(420, needed))
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
