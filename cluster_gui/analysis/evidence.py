@@ -31,6 +31,7 @@ _DIP_DEVIATIONS = (0.5, 2.5)
 _DIP_DEPTH = (0.0, 0.8)
 _NECK_WEIGHT = 0.55
 _SILHOUETTE_WEIGHT = 0.02  # The silhouettes decide where nothing else does.
+_NECK_BY_CHANCE, _DISTINCT_BY_CHANCE = 0.42, 0.25
 
 _WITNESSES = 800  # Points on which the two silhouettes are taken.
 _CORE_NEIGHBORS = 5
@@ -45,11 +46,21 @@ class Evidence:
     by_gap: Floats  # For each cluster, from 0 to 1.
     by_dip: Floats
     by_neck: Floats
+    shares: Floats  # Of all points.
     merit: float
 
     @property
     def distinct(self) -> Floats:
         return np.maximum(self.by_gap, self.by_dip)
+
+    @property
+    def has_necks(self) -> bool:
+        return bool(np.average(self.by_neck, weights=self.shares) > _NECK_BY_CHANCE)
+
+    @property
+    def shows_groups(self) -> bool:
+        """Whether there is more to it than the best division of one cloud of points would show."""
+        return self.has_necks or bool(np.average(self.distinct, weights=self.shares) > _DISTINCT_BY_CHANCE)
 
 
 class Judge:
@@ -75,7 +86,8 @@ class Judge:
         by_neck = self._necks.narrowness(filled)
         clarity = (1 - _NECK_WEIGHT) * np.maximum(by_gap, by_dip) + _NECK_WEIGHT * by_neck
         clarity += _SILHOUETTE_WEIGHT * (straight + by_path)
-        return Evidence(by_gap, by_dip, by_neck, merit_of(clarity, sizes / len(labels)))
+        shares = sizes / len(labels)
+        return Evidence(by_gap, by_dip, by_neck, shares, merit_of(clarity, shares))
 
     def _dips(self, labels: Ints, filled: Ints, count: int) -> Floats:
         """For each cluster, the weakest dip between it and a neighboring one."""

@@ -28,10 +28,12 @@ from cluster_gui.methods.shared_neighbors import RESOLUTIONS, resolution_for_mor
 MOST_SUGGESTIONS = 6
 _MOST_OF_A_METHOD = 3
 _MOST_CLUSTERS = 100
-_SAME = 0.9  # Two results with as many clusters and this adjusted Rand index are one suggestion.
+_SAME = 0.9  # Two results with this adjusted Rand index are one suggestion.
 _SAMPLE_CELLS = 20_000
 _NEVER_SAMPLED = 2500  # Rows. A sample of fewer would save less than running again on all costs.
 _MOST_SECONDS = 30  # For rerunning a suggestion on all rows.
+_QUICK_SECONDS = 1.5  # For a rerun that nobody has asked for,
+_QUICK_CELLS = 1_000_000  # or in proportion on a table of more cells than this.
 _MOST_CORE_NEIGHBORS = 50
 _MOST_EIGENVECTORS = 12
 _MOST_FULL_COVARIANCE_COLUMNS = 20
@@ -56,6 +58,10 @@ class Suggestion:
             notes.insert(0, Text("Only a sample of {rows} rows was clustered.", rows=self.sampled_rows))
         return replace(result, remarks=tuple(notes))
 
+    def is_quick(self, data: Dataset) -> bool:
+        """Whether its result for all rows is at hand, or soon will be."""
+        return not self.sampled_rows or _is_quick(self.algorithm, data)
+
 
 @dataclass(frozen=True, eq=False)
 class _Candidate:
@@ -68,17 +74,26 @@ def suggestions(data: Dataset) -> list[Suggestion]:
     sample = data if len(data) <= _NEVER_SAMPLED else data.sample(_SAMPLE_CELLS)
     if len(sample) < 3 or not np.ptp(sample.points, axis=0).any():
         raise UserError(tr("There is nothing to suggest: it takes at least three rows, not all equal."))
-    search = _Search(sample.under(find_distance(data.usual_distance)))
-    ranked = sorted(search.candidates(), key=lambda candidate: -candidate.evidence.merit)
+    ranked = _Search(sample.under(find_distance(data.usual_distance))).ranked()
+    has_groups = any(candidate.evidence.shows_groups for candidate in ranked[:1])
+    sampled_rows = None if sample is data else len(sample)
+
+    def for_all_rows(candidate: _Candidate) -> Algorithm:
+        return _for_more_rows(candidate.result.algorithm, len(data) / len(sample), data.points.shape[1])
+
     found: list[Suggestion] = []
     for candidate in ranked:
         result = candidate.result
         of_its_method = sum(type(each.algorithm) is type(result.algorithm) for each in found)
-        if of_its_method < _MOST_OF_A_METHOD and not any(_alike(result, each.result) for each in found):
-            methods = {type(other.result.algorithm) for other in ranked if _alike(result, other.result)}
-            algorithm = _for_more_rows(result.algorithm, len(data) / len(sample), data.points.shape[1])
-            sampled_rows = None if sample is data else len(sample)
-            found.append(Suggestion(algorithm, result, _reason(candidate, len(methods)), sampled_rows))
+        if of_its_method >= _MOST_OF_A_METHOD or any(_alike(result, each.result) for each in found):
+            continue
+        as_many = (other for other in ranked if other.result.cluster_count == result.cluster_count)
+        agreeing = [other for other in as_many if _alike(result, other.result)]
+        if sampled_rows:  # Of the ways to much the same clusters, a quick one is best.
+            candidate = next((each for each in agreeing if _is_quick(for_all_rows(each), data)), candidate)
+        methods = len({type(each.result.algorithm) for each in agreeing})
+        reason = _reason(candidate, methods) if has_groups else _no_groups(candidate)
+        found.append(Suggestion(for_all_rows(candidate), candidate.result, reason, sampled_rows))
         if len(found) == MOST_SUGGESTIONS:
             break
     return found
@@ -91,11 +106,20 @@ class _Search:
             self._judge = Judge(data.geometry.points)
         self._weighed: dict[bytes, Evidence] = {}
         self._latest: Result | None = None
+        self._likely = estimate_k(data.geometry.points)
 
-    def candidates(self) -> list[_Candidate]:
+    def ranked(self) -> list[_Candidate]:
+        """By merit. Without any groups that would be chance, so the plainest division comes first."""
+        candidates = self._candidates()
+        ranked = sorted(candidates, key=lambda candidate: -candidate.evidence.merit)
+        if ranked and not ranked[0].evidence.shows_groups:
+            plainest = next((each for each in candidates if each.result.cluster_count == self._likely), None)
+            ranked.sort(key=lambda candidate: candidate is not plainest)
+        return ranked
+
+    def _candidates(self) -> list[_Candidate]:
         """Simpler methods come first, and so win ties."""
-        data = self._data
-        likely = estimate_k(data.geometry.points)
+        data, likely = self._data, self._likely
         most = min(len(data) - 1, max(math.isqrt(len(data)) + 2, likely), _MOST_CLUSTERS)
         counts = sorted(
             {
@@ -172,10 +196,12 @@ def _best_counts(candidates: list[_Candidate], count: int) -> list[int]:
 
 
 def _alike(one: Result, other: Result) -> bool:
-    return (
-        one.cluster_count == other.cluster_count
-        and agreement_of(Contingency.of(one.labels, other.labels)) >= _SAME
-    )
+    return agreement_of(Contingency.of(one.labels, other.labels)) >= _SAME
+
+
+def _is_quick(algorithm: Algorithm, data: Dataset) -> bool:
+    seconds = algorithm.suited_to(data.usual_distance).cost(*data.points.shape).seconds
+    return seconds <= _QUICK_SECONDS * max(1, data.points.size / _QUICK_CELLS)
 
 
 def _for_more_rows(algorithm: Algorithm, ratio: float, columns: int) -> Algorithm:
@@ -206,6 +232,8 @@ def _reason(candidate: _Candidate, methods: int) -> Text:
         ]
     elif evidence.distinct.mean() >= 0.3:
         parts = [Text("{count} clusters that overlap, with only shallow dips between them.", count=count)]
+    elif evidence.has_necks:
+        parts = [Text("{count} clusters that touch, but share few neighbors.", count=count)]
     else:
         parts = [Text("{count} clusters without clear gaps: they merely divide the data.", count=count)]
     if percent := round(100 * result.noise_count / len(result.labels)):
@@ -213,3 +241,10 @@ def _reason(candidate: _Candidate, methods: int) -> Text:
     if methods > 1:
         parts.append(Text("{count} methods agree.", count=methods))
     return join(parts)
+
+
+def _no_groups(candidate: _Candidate) -> Text:
+    return Text(
+        "No clear groups were found: these {count} clusters merely divide the data.",
+        count=candidate.result.cluster_count,
+    )

@@ -137,7 +137,9 @@ def labels_for_each_k(result: Result, ks: Iterable[int]) -> dict[int, Ints]:
 
 @once_per_key(sweep_key)
 def sweep_k(result: Result) -> Sweep:
-    algorithm, data, top = result.suited, result.data, _top_k(result)
+    # From one fixed start, a poor optimum can make the error rise with k.
+    algorithm = result.suited.with_value_for(Purpose.START, "kmeans++")
+    data, top = result.data, _top_k(result)
     stride = max(1, math.ceil(top / MOST_KS))
     ks, least = range(stride, top + 1, stride), max(LEAST_ROWS, 3 * top)
     most = max(_SCORED_ROWS, least)

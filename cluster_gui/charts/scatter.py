@@ -137,7 +137,7 @@ def scatter_figure(
         ),
         legend=coloring.legend if clustering or coloring.legend else _UNCLUSTERED,
         keeps_legend_room=scene is not None,
-        equal_units=_has_equal_units(plane),
+        equal_units=has_equal_units(plane),
         subject=_subject(document, plane),
         x=plane.x.values,
         y=plane.y.values,
@@ -221,7 +221,7 @@ def _bounds(plane: Plane) -> Limits:
     return Limits(*padded(*x, 0.06), *((-1.0, 1.0) if plane.y.key == STRIP else padded(*y, 0.08)))
 
 
-def _has_equal_units(plane: Plane) -> bool:
+def has_equal_units(plane: Plane) -> bool:
     """Circles look round and maps look right, unless the two ranges are too unlike for that."""
     if plane.is_map:
         return True

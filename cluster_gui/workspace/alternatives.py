@@ -1,18 +1,20 @@
 """Other clusterings of the open table, to look over and adopt: suggestions, and the gallery."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from cluster_gui.algorithms import all_algorithms
 from cluster_gui.analysis.scores import Score, score_result
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Purpose
+from cluster_gui.core.progress import portion
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import Text
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
-from cluster_gui.workspace.clustering import Clustering, colored
-from cluster_gui.workspace.document import Document
+from cluster_gui.workspace.clustering import Clustering, cluster_document, colored
+from cluster_gui.workspace.document import Chooser, Document
 
 _GALLERY_CELLS = 60_000
 
@@ -27,7 +29,7 @@ class Alternative:
 
     def applied_to(self, document: Document, latest: Clustering | None) -> tuple[Document, Clustering | None]:
         """The document with these settings, and their result if that is for all rows."""
-        document = replace(document, algorithm=self.document.algorithm)
+        document = document.with_algorithm(self.document.algorithm)
         if not self.clustering or self.sampled_rows:
             return document, None
         if document.names:  # They may have been given since this was run.
@@ -44,6 +46,21 @@ def suggested_alternatives(document: Document, earlier: Clustering | None) -> li
         alternatives.append(replace(alternative, remark=each.reason))
         earlier = earlier or alternative.clustering
     return alternatives
+
+
+def first_clustering(document: Document) -> Clustering:
+    """That of Suggest's best among the quick, for a document with its settings; else the document's own."""
+    from cluster_gui.analysis.suggestions import suggestions
+
+    document, data = replace(document, chooser=Chooser.SUGGESTED), document.dataset()
+    with suppress(UserError):
+        with portion(0.0, 0.6):
+            best = next((each for each in suggestions(data) if each.is_quick(data)), None)
+        if best:
+            with portion(0.6, 1.0):
+                result = run(best.algorithm, data) if best.sampled_rows else best.result
+            return replace(colored(replace(document, algorithm=best.algorithm), result), reason=best.reason)
+    return cluster_document(document)
 
 
 def gallery_settings(document: Document, k: int | None) -> list[Algorithm]:

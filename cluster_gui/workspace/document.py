@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
@@ -12,7 +13,7 @@ from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.naming import Name
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Points, Purpose
-from cluster_gui.core.table import Column, Measure, Role, Table
+from cluster_gui.core.table import Column, Layout, Measure, Role, Table
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset, Distance
 from cluster_gui.data.embedding.atlas import Atlas, Embedded, Recipe
@@ -36,6 +37,7 @@ from cluster_gui.workspace.edits import rename_column
 DEFAULT_ALGORITHM = "kmeans"
 
 MATRIX_ALGORITHM = "agglomerative"
+EXERCISE_ROWS = 50  # A table of no more is taken for an exercise, which asks for a textbook's method.
 UNASKED_SECONDS = 20  # A run that is expected to take longer waits for the Run button.
 
 
@@ -46,6 +48,15 @@ PROFILED = {
     "features": Text("All that were clustered on"),
     "all": Text("All columns"),
 }
+
+
+class Chooser(Enum):
+    """Who says which algorithm a document has."""
+
+    NOBODY = auto()  # It came with the document, or was only adjusted.
+    USER = auto()  # Then it stays for the next table.
+    SUGGEST = auto()  # At the next run. Until then the algorithm only stands in.
+    SUGGESTED = auto()  # For this table alone.
 
 
 class Turn(NamedTuple):
@@ -104,17 +115,28 @@ class Document:
     names: Mapping[int, Name] = field(default_factory=dict)  # By color slot, the latest naming last.
     lineage: object = field(default_factory=object)  # Shared by everything edited from one opened table.
     atlas: Atlas = field(default_factory=Atlas)  # And so is this.
+    chooser: Chooser = Chooser.NOBODY
 
     def opening(self, table: Table) -> "Document":
-        """A document for a new table, with the same method if that will give a result unasked."""
+        """A document for a new table, with the same method if that will give a result unasked.
+
+        Suggest chooses for a table of numbers, unless the user has picked the method.
+        """
         if table.picture:
             return Document(table)
         preparation = Preparation(scale="auto" if len(table) else "none")  # A drawing keeps its proportions.
         if table.layout.is_matrix:
             return Document(table, Preparation(), find_algorithm(MATRIX_ALGORITHM)())
-        document = Document(table, preparation, type(self.algorithm)())
+        is_picked = self.chooser is Chooser.USER
+        chooser = Chooser.SUGGEST if _suits_suggest(table) else Chooser.NOBODY
+        usual = Document(table, preparation, chooser=chooser)
+        if not is_picked and (chooser is Chooser.SUGGEST or self.chooser is Chooser.SUGGESTED):
+            return usual
+        document = Document(
+            table, preparation, type(self.algorithm)(), chooser=self.chooser if is_picked else chooser
+        )
         lacks_classes = self.algorithm.about.needs_classes and not table.having(Role.CLASS)
-        return Document(table, preparation) if lacks_classes or document.is_slow else document
+        return usual if lacks_classes or document.is_slow else document
 
     def with_table(self, table: Table) -> Self:
         """Given centers belong to the features that they were given for."""
@@ -134,7 +156,12 @@ class Document:
             if counter and merged[name] is not None and merged.get(counter) not in (None, len(merged[name])):
                 values[counter if name in values else name] = None
         changed = self._changed(algorithm=self.algorithm.with_values(**values))
-        return replace(changed, algorithm=changed.algorithm.with_values(**values))
+        return changed.with_algorithm(changed.algorithm.with_values(**values))
+
+    def with_algorithm(self, algorithm: Algorithm) -> Self:
+        """Suggest does not overrule it."""
+        chooser = Chooser.NOBODY if self.chooser is Chooser.SUGGEST else self.chooser
+        return replace(self, algorithm=algorithm, chooser=chooser)
 
     def with_preparation(self, **values: Any) -> Self:
         return self.prepared_by(replace(self.preparation, **values))
@@ -258,6 +285,11 @@ def _projected(
     with np.errstate(all="ignore"):
         depth = keys[2] if len(keys) == 3 else None
         return GroundMap.of(data, keys) or project(table, data, keys[0], keys[1], depth, embedded)
+
+
+def _suits_suggest(table: Table) -> bool:
+    are_numbers = bool(table.having(Role.FEATURE)) and not table.has_categories
+    return len(table) > EXERCISE_ROWS and table.layout is Layout.POINTS and are_numbers
 
 
 def _feature_names(table: Table) -> list[str]:

@@ -66,6 +66,7 @@ def example_groups() -> dict[Text, list[Example]]:
             _shape(Text("Rings: single linkage wins"), "rings", 600, "agglomerative", k=2, linkage="single"),
             _shape(Text("Spirals: a threshold fails"), "spirals", 900, "max_min"),
             _shape(Text("Spirals: spectral clustering wins"), "spirals", 900, "spectral", k=2),
+            _shape(Text("Moons: Leiden needs no k"), "moons", 600, "leiden"),
             _shape(Text("Streaks: k-means fails"), "streaks", 600, "kmeans", k=3),
             _shape(Text("Streaks: a Gaussian mixture wins"), "streaks", 600, "gaussian_mixture", k=3),
             _shape(Text("Noise: k-means finds clusters anyway"), "noise", 600, "kmeans", k=4),

@@ -42,6 +42,10 @@ class History:
             del self._documents[0], self._held[0]
         self._place = len(self._documents) - 1
 
+    def amend(self, document: Document) -> None:
+        """Put a document in the current one's place, as part of the same step."""
+        self._documents[self._place] = document
+
     def undo(self) -> None:
         self._place = max(self._place - 1, 0)
         self.gesture = None

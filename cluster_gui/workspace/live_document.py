@@ -9,8 +9,9 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Integer, Number, Parameter
 from cluster_gui.core.table import Table
 from cluster_gui.core.text import Text
+from cluster_gui.workspace.alternatives import first_clustering
 from cluster_gui.workspace.clustering import Clustering, cluster_document
-from cluster_gui.workspace.document import Document
+from cluster_gui.workspace.document import Chooser, Document
 from cluster_gui.workspace.history import History
 from cluster_gui.workspace.jobs import Alarm, Post, Worker
 from cluster_gui.workspace.runs import Runs, same_rows
@@ -110,7 +111,11 @@ class LiveDocument(Observable):
     def run(self) -> None:
         if len(self.table):
             self.problem = ""
-            self.runner.start(partial(cluster_document, self.document, self.latest), self._take, self._fail)
+            if self.document.chooser is Chooser.SUGGEST:
+                self.runner.start(partial(first_clustering, self.document), self._take_first, self._fail)
+            else:
+                work = partial(cluster_document, self.document, self.latest)
+                self.runner.start(work, self._take, self._fail)
             if not self.dragging:
                 self._grace.set(_GRACE_SECONDS)
 
@@ -165,6 +170,12 @@ class LiveDocument(Observable):
                 "This may take about {minutes} {minutes:minute|minutes}. Press Run to start.", minutes=minutes
             )
         return None if wanted else Text("Press Run to cluster.")
+
+    def _take_first(self, clustering: Clustering) -> None:
+        self.history.amend(clustering.document)
+        self.latest = clustering
+        self.notify(Topic.DOCUMENT)
+        self._settle("")
 
     def _take(self, clustering: Clustering) -> None:
         if self.latest and type(self.latest.result.algorithm) is not type(clustering.result.algorithm):

@@ -21,7 +21,7 @@ from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.steps import Scene
 from cluster_gui.workspace.adviser import Adviser
 from cluster_gui.workspace.clustering import Clustering
-from cluster_gui.workspace.document import Document, Turn, View
+from cluster_gui.workspace.document import Chooser, Document, Turn, View
 from cluster_gui.workspace.edits import blank_table, remove_rows
 from cluster_gui.workspace.embedder import Embedder
 from cluster_gui.workspace.jobs import Post, Worker, abandon_all
@@ -111,7 +111,7 @@ class Workspace(LiveDocument):
 
     def choose_algorithm(self, algorithm_id: str) -> None:
         """Switch to another algorithm, as it was last left on these features. A chosen k carries over."""
-        document, left = self.document, self.document.algorithm
+        document, left = replace(self.document, chooser=Chooser.USER), self.document.algorithm
         data = document.lineage, tuple(column.name for column in self.table.having(Role.FEATURE))
         self._left_at[data, left.id()] = document.units, left
         units, algorithm = self._left_at.get((data, algorithm_id)) or (None, find_algorithm(algorithm_id)())

@@ -11,6 +11,7 @@ from cluster_gui.analysis.aids import aid_key, parameter_curves
 from cluster_gui.core.errors import Cancelled
 from cluster_gui.core.progress import Monitor, monitored
 from cluster_gui.methods.driver import run
+from tests.algorithms.center_cases import watch_example
 from tests.support import blobs
 
 TEN = [[0, 0], [3, 8], [1, 1], [2, 2], [5, 3], [4, 8], [6, 3], [5, 4], [6, 4], [7, 5]]
@@ -132,3 +133,8 @@ def test_curves_can_be_cancelled(name):
     result = cluster(TEN, name)
     with pytest.raises(Cancelled), monitored(Monitor(cancelled=True)):
         parameter_curves(result)
+
+
+def test_the_elbow_falls_although_the_result_has_a_fixed_start():
+    points = watch_example("twenty points, k-means")[0].data.points
+    assert (np.diff(curves_of(points, "kmeans", k=2, init="first")["Elbow"].y) <= 1e-9).all()

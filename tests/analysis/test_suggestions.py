@@ -1,5 +1,6 @@
 import json
 import shlex
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -7,11 +8,11 @@ from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import pdist, squareform
 from sklearn import datasets, metrics
 
-from cluster_gui import UserError, cluster, read_table, suggest
+from benchmarks.accuracy import first_answer
+from cluster_gui import UserError, cluster, suggest
 from cluster_gui.analysis import evidence
 from cluster_gui.cli import main
-from cluster_gui.core.table import Role
-from tests.support import benchmark, blobs, shared_file
+from tests.support import blobs, shared_file
 
 random = np.random.default_rng(7)
 GRID = np.repeat([(x, y) for x in range(5) for y in range(5)], 30, axis=0)
@@ -28,6 +29,10 @@ SHAPES = {
         np.arange(400) % 4,
     ),
     "more columns than rows": datasets.make_blobs(150, 200, centers=5, cluster_std=9, random_state=1),
+    "far more columns than rows": datasets.make_blobs(24, 3000, centers=3, cluster_std=12, random_state=1),
+    "a large blob and two small": datasets.make_blobs(
+        [1000, 50, 50], centers=[[0, 0], [6, 0], [0, 7]], cluster_std=[1, 0.5, 0.6], random_state=1
+    ),
     "whole numbers": (blobs(600)[0].round(), blobs(600)[1]),
     "a far outlier": (np.vstack([blobs(300)[0], [1e4, 1e4]]), np.append(blobs(300)[1], 3)),
 }
@@ -39,25 +44,21 @@ def test_the_first_suggestion_finds_the_groups(shape):
     assert metrics.adjusted_rand_score(classes, suggest(points)[0].labels) > 0.9
 
 
+def test_handwritten_digits_are_told_apart():
+    points, classes = datasets.load_digits(return_X_y=True)
+    assert metrics.adjusted_rand_score(classes, suggest(points, scale="auto")[0].labels) > 0.8
+
+
 def test_the_public_benchmarks():
-    scores = []
-    for path in sorted(shared_file("benchmarks").iterdir()):
-        if path.suffix == ".csv":
-            points, classes = benchmark(path.stem)
-            known = classes != 0
-        else:
-            points = read_table(path)
-            classes = np.array([points.having(Role.CLASS)[0].cell(row) for row in range(len(points))])
-            known = classes != "noise"
-        labels = suggest(points, scale="zscore" if path.stem == "wine" else "none")[0].labels
-        scores.append(metrics.adjusted_rand_score(classes[known], labels[known]))
-    assert np.mean(scores) > 0.85
+    paths = sorted(shared_file("benchmarks").iterdir())
+    assert np.mean([first_answer(path, "Suggest")[0] for path in paths]) > 0.85
 
 
 def test_suggestions_differ_and_their_settings_repeat_them():
     points, _ = SHAPES["moons"]
     results = suggest(points)
-    assert len({result.labels.tobytes() for result in results}) == len(results) == 6
+    assert len(results) == 6
+    assert all(metrics.adjusted_rand_score(a.labels, b.labels) < 0.9 for a, b in combinations(results, 2))
     assert results[0].notes[-1].startswith("2 clusters with clear gaps")
     for result in results:
         assert (cluster(points, result.algorithm.id(), **result.parameters).labels == result.labels).all()
@@ -71,7 +72,9 @@ def test_units_and_offsets_do_not_matter():
 
 @pytest.mark.parametrize("columns", [2, 10])
 def test_one_blob_is_not_passed_off_as_groups(columns):
-    assert "merely divide" in suggest(np.random.default_rng(0).normal(size=(600, columns)))[0].notes[-1]
+    first = suggest(np.random.default_rng(0).normal(size=(600, columns)))[0]
+    assert first.notes[-1].startswith("No clear groups")
+    assert first.cluster_count <= 5
 
 
 def test_large_data_is_searched_on_a_sample_and_labeled_in_full(monkeypatch):

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn import datasets
 
 from cluster_gui import cluster
 from cluster_gui.methods.estimate_k import estimate_k
@@ -80,3 +81,14 @@ def test_single_linkage_counts_by_its_own_tree(shape, count):
 @pytest.mark.parametrize("shape", ["moons", "spirals", "streaks", "noise"])
 def test_estimated_thresholds_do_not_tile_shapes(name, shape):
     assert cluster(generate(shape, 600), name).cluster_count <= 8
+
+
+def test_handwritten_digits_get_about_ten():
+    assert 8 <= estimate_k(datasets.load_digits().data) <= 14
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("columns", "spread"), [(30, 5), (200, 9)])
+def test_overlapping_groups_in_many_columns(seed, columns, spread):
+    points, _ = datasets.make_blobs(400, columns, centers=6, cluster_std=spread, random_state=seed)
+    assert estimate_k(points) == 6

@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from cluster_gui.analysis.colors import PALETTE_SIZE, color_of
 from cluster_gui.charts.drawing import pen, polygon
+from cluster_gui.charts.scatter import has_equal_units
 from cluster_gui.core.arrays import NOISE, Floats, Ints, sample_rows
 from cluster_gui.core.sheet import decimals
 from cluster_gui.core.text import tr
+from cluster_gui.data.projection import STRIP, Plane
 from cluster_gui.gui.widgets.controls import hint_label, label, plain_tip, show_text
 from cluster_gui.gui.widgets.layouts import STRETCH, column
 from cluster_gui.methods.algorithm import Algorithm
@@ -28,6 +30,7 @@ class Thumbnail(NamedTuple):
     x: Floats  # From 0 to 1, and so is y.
     y: Floats
     slots: Ints
+    aspect: float | None  # Width over height, where both axes have one unit.
 
 
 def thumbnail(alternative: Alternative, document: Document, view: View) -> Thumbnail | None:
@@ -43,9 +46,14 @@ def thumbnail(alternative: Alternative, document: Document, view: View) -> Thumb
     places = places[plotted] - places[plotted].min(axis=0, initial=np.inf)
     extent = places.max(axis=0, initial=0)
     x, y = np.divide(places, extent, out=np.full(places.shape, 0.5), where=extent > 0).T
-    return Thumbnail(
-        x, y, np.append(alternative.clustering.slots % PALETTE_SIZE, NOISE)[result.labels[sample][plotted]]
-    )
+    slots = np.append(alternative.clustering.slots % PALETTE_SIZE, NOISE)[result.labels[sample][plotted]]
+    return Thumbnail(x, y, slots, extent[0] / extent[1] if extent.all() and _has_one_unit(plane) else None)
+
+
+def _has_one_unit(plane: Plane) -> bool:
+    """As in the plot; and components and embeddings are measured alike."""
+    are_derived = not any(isinstance(axis.key, str) or axis.key == STRIP for axis in (plane.x, plane.y))
+    return are_derived or has_equal_units(plane)
 
 
 class _Picture(QWidget):
@@ -57,8 +65,11 @@ class _Picture(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.thumbnail is None:
             return
-        x, y, slots = self.thumbnail
-        x, y = 5 + x * (self.width() - 10), 5 + (1 - y) * (self.height() - 10)
+        x, y, slots, aspect = self.thumbnail
+        width, height = self.width() - 10.0, self.height() - 10.0
+        if aspect:
+            width, height = min(width, height * aspect), min(height, width / aspect)
+        x, y = self.width() / 2 + (x - 0.5) * width, self.height() / 2 - (y - 0.5) * height
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for slot in np.unique(slots).tolist():

@@ -125,8 +125,8 @@ class SuggestionsPage(_CardPage):
         for card, each in zip(self.cards, found, strict=True):
             card.show_alternative(*each)
         hint = tr(
-            "The most convincing first: clusters count as real where the density falls between them. "
-            "Click one to use it."
+            "The most convincing first: clusters count as real where the density falls between them "
+            "and they share few neighbors. Click one to use it."
         )
         self.hint.setText(_with_sample(hint, found[0][0]))
         self._check_current()

@@ -76,6 +76,10 @@ class AlgorithmPanel(LazyWidget):
         clustering = self.workspace.clustering
         estimates: Mapping[str, object] = clustering.result.model.estimates if clustering else {}
         algorithm = self.workspace.document.algorithm
+        reason = clustering and clustering.reason
+        self.summary.setText(
+            tr("Suggested: {reason}", reason=reason) if reason else str(algorithm.about.summary)
+        )
         usual = self.workspace.document.usual_distance
         estimates = {**estimates, **algorithm.usual_choices(usual)}
         for name, value in algorithm.values().items():
@@ -86,7 +90,6 @@ class AlgorithmPanel(LazyWidget):
 
     def _build_form(self, algorithm: Algorithm) -> None:
         self._kind = kind = type(algorithm)
-        self.summary.setText(str(algorithm.about.summary))
         self.summary.setToolTip(plain_tip(algorithm.about.source))
         while self._form.rowCount():
             taken = self._form.takeRow(0)
