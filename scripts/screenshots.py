@@ -28,7 +28,7 @@ def settle() -> None:
 
 
 def shoot(
-    name: str, language: str, group: int, example: int, *, step: int | None = None, tab: int = 0
+    name: str, language: str, group: int, example: int, *, step: int | None = None, profiles: bool = False
 ) -> None:
     settings().setValue("language", language)
     window = MainWindow()
@@ -38,7 +38,8 @@ def shoot(
     settle()
     if step is not None:
         window.workspace.player.go(step)
-    window.workbench.tabs.setCurrentIndex(tab)
+    if profiles:
+        window.workbench.turn_to(window.workbench.profiles)
     settle()
     window.grab().save(str(ROOT / "docs" / "images" / f"{name}.png"))
     window.shut_down()
@@ -51,5 +52,5 @@ if __name__ == "__main__":
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, profile)
         shoot("window", "en", group=1, example=1)
         shoot("replay", "en", group=0, example=0, step=4)
-        shoot("profiles", "en", group=1, example=1, tab=2)
+        shoot("profiles", "en", group=1, example=1, profiles=True)
         shoot("replay-zh", "zh_CN", group=0, example=0, step=4)

@@ -18,6 +18,7 @@ from cluster_gui.charts.page import render
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.gui.dialogs.assignment import AssignmentDialog
 from cluster_gui.gui.pages import quality
+from cluster_gui.gui.pages.charts import TreePage
 from cluster_gui.gui.pages.compare import ClassesPage, TwoRunsPage
 from cluster_gui.gui.pages.evidence import ChoiceOfKPage, SensitivityPage
 from cluster_gui.gui.pages.features import MatrixPage, VariablesPage
@@ -189,6 +190,13 @@ def test_a_click_on_a_card_or_a_column_selects_its_cluster(analyst):
     analyst.click(group.pills, group.pills.tabRect(group.pages.index(group.heat_map)).center())
     analyst.drag(group.heat_map.plot, (0.25, 0.8))
     assert set(analyst.result.labels[analyst.workspace.selection]) == {0}
+
+
+def test_no_figure_of_the_table_or_the_list_is_cut(analyst):
+    analyst.set("k", 8)
+    for grid, first in (visit(analyst, "comparison").grid, 0), (analyst.bench.clusters.list, 1):
+        for place in range(first, len(grid.sheet.fields)):
+            assert grid.sizeHintForColumn(place) <= grid.columnWidth(place)
 
 
 def test_views_that_have_nothing_to_show_are_not_offered(user):
@@ -372,7 +380,7 @@ def test_the_schedule_is_offered_for_trees_only(analyst):
 @pytest.mark.parametrize("sideways", [False, True])
 def test_a_branch_of_the_dendrogram_selects_its_rows_in_the_table(analyst, sideways):
     analyst.use("agglomerative")
-    page = analyst.bench.pages[1]
+    page = analyst.bench.findChild(TreePage)
     analyst.bench.turn_to(page)
     page.sideways.setChecked(sideways)
     analyst.wait()

@@ -21,7 +21,7 @@ from cluster_gui.workspace.workspace import Workspace
 _INSTANT_ROWS = 200_000  # The clusters of more selected rows are found in a worker.
 _MOST_LINES = 8
 _WRAPPED_LINES = 60
-_BADGE_ROOM = 18
+_BADGE_ROOM, _BADGE_GAP, _CELL_MARGINS = 18, 6, 14
 _TALLEST_NAME = 60
 
 
@@ -83,7 +83,7 @@ class ClusterList(ClusterGrid):
     def _fit_lines(self) -> None:
         count = len(self.lines)
         self.horizontalHeader().setVisible(count > _MOST_LINES)
-        room = QRect(0, 0, self.columnWidth(0) - _BADGE_ROOM - 14, 0)
+        room = QRect(0, 0, self.columnWidth(0) - _BADGE_ROOM - _CELL_MARGINS - _BADGE_GAP, 0)
         for row, line in enumerate(self.lines[:_WRAPPED_LINES].tolist()):
             text = self.fontMetrics().boundingRect(
                 room, Qt.TextFlag.TextWordWrap, self.sheet.fields[0].cell(line)
