@@ -27,7 +27,10 @@ class Need(IntEnum):
 class Search(ABC):
     """An index for neighbors and radii. It may be large, so a geometry does not keep it."""
 
-    order: Ints  # The points, with near ones together. Queries in this order are the fastest.
+    @property
+    @abstractmethod
+    def order(self) -> Ints:
+        """The points, with near ones together. Queries in this order are the fastest."""
 
     @abstractmethod
     def neighbors(self, count: int, points: Ints) -> tuple[Floats, Ints]:

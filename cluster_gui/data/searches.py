@@ -27,30 +27,33 @@ _ONE_LEAF = 300  # So few points stay in order, and a queue of them is the one t
 class TreeSearch(Search):
     def __init__(self, points: Floats, norm: Norm) -> None:
         self._points, self._norm = points, norm
-        self._tree = build_tree(points, _ONE_LEAF if len(points) <= _ONE_LEAF else _LEAF_SIZE)
-        self.order = self._tree.order
+        self.tree = build_tree(points, _ONE_LEAF if len(points) <= _ONE_LEAF else _LEAF_SIZE)
+
+    @property
+    def order(self) -> Ints:
+        return self.tree.order
 
     def neighbors(self, count: int, points: Ints) -> tuple[Floats, Ints]:
-        return nearest_neighbors(self._tree, self._points[points], count, self._norm)
+        return nearest_neighbors(self.tree, self._points[points], count, self._norm)
 
     def expansion(self, radius: float, min_samples: int, *, one_by_one: bool = False) -> Expansion:
-        tree = self._tree if one_by_one else self._split_tree
+        tree = self.tree if one_by_one else self._split_tree
         return TreeExpansion(tree, self._norm.p, reach(radius, self._norm), min_samples, one_by_one)
 
     def densities(self, counts: Ints, cutoff: float, gaussian: bool) -> Floats:
-        return self._by_point(tree_densities(self._tree, counts[self.order], self._norm, cutoff, gaussian))
+        return self._by_point(tree_densities(self.tree, counts[self.order], self._norm, cutoff, gaussian))
 
     def nearest_denser(self, ranks: Ints) -> tuple[Floats, Ints]:
-        deltas, parents = tree_nearest_denser(self._tree, ranks[self.order], self._norm)
+        deltas, parents = tree_nearest_denser(self.tree, ranks[self.order], self._norm)
         return self._by_point(deltas), self._by_point(parents)
 
     def border_densities(self, density: Floats, labels: Ints, cutoff: float) -> Floats:
         by_slot = density[self.order], labels[self.order]
-        return self._by_point(tree_border_densities(self._tree, *by_slot, self._norm, cutoff))
+        return self._by_point(tree_border_densities(self.tree, *by_slot, self._norm, cutoff))
 
     @cached_property
     def _split_tree(self) -> KDTree:
-        return build_tree(self._points, _LEAF_SIZE) if len(self._points) <= _ONE_LEAF else self._tree
+        return build_tree(self._points, _LEAF_SIZE) if len(self._points) <= _ONE_LEAF else self.tree
 
     def _by_point(self, by_slot: AnyArray) -> AnyArray:
         values = np.empty_like(by_slot)
@@ -61,7 +64,10 @@ class TreeSearch(Search):
 class PairSearch(Search):
     def __init__(self, pairs: Pairs) -> None:
         self._pairs = pairs
-        self.order = pairs.order
+
+    @property
+    def order(self) -> Ints:
+        return self._pairs.order
 
     def neighbors(self, count: int, points: Ints) -> tuple[Floats, Ints]:
         with portion(0.0, 0.0):
@@ -86,9 +92,11 @@ class NormedSearch(Search):
 
     def __init__(self, points: Floats, norm: Norm) -> None:
         self._points, self._norm = points, norm
-        self._lag = choice.lag_of_products(points, norm)
-        self._usual = self._engine(choice.NEIGHBORS)
-        self.order = self._usual.order
+        self._lag = choice.lag_of_products(points, norm, lambda: self._by_tree.tree)
+
+    @property
+    def order(self) -> Ints:
+        return self._usual.order
 
     def neighbors(self, count: int, points: Ints) -> tuple[Floats, Ints]:
         return self._usual.neighbors(count, points)
@@ -105,11 +113,15 @@ class NormedSearch(Search):
     def border_densities(self, density: Floats, labels: Ints, cutoff: float) -> Floats:
         return self._usual.border_densities(density, labels, cutoff)
 
+    @property
+    def _usual(self) -> Search:
+        return self._engine(choice.NEIGHBORS)
+
     def _engine(self, most_lag: float) -> Search:
         return self._by_products if self._lag < most_lag else self._by_tree
 
     @cached_property
-    def _by_tree(self) -> Search:
+    def _by_tree(self) -> TreeSearch:
         return TreeSearch(self._points, self._norm)
 
     @cached_property

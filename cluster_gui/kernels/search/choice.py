@@ -4,6 +4,7 @@ It is decided by how many pairs a tree rules out, never by a clock, so that resu
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -11,31 +12,39 @@ from cluster_gui.core.arrays import Floats, sample_rows
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.kernels.all_pairs import pair_cost
 from cluster_gui.kernels.distances import EUCLIDEAN, Norm
-from cluster_gui.kernels.search.kdtree import build_tree
+from cluster_gui.kernels.search.kdtree import KDTree, build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
 
 # For each kind of search, the most that products may lag at finding neighbors and still be the faster at it.
 RADII = 0.2  # A tree stops as soon as a point has enough neighbors.
-NEIGHBORS = 1.0
+NEIGHBORS = 0.6
 SPANNING = 2.5  # A tree searches again in every round.
 
 _FEWEST_COLUMNS, _FEWEST_ROWS = 7, 600  # Below either, the tree always wins.
 # Before so brief a search, or in so many columns, a trial on a sample is all that is worth its time.
 _BRIEF_SECONDS, _MANY_COLUMNS = 0.5, 100
 _SAMPLE_ROWS, _HOPELESS_SHARE = 1024, 0.7
-_TRIAL_QUERIES, _TRIAL_NEIGHBORS, _TRIAL_LEAF = 48, 10, 64
+_TRIAL_QUERIES, _TRIAL_NEIGHBORS, _TRIAL_LEAF = 32, 10, 64
 
 
-def lag_of_products(points: Floats, norm: Norm) -> float:
-    """How many times as long as a tree they would take to find every point's neighbors."""
+def lag_of_products(points: Floats, norm: Norm, tree: Callable[[], KDTree] | None = None) -> float:
+    """How many times as long as a tree they would take to find every point's neighbors.
+
+    `tree` gives that of the points, if the caller would keep it.
+    """
     rows, columns = points.shape
     if not _may_screen(rows, columns, norm):
         return math.inf
     seconds = _screening_seconds(rows, columns)
     hasty = seconds < _BRIEF_SECONDS or columns > _MANY_COLUMNS
-    if hasty and _compared_share(points[sample_rows(rows, _SAMPLE_ROWS)]) > _HOPELESS_SHARE:
+    if (
+        hasty
+        and _compared_share(build_tree(points[sample_rows(rows, _SAMPLE_ROWS)], _TRIAL_LEAF))
+        > _HOPELESS_SHARE
+    ):
         return 0.0
-    return seconds / _tree_seconds(rows, columns, rows * _compared_share(points), norm)
+    share = _compared_share(tree() if tree else build_tree(points, _TRIAL_LEAF))
+    return seconds / _tree_seconds(rows, columns, rows * share, norm)
 
 
 def search_seconds(rows: int, columns: int, neighbors: int, norm: Norm) -> float:
@@ -53,9 +62,9 @@ def _may_screen(rows: int, columns: int, norm: Norm) -> bool:
     return norm.p == 2.0 and columns >= _FEWEST_COLUMNS and rows >= _FEWEST_ROWS
 
 
-def _compared_share(points: Floats) -> float:
+def _compared_share(tree: KDTree) -> float:
     """Of all points, those with which a search on the tree compares each."""
-    tree, queries = build_tree(points, _TRIAL_LEAF), points[sample_rows(len(points), _TRIAL_QUERIES)]
+    queries = tree.points[sample_rows(len(tree.points), _TRIAL_QUERIES)]
     radii = nearest_neighbors(tree, queries, _TRIAL_NEIGHBORS, EUCLIDEAN)[0][:, -1]
     low, high = tree.low[tree.first_leaf :], tree.high[tree.first_leaf :]
     reached = 0
