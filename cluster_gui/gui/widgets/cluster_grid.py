@@ -22,6 +22,7 @@ _INSTANT_ROWS = 200_000  # The clusters of more selected rows are found in a wor
 _MOST_LINES = 8
 _WRAPPED_LINES = 60
 _BADGE_ROOM, _BADGE_GAP, _CELL_MARGINS = 18, 6, 14
+_FIGURE_ROOM = 18  # Around a size or share.
 _TALLEST_NAME = 60
 
 
@@ -77,7 +78,7 @@ class ClusterList(ClusterGrid):
             for place, field in enumerate(self.sheet.fields[1:], 1):
                 cells = map(field.cell, range(self.sheet.count))
                 self.setColumnWidth(
-                    place, max(map(self.fontMetrics().horizontalAdvance, cells), default=0) + 18
+                    place, max(map(self.fontMetrics().horizontalAdvance, cells), default=0) + _FIGURE_ROOM
                 )
 
     def _fit_lines(self) -> None:
