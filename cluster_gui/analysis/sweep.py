@@ -10,13 +10,15 @@ import numpy as np
 
 from cluster_gui.analysis.memo import once_per_key
 from cluster_gui.analysis.scores import Score, Scorer
-from cluster_gui.core.arrays import Ints, sample_rows
+from cluster_gui.core.arrays import Floats, Ints, sample_rows
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.core.text import tr
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.kernels.labels import number_by_first_row
+from cluster_gui.data.geometry import Need
+from cluster_gui.kernels.centers.lloyd import Lloyd
+from cluster_gui.kernels.labels import cluster_means, number_by_first_row
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.model import Reported
@@ -137,7 +139,7 @@ def labels_for_each_k(result: Result, ks: Iterable[int]) -> dict[int, Ints]:
 
 @once_per_key(sweep_key)
 def sweep_k(result: Result) -> Sweep:
-    # From one fixed start, a poor optimum can make the error rise with k.
+    # From one fixed start, a poor optimum would put a false elbow in the curve.
     algorithm = result.suited.with_value_for(Purpose.START, "kmeans++")
     data, top = result.data, _top_k(result)
     stride = max(1, math.ceil(top / MOST_KS))
@@ -152,12 +154,29 @@ def sweep_k(result: Result) -> Sweep:
     sample, partitions = clustered.take(scored), []
     for k, found in runs_for_each_k(algorithm, clustered, ks, result):
         labels = number_by_first_row(found.labels[scored])  # A sample may miss some clusters.
+        if partitions and algorithm.about.seeks_least_sse and algorithm.distance().offers is Need.MEANS:
+            labels = _no_worse_than(partitions[-1].labels, labels, sample.points, k)
         scorer = quick_scorer(sample, labels)
         sse = scorer.score("sse")
         sse = replace(sse, value=sse.value * len(data) / len(sample))
         criterion = next((each for each in found.model.figures() if each.chooses_k), None)
         partitions.append(Partition(k, labels, sse, scorer.score("silhouette"), criterion))
     return Sweep(points[scored], len(clustered), partitions)
+
+
+def _no_worse_than(coarser: Ints, labels: Ints, points: Floats, k: int) -> Ints:
+    """The labels, unless their error is greater: then k-means goes on from `coarser` and its worst points."""
+
+    def fit(clusters: Ints) -> tuple[Floats, Floats]:
+        means, _ = cluster_means(points, clusters, int(clusters.max()) + 1)
+        return means, np.square(points - means[clusters]).sum(axis=1)
+
+    means, errors = fit(coarser)
+    if fit(labels)[1].sum() <= errors.sum():
+        return labels
+    lloyd = Lloyd(points)
+    lloyd.run(np.vstack([means, points[np.argsort(-errors, kind="stable")[: k - len(means)]]]))
+    return number_by_first_row(lloyd.labels)
 
 
 def quick_scorer(sample: Dataset, labels: Ints) -> Scorer:

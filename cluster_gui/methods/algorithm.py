@@ -41,6 +41,7 @@ class About:
     pseudocode: tuple[Text, ...]
     needs: Need = Need.MEANS  # Of the distance.
     needs_classes: bool = False
+    seeks_least_sse: bool = False  # So a greater error with more clusters is only a poor start.
 
 
 class Cost(NamedTuple):

@@ -22,7 +22,8 @@ _MOST_CLUSTERS = 80
 _FEWEST_LINKED = 50  # Fewer points make too coarse a graph.
 _FEWEST_NEIGHBORS, _MOST_NEIGHBORS = 15, 60
 _POINTS_PER_NEIGHBOR = 30  # Neighborhoods grow with the rows, or cuts would get ever cheaper.
-_RESOLUTION = 0.28  # Of the modularity. At more, one blob would be worth cutting in several.
+_AS_GOOD = 1.05  # Fewer clusters win unless they fall short of the best possible by this much more.
+_RESOLUTION = 0.3  # Of the modularity. At more, one blob would be worth cutting in several.
 _ROUNDS = 10
 _SHARP = 1.8  # At a sharp elbow, the error falls this many times faster before than after,
 _SHARP_PER_CLUSTER = 0.05  # and more at high k, where chance alone makes such elbows.
@@ -87,17 +88,18 @@ def estimate_k(points: Floats, seed: int = 0) -> int:
 
 
 def _count_by_neighbors(points: Floats, solutions: dict[int, Floats]) -> int:
-    """The k whose clusters have the greatest modularity in the graph of shared neighbors."""
+    """The least k whose clusters have about the greatest modularity in the graph of shared neighbors."""
     wanted = min(max(len(points) // _POINTS_PER_NEIGHBOR, _FEWEST_NEIGHBORS), _MOST_NEIGHBORS)
     shared = SharedNeighbors.of(Normed(points), wanted)
     nodes = points[shared.rows]
 
-    def quality(k: int) -> float:
+    def shortfall(k: int) -> float:
         checkpoint()
         labels = distance_table(nodes, solutions[k], EUCLIDEAN).argmin(axis=1)
-        return modularity(shared.graph, labels, _RESOLUTION)
+        return 1 - modularity(shared.graph, labels, _RESOLUTION)
 
-    return max(range(2, min(len(solutions), _MOST_VAGUE_CLUSTERS) + 1), key=quality)
+    shortfalls = as_floats([shortfall(k) for k in range(2, min(len(solutions), _MOST_VAGUE_CLUSTERS) + 1)])
+    return int(np.argmax(shortfalls <= _AS_GOOD * shortfalls.min())) + 2
 
 
 def _count_parted(points: Floats, centers: Floats) -> int:

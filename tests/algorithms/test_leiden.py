@@ -33,15 +33,15 @@ def every_partition(count):
 
 
 @pytest.mark.parametrize("resolution", [0.5, 1, 2])
-def test_it_comes_close_to_the_best_of_all_partitions(resolution):
+def test_it_mostly_finds_the_best_of_all_partitions(resolution):
     partitions, shortfalls = every_partition(8), []
     for seed in range(10):
         points = np.random.default_rng(seed).normal(size=(8, 2))
         best = newman_modularity(shared_neighbor_weights(points, 3), partitions, resolution).max()
         found = cluster(points, "leiden", n_neighbors=3, resolution=resolution)
         shortfalls.append(best - found.model.modularity)
-    assert np.median(shortfalls) == pytest.approx(0, abs=1e-12)
-    assert -1e-12 < min(shortfalls) <= max(shortfalls) < 0.03
+    assert np.count_nonzero(np.abs(shortfalls) < 1e-12) >= 8
+    assert min(shortfalls) > -1e-12
 
 
 @pytest.mark.parametrize(("seed", "metric"), [(0, "euclidean"), (1, "cosine"), (2, "canberra")])

@@ -14,6 +14,7 @@ from cluster_gui.gui.settings import settings
 from cluster_gui.gui.widgets.column_model import Aspect
 from cluster_gui.gui.window import MainWindow
 from cluster_gui.kernels import parallel
+from cluster_gui.workspace.document import Chooser, Document
 from cluster_gui.workspace.jobs import any_busy
 
 COMPILING_MS = 180_000
@@ -172,6 +173,8 @@ def user(qtbot, profile, blocking_kernels):
     window.resize(1366, 700)
     window.activateWindow()
     qtbot.waitExposed(window)
+    # As after picking k-means, so that opened tables keep it. test_first_pick.py has a user who has not.
+    window.workspace.history.amend(Document(chooser=Chooser.USER))
     yield User(qtbot, window)
     window.shut_down()
     window.deleteLater()

@@ -43,6 +43,7 @@ class KMeans(CenterMethod[IteratedModel]):
             Text("Repeat until no point changes cluster"),
             OUTPUT,
         ),
+        seeks_least_sse=True,
     )
 
     k: int | None = K.default(None)
