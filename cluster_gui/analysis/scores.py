@@ -43,7 +43,12 @@ INDICES = {
         ),
     ),
     "davies_bouldin": Index(
-        Text("Davies-Bouldin"), Text("The clusters' spread over the distance between their centers."), False
+        Text("Davies-Bouldin"),
+        Text(
+            "The clusters' spread over the distance between their centers. Spread is the mean distance to "
+            "the center; Zhou's Machine Learning takes the mean distance between members, which is greater."
+        ),
+        False,
     ),
     "calinski_harabasz": Index(
         Text("Calinski-Harabasz"), Text("The variance between clusters over that within them.")

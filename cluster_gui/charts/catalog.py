@@ -40,7 +40,7 @@ def chart_figure(
         case Dendrogram():
             return dendrogram_figure(clustering, chart, scene, selection, sideways=sideways)
         case DecisionGraph():
-            return decision_figure(clustering, chart)
+            return decision_figure(clustering, chart, scene)
         case Curve():
             return curve_figure(chart, clustering.result)
 

@@ -1,5 +1,6 @@
-"""The charts whose handle sets a parameter: curves and the decision graph."""
+"""The charts whose handle sets a parameter, which are curves and the decision graph; and a criterion's curve."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,15 +10,21 @@ from PySide6.QtGui import QPainter
 from cluster_gui.charts.coloring import by_labels
 from cluster_gui.charts.drawing import color, draw_markers, pen, polygon
 from cluster_gui.charts.figure import Axis, Figure, Frame, Handle, Limits, padded
+from cluster_gui.charts.labels import Labels
 from cluster_gui.charts.points import PointCloud
-from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.charts.scatter import scene_slots
+from cluster_gui.core.arrays import UNREAD, Floats, Ints
 from cluster_gui.core.charts import Curve, DecisionGraph
 from cluster_gui.core.parameters import Integer, Number
-from cluster_gui.core.text import Text
+from cluster_gui.core.text import Text, format_number
+from cluster_gui.data.dataset import TABLE_ROWS
 from cluster_gui.methods.result import Result
+from cluster_gui.methods.steps import Scene
 from cluster_gui.workspace.clustering import Clustering
+from cluster_gui.workspace.replay import Replay
 
 _MOST_RINGED = 200
+_MOST_VALUES = 8
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -75,6 +82,7 @@ def _range(values: Floats, share: float) -> tuple[float, float]:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DecisionFigure(PointCloud):
     peaks: Ints
+    point_names: Sequence[str] = ()
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         super().draw(painter, frame)
@@ -85,19 +93,70 @@ class DecisionFigure(PointCloud):
             painter.drawEllipse(
                 frame.point(self.x[peak], self.y[peak]), 5 * frame.style.scale, 5 * frame.style.scale
             )
+        if self.point_names:
+            rows = self.visible_rows(frame)
+            rows = rows[np.argsort(-self.y[rows], kind="stable")].tolist()  # The high ones matter most.
+            labels = Labels(painter, frame, [frame.point(self.x[row], self.y[row]) for row in rows])
+            for row, point in zip(rows, labels.points, strict=True):
+                labels.write(self.point_names[row], point)
 
 
-def decision_figure(clustering: Clustering, chart: DecisionGraph) -> DecisionFigure:
-    count = clustering.result.cluster_count
+def decision_figure(
+    clustering: Clustering, chart: DecisionGraph, scene: Scene | None = None
+) -> DecisionFigure:
+    """With a `scene`, only the points that are measured by then, and no peak before it is chosen."""
+    result = clustering.result
+    labels, delta = scene.labels if scene else result.labels, chart.delta
+    if scene and scene.revealed is not None:
+        known = np.isin(np.arange(len(delta)), scene.revealed)
+        delta = np.where(result.reading.values(known), delta, np.nan)
+    is_decided = not scene or (scene.revealed is None and bool((labels != UNREAD).any()))
+    count = Text("{count} {count:center|centers}", count=result.cluster_count)
+    coloring = by_labels(labels, scene_slots(clustering, scene), clustering.name)
     return DecisionFigure(
         name=Text("Decision graph"),
-        bounds=Limits(*_range(chart.density, 0.03), *_range(chart.delta, 0.1)),
+        bounds=Limits(*_range(chart.density, 0.06), *_range(chart.delta, 0.12)),
         x_axis=Axis(Text("Density ρ"), fixed=True),
         y_axis=Axis(Text("Distance δ"), fixed=True),
-        handle=Handle(Text("{count} {count:center|centers}", count=count), *chart.corner, *chart.parameters),
-        subject=clustering.result.unfinished,
+        handle=Handle(count, *chart.corner, *chart.parameters) if is_decided else None,
+        subject=result.unfinished,
         x=chart.density,
-        y=chart.delta,
-        coloring=by_labels(clustering.result.labels, clustering.slots, clustering.name),
-        peaks=chart.peaks,
+        y=delta,
+        coloring=coloring,
+        peaks=chart.peaks if is_decided else chart.peaks[:0],
+        point_names=result.data.names() if len(result.data) <= TABLE_ROWS else (),
+    )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CriterionFigure(CurveFigure):
+    """The values stand by their dots, the latest first, wherever there is room."""
+
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        super().draw(painter, frame)
+        style, latest = frame.style, slice(None, -_MOST_VALUES - 1, -1)
+        points = [frame.point(x, y) for x, y in zip(self.x[latest], self.y[latest], strict=True)]
+        labels = Labels(painter, frame, points)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(color(style.theme.accent))
+        for point in points[:1]:
+            painter.drawEllipse(point, 4.5 * style.scale, 4.5 * style.scale)
+        for value, point in zip(self.y[latest], points, strict=True):
+            labels.write(format_number(value), point, ink=style.theme.text)
+
+
+def criterion_figure(replay: Replay, step: int) -> CriterionFigure | None:
+    """The criterion up to this step. The axes tell nothing of the values to come."""
+    if not (criteria := replay.criteria(len(replay))):
+        return None
+    y = np.array([each.value for each in replay.criteria(step)])
+    x, known = np.arange(1.0, len(y) + 1), np.isfinite(y)
+    return CriterionFigure(
+        name=criteria[0].name,
+        bounds=Limits(0.5, len(criteria) + 0.7, *_range(y[known], 0.3)),
+        x_axis=Axis(whole=True, fixed=True),
+        y_axis=Axis(hidden=True, fixed=True),
+        x=x[known],
+        y=y[known],
+        dotted=len(criteria) <= _MOST_RINGED,
     )

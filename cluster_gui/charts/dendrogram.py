@@ -1,24 +1,24 @@
 """The dendrogram of the rows, colored like the scatter, and that of the variables."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 
 from cluster_gui.analysis.colors import PALETTE_SIZE, palette
 from cluster_gui.analysis.variables import VariableTree, cluster_variables
 from cluster_gui.charts.coloring import NOISE_CODE, UNREAD_CODE, Coloring
-from cluster_gui.charts.drawing import draw_lines, pen
+from cluster_gui.charts.drawing import draw_lines, draw_text, pen
 from cluster_gui.charts.figure import Axis, Figure, Frame, Handle, Limits, Style
 from cluster_gui.charts.scatter import NO_ROWS, scene_slots
 from cluster_gui.core.arrays import UNREAD, Floats, Ints, as_floats, as_ints
 from cluster_gui.core.charts import Dendrogram
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text
-from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.data.distances import SqEuclidean
 from cluster_gui.data.geometry import Need
 from cluster_gui.data.matrices import Dissimilarity
@@ -44,6 +44,12 @@ class TreeFigure(Figure):
     coloring: Coloring  # A code for each merge.
     sideways: bool = False
     lit_merge: int | None = None
+    made: Ints | None = None  # The merges that are drawn, if not all.
+    merge_names: Mapping[int, str] = field(default_factory=dict)
+
+    @property
+    def merges(self) -> Ints:
+        return np.arange(len(self.layout.children)) if self.made is None else self.made
 
     def needs_raster(self, style: Style) -> bool:
         return len(self.layout.children) > style.most_vectors
@@ -52,15 +58,24 @@ class TreeFigure(Figure):
         style = frame.style
         if not self.needs_raster(style):
             colors, codes = self.coloring.color_table(style), self.coloring.codes
+            drawn = self.merges
             roomy = len(codes) < _BOLD_LEAVES
             painter.save()
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, roomy or not style.interactive)
-            for code in np.unique(codes)[::-1].tolist():
-                merges = np.flatnonzero(codes == code)
+            for code in np.unique(codes[drawn])[::-1].tolist():
+                merges = drawn[codes[drawn] == code]
                 self._draw_merges(painter, frame, merges, colors[code], 1.5 if roomy else 1.0)
             painter.restore()
         if self.lit_merge is not None:
             self._draw_merges(painter, frame, np.array([self.lit_merge]), style.theme.text, 3.0)
+        for merge, name in self.merge_names.items():
+            node = len(self.layout.leaves) + merge
+            along, up = self.layout.places[node], self.layout.heights[node]
+            if self.sideways:
+                at, anchor = frame.point(up, along) + QPointF(4, 0), (0.0, 0.5)
+            else:
+                at, anchor = frame.point(along, up) - QPointF(0, 2), (0.5, 1.0)
+            draw_text(painter, style, name, at, anchor, ink=style.theme.text)
 
     def _draw_merges(
         self, painter: QPainter, frame: Frame, merges: Ints, ink: int | str, width: float
@@ -72,14 +87,14 @@ class TreeFigure(Figure):
         draw_lines(painter, frame.x(x1), frame.y(y1), frame.x(x2), frame.y(y2))
 
     def raster(self, frame: Frame) -> Pixels:
-        port, layout = frame.viewport(), self.layout
+        port, layout, merges = frame.viewport(), self.layout, self.merges
         x, y = (layout.heights, layout.places) if self.sideways else (layout.places, layout.heights)
         across, down = (x - port.left) * port.x_zoom, (y - port.top) * port.y_zoom
         along, height = (down, across) if self.sideways else (across, down)
         size = (port.width, port.height) if self.sideways else (port.height, port.width)
-        colors = self.coloring.color_table(frame.style)[self.coloring.codes]
+        colors = self.coloring.color_table(frame.style)[self.coloring.codes[merges]]
         weight = max(1, round(frame.style.pixel_ratio * frame.style.scale))
-        (left, right), top = layout.children.T, as_floats(height[len(layout.leaves) :])
+        (left, right), top = layout.children[merges].T, as_floats(height[len(layout.leaves) + merges])
         stems = np.zeros(size[::-1], np.uint32)
         for child in (left, right):
             paint_rules(along[child], height[child], top, colors, weight, stems)
@@ -146,13 +161,14 @@ def dendrogram_figure(
     *,
     sideways: bool = False,
 ) -> TreeFigure:
-    """The result's tree, for workers. With a `scene`, the merges that are not made yet are faint."""
+    """The result's tree, for workers. With a `scene`, the merges that are not made yet are left out."""
     result, table = clustering.result, clustering.document.table
     layout = _layouts.get(result.unfinished) or _layouts.setdefault(result.unfinished, lay_out(chart.tree))
     codes = merge_codes(layout, scene.labels if scene else result.labels, scene_slots(clustering, scene))
     cut, (heights, shown) = None, _height_axis(result)
-    if scene:
-        codes[codes == NOISE_CODE] = UNREAD_CODE
+    if scene and not scene.shows_cut:
+        if scene.revealed is None:
+            codes[codes == NOISE_CODE] = UNREAD_CODE
     elif chart.height is not None:
         label = Text(
             "cut at {height}: {count} {count:cluster|clusters}",
@@ -167,7 +183,7 @@ def dendrogram_figure(
         codes[untouched & (codes < BEHIND)] += BEHIND
 
     lit = scene.tree_row if scene else None
-    return tree_figure(
+    figure = tree_figure(
         layout,
         codes,
         result.data.name,
@@ -177,6 +193,18 @@ def dendrogram_figure(
         subject=result.unfinished,
         heights=heights,
     )
+    if scene is None or scene.revealed is None:
+        return figure
+    made = as_ints(scene.revealed)
+    return replace(figure, made=made, merge_names=_merge_names(layout, scene, made))
+
+
+def _merge_names(layout: TreeLayout, scene: Scene, made: Ints) -> dict[int, str]:
+    """A group's name stands on the last merge within it."""
+    if not scene.group_names or len(layout.leaves) > TABLE_ROWS:
+        return {}
+    groups = shared_labels(layout.children, as_ints(scene.labels))[len(layout.leaves) + made]
+    return {int(made[groups == label].max()): name for label, name in scene.group_names.items()}
 
 
 def _height_axis(result: Result) -> tuple[Axis, Callable[[float], float]]:

@@ -1,6 +1,7 @@
 """Labels beside the points of a plot, placed so that they cover neither a point nor one another."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -28,9 +29,11 @@ class Labels:
     def reserve_ring(self, point: QPointF, radius: float) -> None:
         self.reserve(self._around(point, 0.8 * radius))
 
-    def write(self, text: str, point: QPointF, radius: float = _POINT, ink: Ink | None = None) -> bool:
+    def write(
+        self, text: str, point: QPointF, radius: float = _POINT, ink: Ink | None = None, *, bold: bool = False
+    ) -> bool:
         """In the first free place around a marker of this radius; False if there is none."""
-        style = self._frame.style
+        style = replace(self._frame.style, bold=True) if bold else self._frame.style
         for across, down in _WAYS:
             reach = (0.8 * radius if across and down else radius) * style.scale
             at = point + QPointF(across * (reach + 3 * style.scale), down * reach)
@@ -41,6 +44,10 @@ class Labels:
                 draw_text(self._painter, style, text, at, anchor, ink=ink)
                 return True
         return False
+
+    def write_near(self, text: str, point: QPointF, radius: float, ink: Ink, *, bold: bool = False) -> None:
+        """If there is no room by the marker, then farther out."""
+        any(self.write(text, point, radius + gap, ink, bold=bold) for gap in (1, 11, 22))
 
     def _around(self, point: QPointF, radius: float) -> QRectF:
         reach = radius * self._frame.style.scale

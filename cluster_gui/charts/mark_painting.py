@@ -168,5 +168,4 @@ class MarkPainter:
                 draw_text(self.painter, self.style, label, at, ink=self.style.theme.text)
             else:
                 label = mark.names[index] if mark.names else f"Z{label}"
-                # If there is no room by the ring, then farther out.
-                any(self.labels.write(label, at, reach * _RING, ink) for reach in (1.1, 2, 3))
+                self.labels.write_near(label, at, _RING, ink)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from PySide6.QtGui import QPainter
@@ -39,6 +39,13 @@ _MOST_GRAY_SYMBOLS = 100
 _MOST_RINGS = 30
 
 
+class GroupName(NamedTuple):
+    text: str
+    cluster: int
+    x: float
+    y: float
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Scatter(PointCloud):
     document: Document
@@ -46,6 +53,8 @@ class Scatter(PointCloud):
     slots: Ints
     marks: Sequence[Mark] = ()
     point_names: Sequence[str] = ()
+    group_names: Sequence[GroupName] = ()
+    is_step: bool = False
     regions: Rule | None = None
     directions: Directions | None = None
     cube: Cube | None = None  # Of a 3-D view, whose `plane` is the cube as seen from `turn`.
@@ -78,6 +87,8 @@ class Scatter(PointCloud):
         marker.draw(self.marks)
         if self.directions:
             self.directions.draw(painter, frame, self.plane, marker.labels)
+        for text, cluster, x, y in self.group_names:
+            marker.labels.write_near(text, frame.point(x, y), 4, self._color(cluster), bold=True)
         if self.point_names:
             self._name_points(frame, marker.labels)
         if isinstance(self.plane, GroundMap):
@@ -146,6 +157,8 @@ def scatter_figure(
         slots=slots,
         marks=marks,
         point_names=names,
+        group_names=_group_names(clustering, scene, plane) if clustering and scene and not plane.z else (),
+        is_step=scene is not None,
         regions=region_rule(clustering.result, scene) if clustering and shaded else None,
         directions=directions_in(plane) if view.directions else None,
     )
@@ -161,6 +174,15 @@ def scatter_figure(
     no_axis = Axis(hidden=True)
     boxed = replace(figure, bounds=CUBE_BOUNDS, x_axis=no_axis, y_axis=no_axis, bare=True)
     return replace(boxed, equal_units=True, cube=cube_of(plane)).turned(view.turn)
+
+
+def _group_names(clustering: Clustering, scene: Scene, plane: Plane) -> list[GroupName]:
+    """Each in the middle of its points as they are plotted, which is true in any view."""
+    names = []
+    for cluster, text in scene.group_names.items():
+        rows = clustering.result.rows[scene.labels == cluster]
+        names.append(GroupName(text, cluster, plane.x.values[rows].mean(), plane.y.values[rows].mean()))
+    return names
 
 
 def _axis(coordinate: Coordinate, *, hidden: bool, fixed: bool = False) -> Axis:

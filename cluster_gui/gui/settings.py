@@ -14,7 +14,7 @@ def settings() -> QSettings:
 
 
 def chosen(key: str) -> str:
-    """The choice of "language" or "theme"."""
+    """The choice of "language", "theme" or "text_size"."""
     return str(settings().value(key, "system"))
 
 

@@ -7,29 +7,38 @@ from PySide6.QtCore import QDir, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-from cluster_gui.charts.looks import DARK, LIGHT, Theme, font
+from cluster_gui.charts.looks import DARK, FONT_PIXELS, LIGHT, Theme, font
 from cluster_gui.core.resources import RESOURCES
 
+_TEXT_SIZES = {"large": 15, "larger": 17}
 _theme = LIGHT
+_text_pixels = FONT_PIXELS
 
 
 def theme() -> Theme:
     return _theme
 
 
-def apply_theme(choice: str = "system") -> None:
-    """`choice` is "light", "dark" or "system"."""
-    global _theme
+def text_pixels() -> int:
+    return _text_pixels
+
+
+def apply_theme(choice: str = "system", text_size: str = "system") -> None:
+    """`choice` is "light", "dark" or "system"; `text_size` is "large", "larger" or "system"."""
+    global _theme, _text_pixels
+    _text_pixels = _TEXT_SIZES.get(text_size, FONT_PIXELS)
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     _theme = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     QDir.setSearchPaths("icons", [str(RESOURCES / "icons")])
-    sheet = Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(asdict(_theme))
-    if sheet != application.styleSheet() or font() != application.font():
+    sheet = Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(
+        asdict(_theme), small_text=_text_pixels - 1, field_height=_text_pixels + 7
+    )
+    if sheet != application.styleSheet() or font(_text_pixels) != application.font():
         application.setStyleSheet("")  # While a sheet is set, a new font would not reach the widgets.
         application.setStyle("Fusion")
-        application.setFont(font())
+        application.setFont(font(_text_pixels))
         application.setPalette(_palette(_theme))
         application.setStyleSheet(sheet)
 

@@ -14,6 +14,21 @@ Item = TypeVar("Item")
 
 LISTED_ITEMS = 30
 OUTPUT = Text("Output the clusters")  # A last line of pseudocode, which the result lights.
+START_PHASE = Text("Start", context="a phase")
+
+
+class FormulaLine(Text):
+    """A line of pseudocode with its formula, in which `_j` and `_{ij}` are lowered and `^` raises alike."""
+
+    __slots__ = ("formula",)
+
+    def __init__(self, words: Text, formula: str) -> None:
+        super().__init__(words.template, context=words.context, **words.values)
+        self.formula = formula
+
+
+def round_phase(number: int) -> Text:
+    return Text("Round {round}", round=number)
 
 
 def listing(items: AnyArray, describe: Callable[[Any], object]) -> list[object]:

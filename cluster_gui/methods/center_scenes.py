@@ -8,7 +8,7 @@ from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.marks import MOST_MARKS, Centers, Links, Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
-from cluster_gui.methods.captions import cut_off, name_members
+from cluster_gui.methods.captions import START_PHASE, cut_off, name_members, round_phase
 from cluster_gui.methods.steps import Scene, StepTable, unread
 
 LISTED_CENTERS = 8  # A caption spells out this many centers at most.
@@ -103,7 +103,9 @@ def center_table(
 def start_scene(data: Dataset, centers: Floats, line: int) -> Scene:
     caption = Text("The starting centers are {centers}.", centers=list_centers(centers))
     table = center_table(data, centers)
-    return Scene(Text("Starting centers"), caption, unread(data), line, center_marks(centers), table)
+    return Scene(
+        Text("Starting centers"), caption, unread(data), line, center_marks(centers), table, phase=START_PHASE
+    )
 
 
 def assign_scene(
@@ -112,7 +114,8 @@ def assign_scene(
     caption = nearest_caption(data, labels, len(centers))
     title = Text("Round {round}: assign the points", round=number)
     marks = [*spokes(data, labels, centers), *center_marks(centers, path)]
-    return Scene(title, caption, labels, line, marks, distance_sheet(data, labels, centers))
+    table = distance_sheet(data, labels, centers)
+    return Scene(title, caption, labels, line, marks, table, phase=round_phase(number))
 
 
 def membership_sheet(title: Text, data: Dataset, memberships: Floats, letter: str = "Z") -> StepTable | None:

@@ -26,6 +26,13 @@ class StepTable:
     words: Mapping[int, Sequence[str]] = field(default_factory=dict)  # By column, in place of its values.
 
 
+class Criterion(NamedTuple):
+    """The figure that a method improves, as it stands at one step."""
+
+    name: Text
+    value: float
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     """One step as the replay shows it. It may refer to live arrays: the recorder copies it."""
@@ -37,6 +44,12 @@ class Scene:
     marks: Sequence[Mark] = ()
     table: StepTable | None = None
     tree_row: int | None = None  # The row of the final tree that this step makes.
+    phase: Text | None = None  # Its part of the timeline, such as a round. None goes on with the last.
+    criterion: Criterion | None = None
+    group_names: Mapping[int, str] = field(default_factory=dict)  # By label, for the plot and the tree.
+    # The rows of a tree, or points of a decision graph, that are known by now. None is all of them.
+    revealed: range | Ints | None = None
+    shows_cut: bool = False
 
 
 class Step(NamedTuple):

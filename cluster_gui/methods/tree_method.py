@@ -1,7 +1,8 @@
 """Cutting a finished tree into clusters: what the agglomerative and the divisive method share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,14 +11,18 @@ from cluster_gui.core.charts import Chart, Dendrogram
 from cluster_gui.core.parameters import Number
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.geometry import Need
+from cluster_gui.data.matrices import Dissimilarity
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.merges import HEIGHT, LEFT, RIGHT, SIZE, branch_tops, cut_tree
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.captions import join
+from cluster_gui.methods.center_scenes import list_members
 from cluster_gui.methods.common_parameters import K
 from cluster_gui.methods.estimate_k import estimate_k
 from cluster_gui.methods.model import TreeModel
 from cluster_gui.methods.notes import too_few_distinct
+from cluster_gui.methods.steps import Scene
 
 SINGLE_STEPS = 40  # Even on large data, a replay shows this many at the top of the tree one by one.
 
@@ -56,6 +61,28 @@ class Hierarchy(Algorithm[TreeModel]):
             return ()
         line = _line_after(model.tree[:, HEIGHT], _kept_merges(model)) if self.height is None else self.height
         return [Dendrogram(model.tree, line)]
+
+    def closing_scenes(self, data: Dataset, model: TreeModel) -> Sequence[Callable[[], Scene]]:
+        return [partial(self._cut_scene, data, model)] if len(model.tree) else []
+
+    def _cut_scene(self, data: Dataset, model: TreeModel) -> Scene:
+        kept, heights = _kept_merges(model), model.tree[:, HEIGHT]
+        if self.needs() is not Need.MEANS and (likeness := data.encoding.stage(Dissimilarity)):
+            heights = likeness.undo(heights)
+        if kept == len(heights):
+            where = Text("The cut passes above the whole tree.")
+        elif kept:
+            where = Text(
+                "The cut passes between the joins at {below} and {above}.",
+                below=heights[kept - 1],
+                above=heights[kept],
+            )
+        else:
+            where = Text("The cut passes below the first join, at {above}.", above=heights[0])
+        members = list_members(data, model.labels, len(data) - kept)
+        caption = join([where, Text("Each branch below it is a cluster: {members}.", members=members)])
+        title, line = Text("Cut the tree"), len(self.about.pseudocode) - 1
+        return Scene(title, caption, model.labels, line, phase=title, shows_cut=True)
 
     def predict(self, data: Dataset, model: TreeModel, points: Floats) -> Ints:
         """A new row goes to the nearest cluster mean, or medoid where there are no means."""

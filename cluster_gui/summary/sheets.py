@@ -174,10 +174,14 @@ def schedule_sheet(schedule: Schedule) -> Sheet:
     return Sheet(len(schedule.heights), fields, Text("Agglomeration schedule"))
 
 
+def _step_figure(value: float) -> str:
+    return "" if np.isnan(value) else format_number(value).replace("inf", "∞")
+
+
 def step_sheet(table: StepTable) -> Sheet:
     fields = [text_field("", table.row_names)]
     for place, (name, values) in enumerate(zip(table.column_names, table.values.T, strict=True)):
-        field = number_field(name, values, lambda value: "" if np.isnan(value) else format_number(value))
+        field = number_field(name, values, _step_figure)
         if place in table.words:
             field = text_field(name, table.words[place])
         fields.append(replace(field, lit={row for row, column in table.lit if column == place}))

@@ -28,12 +28,20 @@ _TEXTBOOK_SETS: dict[str, tuple[Text, list[Text | str], Text]] = {
     "twenty points": (Text("Twenty points"), ["x", "y"], _COURSE),
     "eight points": (Text("Eight points"), ["x", "y"], _COURSE),
     "twenty numbers": (Text("Twenty numbers"), ["x"], _COURSE),
+    "twelve points": (Text("Twelve points"), ["x", "y"], Text("Made up, to be worked by hand.")),
     "watermelon": (
         Text("Watermelon 4.0"),
-        [Text("density"), Text("sugar")],
+        [Text("density"), Text("sugar"), Text("class")],
         Text("From Zhou Zhihua, Machine Learning (2016), chapter 9."),
     ),
 }
+_TWELVE_POINTS = list(
+    zip([1, 8, 2, 9, 3, 7, 2, 9, 1, 8, 4, 11], [1, 7, 3, 9, 2, 8, 2, 7, 3, 8, 4, 6], strict=True)
+)
+_Group = tuple[tuple[float, float], float, int]  # A center, a standard deviation and a size.
+_UNEQUAL_SIZES: list[_Group] = [((0, 0), 1.5, 400), ((6.5, 1.5), 0.3, 20), ((6.5, -1.5), 0.3, 20)]
+_OUTLIERS: list[_Group] = [((0, 0), 0.5, 40), ((0, 4), 0.5, 40), ((22, 2), 1.0, 3)]
+_THREE_GROUPS: list[_Group] = [((0, 0), 0.6, 30), ((10, 2.5), 0.6, 30), ((10, -2.5), 0.6, 30)]
 
 
 @dataclass(frozen=True)
@@ -47,7 +55,7 @@ def example_groups() -> dict[Text, list[Example]]:
     iris = Text("Measured by Edgar Anderson, and published by R. A. Fisher (1936).")
     wine = Text("By M. Forina and colleagues, from the UCI Machine Learning Repository (CC BY 4.0).")
     return {
-        Text("Textbook examples"): [_textbook(case) for case in cases],
+        Text("Textbook examples"): [_textbook(case) for case in [*cases, *_further_cases(cases)]],
         Text("Real data"): [
             _real(Text("Iris"), "iris.csv", iris, "none", "kmeans"),
             _real(Text("Wine"), "wine.csv", wine, "zscore", "agglomerative"),
@@ -60,6 +68,9 @@ def example_groups() -> dict[Text, list[Example]]:
         ],
         Text("Where methods win and fail"): [
             _shape(Text("Blobs: k-means wins"), "blobs", 600, "kmeans", k=4),
+            _drawn(Text("Unequal sizes: k-means fails"), _UNEQUAL_SIZES, k=3),
+            _drawn(Text("Outliers: k-means fails"), _OUTLIERS, k=2),
+            _drawn(Text("A bad start: k-means fails"), _THREE_GROUPS, centers=[[0, -0.5], [0, 0.5], [10, 0]]),
             _shape(Text("Moons: k-means fails"), "moons", 600, "kmeans", k=2),
             _shape(Text("Moons: DBSCAN wins"), "moons", 600, "dbscan", eps=0.45),
             _shape(Text("Rings: Ward linkage fails"), "rings", 600, "agglomerative", k=2),
@@ -73,6 +84,22 @@ def example_groups() -> dict[Text, list[Example]]:
         Text("Pictures"): [Example(Text("A landscape in five colors"), _landscape)],
         Text("Large data"): [_shape(Text("A million points"), "blobs", 1_000_000, "kmeans", groups=12, k=12)],
     }
+
+
+def _further_cases(cases: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """For the methods of which no book's answer is at hand."""
+    points = {case["name"].split(",")[0]: case["points"] for case in cases} | {
+        "twelve points": _TWELVE_POINTS
+    }
+    return [
+        {"name": name, "points": points[name], "algorithm": algorithm, "parameters": parameters}
+        for name, algorithm, parameters in [
+            ("ten points", "one_pass", {"threshold": 3}),
+            ("twelve points", "density_peaks", {"k": 2}),
+            ("twelve points", "cure", {"k": 2}),
+            ("twelve points", "bfr", {"k": 2, "chunk_size": 4}),
+        ]
+    ]
 
 
 def _landscape() -> Document:
@@ -99,6 +126,8 @@ def _landscape() -> Document:
 def _textbook(case: dict[str, Any]) -> Example:
     title, column_names, credit = _TEXTBOOK_SETS[case["name"].split(",")[0]]
     algorithm = find_algorithm(case["algorithm"])(**case["parameters"])
+    if case["name"].endswith("one round"):  # The book prints the first round; the replay goes on from it.
+        algorithm = algorithm.with_values(max_iter=type(algorithm)().values()["max_iter"])
     method = algorithm.about.name
     for name, parameter in algorithm.parameters().items():
         if isinstance(parameter, Choice) and parameter.purpose is Purpose.VARIANT:
@@ -129,6 +158,18 @@ def _real(name: Text, file: str, credit: Text, scale: str, algorithm: str) -> Ex
 
 def _made(name: Text, make: Callable[[], Table], algorithm: str, **values: Any) -> Example:
     return Example(name, lambda: Document(make(), algorithm=find_algorithm(algorithm)(**values)))
+
+
+def _drawn(name: Text, groups: list[_Group], **values: Any) -> Example:
+    """k-means on round groups of these places, spreads and sizes."""
+
+    def load() -> Document:
+        random = np.random.default_rng(0)
+        points = np.vstack([random.normal(center, spread, (size, 2)) for center, spread, size in groups])
+        classes = np.repeat(np.arange(len(groups)), [size for _, _, size in groups])
+        return Document(_plane_table(points, classes, name), algorithm=find_algorithm("kmeans")(**values))
+
+    return Example(name, load)
 
 
 def _survey() -> Document:
@@ -204,10 +245,12 @@ def generate(
     shape, random = SHAPES[shape_id], np.random.default_rng(seed)
     groups = groups or shape.groups or 1
     classes = random.permutation(rows) % groups
-    points = as_floats(
-        (shape.outline(classes, groups, random) + random.normal(0, jitter, (rows, 2))).round(5)
-    )
-    columns = [Column(name, Role.FEATURE, points[:, axis].copy()) for axis, name in enumerate("xy")]
-    if shape.groups:
-        columns.append(Column("class", Role.CLASS, as_floats(classes + 1)))
-    return Table(tuple(columns), str(shape.name))
+    points = shape.outline(classes, groups, random) + random.normal(0, jitter, (rows, 2))
+    return _plane_table(points, classes if shape.groups else None, shape.name)
+
+
+def _plane_table(points: Floats, classes: Ints | None, title: Text) -> Table:
+    columns = [Column(name, Role.FEATURE, points[:, axis].round(5)) for axis, name in enumerate("xy")]
+    if classes is not None:
+        columns.append(Column(tr("class"), Role.CLASS, as_floats(classes + 1)))
+    return Table(tuple(columns), str(title))

@@ -4,20 +4,29 @@ import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from cluster_gui.core.arrays import AnyArray
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS
-from cluster_gui.methods.captions import cut_off, join
+from cluster_gui.methods.captions import START_PHASE, cut_off, join
 from cluster_gui.methods.center_scenes import list_members
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import Scene, Step
+from cluster_gui.methods.tree_method import Hierarchy
 
 BYTE_BUDGET = 2**28
 _LISTED_SIZES = 12
+
+
+class Phase(NamedTuple):
+    """A stretch of the timeline, which lasts until the next begins."""
+
+    name: Text
+    first: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +37,7 @@ class Replay:
     steps: tuple[Scene, ...]
     closing: Sequence[Callable[[], Scene]]  # Each is quick to make, and too large to keep.
     stride: int = 1  # One step in this many was kept.
+    phases: tuple[Phase, ...] = ()
 
     def __len__(self) -> int:
         return len(self.steps) + len(self.closing)
@@ -39,7 +49,13 @@ class Replay:
     def ending_in(self, result: Result) -> "Replay":
         """For a result that differs in late parameters only. It may take a while."""
         closing = result.closing_scenes()
-        return replace(self, result=result, closing=[*closing, partial(final_scene, result)])
+        names = [*(scene.phase for scene in self.steps), *(make().phase for make in closing[:1])]
+        phases = *_phases(names), Phase(Text("Result"), len(self.steps) + len(closing))
+        return replace(self, result=result, closing=[*closing, partial(final_scene, result)], phases=phases)
+
+    def criteria(self, step: int) -> list[Criterion]:
+        """The criterion each time that it was worked out, up to this step."""
+        return [scene.criterion for scene in self.steps[: step + 1] if scene.criterion]
 
     @property
     def batched(self) -> bool:
@@ -61,7 +77,10 @@ def record(result: Result, byte_budget: int = BYTE_BUDGET) -> Replay:
         seen += 1
 
     run(result.algorithm, result.data, watch=watch, order=result.reading.order)
-    return Replay(result, tuple(scene for scene, _ in kept), (), stride).ending_in(result)
+    scenes = tuple(scene for scene, _ in kept)
+    if isinstance(result.algorithm, Hierarchy):
+        scenes = _revealing_the_tree(scenes)
+    return Replay(result, scenes, (), stride).ending_in(result)
 
 
 def final_scene(result: Result) -> Scene:
@@ -79,6 +98,28 @@ def final_scene(result: Result) -> Scene:
     caption = join([*sentences, *result.model.notes])
     line = len(result.algorithm.about.pseudocode) - 1
     return Scene(Text("Result"), caption, result.labels, line, result.marks)
+
+
+def _phases(names: Sequence[Text | None]) -> list[Phase]:
+    """Steps that come before any named phase are the start, unless no phase is named at all."""
+    phases = [Phase(names[0] or (START_PHASE if any(names) else Text("Steps")), 0)] if names else []
+    for step, name in enumerate(names):
+        if name and (name.template, name.values) != (phases[-1].name.template, phases[-1].name.values):
+            phases.append(Phase(name, step))
+    return phases
+
+
+def _revealing_the_tree(scenes: Sequence[Scene]) -> tuple[Scene, ...]:
+    """Each scene with the rows of the tree that are made by then, from the bottom or from the top."""
+    rows = [scene.tree_row for scene in scenes if scene.tree_row is not None]
+    if not rows:
+        return tuple(scenes)
+    made, revealing = range(0), []
+    for scene in scenes:
+        if (row := scene.tree_row) is not None:
+            made = range(row + 1) if rows[0] <= rows[-1] else range(row, len(scene.labels) - 1)
+        revealing.append(replace(scene, revealed=made))
+    return tuple(revealing)
 
 
 def _copied(scene: Scene) -> tuple[Scene, int]:

@@ -158,6 +158,15 @@ class Workspace(LiveDocument):
         self.tool, self.placing = tool, placing
         self.notify(Topic.TOOL)
 
+    @property
+    def snaps(self) -> bool:
+        """Whether a point that is drawn now goes to the grid."""
+        return self.tool is Tool.POINT and bool(self.choices.get("snap"))
+
+    def set_snapping(self, snaps: bool) -> None:
+        self.choices["snap"] = snaps
+        self.notify(Topic.TOOL)
+
     def toggle_pin(self, run: Run) -> None:
         run.pinned = not run.pinned
         self.notify(Topic.PINS)

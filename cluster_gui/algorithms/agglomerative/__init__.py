@@ -28,6 +28,7 @@ from cluster_gui.kernels.merges import (
     snapped,
 )
 from cluster_gui.methods.algorithm import About, Cost, Family
+from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.equivalent import TIES, Equivalent, library_metric
 from cluster_gui.methods.model import TreeModel
@@ -69,7 +70,10 @@ class Agglomerative(Hierarchy):
         "1. Hierarchical systems. The Computer Journal 9(4), 373-380.",
         pseudocode=(
             Text("Make each point a cluster; compute the distance matrix"),
-            Text("Merge the two closest clusters and update the matrix, until one cluster is left"),
+            FormulaLine(
+                Text("Merge the two closest clusters and update the matrix, until one cluster is left"),
+                "D_{pq} = min D_{ij}",
+            ),
             Text("Cut the tree at k clusters or at a height"),
         ),
         needs=Need.DISSIMILARITIES,
@@ -82,7 +86,7 @@ class Agglomerative(Hierarchy):
 
     def steps(self, data: Dataset) -> Steps[TreeModel]:
         run = Agglomeration(data.geometry, LINKAGES.index(self._rule))
-        yield Step(0.0, partial(singletons_scene, self._rule, data, run))
+        yield Step(0.0, partial(singletons_scene, self._rule, data))
         batched = max(0, len(data) - 1 - SINGLE_STEPS)
         for start, stop in [*data.spans(batched), *pairwise(range(batched, len(data)))]:
             run.advance(stop)

@@ -1,31 +1,33 @@
 """How the replay shows the merges."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from cluster_gui.algorithms.agglomerative.kernels import Agglomeration
-from cluster_gui.algorithms.agglomerative.linkages import EUCLIDEAN_ONLY
-from cluster_gui.core.arrays import NOISE, Floats, Ints
+from cluster_gui.algorithms.agglomerative.linkages import EUCLIDEAN_ONLY, LINKAGES
+from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
 from cluster_gui.core.marks import Highlight, Links
 from cluster_gui.core.memo import once_per_object
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
 from cluster_gui.data.matrices import Dissimilarity
-from cluster_gui.kernels.merges import first_rows_after, least_cell, steady_labels
+from cluster_gui.kernels.merges import first_rows_after, steady_labels
 from cluster_gui.methods.captions import join, name_members
 from cluster_gui.methods.steps import Scene, StepTable, unread
 
 _START, _MERGE = range(2)  # Lines of the pseudocode.
+_MERGING = Text("Merges")
 
 
-def singletons_scene(linkage: str, data: Dataset, run: Agglomeration) -> Scene:
+def singletons_scene(linkage: str, data: Dataset) -> Scene:
     return Scene(
         Text("Each point is a cluster"),
         Text("There {count:is|are} {count} {count:cluster|clusters} of one point.", count=len(data)),
         unread(data),
         _START,
-        table=_matrix(linkage, data, run, 0),
+        table=_matrix(linkage, data, 0),
     )
 
 
@@ -55,14 +57,19 @@ def merge_scene(linkage: str, data: Dataset, run: Agglomeration, merge: int) -> 
     if merge + 2 < len(data):
         sentences.append(_update_rule(linkage, union, a, b, len(one), len(other), similar=bool(likeness)))
     start, end = _measured_ends(linkage, data, one, other)
+    colors, remaining = _colors(run, merge + 1), _names(data, run, merge + 1)
+    labels = np.array([colors.get(first, UNREAD) for first in after.tolist()])
+    column, row = sorted(list(names).index(first) for first in pair)
     return Scene(
         Text("Merge {a} and {b}", a=a, b=b),
         join(sentences),
-        steady_labels(after),
+        labels,
         _MERGE,
         [Links(start, end, np.array([NOISE]), np.array([height])), Highlight(data.points[members])],
-        _matrix(linkage, data, run, merge + 1),
+        _matrix(linkage, data, merge, [(row, column)]),
         tree_row=merge,
+        phase=_MERGING,
+        group_names={color: remaining[first] for first, color in colors.items()},
     )
 
 
@@ -90,7 +97,7 @@ def batch_scene(linkage: str, data: Dataset, run: Agglomeration, start: int, sto
             count=count,
         )
     labels = steady_labels(first_rows_after(run.merges, stop))
-    return Scene(title, caption, labels, _MERGE, table=_matrix(linkage, data, run, stop), tree_row=stop - 1)
+    return Scene(title, caption, labels, _MERGE, tree_row=stop - 1, phase=_MERGING)
 
 
 def _measured_ends(linkage: str, data: Dataset, one: Ints, other: Ints) -> tuple[Floats, Floats]:
@@ -136,15 +143,27 @@ def _names(data: Dataset, run: Agglomeration, done: int) -> dict[int, str]:
     return names
 
 
-def _matrix(linkage: str, data: Dataset, run: Agglomeration, done: int) -> StepTable | None:
-    """With its least entry lit: the pair that merges next."""
+def _colors(run: Agglomeration, done: int) -> dict[int, int]:
+    """A label for each group, by its first row. The lowest free one is taken, as those look least alike."""
+    colors: dict[int, int] = {}
+    for kept, gone in zip(run.merges.these[:done].tolist(), run.merges.those[:done].tolist(), strict=True):
+        own = [colors.pop(first) for first in (kept, gone) if first in colors]
+        colors[kept] = min(own or set(range(len(colors) + 1)) - set(colors.values()))
+    return colors
+
+
+def _matrix(linkage: str, data: Dataset, done: int, lit: Sequence[tuple[int, int]] = ()) -> StepTable | None:
+    """As it was after `done` merges. The run itself has gone on, so they are made again."""
     if len(data) > TABLE_ROWS:
         return None
+    run = Agglomeration(data.geometry, LINKAGES.index(linkage))
+    run.advance(done)
     names, values = list(_names(data, run, done).values()), run.distances()
     if likeness := _likeness(linkage, data):
-        title = Text("Similarity matrix S({step})", step=done)
-        return StepTable(title, names, names, likeness.undo(values), least_cell(values))
-    return StepTable(Text("Distance matrix D({step})", step=done), names, names, values, least_cell(values))
+        return StepTable(
+            Text("Similarity matrix S({step})", step=done), names, names, likeness.undo(values), lit
+        )
+    return StepTable(Text("Distance matrix D({step})", step=done), names, names, values, lit)
 
 
 def _likeness(linkage: str, data: Dataset) -> Dissimilarity | None:

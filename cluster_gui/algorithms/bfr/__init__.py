@@ -24,7 +24,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.starts import kmeans_labels, kmeans_seconds
 from cluster_gui.methods.algorithm import About, Cost, Family
-from cluster_gui.methods.captions import join
+from cluster_gui.methods.captions import FormulaLine, join
 from cluster_gui.methods.center_method import CenterMethod
 from cluster_gui.methods.common_parameters import SEED, K
 from cluster_gui.methods.estimate_k import estimate_k
@@ -34,6 +34,7 @@ from cluster_gui.methods.steps import Step, Steps
 
 _CHUNKS = 10
 _ROWS_PER_CLUSTER = 50  # That the first load should have, to learn each cluster's spread.
+_FEWEST_PER_CLUSTER = 2  # One row has no spread, and so would take in no other.
 _MOST_CHUNK_ROWS = 20_000
 _MOST_CHUNK_VALUES = 500_000
 
@@ -62,7 +63,10 @@ class Bfr(CenterMethod[BfrModel]):
         "databases, KDD (1998).",
         pseudocode=(
             Text("Run k-means on a sample; its clusters begin the discard set"),
-            Text("Read a chunk; discard the points within the radius of their cluster"),
+            FormulaLine(
+                Text("Read a chunk; discard the points within the radius of their cluster"),
+                "d^2 = Σ_i (x_i − c_i)^2 / σ_i^2",
+            ),
             Text("Compress tight groups of the others; retain the rest"),
             Text("At the end, let a distant group become a cluster if that lowers the error"),
             Text("Add the compressed and retained sets to their nearest clusters"),
@@ -170,4 +174,5 @@ class Bfr(CenterMethod[BfrModel]):
 
 def _capacity(rows: int, k: int, chunk_size: int) -> int:
     """Rows in the first load, and the most groups that may wait. A tiny chunk could not hold k clusters."""
-    return min(rows, max(chunk_size, k, min(_ROWS_PER_CLUSTER * k, rows // _CHUNKS)))
+    least = max(k, min(_FEWEST_PER_CLUSTER * k, rows // 2))
+    return min(rows, max(chunk_size, least, min(_ROWS_PER_CLUSTER * k, rows // _CHUNKS)))

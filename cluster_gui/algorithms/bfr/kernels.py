@@ -54,11 +54,17 @@ class Summaries(NamedTuple):
         _absorb(grown, others, targets)
         return grown
 
+    @property
+    def reaches(self) -> Floats:
+        """The variances, where a group with none on an axis, such as one point, has that of all the groups."""
+        pooled = self.squares.sum(axis=0) / max(1, self.counts.sum() - self.size)
+        return np.where(self.squares > 0, self.variances, pooled)
+
     def mahalanobis(self, points: Floats, groups: Ints) -> Floats:
-        """From each point to its group. On an axis without spread, any gap is infinitely far."""
+        """From each point to its group. On an axis where no group has spread, any gap is infinitely far."""
         squared = np.square(points - self.means[groups])
         with np.errstate(divide="ignore", over="ignore"):
-            np.divide(squared, self.variances[groups], out=squared, where=squared > 0)
+            np.divide(squared, self.reaches[groups], out=squared, where=squared > 0)
         return as_floats(np.sqrt(squared.sum(axis=1)))
 
 

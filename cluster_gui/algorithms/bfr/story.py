@@ -1,5 +1,7 @@
 """How the replay shows BFR."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from cluster_gui.algorithms.bfr.kernels import Sets, Summaries
@@ -33,7 +35,7 @@ def set_marks(
 
 def _marks(discard: Summaries, compressed: Summaries, retained: Summaries, radius: float) -> list[Mark]:
     return set_marks(
-        (discard.means, discard.variances), (compressed.means, compressed.variances), retained.means, radius
+        (discard.means, discard.reaches), (compressed.means, compressed.variances), retained.means, radius
     )
 
 
@@ -84,7 +86,10 @@ def sample_scene(data: Dataset, sets: Sets, radius: float, sample: Ints) -> Scen
         members=list_members(data, sets.labels(), sets.discard.size),
         centers=list_centers(sets.discard.means),
     )
-    return _scene(data, sets, radius, SAMPLE, Text("Cluster a sample"), [caption])
+    sentences = [caption]
+    if (sets.discard.reaches != sets.discard.variances).any():
+        sentences.append(Text("A cluster with no spread on an axis borrows the clusters' pooled variance."))
+    return _scene(data, sets, radius, SAMPLE, Text("Cluster a sample"), sentences)
 
 
 def read_scene(
@@ -97,7 +102,7 @@ def read_scene(
     distances: Floats,
     close: Flags,
 ) -> Scene:
-    title = Text("Read chunk {number}", number=number)
+    title, phase = Text("Read chunk {number}", number=number), Text("Chunk {number}", number=number)
     if len(data) > TABLE_ROWS:
         caption = Text(
             "Of {count} new {count:point|points}, those within a Mahalanobis distance of {radius} from "
@@ -106,7 +111,7 @@ def read_scene(
             radius=radius,
             close=close.sum(),
         )
-        return _scene(data, sets, radius, DISCARD, title, [caption])
+        return replace(_scene(data, sets, radius, DISCARD, title, [caption]), phase=phase)
     sentences = [
         Text(
             "Within a Mahalanobis distance of {radius} from their nearest cluster, and so discarded into "
@@ -116,6 +121,9 @@ def read_scene(
         ),
         Text("Farther, and so retained: {points}.", points=listing(rows[~close], data.name)),
     ]
+    is_finite = np.isfinite(distances).all()
+    if not is_finite:
+        sentences.append(Text("On an axis where no cluster has any spread yet, every gap is infinitely far."))
     values = np.full((len(rows), sets.discard.size), np.nan)
     values[np.arange(len(rows)), nearest] = distances
     lit = [(int(row), int(nearest[row])) for row in np.flatnonzero(close)]
@@ -127,10 +135,11 @@ def read_scene(
         values,
         lit,
     )
-    links = Links(data.points[rows], sets.discard.means[nearest], nearest, distances)
-    return _scene(
+    links = Links(data.points[rows], sets.discard.means[nearest], nearest, distances if is_finite else None)
+    scene = _scene(
         data, sets, radius, DISCARD, title, sentences, Highlight(data.points[rows]), links, table=table
     )
+    return replace(scene, phase=phase)
 
 
 def compress_scene(data: Dataset, sets: Sets, radius: float, number: int, full: bool) -> Scene:

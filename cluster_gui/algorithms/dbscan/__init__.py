@@ -17,7 +17,7 @@ from cluster_gui.data.geometry import Geometry, Need, Search
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.search.expansion import Expansion
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
-from cluster_gui.methods.captions import join
+from cluster_gui.methods.captions import FormulaLine, join
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.equivalent import Equivalent, fitted, library_metric
 from cluster_gui.methods.estimate_scale import (
@@ -59,7 +59,9 @@ class DBSCAN(Algorithm[DbscanModel]):
         "Ester, Kriegel, Sander and Xu (1996). A density-based algorithm for discovering clusters in large "
         "spatial databases with noise. KDD-96, 226-231.",
         (
-            Text("Find the core points: those with at least MinPts points within ε"),
+            FormulaLine(
+                Text("Find the core points: those with at least MinPts points within ε"), "|N_ε(x)| ≥ MinPts"
+            ),
             Text("Start a cluster at the first core point that has none"),
             Text("Take a point from the queue; its free neighbors join, and the core ones queue up"),
             Text("Points that no cluster reached are noise"),

@@ -60,6 +60,7 @@ class DbscanStory:
             FIND_CORES,
             [symbols] if len(rows) <= MOST_SYMBOLS else [],
             self._table(np.arange(len(self.data))),
+            phase=Text("Core points"),
         )
 
     def expansion(self, before: Ints) -> Scene:
@@ -69,6 +70,7 @@ class DbscanStory:
         near = np.flatnonzero(distances <= self.data.geometry.limit(self.eps))
         joined = near[(before[near] == UNREAD) & (near != point)]
         queue = self.growth.frontier()
+        seed = self.data.name(int(np.argmax(self.growth.core & (labels == cluster))))
         sentences = (
             Text(
                 "Core point {name} has no cluster yet, so it starts cluster {cluster}.",
@@ -77,12 +79,19 @@ class DbscanStory:
             )
             if is_seed
             else Text("Core point {name} leaves the queue.", name=name),
-            Text("Its neighborhood: {names}.", names=self._names(near)),
-            Text("New in cluster {cluster}: {names}.", cluster=cluster + 1, names=self._names(joined)),
+            Text("Its neighborhood, all directly reachable from it: {names}.", names=self._names(near)),
+            Text(
+                "New in cluster {cluster}, being reachable from {seed}: {names}.",
+                cluster=cluster + 1,
+                seed=seed,
+                names=self._names(joined),
+            ),
             Text("Core points in the queue: {names}.", names=self._names(queue))
             if len(queue)
             else Text(
-                "The queue is empty, so cluster {cluster} is complete: {names}.",
+                "The queue is empty, so cluster {cluster} is complete: {names}. "
+                "Any two of them are connected through {seed}.",
+                seed=seed,
                 cluster=cluster + 1,
                 names=self._names(np.flatnonzero(labels == cluster)),
             ),
@@ -102,6 +111,7 @@ class DbscanStory:
             START if is_seed else EXPAND,
             marks,
             self._table(np.array([point])),
+            phase=Text("Cluster {number}", number=cluster + 1),
         )
 
     def batch(self) -> Scene:
@@ -115,7 +125,14 @@ class DbscanStory:
             waiting=len(self.growth.frontier()),
         )
         title = Text("Grow cluster {cluster}", cluster=self.growth.cluster_count)
-        return Scene(title, caption, labels, EXPAND, self._frontier_marks(labels))
+        return Scene(
+            title,
+            caption,
+            labels,
+            EXPAND,
+            self._frontier_marks(labels),
+            phase=Text("Cluster {number}", number=self.growth.cluster_count),
+        )
 
     def noise(self, labels: Ints) -> Scene:
         caption = Text(
@@ -129,6 +146,7 @@ class DbscanStory:
             labels,
             LEAVE_NOISE,
             border_marks(self.data, labels, self.growth.core),
+            phase=Text("Noise"),
         )
 
     def _frontier_marks(self, labels: Ints) -> list[Mark]:

@@ -20,7 +20,7 @@ from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.search.peaks import NO_PARENT
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
-from cluster_gui.methods.captions import OUTPUT, join
+from cluster_gui.methods.captions import OUTPUT, FormulaLine, join
 from cluster_gui.methods.center_scenes import center_marks
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW, K
 from cluster_gui.methods.model import CenterModel, Extent, NumberPerPoint, Size
@@ -83,7 +83,9 @@ class DensityPeaks(Algorithm[PeakModel]):
         "Science 344(6191), 1492-1496.",
         (
             Text("Compute each point's local density ρ"),
-            Text("Compute δ, its distance to the nearest denser point"),
+            FormulaLine(
+                Text("Compute δ, its distance to the nearest denser point"), "δ_i = min {d_{ij} : ρ_j > ρ_i}"
+            ),
             Text("Points with both large ρ and large δ are the centers"),
             Text("Densest first, each other point follows its nearest denser point"),
             Text("If asked, make each cluster's halo noise"),

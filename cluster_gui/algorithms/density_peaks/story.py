@@ -15,6 +15,7 @@ from cluster_gui.methods.center_scenes import center_marks
 from cluster_gui.methods.steps import Scene, StepTable, unread
 
 DENSITY, DELTA, CHOOSE, FOLLOW, HALO = range(5)  # Lines of the pseudocode.
+_DENSITIES, _DELTAS = Text("Density ρ"), Text("Distance δ")
 
 
 def peak_marks(data: Dataset, decision: Decision) -> list[Mark]:
@@ -83,6 +84,8 @@ class GraphScenes:
             DENSITY,
             [*circle, Highlight(here)],
             table,
+            phase=_DENSITIES,
+            revealed=range(0),
         )
 
     def delta_of(self, rank: int) -> Scene:
@@ -110,7 +113,16 @@ class GraphScenes:
             Highlight(self.data.points[[point]]),
         ]
         table = self._table(self.graph.by_density, done, [(point, 1)])
-        return Scene(Text("δ of {name}", name=name), caption, unread(self.data), DELTA, marks, table)
+        return Scene(
+            Text("δ of {name}", name=name),
+            caption,
+            unread(self.data),
+            DELTA,
+            marks,
+            table,
+            phase=_DELTAS,
+            revealed=done,
+        )
 
     def densities(self, cutoff: float) -> Scene:
         top = int(self.graph.by_density[0])
@@ -122,7 +134,13 @@ class GraphScenes:
             name=self.data.name(top),
         )
         return Scene(
-            Text("Local densities"), caption, unread(self.data), DENSITY, [Highlight(self.data.points[[top]])]
+            Text("Local densities"),
+            caption,
+            unread(self.data),
+            DENSITY,
+            [Highlight(self.data.points[[top]])],
+            phase=_DENSITIES,
+            revealed=range(0),
         )
 
     def deltas(self) -> Scene:
@@ -133,7 +151,12 @@ class GraphScenes:
         )
         longest = np.argsort(self.graph.delta)[-MOST_MARKS:]
         return Scene(
-            Text("Distances to denser points"), caption, unread(self.data), DELTA, self._links(longest)
+            Text("Distances to denser points"),
+            caption,
+            unread(self.data),
+            DELTA,
+            self._links(longest),
+            phase=_DELTAS,
         )
 
     def _links(self, points: Ints, labels: Ints | None = None, measured: bool = False) -> list[Mark]:
@@ -182,7 +205,13 @@ class DecisionScenes(GraphScenes):
         )
         table = self._table(graph.by_density, graph.by_density, [(int(peak), 2) for peak in peaks])
         return Scene(
-            Text("Choose the centers"), caption, labels, CHOOSE, peak_marks(self.data, self.decision), table
+            Text("Choose the centers"),
+            caption,
+            labels,
+            CHOOSE,
+            peak_marks(self.data, self.decision),
+            table,
+            phase=Text("Clusters"),
         )
 
     def following(self, start: int, stop: int) -> Scene:

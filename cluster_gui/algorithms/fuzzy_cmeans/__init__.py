@@ -20,7 +20,7 @@ from cluster_gui.kernels.centers.seeding import without_twins
 from cluster_gui.kernels.centers.starts import best_start, kmeans_seconds
 from cluster_gui.kernels.labels import without_empty
 from cluster_gui.methods.algorithm import About, Cost, Family
-from cluster_gui.methods.captions import OUTPUT
+from cluster_gui.methods.captions import OUTPUT, FormulaLine
 from cluster_gui.methods.center_method import CenterMethod, IteratedModel, usual_soft_rounds
 from cluster_gui.methods.center_scenes import (
     explain_memberships,
@@ -52,8 +52,14 @@ class FuzzyCMeans(CenterMethod[FuzzyModel]):
         source="J. C. Bezdek, Pattern Recognition with Fuzzy Objective Function Algorithms (1981).",
         pseudocode=(
             Text("Take k starting centers"),
-            Text("Give each point memberships u in proportion to 1 / distance^(2/(m−1))"),
-            Text("Move each center to the mean of all points, weighted by u^m"),
+            FormulaLine(
+                Text("Give each point a membership in each cluster"),
+                "u_{ij} = 1 / Σ_l (d_{ij} / d_{il})^{2/(m−1)}",
+            ),
+            FormulaLine(
+                Text("Move each center to the weighted mean of all points"),
+                "Z_j = Σ_i u_{ij}^m x_i / Σ_i u_{ij}^m",
+            ),
             Text("Repeat until the centers stop moving"),
             OUTPUT,
         ),

@@ -7,6 +7,7 @@ from cluster_gui.core.arrays import Floats
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.centers.assignment import nearest_centers
+from cluster_gui.methods.captions import round_phase
 from cluster_gui.methods.center_scenes import (
     center_marks,
     center_table,
@@ -34,7 +35,16 @@ def share_scene(
     title = Text("Round {round}: update the memberships", round=len(path) + 1)
     labels = nearest_centers(data.points, centers)[0]
     table = membership_sheet(Text("Memberships"), data, memberships) if small else None
-    return Scene(title, caption, labels, SHARE, center_marks(centers, path), table)
+    return Scene(
+        title,
+        caption,
+        labels,
+        SHARE,
+        center_marks(centers, path),
+        table,
+        phase=round_phase(len(path) + 1),
+        criterion=Criterion(Text("Criterion J"), objective),
+    )
 
 
 def move_scene(data: Dataset, centers: Floats, path: list[Floats], converged: bool) -> Scene:

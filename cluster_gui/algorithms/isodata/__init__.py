@@ -32,7 +32,7 @@ from cluster_gui.kernels.centers.assignment import center_gaps, nearest_centers
 from cluster_gui.kernels.centers.lloyd import Lloyd
 from cluster_gui.kernels.centers.starts import best_start, kmeans_labels, kmeans_seconds
 from cluster_gui.methods.algorithm import About, Cost, Family
-from cluster_gui.methods.captions import OUTPUT
+from cluster_gui.methods.captions import OUTPUT, FormulaLine
 from cluster_gui.methods.center_method import CenterMethod, IteratedModel
 from cluster_gui.methods.center_scenes import (
     assign_scene,
@@ -66,7 +66,11 @@ class Isodata(CenterMethod[IteratedModel]):
             Text("Give each point to its nearest center"),
             Text("Drop clusters of fewer than θN points"),
             Text("Move the centers to the means; find the mean distances Dj and D"),
-            Text("If c ≤ K/2, or the round is odd and c < 2K: split clusters wider than θS"),
+            FormulaLine(Text("If c ≤ K/2: split the wide clusters"), "σ_{max} > θ_S"),
+            FormulaLine(
+                Text("Else, if the round is odd and c < 2K: split those that are wide, loose and large"),
+                "σ_{max} > θ_S,  D_j > D,  N_j > 2(θ_N + 1)",
+            ),
             Text("If nothing was split: merge up to L pairs of centers within θC"),
             Text("Repeat until the last round"),
             OUTPUT,

@@ -23,7 +23,7 @@ from cluster_gui.methods.center_scenes import (
 )
 from cluster_gui.methods.steps import Scene, StepTable
 
-START, ASSIGN, DROP, MOVE, SPLIT, MERGE, STOP = range(7)
+START, ASSIGN, DROP, MOVE, SPLIT_ANY, SPLIT_LOOSE, MERGE, STOP = range(8)
 
 
 class Goals(NamedTuple):
@@ -116,7 +116,11 @@ def split_scene(this: Round, chosen: Ints, centers: Floats) -> Scene:
                 lower=centers[new],
             )
         )
-    sentences.append(Text("In all, {count} {count:cluster splits|clusters split}.", count=len(chosen)))
+    sentences.append(
+        Text("In all, {count} {count:cluster splits|clusters split}.", count=len(chosen))
+        if len(chosen)
+        else Text("No cluster meets the conditions for a split.")
+    )
     marks = center_marks(centers)
     if marks:
         marks.insert(0, Ellipses(clusters.centers, np.arange(count), np.square(clusters.deviations), 1.0))
@@ -126,7 +130,9 @@ def split_scene(this: Round, chosen: Ints, centers: Floats) -> Scene:
     ]
     table = center_table(this.data, clusters.centers, [*_size_and_distance(clusters), *spreads])
     title = Text("Round {round}: look for splits", round=this.number)
-    return Scene(title, join(sentences), this.labels, SPLIT, marks, table)
+    return Scene(
+        title, join(sentences), this.labels, SPLIT_ANY if 2 * count <= k else SPLIT_LOOSE, marks, table
+    )
 
 
 def merge_scene(this: Round, pairs: list[Pair]) -> Scene:

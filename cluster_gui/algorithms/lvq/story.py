@@ -1,12 +1,13 @@
 """How the replay shows LVQ."""
 
 from dataclasses import replace
+from typing import Final
 
 import numpy as np
 
 from cluster_gui.algorithms.lvq.kernels import Codebook
 from cluster_gui.core.arrays import Floats, Ints
-from cluster_gui.core.marks import Mark
+from cluster_gui.core.marks import MOST_MARKS, Mark, Symbols
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.methods.center_scenes import (
@@ -23,6 +24,8 @@ from cluster_gui.methods.measuring import measuring_marks, quote_distances
 from cluster_gui.methods.steps import Scene, StepTable
 
 START, EPOCH, MEASURE, PULL, PUSH, ASSIGN = range(6)
+_PROTOTYPES = Text("Prototypes")
+_CLASS_SHAPES: Final = "square", "triangle", "diamond", "cross", "hollow"
 
 
 def prototype_name(prototype: int) -> str:
@@ -39,11 +42,28 @@ def prototype_marks(
     return center_marks(positions, path, _names(data, classes))
 
 
-def _table(book: Codebook, extra: list[tuple[Text | str, Floats | Ints]]) -> StepTable | None:
-    table = center_table(book.data, book.positions(), extra)
-    if table is None:
-        return None
-    return replace(table, title=Text("Prototypes"), row_names=_names(book.data, book.classes))
+def _marks(book: Codebook, labels: Ints, path: tuple[Floats, ...] = ()) -> list[Mark]:
+    """A point's color is its prototype's, so its class is told by its shape, while there are shapes enough."""
+    data, classes = book.data, list[Mark]()
+    if len(data) <= MOST_MARKS and len(data.class_names) <= len(_CLASS_SHAPES):
+        for kind, name in enumerate(data.class_names):
+            own, meaning = data.classes == kind, Text("Class “{name}”", name=name)
+            classes.append(Symbols(data.points[own], labels[own], _CLASS_SHAPES[kind], meaning))
+    return classes + prototype_marks(data, book.positions(), book.classes, path)
+
+
+def _table(
+    book: Codebook,
+    positions: Floats,
+    extra: list[tuple[Text | str, Floats | Ints]],
+    title: Text = _PROTOTYPES,
+) -> StepTable | None:
+    table = center_table(book.data, positions, extra)
+    return table and replace(table, title=title, row_names=_names(book.data, book.classes))
+
+
+def _epoch_phase(epoch: int) -> Text:
+    return Text("Epoch {epoch}", epoch=epoch + 1)
 
 
 def first_prototypes_scene(book: Codebook) -> Scene:
@@ -53,8 +73,8 @@ def first_prototypes_scene(book: Codebook) -> Scene:
         positions=list_centers(positions, "p"),
         classes=[book.data.class_names[kind] for kind in book.classes[:LISTED_CENTERS]],
     )
-    marks = prototype_marks(book.data, positions, book.classes)
-    return Scene(Text("Starting prototypes"), caption, book.winners, START, marks, _table(book, []))
+    marks, table = _marks(book, book.winners), _table(book, positions, [])
+    return Scene(Text("Starting prototypes"), caption, book.winners, START, marks, table)
 
 
 def row_scene(book: Codebook, before: Floats, epoch: int, rate: float, row: int) -> Scene:
@@ -94,10 +114,12 @@ def row_scene(book: Codebook, before: Floats, epoch: int, rate: float, row: int)
             "{move} The edge of the data stops it at {position}.", move=caption, position=after[winner]
         )
     title = Text("Epoch {epoch}: read {point} = {position}", epoch=epoch + 1, point=name, position=point)
-    marks = prototype_marks(data, after, book.classes, (before,)) + measuring_marks(point, before, distances)
-    table = _table(book, [(Text("Distance"), distances)])
+    marks = _marks(book, book.winners, (before,)) + measuring_marks(point, before, distances)
+    table = _table(book, before, [(Text("Distance"), distances)], Text("Prototypes, before the move"))
     table = table and replace(table, lit=[(winner, column) for column in range(len(point) + 1)])
-    return Scene(title, caption, book.winners, PULL if pulled else PUSH, marks, table)
+    return Scene(
+        title, caption, book.winners, PULL if pulled else PUSH, marks, table, phase=_epoch_phase(epoch)
+    )
 
 
 def batch_scene(book: Codebook, before: Floats, epoch: int, rate: float, rows: int, pulls: int) -> Scene:
@@ -111,9 +133,15 @@ def batch_scene(book: Codebook, before: Floats, epoch: int, rate: float, rows: i
         positions=list_centers(after, "p"),
     )
     title = Text("Epoch {epoch}: read {count} rows", epoch=epoch + 1, count=rows)
-    table = _table(book, [(Text("Moved by"), np.linalg.norm(after - before, axis=1))])
+    table = _table(book, after, [(Text("Moved by"), np.linalg.norm(after - before, axis=1))])
     return Scene(
-        title, caption, book.winners, EPOCH, prototype_marks(book.data, after, book.classes, (before,)), table
+        title,
+        caption,
+        book.winners,
+        EPOCH,
+        _marks(book, book.winners, (before,)),
+        table,
+        phase=_epoch_phase(epoch),
     )
 
 
@@ -128,6 +156,6 @@ def assignment_scene(book: Codebook, cells: Ints) -> Scene:
         ),
         cells,
         ASSIGN,
-        prototype_marks(data, positions, book.classes),
+        _marks(book, cells),
         table and replace(table, column_names=center_names(len(positions), "p")),
     )

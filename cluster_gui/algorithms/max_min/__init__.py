@@ -11,6 +11,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, Dataset
 from cluster_gui.data.geometry import Need
 from cluster_gui.methods.algorithm import About, Cost, Family
+from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.center_method import CenterMethod
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.measuring import (
@@ -43,7 +44,10 @@ class MaxMin(CenterMethod[CenterModel]):
         (
             Text("Choose the first center Z1"),
             Text("Z2 is the row farthest from Z1; T = θ × their distance"),
-            Text("While the greatest least distance exceeds T, make that row a center"),
+            FormulaLine(
+                Text("While the greatest least distance exceeds T, make that row a center"),
+                "max_i min_j d(x_i, Z_j) > T",
+            ),
             Text("Stop once every row is within T of a center"),
             Text("Give each row to its nearest center"),
         ),

@@ -2,11 +2,12 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
-from cluster_gui.charts.drawing import color, draw_markers, pen
+from cluster_gui.charts.drawing import draw_markers, pen, polygon
 from cluster_gui.charts.figure import Figure, Frame, Limits
 from cluster_gui.charts.page import Raster
 from cluster_gui.charts.scatter import Scatter
@@ -15,9 +16,10 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import format_number
 from cluster_gui.gui.bridge import follow, worker_of
+from cluster_gui.gui.canvas.gliding import GlidingView
 from cluster_gui.gui.canvas.picking import Placement
-from cluster_gui.gui.canvas.strokes import BRUSH_RADIUS, Stroke, begin_stroke
-from cluster_gui.gui.canvas.view import PlotView
+from cluster_gui.gui.canvas.snapping import lattice
+from cluster_gui.gui.canvas.strokes import BRUSH_RADIUS, STAR_SIZE, Stroke, begin_stroke
 from cluster_gui.gui.widgets.controls import plain_tip
 from cluster_gui.workspace.document import Turn
 from cluster_gui.workspace.topics import Topic
@@ -33,7 +35,7 @@ _TURNS: dict[int, tuple[float, float]] = {  # In degrees, as a drag that way wou
 }
 
 
-class Canvas(PlotView):
+class Canvas(GlidingView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
@@ -48,6 +50,7 @@ class Canvas(PlotView):
         self.clicked.connect(self._pick)
         follow(self, workspace, Topic.DOCUMENT, self._finder.cancel)
         follow(self, workspace, Topic.TURN, self._turn)
+        follow(self, workspace, Topic.TOOL, self._repaint)
 
     def show_figure(self, figure: Figure | None) -> None:
         self._solid = figure if isinstance(figure, Scatter) and figure.cube else None
@@ -105,10 +108,12 @@ class Canvas(PlotView):
         painter.setClipRect(frame.area)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if (placement := self.placement()) and not (self._stroke and self._stroke.moves_given_points):
-            painter.setPen(pen(frame.style.theme.surface))
-            painter.setBrush(color(frame.style.theme.text))
+            painter.setPen(pen(frame.style.theme.text, 1.2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)  # The color of a point under a star shows through.
             for places in placement.given_places(self._workspace.document).values():
-                draw_markers(painter, places[:, 0], places[:, 1], "star", 11)
+                draw_markers(painter, places[:, 0], places[:, 1], "star", STAR_SIZE)
+        if self._workspace.snaps:
+            _draw_lattice(painter, frame)
         for stroke in filter(None, [*self._ended, self._stroke]):
             stroke.preview(painter)
         if self._mouse and self._workspace.tool in (Tool.SPRAY, Tool.ERASE):
@@ -218,6 +223,13 @@ class Canvas(PlotView):
             lines.append("…")
         tip = plain_tip("\n".join(lines), wrap=False)
         QToolTip.showText(self.mapToGlobal(self._mouse.toPoint()), tip, self)
+
+
+def _draw_lattice(painter: QPainter, frame: Frame) -> None:
+    left, right, bottom, top = frame.limits
+    across, up = np.meshgrid(lattice(left, right, frame.x_zoom), lattice(bottom, top, frame.y_zoom))
+    painter.setPen(pen(frame.style.theme.faint, 2))
+    painter.drawPoints(polygon(frame.x(across.ravel()), frame.y(up.ravel())))
 
 
 def _turned(solid: Scatter, turn: Turn, frame: Frame | None) -> tuple[Scatter, Raster | None]:

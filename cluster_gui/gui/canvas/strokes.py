@@ -16,6 +16,7 @@ from cluster_gui.core.table import Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.data.projection import STRIP
 from cluster_gui.gui.canvas.picking import PICK_RADIUS, Placement
+from cluster_gui.gui.canvas.snapping import on_lattice
 from cluster_gui.gui.canvas.view import CLICK_PIXELS, to_pixel
 from cluster_gui.workspace.document import Document, View
 from cluster_gui.workspace.edits import add_rows, move_rows, remove_rows
@@ -23,6 +24,7 @@ from cluster_gui.workspace.placing import given_points, points_of_rows, with_poi
 from cluster_gui.workspace.workspace import Tool, Workspace
 
 BRUSH_RADIUS = 22
+STAR_SIZE = 19
 _DROPS = 2  # Sprayed at each tick, and at each move of the mouse.
 _DEGREES_A_PIXEL = 0.45
 _MOST_DRAGGED = 1_000_000
@@ -61,7 +63,8 @@ class Stroke:
             (frame.x_zoom, frame.y_zoom),
             strict=True,
         )
-        return {key: to_pixel(value, zoom) for key, value, zoom in axes if isinstance(key, str)}
+        rounded = on_lattice if self.workspace.snaps else to_pixel
+        return {key: rounded(value, zoom) for key, value, zoom in axes if isinstance(key, str)}
 
     def _mask(self) -> QImage:
         mask = QImage(self.placement.frame.page.size().toSize(), QImage.Format.Format_Alpha8)
@@ -180,10 +183,10 @@ class Placing(Stroke):
     def preview(self, painter: QPainter) -> None:
         others = self.placement.given_places(self.workspace.document).get(self.name, np.empty((0, 2)))
         others = others[np.arange(len(others)) != self.index]
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(color(self.placement.frame.style.theme.text))
+        painter.setPen(pen(self.placement.frame.style.theme.text, 1.2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
         x, y = np.vstack([others, [self.path[-1].x(), self.path[-1].y()]]).T
-        draw_markers(painter, x, y, "star", 11)
+        draw_markers(painter, x, y, "star", STAR_SIZE)
 
     def finish(self) -> None:
         document, data = self.workspace.document, self.placement.plane.data

@@ -13,7 +13,7 @@ from cluster_gui.charts.drawing import pen
 from cluster_gui.charts.figure import NARROWEST, Axis, Figure, Frame, Handle, Limits, Style
 from cluster_gui.charts.page import Raster, grip_position, lay_out, paint_page
 from cluster_gui.gui.bridge import worker_of
-from cluster_gui.gui.theme import theme
+from cluster_gui.gui.theme import text_pixels, theme
 
 GRAB_PIXELS = 8
 CLICK_PIXELS = 4  # A hand that means to click moves less than this.
@@ -47,6 +47,7 @@ class PlotView(pg.GraphicsView):
         self.figure: Figure | None = None
         self.frame: Frame | None = None
         self.limits: Limits | None = None  # The part that the user has zoomed to; None for the whole figure.
+        self.font_pixels = text_pixels() - 1
         self._raster: Raster | None = None
         self._rastered: tuple[Figure, Frame] | None = None
         self._rasterizer = worker_of(self)
@@ -89,13 +90,21 @@ class PlotView(pg.GraphicsView):
     def in_plot(self, position: QPointF) -> bool:
         return bool(self.frame and self.frame.area.contains(position))
 
+    def in_motion(self, figure: Figure) -> Figure:
+        """The figure as it is painted at this moment."""
+        return figure
+
+    def set_font_pixels(self, pixels: int) -> None:
+        self.font_pixels = pixels
+        self._lay_out()
+
     def draw_overlay(self, painter: QPainter, frame: Frame) -> None:
         """For what belongs to the mouse rather than to the figure."""
 
     def _lay_out(self) -> None:
         self.frame = None
         if self.figure:
-            style = Style(theme(), interactive=True, pixel_ratio=self.devicePixelRatioF())
+            style = Style(theme(), self.font_pixels, interactive=True, pixel_ratio=self.devicePixelRatioF())
             self.frame = lay_out(self.figure, QRectF(self.rect()), style, self.limits or self.figure.bounds)
             left, right, bottom, top = self.frame.limits
             self._box.setGeometry(self.frame.area)
@@ -130,7 +139,7 @@ class PlotView(pg.GraphicsView):
 
     def _paint(self, painter: QPainter) -> None:
         if self.figure and self.frame:
-            paint_page(painter, self.figure, self.frame, self._raster, self._dragged)
+            paint_page(painter, self.in_motion(self.figure), self.frame, self._raster, self._dragged)
             self.draw_overlay(painter, self.frame)
         if self._tabbed_to and self.hasFocus():
             painter.setPen(pen(theme().accent, 1))

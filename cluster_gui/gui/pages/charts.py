@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QCheckBox
 
 from cluster_gui.analysis.aids import aid_key, parameter_curves
 from cluster_gui.charts.catalog import chart_figure, own_chart
+from cluster_gui.charts.curves import criterion_figure
 from cluster_gui.charts.dendrogram import TreeFigure
-from cluster_gui.charts.figure import Frame
+from cluster_gui.charts.figure import Figure, Frame
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.charts import Chart, Curve, DecisionGraph, Dendrogram
 from cluster_gui.core.errors import UserError
@@ -21,13 +22,14 @@ from cluster_gui.gui.widgets.controls import hint_label, label, pills, tool_butt
 from cluster_gui.gui.widgets.layouts import STRETCH, column, row, stack
 from cluster_gui.gui.widgets.lazy import LiveWidget
 from cluster_gui.workspace.topics import Topic
-from cluster_gui.workspace.workspace import Workspace
+from cluster_gui.workspace.workspace import DRAWING_TOOLS, Workspace
 
 _ANY_HEIGHT = 2**24 - 1
+_DECISION_HEIGHT = 230  # Any flatter, and its peaks do not stand out.
 
 
 class ChartPane(LiveWidget):
-    follows = Topic.RESULT | Topic.SCENE | Topic.SELECTION
+    follows = Topic.RESULT | Topic.SCENE | Topic.SELECTION | Topic.TOOL
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -56,18 +58,31 @@ class ChartPane(LiveWidget):
         if (key := (result.data, aid_key(result))) != self._curves_key and not workspace.dragging:
             self._curves_key, self._curves = key, ()
             self._curve_worker.start(lambda: parameter_curves(result), self._take_curves, self._fail)
-        charts = [*result.charts, *self._curves]
-        self._offer(charts)
-        if not charts:
-            self.worker.cancel()
-            self._say(tr("Trying other settings…"))
-            if not self._curve_worker.busy:
-                self.setMaximumHeight(0)  # Hidden, it would not learn of the next result's charts.
+        scene, selection, player = workspace.scene, workspace.selection, workspace.player
+        # A sweep tells how the run ends, so a replay shows its criterion instead.
+        charts = [*result.charts, *(() if scene else self._curves)]
+        criterion = criterion_figure(player.replay, player.step) if scene and player.replay else None
+        self._offer(charts, None if charts else criterion)
+        self._make_room(charts, is_empty=not (charts or criterion or (self._curve_worker.busy and not scene)))
+        if charts:
+            chart = charts[self.tabs.currentIndex()]
+            self._stack.setCurrentWidget(self.plot)
+            self.rebuild(lambda: chart_figure(clustering, chart, scene, selection), self.plot.show_figure)
             return
-        self.setMaximumHeight(_ANY_HEIGHT)
-        chart, scene, selection = charts[self.tabs.currentIndex()], workspace.scene, workspace.selection
-        self._stack.setCurrentWidget(self.plot)
-        self.rebuild(lambda: chart_figure(clustering, chart, scene, selection), self.plot.show_figure)
+        self.worker.cancel()
+        if criterion:
+            self._stack.setCurrentWidget(self.plot)
+            self.plot.show_figure(criterion)
+        else:
+            self._say(tr("Trying other settings…") if self._curve_worker.busy and not scene else "")
+
+    def _make_room(self, charts: Sequence[Chart], *, is_empty: bool) -> None:
+        """Never while the user draws, as the plot would move under the mouse."""
+        if self.workspace.tool not in DRAWING_TOOLS:
+            is_tall = any(isinstance(chart, DecisionGraph) for chart in charts)
+            self.setMinimumHeight(min(_DECISION_HEIGHT, self.window().height() // 3) if is_tall else 0)
+            # Hidden, it would not learn of the next result's charts.
+            self.setMaximumHeight(0 if is_empty else _ANY_HEIGHT)
 
     def _drop_outdated_sweep(self) -> None:
         """A sweep must not compete with the run that the user is waiting for."""
@@ -75,11 +90,13 @@ class ChartPane(LiveWidget):
             self._curve_worker.cancel()
             self._curves_key = None
 
-    def _offer(self, charts: Sequence[Chart]) -> None:
+    def _offer(self, charts: Sequence[Chart], criterion: Figure | None = None) -> None:
         self._kinds = [
             (each.aid or each.parameter) if isinstance(each, Curve) else type(each) for each in charts
         ]
         titles, chosen = list(map(_title, charts)), self.workspace.choices.get("chart")
+        if criterion:
+            self._kinds, titles = [chosen], [str(criterion.name)]
         if titles == [self.tabs.tabText(index) for index in range(self.tabs.count())]:
             return
         with QSignalBlocker(self.tabs):

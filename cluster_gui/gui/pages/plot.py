@@ -45,6 +45,9 @@ class PlotPage(Page, LiveWidget):
         self.regions = tool_button("texture-box", tr("Shade the region of each center"))
         self.regions.setCheckable(True)
         self.regions.clicked.connect(lambda: workspace.set_view(regions=self.regions.isChecked()))
+        self.snap = tool_button("dots-grid", tr("Snap new points to a grid"))
+        self.snap.setCheckable(True)
+        self.snap.clicked.connect(workspace.set_snapping)
         self.fit = tool_button("fit-to-screen-outline", tr("Show all points"), self.canvas.fit)
         self.problem = label(kind="warning", wrap=True, selectable=True)
         self.problem.setMinimumWidth(340)
@@ -86,7 +89,7 @@ class PlotPage(Page, LiveWidget):
             choices.addWidget(name)
             choices.addWidget(picker, 10)
             choices.addSpacing(4)
-        choices.addLayout(row(STRETCH, self.regions, self.fit), 1)
+        choices.addLayout(row(STRETCH, self.snap, self.regions, self.fit), 1)
         upper = QWidget()
         overlaid = QGridLayout(upper)  # The message floats, so that the plot never moves under the mouse.
         overlaid.setContentsMargins(0, 0, 0, 0)
@@ -112,6 +115,8 @@ class PlotPage(Page, LiveWidget):
             classes = [(name, name) for name in _class_choices(table)]
             self.known_class.offer([(None, tr("None")), *classes], self.workspace.known_class)
             self._set_class(self.known_class.currentData())
+        self.snap.setVisible(self.workspace.tool is Tool.POINT)
+        self.snap.setChecked(self.workspace.snaps)
         self.known_class.setVisible(drawing)
         self._class_label.setVisible(drawing)
 

@@ -1,13 +1,11 @@
 """The replay's buttons and slider."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSlider
-
 from cluster_gui.core.text import format_number, tr
-from cluster_gui.gui.theme import icon
-from cluster_gui.gui.widgets.controls import ALIGN_RIGHT, Picker, describe, label, plain_tip, tool_button
+from cluster_gui.gui.theme import icon, text_pixels
+from cluster_gui.gui.widgets.controls import ALIGN_RIGHT, Picker, label, plain_tip, tool_button
 from cluster_gui.gui.widgets.layouts import row
 from cluster_gui.gui.widgets.lazy import LazyWidget
+from cluster_gui.gui.widgets.phase_slider import PhaseSlider
 from cluster_gui.workspace.player import SPEEDS
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
@@ -24,17 +22,14 @@ class Timeline(LazyWidget):
         self.play = tool_button("play", tr("Play or pause"), player.toggle)
         self.forward = tool_button("chevron-right", tr("Step forward"), lambda: player.move(1))
         self.last = tool_button("skip-next", tr("Last step"), lambda: player.go(-1))
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        describe(
-            self.slider, tr("Timeline"), tr("Replay the algorithm. Home, End and the arrow keys work here.")
-        )
-        self.slider.valueChanged.connect(self._slide)
+        self.slider = PhaseSlider(player)
+        self.slider.setFixedHeight(text_pixels() + 11)
         self.position = label(kind="muted")
         self.position.setMinimumWidth(112)
         self.position.setAlignment(ALIGN_RIGHT)
         self.speed = Picker(tr("Speed"), player.set_speed, tr("Steps a second"))
         self.speed.offer([(speed, f"{format_number(speed)}×") for speed in SPEEDS], player.speed)
-        self.speed.setFixedWidth(66)
+        self.speed.setFixedWidth(40 + 2 * text_pixels())
         buttons = [self.first, self.back, self.play, self.forward, self.last]
         for button in buttons:
             button.clicked.connect(self.slider.setFocus)  # So that the arrow keys carry on from a click.
@@ -42,17 +37,11 @@ class Timeline(LazyWidget):
             row(*buttons, 6, self.slider, 6, self.position, 6, self.speed, margins=(10, 0, 10, 4), spacing=2)
         )
 
-    def _slide(self, step: int) -> None:
-        self.workspace.player.playing = False
-        self.workspace.player.go(step)
-
     def refresh(self) -> None:
         player, replay = self.workspace.player, self.workspace.player.replay
         self.setEnabled(self.workspace.clustering is not None)
         self.play.setIcon(icon("pause" if player.playing else "play"))
-        with QSignalBlocker(self.slider):
-            self.slider.setMaximum(len(replay) - 1 if replay else 1)
-            self.slider.setValue(player.step if replay else not player.waiting)
+        self.slider.follow_player()
         text, tip = tr("Recording…") if player.waiting else tr("Replay"), ""
         if replay and replay.batched:
             text = tr("Batch {step} of {count}", step=player.step + 1, count=len(replay))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListView
 from cluster_gui.algorithms import all_algorithms
 from cluster_gui.charts.looks import font
 from cluster_gui.core.text import Text, tr
-from cluster_gui.gui.theme import theme
+from cluster_gui.gui.theme import text_pixels, theme
 from cluster_gui.gui.widgets.controls import Picker, plain_tip
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.workspace.document import Document
@@ -107,7 +107,7 @@ class AlgorithmPicker(Picker):
 def _caption(text: str, ink: str, *, bold: bool) -> QStandardItem:
     item = QStandardItem(text)
     item.setFlags(Qt.ItemFlag.NoItemFlags)
-    item.setFont(font(12, bold=bold))
+    item.setFont(font(text_pixels() - 1, bold=bold))
     item.setForeground(QColor(ink))
     return item
 

@@ -1,0 +1,125 @@
+"""The replay's slider, drawn as its phases. A click on another phase skips to its first step."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSlider
+
+from cluster_gui.core.arrays import Floats, as_floats
+from cluster_gui.core.text import tr
+from cluster_gui.gui.theme import theme
+from cluster_gui.gui.widgets.controls import describe
+from cluster_gui.workspace.player import Player
+from cluster_gui.workspace.replay import Phase
+
+_MOST_PHASES = 40  # More are too narrow to click.
+_EVEN_SHARE = 0.6  # Of the width is shared equally, so that a phase of one step has room for its name.
+_GAP = 3
+
+
+class PhaseSlider(QSlider):
+    def __init__(self, player: Player) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._player = player
+        self.phases: tuple[Phase, ...] = ()
+        self._pressed_at = QPointF()
+        describe(
+            self,
+            tr("Timeline"),
+            tr(
+                "Replay the algorithm. Home, End and the arrow keys work here, and Page Up and Page Down skip a phase."
+            ),
+        )
+        self.valueChanged.connect(self._slide)
+
+    def follow_player(self) -> None:
+        player, replay = self._player, self._player.replay
+        phases = replay.phases if replay else ()
+        self.phases = (*phases[: -1 : 1 + len(phases) // _MOST_PHASES], *phases[-1:])
+        with QSignalBlocker(self):
+            self.setMaximum(len(replay) - 1 if replay else 1)
+            self.setValue(player.step if replay else not player.waiting)
+        self.setAccessibleDescription(str(self.phases[self._phase_of(self.value())].name) if phases else "")
+        self.update()
+
+    def box_of(self, phase: int) -> QRectF:
+        left, right = self._edges()[phase : phase + 2]
+        return QRectF(left, 1, right - left - _GAP, self.height() - 2)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.phases:
+            super().paintEvent(event)
+            return
+        colors, current = theme(), self._phase_of(self.value())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for index, phase in enumerate(self.phases):
+                box = self.box_of(index)
+                painter.setPen(
+                    QColor(colors.text) if index == current and self.hasFocus() else Qt.PenStyle.NoPen
+                )
+                painter.setBrush(QColor(colors.tint if index <= current else colors.grid))
+                painter.drawRoundedRect(box, 4, 4)
+                if index == current:
+                    done = float(np.interp(self.value() + 1, self._firsts(), self._edges())) - box.left()
+                    bar = QRectF(box.left(), box.bottom() - box.height() / 7, 0, box.height() / 7)
+                    painter.fillRect(bar.adjusted(0, 0, max(2, done - _GAP), 0), QColor(colors.accent))
+                painter.setPen(QColor(colors.accent if index == current else colors.muted))
+                painter.drawText(
+                    box.adjusted(0, -2, 0, 0), Qt.AlignmentFlag.AlignCenter, self._label(phase, box)
+                )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self.phases:
+            super().mousePressEvent(event)
+            return
+        self._pressed_at, step = event.position(), self._step_at(event.position())
+        phase = self._phase_of(step)
+        self.setValue(step if phase == self._phase_of(self.value()) else self.phases[phase].first)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self.phases:
+            super().mouseMoveEvent(event)
+        elif event.buttons() and (
+            self.isSliderDown() or abs(event.position().x() - self._pressed_at.x()) > _GAP
+        ):
+            self.setSliderDown(True)
+            self.setValue(self._step_at(event.position()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self.setSliderDown(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.phases and event.key() == Qt.Key.Key_PageDown:
+            self.setValue(self._firsts()[self._phase_of(self.value()) + 1])
+        elif self.phases and event.key() == Qt.Key.Key_PageUp:
+            self.setValue(self._firsts()[self._phase_of(max(0, self.value() - 1))])
+        else:
+            super().keyPressEvent(event)
+
+    def _slide(self, step: int) -> None:
+        self._player.playing = False
+        self._player.go(step)
+
+    def _label(self, phase: Phase, box: QRectF) -> str:
+        """Its name; where that has no room, its number, or else as much as fits."""
+        metrics, room = self.fontMetrics(), int(box.width()) - 2
+        for text in (str(phase.name), *map(str, phase.name.values.values())):
+            if metrics.horizontalAdvance(text) <= room:
+                return text
+        return "" if phase.name.values else metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+
+    def _firsts(self) -> list[int]:
+        return [*(phase.first for phase in self.phases), self.maximum() + 1]
+
+    def _edges(self) -> Floats:
+        by_steps = np.array(self._firsts()) / (self.maximum() + 1)
+        evenly = np.linspace(0, 1, len(by_steps))
+        return as_floats(1 + (self.width() - 1) * (_EVEN_SHARE * evenly + (1 - _EVEN_SHARE) * by_steps))
+
+    def _phase_of(self, step: int) -> int:
+        return sum(phase.first <= step for phase in self.phases) - 1
+
+    def _step_at(self, position: QPointF) -> int:
+        return min(self.maximum(), int(np.interp(position.x(), self._edges(), self._firsts())))

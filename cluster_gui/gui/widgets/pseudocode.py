@@ -1,0 +1,68 @@
+"""An algorithm's pseudocode, with its formulas and one line lit."""
+
+import html
+import re
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QLabel, QWidget
+
+from cluster_gui.core.text import Text
+from cluster_gui.gui.widgets.controls import label, set_kind
+from cluster_gui.gui.widgets.layouts import column
+from cluster_gui.methods.captions import FormulaLine
+
+_SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|(\w))")
+
+
+class Pseudocode(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[QLabel] = []
+        self._code: tuple[Text, ...] = ()
+        self._column = column(spacing=0)
+        self.setLayout(self._column)
+
+    def show_code(self, code: tuple[Text, ...], lit: int) -> None:
+        if code is not self._code:
+            self._code = code
+            for line in self.lines:
+                line.hide()
+                line.deleteLater()
+            self.lines = [label(kind="code", wrap=True) for _ in code]
+            for line in self.lines:
+                self._column.addWidget(line)
+                line.show()
+            self._write()
+        for index, line in enumerate(self.lines):
+            set_kind(line, "lit" if index == lit else "code")
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._write()
+
+    def _write(self) -> None:
+        """The number hangs to the left, and a line that wraps keeps its indentation."""
+        em, height = self.fontMetrics().horizontalAdvance("m"), round(1.5 * self.font().pixelSize())
+        cell = f"line-height: {height}px; -qt-line-height-type: fixed"
+        for number, (line, text) in enumerate(zip(self.lines, self._code, strict=True), 1):
+            words = str(text).lstrip()
+            indent = (len(str(text)) - len(words)) * em // 4
+            formula = text.formula if isinstance(text, FormulaLine) else ""
+            markup = f"{html.escape(words)}&nbsp;&nbsp; {typeset(formula)}" if formula else html.escape(words)
+            line.setTextFormat(Qt.TextFormat.RichText)
+            line.setText(
+                f"<table cellspacing=0><tr><td width={3 * em // 2 + indent} style='{cell}'>{number}.</td>"
+                f"<td style='{cell}'>{markup}</td></tr></table>"
+            )
+            line.setAccessibleName(f"{number}. {words} {formula}".rstrip())
+
+
+def typeset(formula: str) -> str:
+    """As rich text, which breaks only after a comma between two formulas."""
+
+    def script(found: re.Match[str]) -> str:
+        tag = "sub" if found[1] == "_" else "sup"
+        return f"<{tag}>{found[2] or found[3]}</{tag}>"
+
+    parts = re.split(r"(?<=,)  ", _SCRIPT.sub(script, html.escape(formula)))
+    return " ".join(f"<nobr>{part}</nobr>" for part in parts)
