@@ -1,4 +1,4 @@
-"""The charts whose handle sets a parameter, which are curves and the decision graph; and a criterion's curve."""
+"""A parameter's curves, the decision graph, and the curve of a replay's criterion."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

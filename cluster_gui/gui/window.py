@@ -12,7 +12,9 @@ from cluster_gui.gui.bridge import follow, gui_thread
 from cluster_gui.gui.dialogs.messages import message_box, open_messages
 from cluster_gui.gui.dialogs.saving import Exporter
 from cluster_gui.gui.exports import export_menu
+from cluster_gui.gui.lecture import Lecture
 from cluster_gui.gui.menus import (
+    FILE_TOOLBAR,
     TOOLBAR,
     TOOLBAR_END,
     cluster_menu,
@@ -27,6 +29,7 @@ from cluster_gui.gui.projects import Projects
 from cluster_gui.gui.settings import chosen, preferred_language, recovery_folder, settings
 from cluster_gui.gui.status import StatusBar
 from cluster_gui.gui.theme import apply_theme
+from cluster_gui.gui.widgets.grid import TypedGrid
 from cluster_gui.gui.workbench import WIDTHS, Workbench
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
@@ -65,6 +68,9 @@ class MainWindow(QMainWindow):
     def fit_plots(self) -> None:
         for plot in self.workbench.page.plots():
             plot.fit()
+
+    def lecture(self) -> None:
+        Lecture(self.workspace, self).begin(self.screen())
 
     def show_about(self) -> None:
         text = tr(
@@ -115,7 +121,9 @@ class MainWindow(QMainWindow):
             edit_menu(self.workspace, self.opener),
             tools_menu(self.workspace),
             cluster_menu(self.exporter, lambda: self.workbench.suggest()),
-            view_menu(self.workspace, self.fit_plots, self.folded, self.toggle_part, self.prefer),
+            view_menu(
+                self.workspace, self.fit_plots, self.folded, self.toggle_part, self.prefer, self.lecture
+            ),
             Menu("help", tr("&Help"), [Command("about", tr("About Cluster Workbench"), self.show_about)]),
         ]
 
@@ -125,16 +133,17 @@ class MainWindow(QMainWindow):
             f"qtbase_{language()}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         )
         QCoreApplication.installTranslator(self._qt_texts)
-        apply_theme(chosen("theme"))
+        apply_theme(chosen("theme"), chosen("text_size"))
         self.setMenuBar(QMenuBar())
         self.commands = Actions(self.menuBar(), self.workspace, self._menus())
         self.commands.starting.connect(self._take_typed)
-        self.toolbar = self.commands.toolbar(TOOLBAR, TOOLBAR_END)
+        self.toolbar = self.commands.toolbar()
+        self._tools: list[list[str]] = []
         self.addToolBar(self.toolbar)
         self.workbench = Workbench(self.workspace, self.commands, self.opener.open_sheet)
         self.setCentralWidget(self.workbench)
         self.workbench.focus_center()
-        self.status = StatusBar(self.workspace)
+        self.status = StatusBar(self.workspace, self.commands)
         self.setStatusBar(self.status)
         self._refresh()
 
@@ -151,7 +160,8 @@ class MainWindow(QMainWindow):
     def _take_typed(self) -> None:
         """Commit what is still being typed, so that a command sees it."""
         QGuiApplication.inputMethod().commit()
-        self.workbench.clusters.list.take_typed()
+        for grid in self.workbench.findChildren(TypedGrid):
+            grid.take_typed()
         for typing in self.workbench.findChildren(Typing):
             typing.hurry()
 
@@ -163,6 +173,9 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         self._fold()
+        if self._tools is not (tools := FILE_TOOLBAR if self.workspace.table.source else TOOLBAR):
+            self._tools = tools
+            self.commands.fill_toolbar(self.toolbar, tools, TOOLBAR_END)
         self.commands.update_states()
         keeper = self.workspace.keeper
         name = f"{keeper.name}*" if keeper.shown.unsaved else keeper.name

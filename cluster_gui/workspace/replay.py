@@ -15,14 +15,14 @@ from cluster_gui.methods.captions import START_PHASE, cut_off, join
 from cluster_gui.methods.center_scenes import list_members
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
-from cluster_gui.methods.steps import Scene, Step
+from cluster_gui.methods.steps import Objective, Scene, Step
 from cluster_gui.methods.tree_method import Hierarchy
 
 BYTE_BUDGET = 2**28
 _LISTED_SIZES = 12
 
 
-class Phase(NamedTuple):
+class ReplayPhase(NamedTuple):
     """A stretch of the timeline, which lasts until the next begins."""
 
     name: Text
@@ -37,7 +37,7 @@ class Replay:
     steps: tuple[Scene, ...]
     closing: Sequence[Callable[[], Scene]]  # Each is quick to make, and too large to keep.
     stride: int = 1  # One step in this many was kept.
-    phases: tuple[Phase, ...] = ()
+    phases: tuple[ReplayPhase, ...] = ()
 
     def __len__(self) -> int:
         return len(self.steps) + len(self.closing)
@@ -50,10 +50,10 @@ class Replay:
         """For a result that differs in late parameters only. It may take a while."""
         closing = result.closing_scenes()
         names = [*(scene.phase for scene in self.steps), *(make().phase for make in closing[:1])]
-        phases = *_phases(names), Phase(Text("Result"), len(self.steps) + len(closing))
+        phases = *_phases(names), ReplayPhase(Text("Result"), len(self.steps) + len(closing))
         return replace(self, result=result, closing=[*closing, partial(final_scene, result)], phases=phases)
 
-    def criteria(self, step: int) -> list[Criterion]:
+    def criteria(self, step: int) -> list[Objective]:
         """The criterion each time that it was worked out, up to this step."""
         return [scene.criterion for scene in self.steps[: step + 1] if scene.criterion]
 
@@ -100,12 +100,12 @@ def final_scene(result: Result) -> Scene:
     return Scene(Text("Result"), caption, result.labels, line, result.marks)
 
 
-def _phases(names: Sequence[Text | None]) -> list[Phase]:
+def _phases(names: Sequence[Text | None]) -> list[ReplayPhase]:
     """Steps that come before any named phase are the start, unless no phase is named at all."""
-    phases = [Phase(names[0] or (START_PHASE if any(names) else Text("Steps")), 0)] if names else []
+    phases = [ReplayPhase(names[0] or (START_PHASE if any(names) else Text("Steps")), 0)] if names else []
     for step, name in enumerate(names):
         if name and (name.template, name.values) != (phases[-1].name.template, phases[-1].name.values):
-            phases.append(Phase(name, step))
+            phases.append(ReplayPhase(name, step))
     return phases
 
 

@@ -56,7 +56,7 @@ class Summaries(NamedTuple):
 
     @property
     def reaches(self) -> Floats:
-        """The variances, where a group with none on an axis, such as one point, has that of all the groups."""
+        """The variances. A group with none on an axis, such as one point, has that of all the groups."""
         pooled = self.squares.sum(axis=0) / max(1, self.counts.sum() - self.size)
         return np.where(self.squares > 0, self.variances, pooled)
 

@@ -15,7 +15,7 @@ from cluster_gui.methods.center_scenes import (
     list_memberships,
     membership_sheet,
 )
-from cluster_gui.methods.steps import Scene
+from cluster_gui.methods.steps import Objective, Scene
 
 START, SHARE, MOVE, STOP = range(4)
 
@@ -43,7 +43,7 @@ def share_scene(
         center_marks(centers, path),
         table,
         phase=round_phase(len(path) + 1),
-        criterion=Criterion(Text("Criterion J"), objective),
+        criterion=Objective(Text("Criterion J"), objective),
     )
 
 

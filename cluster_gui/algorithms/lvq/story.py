@@ -43,7 +43,7 @@ def prototype_marks(
 
 
 def _marks(book: Codebook, labels: Ints, path: tuple[Floats, ...] = ()) -> list[Mark]:
-    """A point's color is its prototype's, so its class is told by its shape, while there are shapes enough."""
+    """A point's color is its prototype's, so a shape tells its class, while there are shapes enough."""
     data, classes = book.data, list[Mark]()
     if len(data) <= MOST_MARKS and len(data.class_names) <= len(_CLASS_SHAPES):
         for kind, name in enumerate(data.class_names):

@@ -1,5 +1,6 @@
 """Small builders of layouts, and of the widgets that only hold others."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -14,6 +15,9 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+
+from cluster_gui.charts.looks import FONT_PIXELS
+from cluster_gui.gui.theme import text_pixels
 
 STRETCH = None
 Margins = tuple[int, int, int, int]
@@ -67,6 +71,16 @@ def holding(layout: QLayout) -> QWidget:
     return made
 
 
+def refill(layout: QBoxLayout, widgets: Iterable[QWidget]) -> None:
+    """Replace the widgets of a layout."""
+    while (item := layout.takeAt(0)) and (old := item.widget()):
+        old.hide()
+        old.deleteLater()
+    for widget in widgets:
+        layout.addWidget(widget)
+        widget.show()
+
+
 def card(*items: LayoutItem, spacing: int = 4) -> QFrame:
     frame = QFrame()
     frame.setProperty("kind", "card")
@@ -81,7 +95,7 @@ def side_panel(*items: LayoutItem, filled: bool = False) -> QScrollArea:
         layout.addStretch(1)
     area = scrolling("panel", layout)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setMinimumWidth(250)
+    area.setMinimumWidth(250 * text_pixels() // FONT_PIXELS)
     return area
 
 

@@ -10,7 +10,7 @@ from cluster_gui.core.text import tr
 from cluster_gui.gui.theme import theme
 from cluster_gui.gui.widgets.controls import describe
 from cluster_gui.workspace.player import Player
-from cluster_gui.workspace.replay import Phase
+from cluster_gui.workspace.replay import ReplayPhase
 
 _MOST_PHASES = 40  # More are too narrow to click.
 _EVEN_SHARE = 0.6  # Of the width is shared equally, so that a phase of one step has room for its name.
@@ -21,14 +21,12 @@ class PhaseSlider(QSlider):
     def __init__(self, player: Player) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self._player = player
-        self.phases: tuple[Phase, ...] = ()
+        self.phases: tuple[ReplayPhase, ...] = ()
         self._pressed_at = QPointF()
         describe(
             self,
             tr("Timeline"),
-            tr(
-                "Replay the algorithm. Home, End and the arrow keys work here, and Page Up and Page Down skip a phase."
-            ),
+            tr("Replay the algorithm. The arrow keys step; Page Up and Page Down skip a phase."),
         )
         self.valueChanged.connect(self._slide)
 
@@ -102,7 +100,7 @@ class PhaseSlider(QSlider):
         self._player.playing = False
         self._player.go(step)
 
-    def _label(self, phase: Phase, box: QRectF) -> str:
+    def _label(self, phase: ReplayPhase, box: QRectF) -> str:
         """Its name; where that has no room, its number, or else as much as fits."""
         metrics, room = self.fontMetrics(), int(box.width()) - 2
         for text in (str(phase.name), *map(str, phase.name.values.values())):

@@ -8,11 +8,11 @@ import math
 
 import numpy as np
 
-from cluster_gui.algorithms.agglomerative.linkages import Clusters, ward_factor
 from cluster_gui.core.arrays import AnyArray, Floats, Ints
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.kernels.distances import EUCLIDEAN
 from cluster_gui.kernels.jit import borrowing_kernel
+from cluster_gui.kernels.linkage.linkages import Clusters, ward_factor
 from cluster_gui.kernels.merges import Merges, snap
 from cluster_gui.kernels.pairs.products import ProductPairs
 from cluster_gui.kernels.pairs.tiles import SHUT, Band, Tile, cross, gate_for, measured, passing
@@ -56,7 +56,7 @@ def merge_in_rounds(clusters: Clusters, merges: Merges, done: int, few: int) -> 
 def _look(clusters: Clusters, looking: Ints, nearest: Ints, costs: Floats) -> None:
     """Find the nearest to each cluster that is `looking`, and the square of Ward's distance to it."""
     _, sizes, centers = clusters
-    pairs = ProductPairs(centers, EUCLIDEAN, np.zeros(centers.shape[1]))
+    pairs = ProductPairs(centers, EUCLIDEAN, briefly=True)
     bands, halves = pairs.bands(np.arange(len(sizes))), (0.5 / sizes).astype(np.float32)
     costs[looking] = math.inf
 
