@@ -25,6 +25,7 @@ from cluster_gui.workspace.replay import Replay
 
 _MOST_RINGED = 200
 _MOST_VALUES = 8
+_FEWEST_PLACES = 4  # Along a criterion's axis, which so holds still through a short exercise.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -153,10 +154,10 @@ def criterion_figure(replay: Replay, step: int) -> CriterionFigure | None:
     x, known = np.arange(1.0, len(y) + 1), np.isfinite(y)
     return CriterionFigure(
         name=criteria[0].name,
-        bounds=Limits(0.5, len(criteria) + 0.7, *_range(y[known], 0.3)),
+        bounds=Limits(0.5, max(len(y), _FEWEST_PLACES) + 0.7, *_range(y[known], 0.3)),
         x_axis=Axis(whole=True, fixed=True),
         y_axis=Axis(hidden=True, fixed=True),
         x=x[known],
         y=y[known],
-        dotted=len(criteria) <= _MOST_RINGED,
+        dotted=len(y) <= _MOST_RINGED,
     )

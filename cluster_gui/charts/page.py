@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from cluster_gui.charts.drawing import color, draw_markers, draw_text, elided, metrics, pen, text_font
-from cluster_gui.charts.figure import Axis, Figure, Frame, Handle, Limits, Style
+from cluster_gui.charts.figure import Axis, Figure, Frame, Handle, LegendEntry, Limits, Style
 from cluster_gui.charts.lettering import (
     block_height,
     draw_badge,
@@ -74,7 +74,7 @@ def lay_out(figure: Figure, page: QRectF, style: Style, limits: Limits) -> Frame
                 _tick_style(figure.x_axis, frame.x_zoom, style), *(label for _, label in x_ticks)
             )
             below = min(longest, _longest_name(style), page.height() / 3) + 0.5 * em
-        if style.interactive:  # The margin holds still as the ticks change.
+        if style.interactive and not figure.y_axis.hidden:  # The margin holds still as the ticks change.
             left = math.ceil(max(left, 4.5 * em) / em) * em
         area.setLeft(page.left() + max(math.ceil(left), 2 * em))
         area.setBottom(page.bottom() - below - 0.6 * em - line * bool(str(figure.x_axis.title)))
@@ -227,7 +227,7 @@ def _legend_width(figure: Figure, page: QRectF, style: Style) -> float:
         return 0
     labels = [str(entry.label) for entry in figure.legend[: _legend_rows(figure, page, style)]]
     # On screen the width holds still as clusters come and go, so that the plot does not jump under the mouse.
-    widest = max([6 * style.font_pixels * style.interactive, *map(metrics(style).horizontalAdvance, labels)])
+    widest = max([7 * style.font_pixels * style.interactive, *map(metrics(style).horizontalAdvance, labels)])
     return (
         min(widest, _longest_name(style), page.width() / 4)
         + _legend_indent(figure, style)
@@ -251,10 +251,7 @@ def _draw_legend(painter: QPainter, figure: Figure, frame: Frame) -> None:
     spare = max(0, rows - len(figure.legend))
     for entry in shown:
         if style.for_print or not entry.badge:
-            shape = (style.for_print and entry.print_shape) or entry.shape
-            painter.setPen(pen(entry.color, 1.3 * style.scale) if shape == "hollow" else Qt.PenStyle.NoPen)
-            painter.setBrush(Qt.BrushStyle.NoBrush if shape == "hollow" else color(entry.color))
-            draw_markers(painter, [at.x()], [at.y()], shape, 0.72 * em)
+            draw_legend_marker(painter, style, entry, at)
         if entry.badge:
             draw_badge(painter, style, entry.badge, entry.color, at + QPointF(indent - 1.1 * em, 0))
         room = frame.page.right() - at.x() - indent - 0.2 * em
@@ -265,6 +262,13 @@ def _draw_legend(painter: QPainter, figure: Figure, frame: Frame) -> None:
         spare -= len(lines) - 1
     if hidden := len(figure.legend) - len(shown):
         draw_text(painter, style, tr("{count} more", count=hidden), at - QPointF(0.4 * em, 0), (0, 0.5))
+
+
+def draw_legend_marker(painter: QPainter, style: Style, entry: LegendEntry, at: QPointF) -> None:
+    shape = (style.for_print and entry.print_shape) or entry.shape
+    painter.setPen(pen(entry.color, 1.3 * style.scale) if shape == "hollow" else Qt.PenStyle.NoPen)
+    painter.setBrush(Qt.BrushStyle.NoBrush if shape == "hollow" else color(entry.color))
+    draw_markers(painter, [at.x()], [at.y()], shape, 0.72 * style.font_pixels)
 
 
 def grip_position(frame: Frame, handle: Handle) -> QPointF:

@@ -15,13 +15,14 @@ from cluster_gui.core.text import show, tr
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.canvas.gliding import GlidingView
 from cluster_gui.gui.canvas.view import PlotView
-from cluster_gui.gui.widgets.controls import ElidedLabel, label, text_button
+from cluster_gui.gui.widgets.controls import ElidedLabel, hint_label, label, text_button
 from cluster_gui.gui.widgets.layouts import card, column, holding, row
 from cluster_gui.gui.widgets.lazy import LiveWidget
+from cluster_gui.gui.widgets.legend_strip import LegendStrip
 from cluster_gui.gui.widgets.phase_slider import PhaseSlider
 from cluster_gui.gui.widgets.pseudocode import Pseudocode
-from cluster_gui.gui.widgets.step_grid import StepGrid
-from cluster_gui.methods.steps import Scene
+from cluster_gui.gui.widgets.step_grid import StepGrid, folded
+from cluster_gui.methods.steps import Scene, StepTable
 from cluster_gui.summary.settings import settings_of
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
@@ -34,7 +35,8 @@ _MOVES: dict[int, int] = {
 _ENDS: dict[int, int] = {Key.Key_Home: 0, Key.Key_End: -1}
 _EMS_ACROSS, _EMS_DOWN = 56, 32  # The screen, in sizes of the caption's type.
 _SMALLEST = 0.6  # Of that size. A table that needs less scrolls instead.
-_CAPTION_SHARE, _CODE_SHARE = 0.26, 0.3  # Of the height, at most.
+_MOST_FOLDS = 4
+_CAPTION_SHARE, _CODE_SHARE = 0.26, 0.36  # Of the height, at most.
 
 
 class Lecture(LiveWidget):
@@ -49,13 +51,15 @@ class Lecture(LiveWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setObjectName("slide")
         self.setWindowTitle(tr("Lecture mode"))
-        self.method, self.settings = label(kind="strong"), ElidedLabel("muted")
+        self.method, self.settings = label(kind="strong"), hint_label()
         self.plot, self.chart, self.curve = GlidingView(), PlotView(), PlotView()
+        self.legend = LegendStrip()
         self.title, self.caption = label(kind="strong", wrap=True), label(wrap=True)
         self.table_title, self.table = ElidedLabel("muted"), StepGrid()
         self.criterion = label(kind="strong")
         self.code = Pseudocode()
         self._fitted_code: object = None
+        self._step_table: StepTable | None = None
         self.slider = PhaseSlider(workspace.player)
         self.position = label(kind="muted")
         self.leave = text_button("link", tr("Esc to leave"))
@@ -98,9 +102,8 @@ class Lecture(LiveWidget):
         self._fit_type()
 
         def draw() -> tuple[Scatter, Figure | None]:
-            scatter = scatter_figure(clustering.document, clustering, view, scene, wait=False)
             chart = chart_figure(clustering, result.charts[0], scene) if result.charts else None
-            return replace(scatter, keeps_legend_room=True), chart
+            return scatter_figure(clustering.document, clustering, view, scene, wait=False), chart
 
         self.rebuild(draw, self._show_figures)
 
@@ -121,7 +124,7 @@ class Lecture(LiveWidget):
     def _lay_out(self) -> None:
         heading = row(self.method, 16, self.settings, margins=(30, 16, 16, 0))
         heading.setStretchFactor(self.settings, 1)
-        pictures = column(heading, self.plot, self.chart)
+        pictures = column(heading, self.plot, self.legend, self.chart)
         pictures.setStretchFactor(self.plot, 4)
         pictures.setStretchFactor(self.chart, 3)
         self._curve_card = card(self.criterion, self.curve)
@@ -152,13 +155,14 @@ class Lecture(LiveWidget):
         self.caption.setText(str(scene.caption))
         self.code.show_code(self.workspace.document.algorithm.about.pseudocode, scene.line)
         self._tabled.setVisible(scene.table is not None)
-        if scene.table:
-            self.table_title.setText(str(scene.table.title))
-            self.table.show_table(scene.table)
+        self._step_table = scene.table
+        self.table_title.setText(str(scene.table.title) if scene.table else "")
 
     def _show_figures(self, figures: tuple[Scatter, Figure | None]) -> None:
-        self.plot.show_figure(figures[0])
-        self.chart.show_figure(figures[1])
+        scatter, chart = figures
+        self.plot.show_figure(replace(scatter, legend=(), keeps_legend_room=False, note=""))
+        self.legend.explain(scatter)
+        self.chart.show_figure(chart)
 
     def _show_place(self) -> None:
         player = self.workspace.player
@@ -171,13 +175,15 @@ class Lecture(LiveWidget):
         for part, size in [
             (self.method, 1.1),
             (self.title, 1.25),
-            (self.settings, 0.8),
+            (self.settings, 0.7),
+            (self.legend, 0.65),
             (self.table_title, 0.75),
             (self.criterion, 0.8),
             (self._footer, 0.7),
         ]:
             _set_type(part, round(size * em))
         self.slider.setFixedHeight(round(1.3 * em))
+        self.legend.setFixedHeight(em)
         self.position.setMinimumWidth(3 * em)
         for view, size in [(self.plot, 0.8), (self.chart, 0.7), (self.curve, 0.7)]:
             view.set_font_pixels(round(size * em))
@@ -189,7 +195,7 @@ class Lecture(LiveWidget):
             self._fitted_code = em, self.code.lines
             _shrink(
                 self.code,
-                sizes[2:],
+                sizes[3:],
                 lambda: (
                     sum(line.heightForWidth(width) for line in self.code.lines) <= _CODE_SHARE * self.height()
                 ),
@@ -197,12 +203,23 @@ class Lecture(LiveWidget):
         for holder in (self, self._notes, self._figures, self._tabled):
             if layout := holder.layout():
                 layout.activate()
-        room = self.table.size()
-        fitting = (
-            size for size in sizes[1:] if self.table.size_at(size).boundedTo(room) == self.table.size_at(size)
-        )
-        _set_type(self.table, next(fitting, sizes[-1]))
-        self.table.fit()
+        if self._step_table:
+            self._fit_table(self._step_table, sizes[1:])
+
+    def _fit_table(self, table: StepTable, sizes: range) -> None:
+        """A long one is folded while it has room across, until it fits."""
+        room, best = self.table.size(), (table, sizes[-1])
+        for parts in range(1, _MOST_FOLDS + 1):
+            self.table.show_table(shown := folded(table, parts))
+            needs = {pixels: self.table.size_at(pixels) for pixels in sizes}
+            narrow = [pixels for pixels in sizes if needs[pixels].width() <= room.width()]
+            if not narrow:
+                break
+            best = shown, next((each for each in narrow if needs[each].height() <= room.height()), sizes[-1])
+            if needs[sizes[-1]].height() <= room.height():
+                break
+        _set_type(self.table, best[1])
+        self.table.show_table(best[0])
 
 
 def _shrink(part: QWidget, sizes: range, fits: Callable[[], bool]) -> None:

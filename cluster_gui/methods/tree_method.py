@@ -82,7 +82,7 @@ class Hierarchy(Algorithm[TreeModel]):
         members = list_members(data, model.labels, len(data) - kept)
         caption = join([where, Text("Each branch below it is a cluster: {members}.", members=members)])
         title, line = Text("Cut the tree"), len(self.about.pseudocode) - 1
-        return Scene(title, caption, model.labels, line, phase=title, shows_cut=True)
+        return Scene(title, caption, model.labels, line, phase=Text("Cut", context="a phase"), shows_cut=True)
 
     def predict(self, data: Dataset, model: TreeModel, points: Floats) -> Ints:
         """A new row goes to the nearest cluster mean, or medoid where there are no means."""

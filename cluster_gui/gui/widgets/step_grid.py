@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
@@ -45,6 +46,7 @@ class StepGrid(QTableWidget):
         self.setRowCount(len(cells))
         self.setColumnCount(len(names))
         self.setVerticalHeaderLabels(self._row_names)
+        self.verticalHeader().setVisible(any(self._row_names))
         self.setHorizontalHeaderLabels(names)
         lit = set(table.lit)
         for down, line in enumerate(cells):
@@ -55,7 +57,7 @@ class StepGrid(QTableWidget):
                     item.setBackground(QColor(theme().tint))
                     item.setFont(_bold())
                 self.setItem(down, across, item)
-        self.fit()
+        self._fit()
 
     def size_at(self, pixels: int) -> QSize:
         """What the whole table would take in type of this size."""
@@ -65,13 +67,13 @@ class StepGrid(QTableWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.fit()
+        self._fit()
 
     def _widths(self, pixels: int) -> list[int]:
         width_of = QFontMetrics(font(pixels, bold=True)).horizontalAdvance
         return [max(map(width_of, texts)) + _PADDING + pixels // 2 for texts in self._longest]
 
-    def fit(self) -> None:
+    def _fit(self) -> None:
         """Size the columns and rows for the present font and room."""
         pixels, room = self.font().pixelSize(), self.viewport().size()
         widths, line = self._widths(pixels), round(_LINE * pixels)
@@ -83,6 +85,25 @@ class StepGrid(QTableWidget):
         is_one_place = len(self._lit) <= 2 or self._lit[0][0] == self._lit[-1][0]
         if self._lit and is_one_place and (item := self.item(*self._lit[-1])):
             self.scrollToItem(item)
+
+
+def folded(table: StepTable, parts: int) -> StepTable:
+    """A long table in parts side by side, each with the names of its rows."""
+    count, width = table.values.shape
+    height = -(-count // parts)
+    if parts == 1:
+        return table
+    values = np.full((parts * height, 1 + width), np.nan)
+    values[:count, 1:] = table.values
+    texts = {0: table.row_names, **{1 + column: words for column, words in table.words.items()}}
+    words = {
+        part * (1 + width) + column: [*map(str, cells), *[""] * parts][part * height :][:height]
+        for part in range(parts)
+        for column, cells in texts.items()
+    }
+    lit = [(row % height, row // height * (1 + width) + 1 + column) for row, column in table.lit]
+    names = ["", *table.column_names] * parts
+    return StepTable(table.title, [""] * height, names, np.hstack(np.split(values, parts)), lit, words)
 
 
 def _bold() -> QFont:

@@ -1,0 +1,121 @@
+"""What a replay says and shows is what a teacher would write on the blackboard."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from cluster_gui.algorithms import find_algorithm
+from cluster_gui.core.marks import Symbols
+from cluster_gui.core.text import speaking
+from cluster_gui.files.reading import read_table
+from cluster_gui.summary.sheets import step_sheet
+from cluster_gui.workspace.clustering import cluster_document
+from cluster_gui.workspace.document import Document
+from cluster_gui.workspace.examples import example_groups
+from cluster_gui.workspace.replay import record
+
+HAN = "A1(2,10), A2(2,5), A3(8,4), B1(5,8), B2(7,5), B3(6,4), C1(1,2), C2(4,9)"
+
+
+def replay_of(document):
+    return record(cluster_document(document).result)
+
+
+def example(name):
+    every = (each for group in example_groups().values() for each in group)
+    return next(each for each in every if str(each.name).startswith(name)).load()
+
+
+@pytest.fixture
+def han(tmp_path):
+    (tmp_path / "han.txt").write_text(HAN, "utf-8")
+    table = read_table(tmp_path / "han.txt")
+    return lambda name, **values: replay_of(Document(table, algorithm=find_algorithm(name)(**values)))
+
+
+def test_k_means_has_the_books_criterion_in_a_phase_for_each_round(han):
+    replay = han("kmeans", centers=[[2, 10], [5, 8], [1, 2]])
+    assert [each.value for each in replay.criteria(len(replay))] == pytest.approx([67, 29, 19.6875, 43 / 3])
+    assert [each.value for each in replay.criteria(2)] == [67]
+    phases = [(str(name), first) for name, first in replay.phases]
+    assert phases == [("Start", 0), *((f"Round {n}", 2 * n - 1) for n in range(1, 5)), ("Result", 8)]
+
+
+def test_small_data_begins_at_the_winning_start(han):
+    assert str(han("kmeans", k=3)[0].title) == "Starting centers"
+
+
+@pytest.mark.parametrize("name", ["kmeans", "agglomerative", "dbscan", "max_min", "density_peaks", "bfr"])
+def test_rows_keep_their_own_names(han, name):
+    told = " ".join(
+        f"{each.title} {each.caption} {each.table and each.table.row_names}" for each in han(name)
+    )
+    assert "C2" in told
+    assert "x1" not in told
+
+
+def test_agnes_lights_the_pair_of_its_caption_and_keeps_the_rest_back():
+    replay = replay_of(example("Watermelon 4.0: Agglomerative"))
+    assert not len(replay[0].revealed)
+    for made, scene in enumerate(replay.steps[1:], 1):
+        [(row, column)], names = scene.table.lit, scene.table.row_names
+        assert f"D({names[column]}, {names[row]})" in str(scene.caption)
+        assert scene.table.values[row, column] == pytest.approx(replay.result.tree[made - 1, 2])
+        assert f"G{made}" in scene.group_names.values()
+        assert scene.revealed == range(made)
+    assert max(scene.labels.max() for scene in replay.steps) < 12
+    assert replay[-2].shows_cut
+    np.testing.assert_array_equal(replay[-2].labels, replay.result.labels)
+
+
+def test_diana_reveals_its_tree_from_the_top(han):
+    steps = han("divisive", k=2).steps
+    assert [list(steps[step].revealed) for step in (0, 1, -1)] == [[], [6], list(range(7))]
+
+
+def test_lvq_shows_the_classes_and_the_distances_that_belong_to_the_positions():
+    replay = replay_of(example("Watermelon 4.0: Learning"))
+    for point, scene in zip(replay.result.data.points, replay.steps[1:-1], strict=True):
+        positions, distances = scene.table.values[:, :2], scene.table.values[:, 2]
+        np.testing.assert_allclose(np.linalg.norm(positions - point, axis=1), distances)
+    assert sorted(len(mark.positions) for mark in replay[0].marks if isinstance(mark, Symbols)) == [13, 17]
+
+
+@pytest.mark.parametrize("chunk_size", [None, 2, 4])
+def test_bfr_absorbs_points_of_a_small_exercise(chunk_size):
+    document = example("Twelve points: BFR")
+    replay = replay_of(
+        Document(document.table, algorithm=document.algorithm.with_values(chunk_size=chunk_size))
+    )
+    reads = [scene for scene in replay.steps if str(scene.title).startswith("Read")]
+    assert any(scene.table.lit for scene in reads)
+    assert not any(
+        "inf" in step_sheet(scene.table).as_text(np.arange(len(scene.table.values))) for scene in reads
+    )
+    assert replay.result.labels.tolist() in ([0, 1] * 6, [1, 0] * 6)
+
+
+def test_isodata_lights_a_line_with_the_conditions_of_its_caption():
+    replay = replay_of(example("Eight points"))
+    scene = next(each for each in replay.steps if "The round is odd and" in str(each.caption))
+    assert "D_j > D,  N_j > 2(θ_N + 1)" in replay.result.algorithm.about.pseudocode[scene.line].formula
+    with speaking("zh_CN"):
+        assert str(scene.caption).endswith("没有簇满足分裂条件。")
+
+
+def test_dbscan_uses_the_three_terms():
+    with speaking("zh_CN"):
+        told = "".join(str(scene.caption) for scene in replay_of(example("西瓜数据集 4.0：DBSCAN")).steps)
+    assert all(term in told for term in ["密度直达", "由 x3 密度可达", "经 x3 密度相连"])
+
+
+def test_the_mixture_example_climbs_until_it_converges():
+    replay = replay_of(example("Watermelon 4.0: Gaussian"))
+    assert not replay.result.model.notes
+    assert (np.diff([each.value for each in replay.criteria(len(replay))]) > 0).sum() > 5
+
+
+@pytest.mark.parametrize("name", ["Unequal sizes", "Outliers", "A bad start"])
+def test_k_means_fails_where_an_example_says_so(name):
+    result = cluster_document(example(name)).result
+    assert adjusted_rand_score(result.data.classes, result.labels) < 0.6
