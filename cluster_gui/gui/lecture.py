@@ -11,7 +11,7 @@ from cluster_gui.charts.catalog import chart_figure
 from cluster_gui.charts.curves import criterion_figure
 from cluster_gui.charts.figure import Figure
 from cluster_gui.charts.scatter import Scatter, scatter_figure
-from cluster_gui.core.text import show, tr
+from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.canvas.gliding import GlidingView
 from cluster_gui.gui.canvas.view import PlotView
@@ -22,6 +22,7 @@ from cluster_gui.gui.widgets.legend_strip import LegendStrip
 from cluster_gui.gui.widgets.phase_slider import PhaseSlider
 from cluster_gui.gui.widgets.pseudocode import Pseudocode
 from cluster_gui.gui.widgets.step_grid import StepGrid, folded
+from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import Scene, StepTable
 from cluster_gui.summary.settings import settings_of
 from cluster_gui.workspace.topics import Topic
@@ -87,9 +88,7 @@ class Lecture(LiveWidget):
             return
         result, scene, view = clustering.result, workspace.scene, workspace.view
         self.method.setText(str(result.algorithm.about.name))
-        self.settings.setText(
-            show([each.phrase() for each in settings_of(result) if not each.parameter.advanced])
-        )
+        self.settings.setText(_settings(result))
         if player.replay is None:
             self.title.setText(tr("Recording…"))
             return
@@ -220,6 +219,19 @@ class Lecture(LiveWidget):
                 break
         _set_type(self.table, best[1])
         self.table.show_table(best[0])
+
+
+def _settings(result: Result) -> str:
+    """The main ones, with numbers as short as in the captions."""
+    return show(
+        [
+            Text("{name} = {value}", name=each.parameter.label, value=each.value)
+            if isinstance(each.value, float)
+            else each.phrase()
+            for each in settings_of(result)
+            if not each.parameter.advanced
+        ]
+    )
 
 
 def _shrink(part: QWidget, sizes: range, fits: Callable[[], bool]) -> None:

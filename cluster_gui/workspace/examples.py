@@ -96,7 +96,7 @@ def _further_cases(cases: list[dict[str, Any]]) -> list[dict[str, Any]]:
         for name, algorithm, parameters in [
             ("ten points", "one_pass", {"threshold": 3}),
             ("twelve points", "density_peaks", {"k": 2}),
-            ("twelve points", "cure", {"k": 2}),
+            ("twelve points", "cure", {"k": 2, "representatives": 3}),
             ("twelve points", "bfr", {"k": 2, "chunk_size": 4}),
         ]
     ]

@@ -13,7 +13,7 @@ from cluster_gui.workspace.player import Player
 from cluster_gui.workspace.replay import ReplayPhase
 
 _MOST_PHASES = 40  # More are too narrow to click.
-_EVEN_SHARE = 0.6  # Of the width is shared equally, so that a phase of one step has room for its name.
+_NAMES_SHARE = 0.75  # Of the width goes by names, not steps, so that a phase of one step can be read.
 _GAP = 3
 
 
@@ -103,7 +103,7 @@ class PhaseSlider(QSlider):
     def _label(self, phase: ReplayPhase, box: QRectF) -> str:
         """Its name; where that has no room, its number, or else as much as fits."""
         metrics, room = self.fontMetrics(), int(box.width()) - 2
-        for text in (str(phase.name), *map(str, phase.name.values.values())):
+        for text in _names(phase):
             if metrics.horizontalAdvance(text) <= room:
                 return text
         return "" if phase.name.values else metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
@@ -113,11 +113,21 @@ class PhaseSlider(QSlider):
 
     def _edges(self) -> Floats:
         by_steps = np.array(self._firsts()) / (self.maximum() + 1)
-        evenly = np.linspace(0, 1, len(by_steps))
-        return as_floats(1 + (self.width() - 1) * (_EVEN_SHARE * evenly + (1 - _EVEN_SHARE) * by_steps))
+        width_of = self.fontMetrics().horizontalAdvance
+        full, short = (
+            np.cumsum([0, *(width_of(_names(phase)[form]) + 3 * _GAP for phase in self.phases)])
+            for form in (0, -1)
+        )
+        by_names = full / full[-1] if full[-1] <= _NAMES_SHARE * self.width() else short / short[-1]
+        return as_floats(1 + (self.width() - 1) * (_NAMES_SHARE * by_names + (1 - _NAMES_SHARE) * by_steps))
 
     def _phase_of(self, step: int) -> int:
         return sum(phase.first <= step for phase in self.phases) - 1
 
     def _step_at(self, position: QPointF) -> int:
         return min(self.maximum(), int(np.interp(position.x(), self._edges(), self._firsts())))
+
+
+def _names(phase: ReplayPhase) -> list[str]:
+    """In full, and then by its number alone if it has one."""
+    return [str(phase.name), *map(str, phase.name.values.values())]

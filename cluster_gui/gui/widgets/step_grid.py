@@ -82,9 +82,14 @@ class StepGrid(QTableWidget):
             self.setColumnWidth(across, width)
         for down, height in enumerate(_filling([line] * self.rowCount(), room.height(), 0)):
             self.setRowHeight(down, height)
+        self.updateGeometries()
         is_one_place = len(self._lit) <= 2 or self._lit[0][0] == self._lit[-1][0]
         if self._lit and is_one_place and (item := self.item(*self._lit[-1])):
             self.scrollToItem(item)
+        # Qt keeps the pixels that it had scrolled by under the old sizes.
+        self.horizontalHeader().setOffsetToSectionPosition(self.horizontalScrollBar().value())
+        self.verticalHeader().setOffsetToSectionPosition(self.verticalScrollBar().value())
+        self.viewport().update()
 
 
 def folded(table: StepTable, parts: int) -> StepTable:
