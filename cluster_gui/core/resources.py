@@ -1,8 +1,14 @@
-"""Where the samples, icon and translations are."""
+"""Where the samples, icons, translations and manual are."""
 
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent.parent
 
-# A wheel carries the folder inside the package; a checkout has it beside the package.
-RESOURCES = PACKAGE / "resources" if (PACKAGE / "resources").is_dir() else PACKAGE.parent / "resources"
+
+def _folder(name: str) -> Path:
+    """A wheel carries the folder inside the package; a checkout has it beside the package."""
+    return PACKAGE / name if (PACKAGE / name).is_dir() else PACKAGE.parent / name
+
+
+RESOURCES = _folder("resources")
+MANUAL = _folder("docs")

@@ -222,3 +222,14 @@ def view_menu(
         Menu("theme", tr("Theme"), themes, "theme-light-dark"),
     ]
     return Menu("view", tr("&View"), entries)
+
+
+def help_menu(show_manual: Callable[[str], object], address: Callable[[], str], about: Act) -> Menu:
+    entries = [
+        Command("help_here", tr("Help on this"), lambda: show_manual(address()), "help-circle-outline", "F1"),
+        Command("guide", tr("User guide"), partial(show_manual, "guide.md")),
+        Command("which", tr("Which algorithm to pick"), partial(show_manual, "algorithms.md")),
+        SEPARATOR,
+        Command("about", tr("About Cluster Workbench"), about),
+    ]
+    return Menu("help", tr("&Help"), entries)

@@ -7,8 +7,9 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QMenuBar
 
 from cluster_gui.core.text import language, set_language, tr
-from cluster_gui.gui.actions import Actions, Command, Menu
+from cluster_gui.gui.actions import Actions, Menu
 from cluster_gui.gui.bridge import follow, gui_thread
+from cluster_gui.gui.dialogs.manual import ManualWindow
 from cluster_gui.gui.dialogs.messages import message_box, open_messages
 from cluster_gui.gui.dialogs.saving import Exporter
 from cluster_gui.gui.exports import export_menu
@@ -19,6 +20,7 @@ from cluster_gui.gui.menus import (
     cluster_menu,
     edit_menu,
     file_menu,
+    help_menu,
     tools_menu,
     view_menu,
 )
@@ -68,6 +70,9 @@ class MainWindow(QMainWindow):
         for plot in self.workbench.page.plots():
             plot.fit()
 
+    def show_manual(self, address: str) -> None:
+        (self._open_manual() or ManualWindow(self)).open_at(address)
+
     def show_about(self) -> None:
         text = tr(
             "Cluster Workbench {version}, under the MIT license. "
@@ -105,6 +110,9 @@ class MainWindow(QMainWindow):
         self.workspace.shut_down()
         self.projects.shut_down()
 
+    def _open_manual(self) -> ManualWindow | None:
+        return next((each for each in self.findChildren(ManualWindow) if each.isVisible()), None)
+
     def _close_again(self) -> None:
         """Unless the export has left a message to read."""
         if not open_messages(self):
@@ -118,7 +126,7 @@ class MainWindow(QMainWindow):
             tools_menu(self.workspace),
             cluster_menu(self.exporter, lambda: self.workbench.suggest()),
             view_menu(self.workspace, self.fit_plots, self.folded, self.toggle_part, self.prefer),
-            Menu("help", tr("&Help"), [Command("about", tr("About Cluster Workbench"), self.show_about)]),
+            help_menu(self.show_manual, lambda: self.workbench.manual_address(), self.show_about),
         ]
 
     def _build(self) -> None:
@@ -150,6 +158,8 @@ class MainWindow(QMainWindow):
         self.workspace.restate_problem()
         self.workbench.setSizes([size or usual for size, usual in zip(sizes, WIDTHS, strict=True)])
         self.workbench.plot_page.canvas.show_figure(figure)
+        if manual := self._open_manual():
+            manual.renew()
 
     def _take_typed(self) -> None:
         """Commit what is still being typed, so that a command sees it."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QTabWidget
+from PySide6.QtWidgets import QApplication, QSplitter, QTabWidget
 
 from cluster_gui.core.text import Text, tr
 from cluster_gui.gui.actions import Actions
@@ -87,6 +87,20 @@ class Workbench(QSplitter):
     @property
     def page(self) -> Page:
         return self.pages[self.tabs.currentIndex()]
+
+    def manual_address(self) -> str:
+        """Where the manual describes what the user is at: on the plain plot, that is the algorithm."""
+        workspace, focus = self._workspace, QApplication.focusWidget()
+        algorithm = f"algorithms.md#{workspace.document.algorithm.id()}"
+        if focus and self.algorithm.isAncestorOf(focus):
+            return algorithm
+        if not workspace.table.columns:
+            return "guide.md#getting-data-in"
+        if self.page is self.plot_page and len(workspace.axes) == 3:
+            return "guide.md#the-3-d-view"
+        if self.page is self.plot_page and workspace.tool is Tool.MOVE:
+            return algorithm
+        return self.page.innermost().manual
 
     def turn_to(self, view: Page) -> None:
         for page in self.pages:

@@ -116,6 +116,7 @@ def _title(chart: Chart) -> str:
 
 class TreePage(Page, LiveWidget):
     title = Text("Dendrogram")
+    manual = "algorithms.md#hierarchical-methods"
     follows = Topic.RESULT | Topic.SELECTION | Topic.SCENE
 
     def __init__(self, workspace: Workspace) -> None:

@@ -30,6 +30,7 @@ from cluster_gui.workspace.workspace import Workspace
 
 class TwoRunsPage(AnalysisPage):
     title = Text("Two runs")
+    manual = "analysis.md#comparing"
     follows = Topic.RESULT | Topic.VIEW
 
     def __init__(self, workspace: Workspace) -> None:
@@ -98,6 +99,7 @@ class TwoRunsPage(AnalysisPage):
 
 class ClassesPage(AnalysisPage):
     title = Text("Known classes")
+    manual = "analysis.md#comparing"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

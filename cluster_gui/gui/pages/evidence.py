@@ -39,6 +39,7 @@ _BESIDE_THE_TABLE = 340  # Pixels for the words above it, its heading, and a cha
 
 class ChoiceOfKPage(AnalysisPage):
     title = Text("Number of clusters")
+    manual = "analysis.md#the-number-of-clusters"
     working_text = Text("Clustering for each k, on this data and on uniform data…")
 
     def __init__(self, workspace: Workspace) -> None:
@@ -99,6 +100,7 @@ class ChoiceOfKPage(AnalysisPage):
 
 class SensitivityPage(AnalysisPage):
     title = Text("Sensitivity")
+    manual = "analysis.md#sensitivity"
     working_text = Text("Clustering again with other scalings, distances and linkages…")
     follows = Topic.RESULT | Topic.VIEW
 

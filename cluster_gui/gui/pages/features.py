@@ -36,6 +36,7 @@ _LINKAGES = {
 
 class MatrixPage(AnalysisPage):
     title = Text("Scatter matrix")
+    manual = "analysis.md#profiles"
     follows = Topic.RESULT | Topic.SELECTION
 
     def __init__(self, workspace: Workspace, show_plot: Callable[[], object]) -> None:
@@ -84,6 +85,7 @@ class MatrixPage(AnalysisPage):
 
 class VariablesPage(AnalysisPage):
     title = Text("Variables")
+    manual = "analysis.md#profiles"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

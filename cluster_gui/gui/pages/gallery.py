@@ -100,6 +100,7 @@ class _CardPage(AnalysisPage):
 
 class SuggestionsPage(_CardPage):
     title = Text("Suggestions")
+    manual = "analysis.md#suggest"
     working_text = Text("Trying methods and settings…")
 
     def __init__(self, workspace: Workspace) -> None:
@@ -142,6 +143,7 @@ class SuggestionsPage(_CardPage):
 class GalleryPage(_CardPage):
     card_width = 180
     title = Text("All methods")
+    manual = "analysis.md#comparing"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

@@ -64,6 +64,7 @@ class _FigurePage(Page, LiveWidget):
 
 class OrderedMatrixPage(_FigurePage):
     title = Text("Matrix")
+    manual = "guide.md#matrices-places-and-curves"
     hint = Text("Darker is closer, so a good cluster is a dark block. Click a cell to select its pair.")
     follows = Topic.RESULT
 
@@ -80,6 +81,7 @@ class OrderedMatrixPage(_FigurePage):
 
 class CurvesPage(_FigurePage):
     title = Text("Curves", context="of the rows")
+    manual = "guide.md#matrices-places-and-curves"
     hint = Text("Each thin line is a row, and each thick one a cluster's mean. Click a line to select it.")
     follows = Topic.RESULT | Topic.SELECTION | Topic.SCENE
 

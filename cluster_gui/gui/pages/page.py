@@ -23,10 +23,15 @@ MARGINS = (12, 6, 12, 8)
 
 class Page(LazyWidget):
     title: Text
+    manual = "analysis.md"  # Where the manual describes it.
 
     def applies(self) -> bool:
         """Whether the tab is offered for the present document."""
         return True
+
+    def innermost(self) -> "Page":
+        """The page on show: this one, unless it holds others."""
+        return self
 
     def plots(self) -> list[PlotView]:
         """The charts on show, which are the ones that can be exported."""
@@ -129,6 +134,9 @@ class PageGroup(Page):
     def refresh(self) -> None:
         offer_tabs(self.pills, self.pages)
         self.pills.setVisible(sum(page.applies() for page in self.pages) > 1)
+
+    def innermost(self) -> Page:
+        return self.pages[self.pills.currentIndex()]
 
     def turn_to(self, page: Page) -> None:
         self.refresh()

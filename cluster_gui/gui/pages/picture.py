@@ -27,6 +27,7 @@ _AS_CLASSES = "picture as classes"
 
 class PicturePage(Page, LiveWidget):
     title = Text("Picture")
+    manual = "guide.md#pictures"
     follows = Topic.DOCUMENT | Topic.RESULT | Topic.SELECTION | Topic.SCENE
 
     def __init__(self, workspace: Workspace) -> None:

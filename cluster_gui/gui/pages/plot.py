@@ -28,6 +28,7 @@ _MOST_CLASSES = 30
 
 class PlotPage(Page, LiveWidget):
     title = Text("Plot")
+    manual = "guide.md#the-plot"
     follows = Topic.RESULT | Topic.VIEW | Topic.PLACES | Topic.SELECTION | Topic.SCENE
 
     def __init__(self, workspace: Workspace) -> None:

@@ -40,6 +40,8 @@ ProfileBuilder = Callable[[NamedResult, View, Ints], ProfileChart | None]
 class ProfilePage(AnalysisPage):
     """A chart of the profiles. A click on a cluster's card, name or column selects its rows."""
 
+    manual = "analysis.md#profiles"
+
     follows = Topic.RESULT | Topic.VIEW | Topic.SELECTION
 
     def __init__(self, workspace: Workspace, title: Text, build: ProfileBuilder) -> None:
@@ -69,6 +71,7 @@ class ProfilePage(AnalysisPage):
 
 class ComparisonPage(AnalysisPage):
     title = Text("Table", context="of the profiles")
+    manual = "analysis.md#tests"
     follows = Topic.RESULT | Topic.VIEW
 
     def __init__(self, workspace: Workspace) -> None:
@@ -91,6 +94,7 @@ class ComparisonPage(AnalysisPage):
 
 class TypicalPage(AnalysisPage):
     title = Text("Typical rows")
+    manual = "analysis.md#distances-and-outliers"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -113,6 +117,7 @@ class TypicalPage(AnalysisPage):
 
 class CentersPage(AnalysisPage):
     title = Text("Cluster centers")
+    manual = "analysis.md#distances-and-outliers"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -130,6 +135,7 @@ class CentersPage(AnalysisPage):
 
 class ClusteredPage(AnalysisPage):
     title = Text("Clustered heat map")
+    manual = "analysis.md#profiles"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

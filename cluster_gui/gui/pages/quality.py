@@ -29,6 +29,7 @@ from cluster_gui.workspace.workspace import Workspace
 
 class SilhouettePage(AnalysisPage):
     title = Text("Silhouette")
+    manual = "analysis.md#validity-indices"
     follows = Topic.RESULT | Topic.SELECTION
 
     def __init__(self, workspace: Workspace) -> None:
@@ -64,6 +65,7 @@ class SilhouettePage(AnalysisPage):
 
 class StabilityPage(AnalysisPage):
     title = Text("Stability")
+    manual = "analysis.md#stability"
     working_text = Text("Clustering again on resampled rows, in other orders and with other seeds…")
     follows = Topic.RESULT | Topic.VIEW
 

@@ -32,6 +32,7 @@ _TYPING_MS = 150
 
 class RowsPage(AnalysisPage):
     title = Text("Rows")
+    manual = "analysis.md#the-table"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -145,6 +146,7 @@ class RowsPage(AnalysisPage):
 
 class SchedulePage(AnalysisPage):
     title = Text("Agglomeration schedule")
+    manual = "analysis.md#the-table"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
