@@ -7,12 +7,13 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QKeySequence, QShortcut
 from PySide6.QtWidgets import QTextBrowser, QTreeWidget, QTreeWidgetItem, QWidget
 
+from cluster_gui.charts.looks import font
 from cluster_gui.core.resources import MANUAL, RESOURCES
 from cluster_gui.core.text import tr
 from cluster_gui.gui.dialogs.dialog import Dialog
 from cluster_gui.gui.theme import theme
 from cluster_gui.gui.widgets.controls import named, plain_tip, search_box, set_kind, tool_button
-from cluster_gui.gui.widgets.layouts import STRETCH, column, row
+from cluster_gui.gui.widgets.layouts import column, holding, row
 from cluster_gui.workspace.manual import CONTENTS, Heading, ManualPage, read_page, split_address, title_of
 
 _FIRST_SIZE = QSize(1020, 700)
@@ -56,8 +57,7 @@ class ManualWindow(Dialog):
         QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
         self.contents = named(QTreeWidget(headerHidden=True, indentation=14), tr("Contents"))
         self.contents.setRootIsDecorated(False)
-        self.contents.setItemsExpandable(False)
-        self.contents.setFixedWidth(_CONTENTS_WIDTH)
+        self.contents.setExpandsOnDoubleClick(False)
         for chosen in (
             self.contents.clicked,
             self.contents.activated,
@@ -65,9 +65,9 @@ class ManualWindow(Dialog):
             chosen.connect(self._choose, Qt.ConnectionType.QueuedConnection)
         self.reader = named(_Reader(), tr("Manual"))
         self.reader.anchorClicked.connect(self._follow)
-        self.lay_out(
-            row(column(row(self.back, self.search, STRETCH), self.contents), self.reader, spacing=12)
-        )
+        side = holding(column(row(self.back, self.search), self.contents))
+        side.setFixedWidth(_CONTENTS_WIDTH)
+        self.lay_out(row(side, self.reader, spacing=12))
         self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() * 0.9))
 
     def open_at(self, address: str) -> None:
@@ -117,6 +117,7 @@ class ManualWindow(Dialog):
                     del parents[heading.level :]
                     entry = entries[name, index] = QTreeWidgetItem(parents[-1], [heading.title])
                     entry.setData(0, _PLACE, (name, index))
+                    entry.setFont(0, font(bold=heading.level == 1))
                     entry.setToolTip(0, plain_tip(heading.title))
                     parents.append(entry)
             self.contents.expandAll()
