@@ -8,9 +8,12 @@ import os
 import random
 import sys
 from concurrent.futures import wait
+from itertools import cycle
 
 import numpy as np
+from PIL import Image
 from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -30,6 +33,8 @@ from PySide6.QtWidgets import (
 from cluster_gui import UserError
 from cluster_gui.charts.scatter import Scatter
 from cluster_gui.gui.canvas.view import PlotView
+from cluster_gui.gui.columns.view import ColumnList
+from cluster_gui.gui.widgets.grid import TypedGrid
 from cluster_gui.gui.workbench import Workbench
 from cluster_gui.methods.driver import run
 from cluster_gui.workspace import jobs
@@ -38,7 +43,7 @@ from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.examples import generate
 from cluster_gui.workspace.jobs import Worker
 
-ACTIONS, SEED = int(os.environ.get("WALK_ACTIONS", 250)), int(os.environ.get("WALK_SEED", 0))
+ACTIONS, SEED = int(os.environ.get("WALK_ACTIONS", 210)), int(os.environ.get("WALK_SEED", 0))
 TABLES = [
     "name,a,b,c,class\n"
     + "\n".join(f"<i>{n}&,{n % 7},{n * n % 31},{'' if n == 3 else n / 3},{n % 2}" for n in range(40)),
@@ -49,9 +54,27 @@ TABLES = [
     "5,2",
     "nothing here",
 ]
+KINDS = {
+    "categories": "id,city,size,paid,day,age,spend\n"
+    + "\n".join(
+        f"S{n},{'京沪穗'[n % 3]},{'SML'[n * n % 3]},{'yn'[n % 2]},"
+        f"2024-03-{n + 1:02},{20 + n * 7 % 31},{2 ** (n % 9)}"
+        for n in range(24)
+    ),
+    "matrix": ",A,B,C,D,E,F\n"
+    + "\n".join(
+        ",".join([name, *(str(abs(a * a - b * b)) for b in range(6))]) for a, name in enumerate("ABCDEF")
+    ),
+    "places": "boat,latitude,longitude,catch\n"
+    + "\n".join(f"b{n},{n * 7 % 23 - 9.125},{(n * 5 % 17 + 352.375) % 360 - 180},{n % 4}" for n in range(30)),
+    "curves": "shop,"
+    + ",".join(map(str, range(2001, 2013)))
+    + "".join(f"\ns{n}," + ",".join(str((n + 2) * year % 19) for year in range(12)) for n in range(20)),
+}
 TYPED = ["", "0", "1", "2", "3", "7", "0.3", "40", "-1", "1e-12", "x", "0,0; 5,5", "1,2,3"]
 KEYS = [Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End]
 SKIPPED = ("quit", "example:A million", "example:一百万")
+LEG = 35  # Actions on one kind of data, before the next is opened.
 STRAGGLERS = 2  # The last of a kind may linger. A leak grows with the walk, to dozens.
 
 
@@ -60,11 +83,20 @@ class Walker:
         self.user, self.folder, self.random = user, folder, random.Random(SEED)
         for number, text in enumerate(TABLES):
             (folder / f"表 {number}.csv").write_text(text, "utf-8")
+        for kind, text in KINDS.items():
+            (folder / f"{kind}.csv").write_text(text, "utf-8")
+        pixels = np.random.default_rng(0).integers(0, 4, (9, 12, 4), np.uint8) * 85  # Some are transparent.
+        Image.fromarray(pixels).save(folder / "picture.png")
+
+    def stops(self):
+        """The files that the walk is sure to come by."""
+        return [
+            self.folder / name for name in ["表 0.csv", *(f"{kind}.csv" for kind in KINDS), "picture.png"]
+        ]
 
     def file_to_open(self, *_):
-        return str(
-            self.random.choice(sorted([*self.folder.glob("*.csv"), *self.folder.glob("*.cgproj")]))
-        ), ""
+        files = [file for suffix in ("csv", "cgproj") for file in self.folder.glob(f"*.{suffix}")]
+        return str(self.random.choice(sorted([*files, self.folder / "picture.png"]))), ""
 
     def file_to_save(self, _parent, _title, offered, *_):
         return str(self.folder / f"out.{offered.rpartition('.')[2]}"), ""
@@ -86,7 +118,7 @@ class Walker:
             (each for each in self.user.window.findChildren(QDialog) if each.isVisible()), None
         ):
             return dialog.reject()
-        QApplication.clipboard().setText(self.random.choice(TABLES))
+        QApplication.clipboard().setText(self.random.choice([*TABLES, *KINDS.values()]))
         menu = self.random.choice(
             [
                 self.user.window.commands.menus[name]
@@ -149,6 +181,9 @@ class Walker:
             at = self.somewhere_in(view.viewport())
             at.setX(self.random.choice([10, at.x()]))
             QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=at)
+        self.answer_popup()
+
+    def answer_popup(self):
         if isinstance(menu := QApplication.activePopupWidget(), QMenu):
             self.choose_from(menu)
             menu.close()
@@ -161,6 +196,68 @@ class Walker:
                 QTest.mouseMove(plot.viewport(), position)
             QTest.mouseRelease(plot.viewport(), Qt.MouseButton.LeftButton, pos=path[-1])
 
+    def press(self, *action_ids):
+        """One of these commands, if any is on offer and no dialog is in the way."""
+        actions = [self.user.window.commands.by_id[name] for name in action_ids]
+        if (
+            usable := [each for each in actions if each.isEnabled()]
+        ) and not QApplication.activeModalWidget():
+            self.random.choice(usable).trigger()
+
+    def turn_to(self, page):
+        tabs = self.user.bench.tabs
+        if (
+            tabs.isVisible()
+            and tabs.isTabVisible(tabs.indexOf(page))
+            and not QApplication.activeModalWidget()
+        ):
+            tabs.setCurrentWidget(page)
+            QApplication.processEvents()
+
+    def column(self):
+        """Change some columns from their menu, in the Data tab if there is one."""
+        self.turn_to(self.user.bench.data_page)
+        if view := self.pick(ColumnList):
+            for modifier in (Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier):
+                at = QPoint(60, self.random.randrange(120))
+                QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, modifier, at)
+                self.answer_popup()
+            QApplication.sendEvent(view.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at))
+            self.answer_popup()
+
+    def cell(self):
+        """Type in a cell, and sometimes walk off without Enter."""
+        self.turn_to(self.random.choice([self.user.bench.pages[-1], self.user.bench.data_page]))
+        self.user.wait()
+        if (grid := self.pick(TypedGrid)) and (model := grid.model()).rowCount() and model.columnCount():
+            place = self.random.randrange(model.rowCount()), self.random.randrange(model.columnCount())
+            grid.setCurrentIndex(model.index(*place))
+            QTest.keyClick(grid, Qt.Key.Key_F2)
+            for editor in grid.viewport().findChildren(QLineEdit)[-1:]:
+                editor.selectAll()
+                QTest.keyClicks(editor, self.random.choice(TYPED))
+                if self.random.random() < 0.7:
+                    QTest.keyClick(editor, Qt.Key.Key_Return)
+
+    def subset(self):
+        """Leave out some rows or a cluster, or cluster within them, or go back."""
+        workspace = self.user.workspace
+        rows = np.flatnonzero([self.random.random() < 0.5 for _ in range(min(len(workspace.table), 500))])
+        if workspace.clustering and self.random.random() < 0.5:
+            result = workspace.clustering.result
+            rows = result.rows[result.labels == self.random.choice(result.labels)]
+        workspace.select(rows)
+        self.press("leave_out", "take_back", "only", "up")
+
+    def axes(self):
+        """Go into or out of 3-D, or choose one of the last axes, which are the embeddings."""
+        self.turn_to(self.user.bench.plot_page)
+        picker = self.user.bench.plot_page.x_axis
+        if self.random.random() < 0.4:
+            self.press("depth")
+        elif picker.isVisible() and picker.count() and not QApplication.activeModalWidget():
+            picker.setCurrentIndex(self.random.choice(range(picker.count())[-8:]))
+
     def step(self):
         moves = {
             self.command: 5,
@@ -172,6 +269,10 @@ class Walker:
             self.tab: 2,
             self.item: 1,
             self.stroke: 4,
+            self.column: 2,
+            self.cell: 2,
+            self.subset: 2,
+            self.axes: 2,
         }
         self.random.choices(list(moves), list(moves.values()))[0]()
         QApplication.processEvents()
@@ -195,11 +296,15 @@ class Walker:
         assert workspace.selection.max(initial=-1) < len(workspace.document.table)
 
 
-def census(user):
-    """How many things of each kind are alive beyond those that the workspace keeps on purpose."""
+def close_dialogs(user):
     for dialog in user.window.findChildren(QDialog):
         dialog.reject()
     user.wait()
+
+
+def census(user):
+    """How many things of each kind are alive beyond those that the workspace keeps on purpose."""
+    close_dialogs(user)
     sys.last_value = sys.last_traceback = None  # The last refusal's frames hold a result.
     user.workspace.choices.clear()
     user.workspace.set_runs_on_change(True)
@@ -232,9 +337,12 @@ def test_a_random_walk_meets_no_fault(user, qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getOpenFileName", walker.file_to_open)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", walker.file_to_save)
     before = census(user)
-    user.paste(TABLES[0])
+    stops = cycle(walker.stops())
     for number in range(ACTIONS):
         with qtbot.captureExceptions() as raised:
+            if number % LEG == 0:
+                close_dialogs(user)
+                user.open(next(stops))
             walker.step()
         if faults := [error for _, error, _ in raised if not isinstance(error, UserError)]:
             raise faults[0]
