@@ -55,7 +55,9 @@ class ManualWindow(Dialog):
         self.search.textEdited.connect(lambda: self._find(in_place=True))
         self.search.returnPressed.connect(lambda: self._find(in_place=False))
         QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
-        self.contents = named(QTreeWidget(headerHidden=True, indentation=14), tr("Contents"))
+        self.contents = named(QTreeWidget(), tr("Contents"))
+        self.contents.setHeaderHidden(True)
+        self.contents.setIndentation(14)
         self.contents.setRootIsDecorated(False)
         self.contents.setExpandsOnDoubleClick(False)
         for chosen in (
@@ -125,7 +127,8 @@ class ManualWindow(Dialog):
             self.contents.setCurrentItem(entries[self.page, self.heading])
 
     def _choose(self) -> None:
-        self.turn_to(*self.contents.currentItem().data(0, _PLACE))
+        if entry := self.contents.currentItem():
+            self.turn_to(*entry.data(0, _PLACE))
 
     def _follow(self, link: QUrl) -> None:
         if link.isRelative():
