@@ -131,7 +131,9 @@ def check_reading(path, pick):
         assert len(table) == table.picture.height * table.picture.width
 
 
-@pytest.mark.filterwarnings("ignore::pandas.errors.InvalidColumnName")
+@pytest.mark.filterwarnings(
+    "ignore::pandas.errors.InvalidColumnName", "ignore::UserWarning:PIL.TiffImagePlugin"
+)
 @pytest.mark.parametrize("suffix", SAMPLES)
 def test_damage(tmp_path, monkeypatch, suffix):
     content = SAMPLES[suffix]()
