@@ -8,6 +8,7 @@ from cluster_gui.charts.criteria import criteria_figure, gap_figure
 from cluster_gui.charts.curves import curve_figure, decision_figure
 from cluster_gui.charts.dendrogram import dendrogram_figure, variable_chart
 from cluster_gui.charts.figure import Figure
+from cluster_gui.charts.landscapes import reachability_figure, u_matrix_figure
 from cluster_gui.charts.ordered_matrix import ordered_matrix
 from cluster_gui.charts.pictures import picture_figure
 from cluster_gui.charts.profiles.clustered import clustered_heat_map
@@ -19,7 +20,7 @@ from cluster_gui.charts.scatter import NO_ROWS, scatter_figure
 from cluster_gui.charts.scatter_matrix import scatter_matrix
 from cluster_gui.charts.silhouette import silhouette_plot
 from cluster_gui.core.arrays import Ints
-from cluster_gui.core.charts import Aid, Chart, Curve, DecisionGraph, Dendrogram
+from cluster_gui.core.charts import Aid, Chart, Curve, DecisionGraph, Dendrogram, Reachability, UMatrix
 from cluster_gui.methods.steps import Scene
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import View
@@ -41,6 +42,10 @@ def chart_figure(
             return dendrogram_figure(clustering, chart, scene, selection, sideways=sideways)
         case DecisionGraph():
             return decision_figure(clustering, chart)
+        case Reachability():
+            return reachability_figure(clustering, chart)
+        case UMatrix():
+            return u_matrix_figure(clustering, chart)
         case Curve():
             return curve_figure(chart, clustering.result)
 
@@ -79,6 +84,8 @@ CHARTS: dict[str, Builder] = {
     "gap": lambda clustering, view: gap_figure(clustering.result),
     "criteria": lambda clustering, view: criteria_figure(clustering.result),
     "decision-graph": _own(DecisionGraph),
+    "reachability": _own(Reachability),
+    "u-matrix": _own(UMatrix),
     "curve": _curve,
     "lines": line_chart,
     "bars": bar_chart,

@@ -115,7 +115,7 @@ def tree_figure(
     margin = 0.6 + count * 0.01
     along, up = (-margin, count - 1 + margin), (0.0, float(layout.heights.max()) * 1.1 or 1.0)
     if sideways and cut:
-        cut = Handle(cut.label, x=cut.y, x_parameter=cut.y_parameter)
+        cut = Handle(cut.label, x=cut.y, x_parameter=cut.y_parameter, top=cut.top)
     return TreeFigure(
         name=Text("Dendrogram"),
         bounds=Limits(*up, *along) if sideways else Limits(*along, *up),
@@ -150,7 +150,7 @@ def dendrogram_figure(
     result, table = clustering.result, clustering.document.table
     layout = _layouts.get(result.unfinished) or _layouts.setdefault(result.unfinished, lay_out(chart.tree))
     codes = merge_codes(layout, scene.labels if scene else result.labels, scene_slots(clustering, scene))
-    cut, (heights, shown) = None, _height_axis(result)
+    cut, (heights, shown) = None, _height_axis(result, chart)
     if scene:
         codes[codes == NOISE_CODE] = UNREAD_CODE
     elif chart.height is not None:
@@ -159,7 +159,7 @@ def dendrogram_figure(
             height=shown(chart.height),
             count=result.cluster_count,
         )
-        cut = Handle(label, y=chart.height, y_parameter=chart.parameter)
+        cut = Handle(label, y=chart.height, y_parameter=chart.parameter, top=chart.top)
     if len(selection):
         chosen = np.zeros(len(table), np.int64)
         chosen[selection] = 1
@@ -179,9 +179,11 @@ def dendrogram_figure(
     )
 
 
-def _height_axis(result: Result) -> tuple[Axis, Callable[[float], float]]:
+def _height_axis(result: Result, chart: Dendrogram) -> tuple[Axis, Callable[[float], float]]:
     """The axis, and the figure that it shows for a height. A matrix of similarities shows similarities."""
     likeness = result.data.encoding.stage(Dissimilarity)
+    if chart.top is not None:
+        likeness = likeness or Dissimilarity(chart.top, unsigned=False)
     if not likeness or result.settled.needs() is Need.MEANS:
         is_way = result.data.sphere and not isinstance(result.data.distance, SqEuclidean)
         return replace(_HEIGHTS, title=Text("Height, km")) if is_way else _HEIGHTS, float

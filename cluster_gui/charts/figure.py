@@ -92,6 +92,7 @@ class Handle:
     x_parameter: str | None = None
     y_parameter: str | None = None
     positive: bool = False  # It stops a pixel short of 0, which its parameter refuses.
+    top: float | None = None  # If given, the parameter is this minus the position.
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ class OrderedMatrix(Figure):
         across = np.floor(port.left + (np.arange(port.width) + 0.5) / port.x_zoom + 0.5)
         down = count - 1 - np.floor(port.top + (np.arange(port.height) + 0.5) / port.y_zoom + 0.5)
         columns, rows = (self.order[as_ints(places.clip(0, count - 1))] for places in (across, down))
-        inks = _inks(np.linspace(0, 1, 256)).astype(np.uint32) | np.uint32(0xFF000000)
+        inks = distance_inks(np.linspace(0, 1, 256)).astype(np.uint32) | np.uint32(0xFF000000)
         pixels = inks[as_ints((self.data.geometry.between(rows, columns) / self.farthest).clip(0, 1) * 255)]
         pixels[(down < 0) | (down >= count)] = 0
         pixels[:, (across < 0) | (across >= count)] = 0
@@ -74,7 +74,7 @@ class OrderedMatrix(Figure):
         texts = [list(map(format_number, column[self.data.rows[self.order]])) for column in written]
         widest = max(metrics(style).horizontalAdvance(text) for column in texts for text in column)
         has_room = widest + 4 < frame.x_zoom and frame.y_zoom > style.font_pixels + 2
-        inks = _inks(shares)
+        inks = distance_inks(shares)
         for (row, column), share in np.ndenumerate(shares):
             cell = self._cell(frame, row, column)
             painter.fillRect(cell.adjusted(0.5, 0.5, -0.5, -0.5), color(int(inks[row, column])))
@@ -88,7 +88,7 @@ class OrderedMatrix(Figure):
         return self.order[places] if places[0] >= 0 and places[-1] < len(self.order) else places[:0]
 
 
-def _inks(shares: Floats) -> Ints:
+def distance_inks(shares: Floats) -> Ints:
     red, green, blue = (as_ints(np.interp(shares, np.linspace(0, 1, len(_INKS)), each)) for each in _INKS.T)
     return red << 16 | green << 8 | blue
 
@@ -124,7 +124,7 @@ def ordered_matrix(clustering: Clustering) -> OrderedMatrix | None:
         y_axis=Axis(name_of=lambda level: data.name(order[-1 - level]), count=count, spare_names=True),
         legend=[
             LegendEntry(format_number(figure), int(ink), "square")
-            for figure, ink in zip(figures, _inks(shares), strict=True)
+            for figure, ink in zip(figures, distance_inks(shares), strict=True)
         ],
         subject=(clustering.document.lineage, count),
         data=data,

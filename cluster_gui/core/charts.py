@@ -14,6 +14,7 @@ class Dendrogram:
     tree: Floats
     height: float | None
     parameter: str | None = "height"
+    top: float | None = None  # If given, the axis and the parameter are similarities: this minus the height.
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,24 @@ class DecisionGraph:
     peaks: Ints
     corner: tuple[float, float]
     parameters: tuple[str, str] = ("min_density", "min_delta")
+
+
+@dataclass(frozen=True, eq=False)
+class Reachability:
+    """A bar for each point of `order`, infinite where none reaches it. Dragging the line sets `parameter`."""
+
+    order: Ints
+    heights: Floats
+    line: float | None
+    parameter: str = "eps"
+
+
+@dataclass(frozen=True, eq=False)
+class UMatrix:
+    """For each unit of a rectangular net, the mean distance to its neighbors, and its cluster or NOISE."""
+
+    gaps: Floats
+    clusters: Ints
 
 
 class Aid(Enum):
@@ -51,4 +70,4 @@ class Curve:
     aid: Aid | None = None
 
 
-Chart = Dendrogram | DecisionGraph | Curve
+Chart = Dendrogram | DecisionGraph | Reachability | UMatrix | Curve

@@ -43,7 +43,7 @@ INIT = Choice(
 )
 CENTERS = Points(
     Text("Centers"),
-    Text("Starting centers in the original units, such as 0,0; 1,0."),
+    Text("Starting centers in the original units, such as 0,0; 1,0, or rows by name, such as A1; B1."),
     purpose=Purpose.STARTING_CENTERS,
     counted_by="k",
 )

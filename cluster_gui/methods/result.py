@@ -15,6 +15,7 @@ from cluster_gui.core.parameters import Points
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.new_rows import encode_new_rows
+from cluster_gui.data.row_names import points_named
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.captions import spelled
 from cluster_gui.methods.equivalent import Equivalent
@@ -155,6 +156,10 @@ def with_points_encoded(algorithm: Algorithm, data: Dataset) -> Algorithm:
     encoded = {}
     for name, parameter in algorithm.parameters().items():
         if isinstance(parameter, Points) and (points := getattr(algorithm, name)) is not None:
+            listed = [points] if parameter.single else points
+            if (named := points_named(data, listed)) is not None:
+                encoded[name] = named
+                continue
             given, needed = np.shape(points)[-1], len(data.features)
             if given != needed:
                 raise UserError(
@@ -166,5 +171,5 @@ def with_points_encoded(algorithm: Algorithm, data: Dataset) -> Algorithm:
                         given=given,
                     )
                 )
-            encoded[name] = data.encoding.encode_cells([points] if parameter.single else points)
+            encoded[name] = data.encoding.encode_cells(listed)
     return algorithm.with_values(**encoded) if encoded else algorithm

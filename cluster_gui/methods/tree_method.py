@@ -1,7 +1,9 @@
 """Cutting a finished tree into clusters: what the agglomerative and the divisive method share."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -30,20 +32,26 @@ _CUT_HEIGHT = Number(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
-class Hierarchy(Algorithm[TreeModel]):
-    """A method whose `steps` return `uncut(tree)`."""
+Grown = TypeVar("Grown", bound=TreeModel)
 
-    k: int | None = replace(K, late=True, clears=("height",)).default(None)
-    height: float | None = _CUT_HEIGHT.default(None)
 
-    def finish(self, data: Dataset, model: TreeModel) -> TreeModel:
+class TreeMethod(Algorithm[Grown]):
+    """A method whose `steps` grow a whole tree, and whose late parameters cut it."""
+
+    @abstractmethod
+    def _cut(self, model: Grown) -> tuple[int | None, float | None]:
+        """The number of clusters or the height that is asked for."""
+
+    def _dendrogram(self, model: Grown, height: float) -> Dendrogram:
+        return Dendrogram(model.tree, height)
+
+    def finish(self, data: Dataset, model: Grown) -> Grown:
+        k, height = self._cut(model)
         heights, estimates, notes = model.tree[:, HEIGHT], {}, []
         distinct = len(data) - _merges_within(heights, data.geometry.limit(0.0))
-        if self.height is not None:
-            kept = max(_merges_within(heights, self.height), len(data) - distinct)
+        if height is not None:
+            kept = max(_merges_within(heights, height), len(data) - distinct)
         else:
-            k = self.k
             if k is None:
                 k = estimates["k"] = min(distinct, self._estimate_k(data, model.tree))
             if k > distinct:
@@ -51,20 +59,21 @@ class Hierarchy(Algorithm[TreeModel]):
             kept = len(data) - min(k, distinct)
         return replace(model, labels=cut_tree(model.tree, kept), estimates=estimates, notes=notes)
 
-    def charts(self, data: Dataset, model: TreeModel) -> Sequence[Chart]:
+    def charts(self, data: Dataset, model: Grown) -> Sequence[Chart]:
         if not len(model.tree):
             return ()
-        line = _line_after(model.tree[:, HEIGHT], _kept_merges(model)) if self.height is None else self.height
-        return [Dendrogram(model.tree, line)]
+        _, height = self._cut(model)
+        line = _line_after(model.tree[:, HEIGHT], _kept_merges(model)) if height is None else height
+        return [self._dendrogram(model, line)]
 
-    def predict(self, data: Dataset, model: TreeModel, points: Floats) -> Ints:
+    def predict(self, data: Dataset, model: Grown, points: Floats) -> Ints:
         """A new row goes to the nearest cluster mean, or medoid where there are no means."""
         return data.geometry.place(points, data.geometry.middles(data.points, model.labels))
 
     def _estimate_k(self, data: Dataset, tree: Floats) -> int:
         return estimate_k(data.geometry.points)
 
-    def explain(self, data: Dataset, model: TreeModel, point: int) -> Text:
+    def explain(self, data: Dataset, model: Grown, point: int) -> Text:
         tree, label = model.tree, model.labels[point]
         kept = _kept_merges(model)
         node = branch_tops(tree, kept)[point]
@@ -88,6 +97,17 @@ class Hierarchy(Algorithm[TreeModel]):
             height=tree[_parent_row(tree, node), HEIGHT],
         )
         return join([inside, outside])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hierarchy(TreeMethod[TreeModel]):
+    """A method whose `steps` return `uncut(tree)`."""
+
+    k: int | None = replace(K, late=True, clears=("height",)).default(None)
+    height: float | None = _CUT_HEIGHT.default(None)
+
+    def _cut(self, model: TreeModel) -> tuple[int | None, float | None]:
+        return self.k, self.height
 
 
 def uncut(tree: Floats) -> TreeModel:

@@ -17,6 +17,7 @@ from cluster_gui.data.settings import Preparation
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_table
 from cluster_gui.files.reading.pictures import picture_table
+from cluster_gui.workspace.course_tables import lettered_points, tea_similarities, yearly_harvests
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.made_tables import city_distances, daily_loads, fishing_boats
 from cluster_gui.workspace.survey import commuting_survey
@@ -48,6 +49,41 @@ def example_groups() -> dict[Text, list[Example]]:
     wine = Text("By M. Forina and colleagues, from the UCI Machine Learning Repository (CC BY 4.0).")
     return {
         Text("Textbook examples"): [_textbook(case) for case in cases],
+        Text("More of the syllabus"): [
+            _made(
+                Text("k-means from named rows, by city blocks"),
+                lettered_points,
+                "kmeans",
+                centers="A;B;D",
+                metric="manhattan",
+            ),
+            _made(
+                Text("Classic PAM: the table of swaps"),
+                lettered_points,
+                "kmedoids",
+                centers="A;B;D",
+                metric="manhattan",
+            ),
+            _made(Text("Fuzzy equivalence: six teas"), tea_similarities, "fuzzy_closure", level=0.7),
+            _made(Text("Ordered samples: twelve harvests"), yearly_harvests, "ordered", k=3),
+            _made(
+                Text("BIRCH: a tree of nine points"),
+                lettered_points,
+                "birch",
+                threshold=0.9,
+                branching=3,
+                k=3,
+            ),
+            _made(
+                Text("Affinity propagation: nine points vote"),
+                lettered_points,
+                "affinity_propagation",
+                damping=0.5,
+            ),
+            _shape(Text("OPTICS: two moons, two valleys"), "moons", 200, "optics"),
+            _shape(Text("Mean shift: paths uphill"), "blobs", 150, "mean_shift"),
+            _shape(Text("Self-organizing map: a net unfolds"), "blobs", 400, "som", k=4),
+        ],
         Text("Real data"): [
             _real(Text("Iris"), "iris.csv", iris, "none", "kmeans"),
             _real(Text("Wine"), "wine.csv", wine, "zscore", "agglomerative"),

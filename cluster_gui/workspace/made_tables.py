@@ -21,7 +21,7 @@ _CITIES = [
     (Text("Chongqing"), 29.56, 106.55),
 ]
 _GROUNDS = np.array([(-17.2, 177.2), (-16.4, 179.9), (-18.6, 181.6), (-19.4, 178.6)])  # Around Fiji.
-_MADE_UP = Text("Made up for this example.")
+MADE_UP = Text("Made up for this example.")
 
 
 def city_distances() -> Table:
@@ -47,7 +47,7 @@ def fishing_boats() -> Table:
         Column(tr("latitude"), Role.FEATURE, latitudes.round(4)),
         Column(tr("longitude"), Role.FEATURE, ((longitudes + 180) % 360 - 180).round(4)),
     )
-    return Table(columns, tr("Fishing boats"), notes=(_MADE_UP,))
+    return Table(columns, tr("Fishing boats"), notes=(MADE_UP,))
 
 
 def daily_loads() -> Table:
@@ -65,4 +65,4 @@ def daily_loads() -> Table:
     ]
     loads = random.permutation(np.vstack(shapes)) + random.gamma(12, 0.03, (240, 24))
     columns = (Column(f"{hour:02}:00", Role.FEATURE, loads[:, hour].round(2)) for hour in hours)
-    return Table(tuple(columns), tr("A day of electricity use"), notes=(_MADE_UP,))
+    return Table(tuple(columns), tr("A day of electricity use"), notes=(MADE_UP,))

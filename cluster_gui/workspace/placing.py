@@ -8,6 +8,7 @@ from cluster_gui.core.parameters import Points
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import tr
 from cluster_gui.data.lexicons import gaps_of
+from cluster_gui.data.row_names import rows_named
 from cluster_gui.methods.result import Result
 from cluster_gui.workspace.document import Document
 
@@ -19,7 +20,17 @@ def given_points(document: Document) -> dict[str, AnyArray]:
     features, algorithm = len(document.table.having(Role.FEATURE)), document.algorithm
     names = [name for name, parameter in algorithm.parameters().items() if isinstance(parameter, Points)]
     given = {name: np.array(value, object, ndmin=2) for name in names if (value := getattr(algorithm, name))}
+    given = {name: _positions(document, points) for name, points in given.items()}
     return {name: points for name, points in given.items() if points.shape[1] == features}
+
+
+def _positions(document: Document, points: AnyArray) -> AnyArray:
+    """The points, or those of the rows that they name. The run says what is wrong with a name."""
+    try:
+        rows = rows_named(document.table, points.tolist())
+        return points if rows is None else points_of_rows(document, rows).astype(object)
+    except UserError:
+        return points[:, :0]
 
 
 def with_points(document: Document, name: str, points: AnyArray) -> Document:

@@ -38,6 +38,9 @@ _LARGE_RUNS: list[tuple[str, int, int, dict[str, object]]] = [
     ("cure", 3000, 2, {}),
     ("dbscan", 3000, 2, {}),
     ("density_peaks", 30_000, 2, {"halo": True}),
+    ("optics", 100, 2, {"xi": 0.05}),
+    ("birch", 100, 2, {"branching": 2}),
+    ("mean_shift", 3000, 2, {}),
     ("spectral", 3000, 2, {"k": 8}),
     ("agglomerative", 1500, 32, {}),
 ]
@@ -91,7 +94,9 @@ def _variants() -> Iterator[Algorithm]:
 
 def _blobs(rows: int, columns: int) -> Dataset:
     classes = np.arange(rows) % 3
-    points = np.random.default_rng(0).normal(6.0 * classes[:, None], size=(rows, columns))
+    points = np.random.default_rng(0).normal(
+        6.0 * (classes[:, None] + 1), size=(rows, columns)
+    )  # All positive.
     return replace(Dataset.of(points), classes=classes, class_names=("a", "b", "c"))
 
 

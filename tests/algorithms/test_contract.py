@@ -24,7 +24,8 @@ from tests.support import blobs, watch
 
 pytestmark = pytest.mark.parametrize("name", algorithm_ids())
 
-SEQUENTIAL = {"bfr", "nearest_neighbor", "one_pass"}  # They read the rows in order, on one thread.
+SEQUENTIAL = {"bfr", "nearest_neighbor", "one_pass", "ordered"}  # They read the rows in order, on one thread.
+QUADRATIC = {"affinity_propagation", "ordered"}
 POINTS, CLASSES = blobs(90, seed=3)
 POINTS = np.round(POINTS * 2**16) / 2**16  # So that an offset of 1.7e9 rounds nothing away.
 
@@ -55,6 +56,8 @@ def test_the_first_click_finds_plain_blobs(name):
     points, classes = blobs(300, seed=3)
     if name == "max_min":  # By its definition, the default joins blobs nearer than half the data's span.
         points = blobs(300, count=1)[0] + np.array([[0, 0], [20, 0], [10, 17]])[classes]
+    if name == "ordered":  # Its clusters are runs of rows.
+        points, classes = points[np.argsort(classes)], np.sort(classes)
     result = cluster(points, name, classes=classes)
     assert_well_formed(result, 300)
     assert adjusted_rand_score(classes, result.labels) > 0.8
@@ -174,7 +177,7 @@ def test_the_number_of_threads_does_not_change_the_result(name, monkeypatch):
         return [getattr(model, array).tobytes() for array in model.arrays()], counted.submit.call_count
 
     algorithm = find_algorithm(name)()
-    for rows in (3000, 9000, 30_000, 120_000):
+    for rows in (600,) if name in QUADRATIC else (3000, 9000, 30_000, 120_000):
         points, _ = blobs(rows, 5, seed=5, spread=3)
         shared, handed_over = run_on(4, points)
         if handed_over:

@@ -1,7 +1,7 @@
 """k-medoids: PAM with FasterPAM's swaps, run on samples (CLARA) when the rows are many."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -11,12 +11,15 @@ from cluster_gui.algorithms.kmedoids.story import (
     Medoids,
     assignment_scene,
     build_scene,
+    given_scene,
     sample_scene,
     stop_scene,
     swap_scene,
 )
 from cluster_gui.core.arrays import Ints, sample_rows
-from cluster_gui.core.text import Text
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.parameters import PointList
+from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.geometry import Geometry, Need
 from cluster_gui.kernels.distances import TOLERANCE
@@ -24,9 +27,9 @@ from cluster_gui.kernels.labels import without_empty
 from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.captions import OUTPUT
 from cluster_gui.methods.center_method import CenterMethod
-from cluster_gui.methods.common_parameters import METRIC, POWER, SEED, WINDOW, K
-from cluster_gui.methods.estimate_k import estimate_k
-from cluster_gui.methods.measuring import nearest_center_reason
+from cluster_gui.methods.common_parameters import CENTERS, METRIC, POWER, SEED, WINDOW, K
+from cluster_gui.methods.estimate_k import estimate_k, settle_k
+from cluster_gui.methods.measuring import first_center, nearest_center_reason
 from cluster_gui.methods.model import CenterModel, PointPerCluster, reported
 from cluster_gui.methods.notes import too_few_distinct
 from cluster_gui.methods.steps import Step, Steps
@@ -54,7 +57,7 @@ class KMedoids(CenterMethod[MedoidModel]):
         "L. Kaufman and P. J. Rousseeuw, Finding Groups in Data (1990), chapters 2 and 3; E. Schubert and "
         "P. J. Rousseeuw, Fast and eager k-medoids clustering, Information Systems 101 (2021).",
         (
-            Text("k times, add the medoid that lowers the total distance most"),
+            Text("Take the given medoids, or k times add the one that lowers the total distance most"),
             Text("For each row: swap it for a medoid if that lowers the total"),
             Text("Stop when no swap lowers the total"),
             Text("Give each row to its nearest medoid"),
@@ -65,15 +68,24 @@ class KMedoids(CenterMethod[MedoidModel]):
     )
 
     k: int | None = K.default(None)
+    centers: PointList | None = replace(
+        CENTERS,
+        help=Text(
+            "Starting medoids for classic PAM: rows by name, such as A; B, or the rows nearest to points."
+        ),
+    ).default(None)
     metric: str | None = METRIC.default(None)
     p: float = POWER.default(2.0)
     window: int | None = WINDOW.default(None)
     seed: int = SEED.default(0)
 
     def steps(self, data: Dataset) -> Steps[MedoidModel]:
-        k = self.k or estimate_k(data.geometry.points, self.seed)
+        k = self.k or len(self.centers or ()) or estimate_k(data.geometry.points, self.seed)
         size, notes = _table_rows(len(data), k), []
-        if size == len(data):
+        if self.centers:
+            k = settle_k(data.points, self.k, self.centers, self.seed)
+            solution = yield from _from_given(data, self.centers)
+        elif size == len(data):
             solution = yield from _on_every_row(data, k)
         else:
             solution = yield from _on_samples(data, k, size, self.seed)
@@ -101,7 +113,7 @@ class KMedoids(CenterMethod[MedoidModel]):
         )
 
     def starts_at_random(self, data: Dataset) -> bool:
-        return len(data) > EXACT_ROWS
+        return len(data) > EXACT_ROWS and not self.centers
 
     def explain(self, data: Dataset, model: MedoidModel, point: int) -> Text:
         label = model.labels[point]
@@ -115,7 +127,9 @@ class KMedoids(CenterMethod[MedoidModel]):
         distance, k = self.distance(), min(self.k or 16, rows)
         size = _table_rows(rows, k)
         seconds = size**2 * 1e-8 + distance.table_seconds(size, columns)
-        if size < rows:
+        if self.centers:
+            seconds += size**2 * len(self.centers) * 1e-8
+        elif size < rows:
             seconds = SAMPLES * (seconds + rows * (k + 16) * distance.pair_cost(columns) * 2e-10)
         return Cost(seconds, memory=8 * size**2 + rows * (distance.coordinates(columns) + 8) * 8)
 
@@ -135,6 +149,27 @@ def _on_every_row(data: Dataset, k: int) -> Generator[Step, None, Medoids]:
             break
     for number, swap in enumerate(pam.swaps()):
         yield Step((1 + number / (number + 3 * k)) / 2, partial(swap_scene, data, pam, swap))
+    yield Step(1.0, partial(stop_scene, data, pam))
+    return Medoids(pam.medoids, pam.labels, pam.total)
+
+
+def _from_given(data: Dataset, centers: PointList) -> Generator[Step, None, Medoids]:
+    if len(data) > EXACT_ROWS:
+        raise UserError(
+            tr(
+                "Classic PAM takes at most {rows} rows. Leave out the centers to work on samples.",
+                rows=EXACT_ROWS,
+            )
+        )
+    pam = Pam(data.geometry.table())
+    for center in centers:
+        row = first_center(data, center)
+        if row in pam.medoids:
+            raise UserError(tr("Two of the centers lead to the same row, {point}.", point=data.name(row)))
+        pam.add(row)
+    yield Step(0.0, partial(given_scene, data, pam))
+    for number, swap in enumerate(pam.best_swaps(), 1):
+        yield Step(number / (number + len(centers)), partial(swap_scene, data, pam, swap))
     yield Step(1.0, partial(stop_scene, data, pam))
     return Medoids(pam.medoids, pam.labels, pam.total)
 

@@ -55,7 +55,7 @@ class Pam:
 
     def build(self, k: int) -> None:
         """Add the row that lowers the total most, until there are `k` medoids or no row differs from them."""
-        owner, nearest, second = self._ranking
+        nearest = self._ranking.nearest
         while len(self.medoids) < k and nearest.any():
             checkpoint()
             if len(self.medoids):
@@ -63,10 +63,26 @@ class Pam:
             else:
                 totals = self.table.sum(axis=1)
                 row = int((totals <= totals.min() * (1.0 + TOLERANCE)).argmax())
-            owner[self.table[row] < nearest * (1.0 - TIE)] = len(self.medoids)
-            np.minimum(second, np.maximum(nearest, self.table[row]), out=second)
-            np.minimum(nearest, self.table[row], out=nearest)
-            self.medoids = np.append(self.medoids, row)
+            self.add(row)
+
+    def add(self, row: int) -> None:
+        owner, nearest, second = self._ranking
+        owner[self.table[row] < nearest * (1.0 - TIE)] = len(self.medoids)
+        np.minimum(second, np.maximum(nearest, self.table[row]), out=second)
+        np.minimum(nearest, self.table[row], out=nearest)
+        self.medoids = np.append(self.medoids, row)
+
+    def best_swaps(self) -> Iterator[Swap]:
+        """Classic PAM: each round makes the best swap of all. Ties go by medoid, then by row."""
+        while True:
+            changes, margin = swap_changes(self.table, self.medoids).T, TOLERANCE * self.total
+            if changes.min() >= -margin:
+                return
+            cluster, row = divmod(int((changes <= changes.min() + margin).argmax()), len(self.table))
+            swap = Swap(cluster, int(self.medoids[cluster]), row, float(changes[cluster, row]))
+            self.medoids[cluster] = row
+            _rank_again(self.table, self.medoids, self._ranking, swap.old, swap.new)
+            yield swap
 
     def swaps(self) -> Iterator[Swap]:
         """Go round the rows, making each swap that lowers the total, until a whole round finds none."""
@@ -91,6 +107,7 @@ def swap_changes(table: Floats, medoids: Ints) -> Floats:
     _rank_again(table, medoids, ranking, 0, 0)
     changes = np.empty((count, len(medoids)))
     for row in range(count):
+        checkpoint()
         _first_swap(table, ranking, changes[row], row, row + 1, 0.0)
     return changes
 

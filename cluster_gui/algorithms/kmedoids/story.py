@@ -77,6 +77,20 @@ def build_scene(data: Dataset, pam: Pam, before: int) -> Scene:
     )
 
 
+def given_scene(data: Dataset, pam: Pam) -> Scene:
+    caption = Text(
+        "The given medoids {medoids} have a total distance of {total}. "
+        "Each round makes the best swap of all.",
+        medoids=_named(data, pam.medoids),
+        total=pam.total,
+    )
+    marks, table = (
+        _marks(data, pam.medoids, pam.labels),
+        distances_table(data, data.points[pam.medoids], pam.labels),
+    )
+    return Scene(Text("Starting medoids"), caption, pam.labels, BUILD, marks, table)
+
+
 def swap_scene(data: Dataset, pam: Pam, swap: Swap) -> Scene:
     old, new, before = data.points[[swap.old]], data.points[[swap.new]], pam.medoids.copy()
     before[swap.cluster] = swap.old

@@ -230,6 +230,8 @@ class PlotView(pg.GraphicsView):
         if handle.y_parameter:
             y = _snapped(min(max(y, bounds.bottom), bounds.top), self.figure.y_axis, self.frame.y_zoom)
             values[handle.y_parameter], handle = y, replace(handle, y=y)
+        if (top := handle.top) is not None:
+            values = {name: round(top - position, 12) for name, position in values.items()}
         self._dragged = None if ended else handle
         self._item.update()
         self.handle_moved.emit(values, ended)

@@ -11,7 +11,7 @@ from cluster_gui.charts.catalog import chart_figure, own_chart
 from cluster_gui.charts.dendrogram import TreeFigure
 from cluster_gui.charts.figure import Frame
 from cluster_gui.core.arrays import Ints
-from cluster_gui.core.charts import Chart, Curve, DecisionGraph, Dendrogram
+from cluster_gui.core.charts import Chart, Curve, DecisionGraph, Dendrogram, Reachability, UMatrix
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, tr
 from cluster_gui.gui.bridge import follow, worker_of
@@ -110,6 +110,10 @@ def _title(chart: Chart) -> str:
             return tr("Dendrogram")
         case DecisionGraph():
             return tr("Decision graph")
+        case Reachability():
+            return tr("Reachability plot")
+        case UMatrix():
+            return tr("U-matrix")
         case Curve():
             return str(chart.title)
 

@@ -122,12 +122,12 @@ class NumberField(QAbstractSpinBox):
 
     def stepBy(self, steps: int) -> None:
         parameter = self._parameter
-        start = parameter.minimum if self._start is None else self._start
+        start = max(parameter.minimum, 0) if self._start is None else self._start
         if isinstance(parameter, Integer):
             value = start + steps
         else:  # A unit of the second digit, or five where that would be too slight.
-            digits = 1 - math.floor(math.log10(start * (1 + 1e-9 * steps))) if start > 0 else 1
-            unit = 10.0**-digits * (5 if start * 10**digits > 50 - steps / 2 else 1)
+            digits = 1 - math.floor(math.log10(abs(start) + start * 1e-9 * steps)) if start else 1
+            unit = 10.0**-digits * (5 if abs(start) * 10**digits > 50 - steps / 2 else 1)
             value = round((round(start / unit) + steps) * unit, digits)
         if (allowed := within_range(parameter, value)) is not None:
             self._set_value(allowed)

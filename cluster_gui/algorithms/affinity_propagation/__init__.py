@@ -1,0 +1,174 @@
+"""Affinity propagation: points pass messages until some emerge as exemplars."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from cluster_gui.algorithms.affinity_propagation.kernels import Messages
+from cluster_gui.algorithms.affinity_propagation.story import (
+    exchange_scene,
+    exemplars_scene,
+    similarity_scene,
+)
+from cluster_gui.core.arrays import Floats, Ints, sample_rows
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.parameters import Number
+from cluster_gui.core.python_source import call, keywords
+from cluster_gui.core.text import Text, tr
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.geometry import Geometry, Need
+from cluster_gui.kernels.distinct import Distinct
+from cluster_gui.kernels.labels import without_empty
+from cluster_gui.methods.algorithm import About, Cost, Family
+from cluster_gui.methods.center_method import CenterMethod, IteratedModel
+from cluster_gui.methods.common_parameters import MAX_ITER, METRIC, POWER, WINDOW
+from cluster_gui.methods.equivalent import TIES, Equivalent, library_metric
+from cluster_gui.methods.measuring import nearest_center_reason
+from cluster_gui.methods.model import PointPerCluster
+from cluster_gui.methods.steps import Step, Steps
+
+MOST_ROWS = 5000  # Its three tables then take 600 MB.
+_STEADY_ROUNDS = 15
+_MEDIAN_ROWS = 2000
+_TILT = 1e-7  # Earlier rows are preferred by this share at most. Exact ties would swing to and fro for ever.
+
+_PREFERENCE = Number(
+    Text("Preference"),
+    Text(
+        "How readily a point is an exemplar, as minus a squared distance. A lower one gives fewer clusters."
+    ),
+    minimum=-math.inf,
+    data_units=True,
+)
+_DAMPING = Number(
+    Text("Damping"),
+    Text(
+        "The share of each message that is kept from the round before. Raise it if the run does not settle."
+    ),
+    minimum=0.5,
+    maximum=0.99,
+)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ExemplarModel(IteratedModel):
+    center_rows: PointPerCluster
+
+
+@dataclass(frozen=True, kw_only=True)
+class AffinityPropagation(CenterMethod[ExemplarModel]):
+    about = About(
+        Text("Affinity propagation"),
+        Family.PROTOTYPE,
+        Text(
+            "Points vote until some of them emerge as exemplars. "
+            "It needs no k, and suits a few thousand rows."
+        ),
+        "B. J. Frey and D. Dueck (2007). Clustering by passing messages between data points. "
+        "Science 315, 972-976.",
+        (
+            Text("Compute the similarities, with the preference on the diagonal"),
+            Text("Update the responsibilities r, and then the availabilities a"),
+            Text("Repeat until the exemplars stay the same for 15 rounds"),
+            Text("Give each point to its nearest exemplar"),
+        ),
+        needs=Need.DISSIMILARITIES,
+    )
+
+    preference: float | None = _PREFERENCE.default(None)
+    damping: float = _DAMPING.default(0.9)
+    max_iter: int = MAX_ITER.default(1000)
+    metric: str | None = METRIC.default(None)
+    p: float = POWER.default(2.0)
+    window: int | None = WINDOW.default(None)
+
+    def steps(self, data: Dataset) -> Steps[ExemplarModel]:
+        distinct = data.geometry.distinct()
+        messages, preference = self._first_messages(data.geometry, distinct)
+        yield Step(0.0, partial(similarity_scene, data, distinct.firsts, messages, preference))
+        is_exemplar, rounds, steady = np.zeros(len(distinct.firsts), np.bool_), 0, 0
+        is_settled = len(is_exemplar) == 1
+        while not is_settled and rounds < self.max_iter:
+            messages.exchange()
+            before, is_exemplar, rounds = is_exemplar, messages.evidence > 0, rounds + 1
+            steady = steady + 1 if (before == is_exemplar).all() else 1
+            is_settled = rounds > _STEADY_ROUNDS and steady >= _STEADY_ROUNDS and bool(is_exemplar.any())
+            yield Step(
+                rounds / (rounds + 40), partial(exchange_scene, data, distinct, messages, rounds, steady)
+            )
+        found = np.flatnonzero(is_exemplar) if is_exemplar.any() else np.zeros(1, np.int64)
+        exemplars = distinct.firsts[_most_central(messages.similarity, found)]
+        labels, filled = without_empty(data.geometry.nearest(exemplars)[0], len(exemplars))
+        exemplars = exemplars[filled]
+        yield Step(1.0, partial(exemplars_scene, data, exemplars, labels))
+        unsettled = Text(
+            "The exemplars had not settled after {rounds} rounds. Raise the damping or the rounds.",
+            rounds=rounds,
+        )
+        return ExemplarModel(
+            labels=labels,
+            centers=data.points[exemplars],
+            center_rows=exemplars,
+            rounds=rounds,
+            estimates=self.estimated(preference=preference),
+            notes=[] if is_settled else [unsettled],
+        )
+
+    def _first_messages(self, geometry: Geometry, distinct: Distinct) -> tuple[Messages, float]:
+        """And the preference. Equal rows vote as one, with the weight of all."""
+        firsts, _, counts = distinct
+        if len(firsts) > MOST_ROWS:
+            raise UserError(
+                tr(
+                    "Affinity propagation keeps every pair, and takes at most {most} distinct rows. "
+                    "This has {rows}; k-medoids has no such limit.",
+                    most=MOST_ROWS,
+                    rows=len(firsts),
+                )
+            )
+        similarity = -np.square(geometry.take(firsts).table())
+        preference = self.preference
+        if preference is None:
+            sample = distinct.groups[sample_rows(len(geometry), _MEDIAN_ROWS)]
+            preference = float(np.median(similarity[np.ix_(sample, sample)]) or similarity.mean()) + 0.0
+        similarity *= counts[:, None]
+        np.fill_diagonal(similarity, preference)
+        similarity -= np.abs(similarity) * np.linspace(0, _TILT, len(firsts))
+        return Messages(similarity, self.damping), preference
+
+    def explain(self, data: Dataset, model: ExemplarModel, point: int) -> Text:
+        label = model.labels[point]
+        return Text(
+            "{reason} Its exemplar is {exemplar}.",
+            reason=nearest_center_reason(data, model.centers, point, label),
+            exemplar=data.name(model.center_rows[label]),
+        )
+
+    def equivalent(self, data: Dataset) -> Equivalent:
+        settings = {"preference": self.preference, "damping": self.damping, "max_iter": self.max_iter}
+        arguments = keywords({"affinity": "precomputed", **settings, "random_state": 0})
+        metric = library_metric(self.metric, self.p)
+        lines = [
+            "distances = X" if data.is_matrix else call("distances = cdist", ["X", "X", *metric.for_scipy]),
+            call("model = AffinityPropagation", arguments),
+            "labels = model.fit_predict(-(distances**2))",
+        ]
+        imports = [] if data.is_matrix else ["from scipy.spatial.distance import cdist"]
+        return Equivalent([*imports, "from sklearn.cluster import AffinityPropagation"], lines, [TIES])
+
+    def cost(self, rows: int, columns: int) -> Cost:
+        size = min(rows, MOST_ROWS)
+        seconds = size**2 * min(self.max_iter, 200) * 3e-9 + self.distance().table_seconds(size, columns)
+        return Cost(seconds + rows * 1e-6, memory=24 * size**2 + rows * 64)
+
+
+def _most_central(similarity: Floats, exemplars: Ints) -> Ints:
+    """For the points nearest to each exemplar, the one to which they are most similar in all."""
+    labels = similarity[:, exemplars].argmax(axis=1)
+    labels[exemplars] = np.arange(len(exemplars))
+    clusters = (np.flatnonzero(labels == label) for label in range(len(exemplars)))
+    return np.sort(
+        [members[similarity[np.ix_(members, members)].sum(axis=0).argmax()] for members in clusters]
+    )

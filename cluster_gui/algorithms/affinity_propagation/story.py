@@ -1,0 +1,74 @@
+"""How the replay shows affinity propagation. `firsts` are the points that stand for their equals."""
+
+import numpy as np
+
+from cluster_gui.algorithms.affinity_propagation.kernels import Messages
+from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
+from cluster_gui.core.marks import Links
+from cluster_gui.core.sheet import listing
+from cluster_gui.core.text import Text
+from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
+from cluster_gui.kernels.distances import TOLERANCE
+from cluster_gui.kernels.distinct import Distinct
+from cluster_gui.methods.center_scenes import center_marks, nearest_caption, spokes
+from cluster_gui.methods.measuring import distances_table
+from cluster_gui.methods.steps import Scene, StepTable, unread
+
+_SIMILARITY, _EXCHANGE, _REPEAT, _ASSIGN = range(4)
+
+
+def _table(title: Text, data: Dataset, firsts: Ints, values: Floats, lit: Ints) -> StepTable:
+    names = [*map(data.name, firsts)]
+    return StepTable(title, names, names, values, list(enumerate(lit.tolist())))
+
+
+def similarity_scene(data: Dataset, firsts: Ints, messages: Messages, preference: float) -> Scene:
+    caption = Text(
+        "The similarity s(i, k) is minus the squared distance. "
+        "On the diagonal stands the preference, {preference}.",
+        preference=preference,
+    )
+    title, table = Text("Similarities"), None
+    if len(data) <= TABLE_ROWS:
+        table = _table(title, data, firsts, messages.similarity, np.arange(len(firsts)))
+    return Scene(title, caption, unread(data), _SIMILARITY, table=table)
+
+
+def exchange_scene(data: Dataset, distinct: Distinct, messages: Messages, number: int, steady: int) -> Scene:
+    firsts, groups, _ = distinct
+    is_exemplar, labels, table = messages.evidence > 0, unread(data), None
+    exemplars = firsts[is_exemplar]
+    marks = center_marks(data.points[exemplars])
+    if len(data) <= DETAILED_ROWS:
+        evidence = messages.responsibility + messages.availability
+        chosen = (
+            evidence >= evidence.max(axis=1, keepdims=True) - TOLERANCE * np.abs(evidence).max()
+        ).argmax(axis=1)
+        labels = np.where(is_exemplar, is_exemplar.cumsum() - 1, UNREAD)[chosen[groups]]
+        marks.insert(0, Links(data.points, data.points[firsts[chosen[groups]]], labels.clip(NOISE)))
+        if len(data) <= TABLE_ROWS:
+            table = _table(Text("r + a: each row's choice is lit"), data, firsts, evidence, chosen)
+    elif len(exemplars):
+        labels = messages.similarity[:, is_exemplar].argmax(axis=1)[groups]
+    caption = Text(
+        "The exemplars, with r(k, k) + a(k, k) > 0, are: {names}. "
+        "That has held for {count} {count:round|rounds}.",
+        names=listing(exemplars, data.name),
+        count=steady,
+    )
+    line = _EXCHANGE if steady == 1 or not len(exemplars) else _REPEAT
+    return Scene(Text("Round {round}: pass messages", round=number), caption, labels, line, marks, table)
+
+
+def exemplars_scene(data: Dataset, exemplars: Ints, labels: Ints) -> Scene:
+    caption = Text(
+        "Each cluster's most central point becomes its exemplar: {names}. {members}",
+        names=listing(exemplars, data.name),
+        members=nearest_caption(data, labels, len(exemplars)),
+    )
+    centers = data.points[exemplars]
+    marks, table = (
+        [*spokes(data, labels, centers), *center_marks(centers)],
+        distances_table(data, centers, labels),
+    )
+    return Scene(Text("Give each point to its nearest exemplar"), caption, labels, _ASSIGN, marks, table)

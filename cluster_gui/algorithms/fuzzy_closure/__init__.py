@@ -1,0 +1,129 @@
+"""Fuzzy equivalence: the max-min transitive closure of a similarity matrix, cut at a level."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from cluster_gui.algorithms.fuzzy_closure.similarity import fit_scale
+from cluster_gui.algorithms.fuzzy_closure.story import level_scene, spanning_scene, squaring_steps
+from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.charts import Dendrogram
+from cluster_gui.core.parameters import Choice, Number
+from cluster_gui.core.text import Text
+from cluster_gui.data.dataset import TABLE_ROWS, Dataset, Distance
+from cluster_gui.data.distances import DISTANCES, find_distance
+from cluster_gui.data.geometry import Need
+from cluster_gui.kernels.distances import TIE
+from cluster_gui.kernels.merges import HEIGHT, linkage_matrix
+from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
+from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW, K
+from cluster_gui.methods.estimate_cut import single_linkage_k
+from cluster_gui.methods.model import TreeModel
+from cluster_gui.methods.steps import Scene, Step, Steps
+from cluster_gui.methods.tree_method import TreeMethod
+
+_LEVEL = Number(
+    Text("Level λ"),
+    Text("Points whose closure is at least this similar form a cluster."),
+    minimum=-1.0,
+    late=True,
+    clears=("k",),
+)
+_SIMILARITY = Choice(
+    Text("Similarity"),
+    Text("How the matrix is built from points. A given matrix is used as it is."),
+    options={
+        "distance": Text("1 − distance / greatest"),
+        "correlation": Text("Correlation"),
+        "cosine": Text("Cosine"),
+        "max_min": Text("Σ min / Σ max"),
+    },
+    when={"metric": [None, *(name for name, kind in DISTANCES.items() if not kind.is_given)]},
+)
+_ORDERED_ALIKE = {"correlation": "correlation", "cosine": "cosine", "max_min": "braycurtis"}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ClosureModel(TreeModel):
+    top: float  # The similarity of a point to itself, from which the heights count down.
+
+
+@dataclass(frozen=True, kw_only=True)
+class FuzzyClosure(TreeMethod[ClosureModel]):
+    about = About(
+        Text("Fuzzy equivalence"),
+        Family.HIERARCHY,
+        Text(
+            "Makes a similarity matrix transitive, and cuts it at a level λ. The result is single linkage's."
+        ),
+        "S. Tamura, S. Higuchi and K. Tanaka (1971). Pattern classification based on fuzzy relations. "
+        "IEEE Trans. Systems, Man, and Cybernetics 1(1), 61-66.",
+        (
+            Text("Build the fuzzy similarity matrix R"),
+            Text("Square it by max-min composition until it stays the same"),
+            Text("Cut the closure at the level λ"),
+        ),
+        needs=Need.DISSIMILARITIES,
+    )
+
+    level: float | None = _LEVEL.default(None)
+    k: int | None = replace(K, late=True, clears=("level",)).default(None)
+    similarity: str = _SIMILARITY.default("distance")
+    metric: str | None = replace(METRIC, when={"similarity": ["distance"]}).default(None)
+    p: float = POWER.default(2.0)
+    window: int | None = WINDOW.default(None)
+
+    def distance(self) -> Distance:
+        chosen = super().distance()
+        if chosen.is_given or self.similarity == "distance":
+            return chosen
+        return find_distance(_ORDERED_ALIKE[self.similarity])
+
+    def steps(self, data: Dataset) -> Steps[ClosureModel]:
+        geometry, scale = data.geometry, fit_scale(data, self.similarity)
+        if len(data) <= TABLE_ROWS:
+            yield from squaring_steps(data, scale.top, scale.heights(geometry.table()))
+        merges = geometry.spanning_tree(geometry.distinct(), 1).grown()
+        if len(data) > TABLE_ROWS:
+            yield Step(0.9, partial(spanning_scene, data, merges))
+        tree = linkage_matrix(merges._replace(heights=scale.heights(merges.heights)))
+        return ClosureModel(labels=np.zeros(len(data), np.int64), tree=tree, top=scale.top)
+
+    def _cut(self, model: ClosureModel) -> tuple[int | None, float | None]:
+        """A level is known to fewer digits than the small height that it leaves."""
+        return self.k, None if self.level is None else model.top - self.level + TIE * model.top
+
+    def _estimate_k(self, data: Dataset, tree: Floats) -> int:
+        return single_linkage_k(data, tree)
+
+    def _dendrogram(self, model: ClosureModel, height: float) -> Dendrogram:
+        return Dendrogram(model.tree, height, "level", top=model.top)
+
+    def closing_scenes(self, data: Dataset, model: ClosureModel) -> Sequence[Callable[[], Scene]]:
+        kept = model.tree[: len(model.tree) - int(model.labels.max()), HEIGHT]
+        level = model.top - float(kept.max(initial=0.0)) if self.level is None else self.level
+        return [partial(level_scene, data, model.labels, level)]
+
+    def explain(self, data: Dataset, model: ClosureModel, point: int) -> Text:
+        if len(data) == 1:
+            return super().explain(data, model, point)
+        joins = (model.tree[:, :HEIGHT] == point).any(axis=1)
+        return Text(
+            "{point} first joins other points at the level {level}. "
+            "It is in cluster {cluster}, which has {count} {count:point|points}.",
+            point=data.name(point),
+            level=model.top - model.tree[joins, HEIGHT][0],
+            cluster=model.labels[point] + 1,
+            count=np.count_nonzero(model.labels == model.labels[point]),
+        )
+
+    def predict(self, data: Dataset, model: ClosureModel, points: Floats) -> Ints:
+        """A new row goes with its most similar point, as the closure would link it."""
+        return Algorithm.predict(self, data, model, points)
+
+    def cost(self, rows: int, columns: int) -> Cost:
+        distance = self.distance()
+        seconds = rows * 4e-6 + 3 * distance.search_seconds(rows, columns, 1)
+        return Cost(seconds, memory=rows * (distance.coordinates(columns) * 72 + 300))

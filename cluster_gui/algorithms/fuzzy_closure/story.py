@@ -1,0 +1,94 @@
+"""How the replay shows the closure: a matrix squared until it is transitive, and then cut."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats
+from cluster_gui.core.marks import MOST_MARKS, Links
+from cluster_gui.core.text import Text
+from cluster_gui.data.dataset import TABLE_ROWS, Dataset
+from cluster_gui.kernels.distances import TIE
+from cluster_gui.kernels.merges import Merges
+from cluster_gui.methods.center_scenes import list_members
+from cluster_gui.methods.steps import Scene, Step, StepTable, unread
+
+_BUILD, _SQUARE, _CUT = range(3)
+
+
+def squaring_steps(data: Dataset, top: float, heights: Floats) -> Iterator[Step]:
+    """The textbook's way to the closure, which takes cubic time and so serves small data only."""
+    matrix, power = top - heights, 1
+    yield Step(0.1, partial(_matrix_scene, data, matrix))
+    while True:
+        square = np.minimum(matrix[:, :, None], matrix).max(axis=1)
+        raised = np.argwhere(square > matrix + TIE * top)
+        yield Step(0.5, partial(_square_scene, data, matrix, square, raised, power))
+        if not len(raised):
+            return
+        matrix, power = square, 2 * power
+
+
+def _power_name(power: int) -> str:
+    return "R" if power == 1 else "R" + str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def _matrix_scene(data: Dataset, matrix: Floats) -> Scene:
+    title = Text("Fuzzy similarity matrix R")
+    caption = Text("R gives the similarity of each pair. It is reflexive and symmetric.")
+    table = StepTable(title, data.names(), data.names(), matrix)
+    return Scene(title, caption, unread(data), _BUILD, table=table)
+
+
+def _square_scene(data: Dataset, matrix: Floats, square: Floats, raised: Ints, power: int) -> Scene:
+    names, marks = {"old": _power_name(power), "new": _power_name(2 * power)}, []
+    if len(raised):
+        one, other = raised[0]
+        via = int((np.minimum(matrix[one], matrix[other]) >= square[one, other] - TIE).argmax())
+        caption = Text(
+            "{count} {count:pair rises|pairs rise}. Through {via}, {one} and {other} go from {before} "
+            "to min({first}, {second}) = {after}.",
+            count=len(raised) // 2,
+            via=data.name(via),
+            one=data.name(one),
+            other=data.name(other),
+            before=matrix[one, other],
+            first=matrix[one, via],
+            second=matrix[via, other],
+            after=square[one, other],
+        )
+        marks = [Links(data.points[[one, via]], data.points[[via, other]], np.full(2, NOISE))]
+    else:
+        caption = Text("{new} = {old}, so {old} is transitive: it is the closure t(R).", **names)
+    title = Text("{new} = {old} ∘ {old}", **names)
+    table = StepTable(
+        title, data.names(), data.names(), square, [(row, column) for row, column in raised.tolist()]
+    )
+    return Scene(title, caption, unread(data), _SQUARE, marks, table)
+
+
+def spanning_scene(data: Dataset, merges: Merges) -> Scene:
+    caption = Text(
+        "The matrix is too large to square. Each entry of its closure is the weakest link on the way between "
+        "two points in the tree of strongest links, so that tree is built instead."
+    )
+    edges = Links(
+        data.points[merges.these], data.points[merges.those], np.full(len(data) - 1, NOISE), dashed=False
+    )
+    marks = [edges] if len(data) <= MOST_MARKS else []
+    return Scene(Text("Strongest links"), caption, unread(data), _SQUARE, marks)
+
+
+def level_scene(data: Dataset, labels: Ints, level: float) -> Scene:
+    caption = Text(
+        "Points whose entry in t(R) is at least {level} are equivalent: {members}.",
+        level=level,
+        members=list_members(data, labels, int(labels.max()) + 1),
+    )
+    title, table = Text("Cut at λ = {level}", level=level), None
+    if len(data) <= TABLE_ROWS:
+        same = labels[:, None] == labels
+        lit = [(row, column) for row, column in np.argwhere(same).tolist()]
+        table = StepTable(title, data.names(), data.names(), as_floats(same), lit)
+    return Scene(title, caption, labels, _CUT, table=table)

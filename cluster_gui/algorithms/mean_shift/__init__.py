@@ -1,0 +1,141 @@
+"""Mean shift with a flat kernel."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from cluster_gui.algorithms.mean_shift.kernels import Climb
+from cluster_gui.algorithms.mean_shift.story import (
+    FOLLOWED_SEEDS,
+    modes_scene,
+    nearest_mode_scene,
+    seeds_scene,
+    shift_scene,
+)
+from cluster_gui.core.arrays import Floats, sample_rows
+from cluster_gui.core.marks import Mark
+from cluster_gui.core.parameters import Number
+from cluster_gui.core.text import Text
+from cluster_gui.data.dataset import Dataset
+from cluster_gui.kernels.centers.assignment import nearest_centers
+from cluster_gui.kernels.centers.starts import kmeans_labels
+from cluster_gui.kernels.distances import EUCLIDEAN, TOLERANCE, distance_table
+from cluster_gui.kernels.distinct import distinct_rows
+from cluster_gui.kernels.labels import cluster_means, number_by_first_row
+from cluster_gui.methods.algorithm import About, Cost, Family
+from cluster_gui.methods.center_method import CenterMethod, IteratedModel
+from cluster_gui.methods.equivalent import TIES, Equivalent, fitted
+from cluster_gui.methods.estimate_k import estimate_k
+from cluster_gui.methods.measuring import threshold_marks
+from cluster_gui.methods.steps import Step, Steps
+
+_SEEDED_ROWS = 2000  # Up to here every row is a seed, and there are never more seeds.
+_MOST_ROUNDS = 300
+_SAMPLE = 3000
+_HELD_SHARE = 0.9  # An estimated window holds this much of a typical group,
+_WIDENING = 1.2  # with a margin that smooths chance bumps away.
+
+_BANDWIDTH = Number(
+    Text("Bandwidth"),
+    Text("The radius of the window. A wider one gives fewer clusters."),
+    above_minimum=True,
+    data_units=True,
+)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ModeModel(IteratedModel):
+    bandwidth: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeanShift(CenterMethod[ModeModel]):
+    about = About(
+        Text("Mean shift"),
+        Family.DENSITY,
+        Text("Slides windows uphill to the peaks of density. Each peak is a cluster, so it needs no k."),
+        "D. Comaniciu and P. Meer (2002). Mean shift: a robust approach toward feature space analysis. "
+        "IEEE Trans. Pattern Analysis and Machine Intelligence 24(5), 603-619.",
+        (
+            Text("Put a seed on each point; on large data, in each occupied cell"),
+            Text("Move each seed to the mean of its window, until it rests"),
+            Text("Keep the most crowded of the seeds that share a window"),
+            Text("Give each point to its nearest mode"),
+        ),
+    )
+
+    bandwidth: float | None = _BANDWIDTH.default(None)
+
+    def steps(self, data: Dataset) -> Steps[ModeModel]:
+        bandwidth = self.bandwidth or _estimate_bandwidth(data.points)
+        seeds, notes = _seeds(data.points, bandwidth)
+        climb, followed = Climb(data.points, seeds, bandwidth), sample_rows(len(seeds), FOLLOWED_SEEDS)
+        path = [seeds[followed]]
+        yield Step(0.0, partial(seeds_scene, data, len(seeds), path, bandwidth))
+        while len(climb.moving) and len(path) <= _MOST_ROUNDS:
+            climb.shift()
+            path.append(climb.seeds[followed])
+            progress = 1 - len(climb.moving) / len(seeds)
+            yield Step(progress, partial(shift_scene, data, climb, followed, path, bandwidth))
+        centers = climb.seeds[climb.modes()]
+        nearest, _ = nearest_centers(data.points, centers)
+        labels = number_by_first_row(nearest)
+        centers = centers[nearest[np.unique(labels, return_index=True)[1]]]
+        yield Step(1.0, partial(modes_scene, data, centers, path, bandwidth))
+        yield Step(1.0, partial(nearest_mode_scene, data, centers, labels))
+        return ModeModel(
+            labels=labels,
+            centers=centers,
+            rounds=len(path) - 1,
+            bandwidth=bandwidth,
+            estimates=self.estimated(bandwidth=bandwidth),
+            notes=notes,
+        )
+
+    def marks(self, data: Dataset, model: ModeModel) -> Sequence[Mark]:
+        return threshold_marks(data, model.centers, model.bandwidth)
+
+    def equivalent(self, data: Dataset) -> Equivalent:
+        arguments = [f"bandwidth={self.bandwidth!r} * (1 + {TOLERANCE})"]
+        if len(data) <= _SEEDED_ROWS:
+            return fitted("cluster", "MeanShift", arguments, TIES)
+        caveat = Text("scikit-learn places its seeds a little differently, so it may find other small modes.")
+        return fitted("cluster", "MeanShift", [*arguments, "bin_seeding=True"], caveat)
+
+    def cost(self, rows: int, columns: int) -> Cost:
+        measured = min(rows, rows ** (1 - 1 / (columns + 1)) * 4)  # Those near a window's edge.
+        seconds = rows * columns * 3e-7 + 20 * min(rows, _SEEDED_ROWS) * measured * columns * 3e-10
+        return Cost(seconds, memory=rows * (columns * 48 + 64))
+
+
+def _seeds(points: Floats, bandwidth: float) -> tuple[Floats, list[Text]]:
+    """Every point; or the mean of each of the fullest cells of a grid as fine as the bandwidth."""
+    if len(points) <= _SEEDED_ROWS:
+        return points, []
+    firsts, cells, counts = distinct_rows(np.round((points - points[0]) / bandwidth))
+    means, _ = cluster_means(points, cells, len(firsts))
+    # In many columns a cell is wider than a window, which might hold nothing at the mean.
+    is_far = np.linalg.norm(means - points[firsts], axis=1, keepdims=True) > bandwidth
+    fullest = np.argsort(-counts, kind="stable")[:_SEEDED_ROWS]
+    note = Text(
+        "Seeds start in the fullest {count} of {cells} occupied cells, so small modes may be missed.",
+        count=len(fullest),
+        cells=len(firsts),
+    )
+    return np.where(is_far, points[firsts], means)[fullest], [note] if len(fullest) < len(firsts) else []
+
+
+def _estimate_bandwidth(points: Floats) -> float:
+    """The radius of the groups that k-means finds in a sample, but less than they lie apart."""
+    sample = points[sample_rows(len(points), _SAMPLE)]
+    labels, centers = kmeans_labels(sample - sample[0], estimate_k(sample))
+    radius = _WIDENING * np.quantile(
+        np.linalg.norm(sample - sample[0] - centers[labels], axis=1), _HELD_SHARE
+    )
+    if len(centers) == 1:
+        return float(radius) or 1.0
+    apart = np.sort(distance_table(centers, centers, EUCLIDEAN), axis=1)[:, 1]
+    widest = np.median(apart) * max(0.5, 1 - 1 / sample.shape[1])  # Many columns widen a group, not a gap.
+    return float(min(radius, max(widest, radius / 2)) or apart.min() / 2)

@@ -1,0 +1,86 @@
+"""Exercises from courses, with the figures of their working."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from cluster_gui import UserError, cluster
+from cluster_gui.algorithms import find_algorithm
+from cluster_gui.files.reading import read_text
+from cluster_gui.workspace.document import Document
+from cluster_gui.workspace.placing import given_points
+from cluster_gui.workspace.replay import record
+from tests.support import groups
+
+LISTED = json.loads((Path(__file__).parents[1] / "data" / "course_exercises.json").read_text("utf-8"))
+EXERCISES = {each["name"]: each for each in LISTED}
+NAMED = read_text(EXERCISES["k-means from centers given by name"]["table"])
+
+
+def solved(name):
+    exercise = EXERCISES[name]
+    return cluster(read_text(exercise["table"]), exercise["algorithm"], **exercise["parameters"])
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_answer(name):
+    exercise, result = EXERCISES[name], solved(name)
+    assert (
+        result.cluster_count == exercise.get("count") or sorted(groups(result.labels)) == exercise["groups"]
+    )
+    if "centers" in exercise:
+        np.testing.assert_allclose(sorted(result.centers.tolist()), sorted(exercise["centers"]), atol=1e-6)
+
+
+def test_pam_tables_every_swap_and_makes_the_first_best():
+    result = solved("PAM on a distance table, from A and B")
+    start, swap, *_ = record(result)
+    assert "total distance of 7." in str(start.caption)
+    assert swap.table.values[2:].T.ravel().tolist() == [-2, -2, -1, -2, -2, -2]
+    assert (str(swap.title), result.model.total_distance) == ("Swap A for C", 5)
+
+
+def test_pam_from_points():
+    result = solved("PAM from given medoids")
+    start, swap, *_ = record(result)
+    assert "total distance of 20." in str(start.caption)
+    assert (20 + swap.table.values[6, 1], result.model.total_distance) == (22, 18)
+
+
+def test_the_loss_of_ordered_samples():
+    assert solved("Ordered samples: yearly gain in weight").model.loss == pytest.approx(0.3675)
+
+
+@pytest.mark.parametrize("name", ["kmeans", "kmedoids", "isodata", "fuzzy_cmeans", "gaussian_mixture"])
+def test_names_stand_for_their_rows_under_any_scaling_and_order(name):
+    settings = {"scale": "zscore", "row_order": 2}
+    named = cluster(NAMED, name, centers="B1; C1", **settings)
+    np.testing.assert_allclose(named.centers, cluster(NAMED, name, centers="5,8; 1,2", **settings).centers)
+
+
+def test_unnamed_rows_go_by_number():
+    assert cluster([[0], [1], [9]], "max_min", first="x3").centers[0] == 9
+    assert cluster([[0, 0], [1, 1], [9, 9]], "kmeans", centers=["x3", "x1"]).labels.tolist() == [1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("centers", "cause"),
+    [
+        ("A;Q", "No row is called “Q”"),
+        ("A;B", "Several rows are called “B”"),
+        ("A;D", "D is left out"),
+        ("A,C", "semicolon"),
+    ],
+)
+def test_a_name_that_gives_no_point_is_refused(centers, cause):
+    table = read_text("name,x,y\nA,0,0\nB,1,1\nB,5,5\nC,6,6\nD,7,\nE,9,9\n")
+    with pytest.raises(UserError, match=cause):
+        cluster(table, "kmeans", centers=centers, missing="drop")
+
+
+def test_the_plot_shows_named_centers():
+    document = Document(NAMED, algorithm=find_algorithm("kmeans")(centers="A1;C1"))
+    assert given_points(document)["centers"].tolist() == [[2, 10], [1, 2]]
+    assert not given_points(document.with_values(centers="A1;Q"))
