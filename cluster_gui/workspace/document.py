@@ -12,7 +12,7 @@ from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.naming import Name
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Points, Purpose
-from cluster_gui.core.table import Column, Layout, Measure, Role, Table
+from cluster_gui.core.table import Column, Measure, Role, Table
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset, Distance
 from cluster_gui.data.embedding.atlas import Atlas, Embedded, Recipe
@@ -137,11 +137,14 @@ class Document:
         return replace(changed, algorithm=changed.algorithm.with_values(**values))
 
     def with_preparation(self, **values: Any) -> Self:
-        return self._changed(preparation=replace(self.preparation, **values))
+        return self.prepared_by(replace(self.preparation, **values))
+
+    def prepared_by(self, preparation: Preparation) -> Self:
+        return self._changed(preparation=preparation)
 
     def with_data(self, table: Table, preparation: Preparation) -> Self:
         """Both at once, as a check's remedy gives them."""
-        return self.with_table(table)._changed(preparation=preparation)
+        return self.with_table(table).prepared_by(preparation)
 
     def within(self, subset: Subset) -> Self:
         """Cluster only these rows. Centers that were given for all rows would not suit them."""
@@ -163,7 +166,7 @@ class Document:
 
     @cached_property
     def _point_units(self) -> Hashable:
-        if self.table.layout is not Layout.POINTS:
+        if self.table.layout.has_own_units:
             return self.table.layout, self.preparation.signed
         features, preparation = self.table.having(Role.FEATURE), self.preparation
         treatments = [(preparation.transform_of(each), preparation.weight_of(each)) for each in features]

@@ -28,11 +28,7 @@ TEN_POINTS = "[[0,0],[3,8],[1,1],[2,2],[5,3],[4,8],[6,3],[5,4],[6,4],[7,5]]"
 
 
 def tick(user, name):
-    tree = user.bench.data.columns
-    [item] = tree.findItems(name, Qt.MatchFlag.MatchExactly)
-    tree.scrollToItem(item)
-    area = tree.visualItemRect(item)
-    user.click(tree.viewport(), QPoint(area.left() + 10, area.center().y()))
+    user.click_column(user.bench.data.columns, name)
 
 
 @pytest.fixture
@@ -269,3 +265,17 @@ sys.exit(launch(start))
     ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=120)
     assert (ended.returncode, ended.stdout.strip()) == (0, "True")
     assert "Traceback" not in ended.stderr
+
+
+def test_the_linkage_follows_the_distance_until_it_is_chosen(user):
+    user.paste("x,y\n0,0\n1,0\n5,5\n6,5\n9,1")
+    user.use("agglomerative")
+    fields = user.bench.algorithm.fields
+    assert fields["linkage"].currentText() == "Auto (Ward)"
+    user.choose(fields["metric"], "dtw")
+    assert fields["linkage"].currentText() == "Auto (Average)"
+    assert user.result.parameters["linkage"] == "average"
+    assert fields["window"].isVisible()
+    user.choose(fields["linkage"], "complete")
+    user.choose(fields["metric"], None)
+    assert (user.result.parameters["metric"], user.result.parameters["linkage"]) == ("euclidean", "complete")
