@@ -14,7 +14,7 @@ from benchmarks.measuring import (
 from cluster_gui import cluster
 from cluster_gui.algorithms import all_algorithms, find_algorithm
 
-_QUADRATIC = {"complete", "average", "weighted", "divisive", "spectral"}
+_QUADRATIC = {"complete", "average", "weighted", "divisive", "spectral", "optics", "ordered"}
 _MOST_BYTES = 1e9
 _LONGEST_GAP = 0.2
 
@@ -53,6 +53,8 @@ def report(plan):
 
 def _line(plan, name, algorithm, parameters):
     rows, limit = (50_000, 60) if _QUADRATIC.intersection(name.split()) else (1_000_000, 10)
+    if algorithm == "affinity_propagation":
+        rows, limit = 5000, 60
     size = size_name(plan.rows(rows), 2)
     measured = isolated(_measure, algorithm, parameters, plan.rows(rows), 3 * limit, timeout=6 * limit)
     if isinstance(measured, Failed):

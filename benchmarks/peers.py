@@ -70,6 +70,13 @@ CURE = Contest(
     rivals.pyclustering_cure,
     differing("equal when ours, like it, keeps groups of outliers"),
 )
+OPTICS = Contest("pyclustering", rivals.our_optics, rivals.pyclustering_optics, same_clusters)
+MEAN_SHIFT = Contest(
+    "mlpack", rivals.our_mean_shift, rivals.mlpack_mean_shift, differing("it seeds and merges otherwise")
+)
+AFFINITY = Contest("scikit-learn", rivals.our_affinity, rivals.sklearn_affinity, same_clusters)
+BIRCH = Contest("scikit-learn", rivals.our_birch, rivals.sklearn_birch, same_clusters)
+MINISOM = Contest("MiniSom", rivals.our_map, rivals.minisom_map, differing("its start and schedule differ"))
 GENIE = Contest("genieclust", rivals.our_silhouette, rivals.genie_silhouette, same_values)
 
 CASES = [
@@ -91,6 +98,12 @@ CASES = [
     Case("Density peaks", 10_000, 2, PYDPC, {"cutoff": 2.0}, 20),
     Case("One-pass", 200_000, 2, BSAS, {"threshold": 8.0}, 30),
     Case("CURE", 5000, 2, CURE, {}, 5),
+    Case("OPTICS", 20_000, 2, OPTICS, {"eps": 1.0}, 5),
+    Case("Mean shift", 20_000, 2, MEAN_SHIFT, {"bandwidth": 8.0}, 3),
+    Case("Mean shift", 100_000, 3, MEAN_SHIFT, {"bandwidth": 10.0}, 2),
+    Case("Affinity propagation", 2000, 2, AFFINITY, {}, 4),
+    Case("BIRCH", 200_000, 2, BIRCH, {"threshold": 2.0}, 40),
+    Case("Self-organizing map", 50_000, 8, MINISOM, {"side": 15}, 20),
     Case("Silhouette", 30_000, 2, GENIE, {}, 8),
 ]
 

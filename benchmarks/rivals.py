@@ -143,3 +143,71 @@ def _labels(clusters, count):
     for label, members in enumerate(clusters):
         labels[members] = label
     return labels
+
+
+def our_optics(points, eps):
+    return ours("optics", points, eps=eps, min_samples=10)
+
+
+def pyclustering_optics(points, eps):
+    from pyclustering.cluster.optics import optics
+
+    listed = points.tolist()
+
+    def work():
+        labels = np.full(len(points), -1)
+        for label, members in enumerate(
+            optics(listed, eps, 9).process().get_clusters()
+        ):  # It counts others only.
+            labels[members] = label
+        return labels
+
+    return work
+
+
+def our_mean_shift(points, bandwidth):
+    return ours("mean_shift", points, bandwidth=bandwidth)
+
+
+def mlpack_mean_shift(points, bandwidth):
+    from mlpack import mean_shift
+
+    return lambda: mean_shift(points, radius=bandwidth, labels_only=True)["output"].ravel()
+
+
+def our_affinity(points):
+    return ours("affinity_propagation", points)
+
+
+def sklearn_affinity(points):
+    from sklearn.cluster import AffinityPropagation
+
+    return lambda: AffinityPropagation(damping=0.9, max_iter=1000, random_state=0).fit(points).labels_
+
+
+def our_birch(points, threshold):
+    return ours("birch", points, threshold=threshold, k=16)
+
+
+def sklearn_birch(points, threshold):
+    from sklearn.cluster import Birch
+
+    return lambda: Birch(threshold=threshold, n_clusters=16).fit(points).labels_
+
+
+def our_map(points, side):
+    return ours(
+        "som", points, answer=lambda result: result.model.nearest_unit, rows=side, cols=side, epochs=1, k=16
+    )
+
+
+def minisom_map(points, side):
+    from minisom import MiniSom
+    from scipy.spatial import KDTree
+
+    def work():
+        net = MiniSom(side, side, points.shape[1], sigma=side / 2, random_seed=0)
+        net.train(points, len(points), random_order=True)
+        return KDTree(net.get_weights().reshape(side * side, -1)).query(points)[1]
+
+    return work

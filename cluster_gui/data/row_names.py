@@ -6,13 +6,12 @@ from itertools import chain
 
 import numpy as np
 
-from cluster_gui.core.arrays import Floats, Ints, as_ints
+from cluster_gui.core.arrays import Floats, Ints, as_floats, as_ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.table import Role, Table
+from cluster_gui.core.table import Measure, Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.data.dataset import Dataset
-from cluster_gui.data.pairwise import Measure
 
 _ROWS_BETWEEN_CHECKS = 10_000
 
@@ -61,10 +60,16 @@ def _find(table: Table, names: list[str]) -> dict[str, int]:
 
 
 def points_named(data: Dataset, points: Sequence[Sequence[float | str]]) -> Floats | None:
-    """The same for the encoded points of a dataset."""
+    """The same as encoded points. A row need not be clustered itself, so a start holds for a sample too."""
     rows = rows_named(data.table, points)
-    if rows is None:
-        return None
-    for row in rows[~np.isin(rows, data.rows)][:1]:
+    return None if rows is None else np.array([_encoded(data, row) for row in rows.tolist()])
+
+
+def _encoded(data: Dataset, row: int) -> Floats:
+    for point in np.flatnonzero(data.rows == row):
+        return as_floats(data.points[point])
+    columns = [data.table.by_name[feature] for feature in data.features]
+    point = data.encoding.encode(data.encoding.read(columns, as_ints([row])))[0]
+    if np.isnan(point).any():
         raise UserError(tr("{name} is left out, so it cannot be a center.", name=data.table.row_label(row)))
-    return data.points[[int((data.rows == row).argmax()) for row in rows]]
+    return as_floats(point)

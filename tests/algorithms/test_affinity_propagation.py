@@ -29,5 +29,5 @@ def test_a_run_that_is_cut_short_says_so():
 
 
 def test_too_many_rows_are_refused():
-    with pytest.raises(UserError, match="at most 5,?000"):
+    with pytest.raises(UserError, match=r"at most 5,?000"):
         cluster(np.arange(5001.0), "affinity_propagation")

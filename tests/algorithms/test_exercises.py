@@ -8,6 +8,7 @@ import pytest
 
 from cluster_gui import UserError, cluster
 from cluster_gui.algorithms import find_algorithm
+from cluster_gui.analysis.stability import check_stability
 from cluster_gui.files.reading import read_text
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.placing import given_points
@@ -84,3 +85,10 @@ def test_the_plot_shows_named_centers():
     document = Document(NAMED, algorithm=find_algorithm("kmeans")(centers="A1;C1"))
     assert given_points(document)["centers"].tolist() == [[2, 10], [1, 2]]
     assert not given_points(document.with_values(centers="A1;Q"))
+
+
+@pytest.mark.parametrize(
+    "name", ["k-means from centers given by name", "PAM on a distance table, from A and B"]
+)
+def test_a_named_start_survives_the_samples_of_a_stability_check(name):
+    assert check_stability(solved(name)).reruns

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.cluster import OPTICS, cluster_optics_dbscan, cluster_optics_xi
 
 from cluster_gui import cluster
@@ -9,7 +10,8 @@ from tests.support import blobs, groups
 @pytest.mark.parametrize(("seed", "metric"), [(0, "euclidean"), (1, "manhattan"), (2, "canberra")])
 def test_the_walk_and_both_cuts_are_scikit_learns(seed, metric):
     points = blobs(130, 3, count=4, seed=seed, spread=3)[0]
-    theirs = OPTICS(min_samples=4 + seed, metric=metric).fit(points)
+    matrix = cdist(points, points, metric.replace("manhattan", "cityblock"))  # Or rounding breaks its ties.
+    theirs = OPTICS(min_samples=4 + seed, metric="precomputed").fit(matrix)
     walk = {"reachability": theirs.reachability_, "ordering": theirs.ordering_}
     settings = {"min_samples": 4 + seed, "metric": metric}
     eps = np.quantile(theirs.core_distances_, 0.7) * 1.0001

@@ -82,7 +82,7 @@ class Birch(UnitMethod[UnitModel]):
 
 
 def _estimate_threshold(points: Floats) -> float:
-    """A radius that holds a small share of the points, so that the entries are many more than the clusters."""
+    """A radius that holds a small share of the points, so that entries far outnumber clusters."""
     sample = points[sample_rows(len(points), _SAMPLE)]
     values = distinct_rows(sample)
     if len(values.firsts) == 1:
