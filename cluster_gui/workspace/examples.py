@@ -50,13 +50,7 @@ def example_groups() -> dict[Text, list[Example]]:
     return {
         Text("Textbook examples"): [_textbook(case) for case in cases],
         Text("More of the syllabus"): [
-            _made(
-                Text("k-means from named rows, by city blocks"),
-                lettered_points,
-                "kmeans",
-                centers="A;B;D",
-                metric="manhattan",
-            ),
+            _made(Text("k-means from rows given by name"), lettered_points, "kmeans", centers="A;B;D"),
             _made(
                 Text("Classic PAM: the table of swaps"),
                 lettered_points,

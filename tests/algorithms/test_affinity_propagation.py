@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.cluster import AffinityPropagation
 
+from benchmarks.data import labeled_blobs
 from cluster_gui import UserError, cluster
 from tests.support import blobs
 
@@ -22,6 +23,11 @@ def test_the_exemplars_and_rounds_are_scikit_learns(seed, damping, preference):
 def test_exact_ties_settle_on_the_earlier_row():
     result = cluster([[0], [1], [10], [11]], "affinity_propagation")
     assert (result.centers.tolist(), result.notes) == ([[0], [10]], [])
+
+
+def test_messages_that_keep_swinging_are_damped_more():
+    result = cluster(labeled_blobs(800, 2)[0], "affinity_propagation")
+    assert (result.parameters["damping"], result.notes) == (0.9, [])
 
 
 def test_a_run_that_is_cut_short_says_so():

@@ -12,7 +12,7 @@ from cluster_gui.algorithms.affinity_propagation.story import (
     exemplars_scene,
     similarity_scene,
 )
-from cluster_gui.core.arrays import Floats, Ints, sample_rows
+from cluster_gui.core.arrays import Flags, Floats, Ints, sample_rows
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Number
 from cluster_gui.core.python_source import call, keywords
@@ -30,7 +30,11 @@ from cluster_gui.methods.model import PointPerCluster
 from cluster_gui.methods.steps import Step, Steps
 
 MOST_ROWS = 5000  # Its three tables then take 600 MB.
-_STEADY_ROUNDS = 15
+_LIGHT, _HEAVY = (
+    0.5,
+    0.9,
+)  # Dampings. The light one is tried first, except on many rows, where it seldom settles.
+_LIGHT_ROWS, _LIGHT_ROUNDS = 1000, 200
 _MEDIAN_ROWS = 2000
 _TILT = 1e-7  # Earlier rows are preferred by this share at most. Exact ties would swing to and fro for ever.
 
@@ -78,7 +82,7 @@ class AffinityPropagation(CenterMethod[ExemplarModel]):
     )
 
     preference: float | None = _PREFERENCE.default(None)
-    damping: float = _DAMPING.default(0.9)
+    damping: float | None = _DAMPING.default(None)
     max_iter: int = MAX_ITER.default(1000)
     metric: str | None = METRIC.default(None)
     p: float = POWER.default(2.0)
@@ -86,37 +90,41 @@ class AffinityPropagation(CenterMethod[ExemplarModel]):
 
     def steps(self, data: Dataset) -> Steps[ExemplarModel]:
         distinct = data.geometry.distinct()
-        messages, preference = self._first_messages(data.geometry, distinct)
-        yield Step(0.0, partial(similarity_scene, data, distinct.firsts, messages, preference))
-        is_exemplar, rounds, steady = np.zeros(len(distinct.firsts), np.bool_), 0, 0
-        is_settled = len(is_exemplar) == 1
-        while not is_settled and rounds < self.max_iter:
-            messages.exchange()
-            before, is_exemplar, rounds = is_exemplar, messages.evidence > 0, rounds + 1
-            steady = steady + 1 if (before == is_exemplar).all() else 1
-            is_settled = rounds > _STEADY_ROUNDS and steady >= _STEADY_ROUNDS and bool(is_exemplar.any())
-            yield Step(
-                rounds / (rounds + 40), partial(exchange_scene, data, distinct, messages, rounds, steady)
-            )
-        found = np.flatnonzero(is_exemplar) if is_exemplar.any() else np.zeros(1, np.int64)
-        exemplars = distinct.firsts[_most_central(messages.similarity, found)]
+        similarity, preference = self._similarities(data.geometry, distinct)
+        yield Step(0.0, partial(similarity_scene, data, distinct.firsts, similarity, preference))
+        done = 0
+        for damping, most in self._attempts(len(similarity)):
+            messages = Messages(similarity, damping)
+            while not messages.is_settled and messages.rounds < most:
+                messages.exchange()
+                done += 1
+                yield Step(done / (done + 40), partial(exchange_scene, data, distinct, messages))
+            if messages.is_settled:
+                break
+        exemplars = distinct.firsts[_most_central(similarity, messages.is_exemplar)]
         labels, filled = without_empty(data.geometry.nearest(exemplars)[0], len(exemplars))
         exemplars = exemplars[filled]
         yield Step(1.0, partial(exemplars_scene, data, exemplars, labels))
         unsettled = Text(
             "The exemplars had not settled after {rounds} rounds. Raise the damping or the rounds.",
-            rounds=rounds,
+            rounds=messages.rounds,
         )
         return ExemplarModel(
             labels=labels,
             centers=data.points[exemplars],
             center_rows=exemplars,
-            rounds=rounds,
-            estimates=self.estimated(preference=preference),
-            notes=[] if is_settled else [unsettled],
+            rounds=messages.rounds,
+            estimates=self.estimated(preference=preference, damping=damping),
+            notes=[] if messages.is_settled else [unsettled],
         )
 
-    def _first_messages(self, geometry: Geometry, distinct: Distinct) -> tuple[Messages, float]:
+    def _attempts(self, rows: int) -> list[tuple[float, int]]:
+        """Each damping to try, with its most rounds."""
+        if self.damping or rows > _LIGHT_ROWS:
+            return [(self.damping or _HEAVY, self.max_iter)]
+        return [(_LIGHT, min(self.max_iter, _LIGHT_ROUNDS)), (_HEAVY, self.max_iter)]
+
+    def _similarities(self, geometry: Geometry, distinct: Distinct) -> tuple[Floats, float]:
         """And the preference. Equal rows vote as one, with the weight of all."""
         firsts, _, counts = distinct
         if len(firsts) > MOST_ROWS:
@@ -136,7 +144,7 @@ class AffinityPropagation(CenterMethod[ExemplarModel]):
         similarity *= counts[:, None]
         np.fill_diagonal(similarity, preference)
         similarity -= np.abs(similarity) * np.linspace(0, _TILT, len(firsts))
-        return Messages(similarity, self.damping), preference
+        return similarity, preference
 
     def explain(self, data: Dataset, model: ExemplarModel, point: int) -> Text:
         label = model.labels[point]
@@ -164,8 +172,9 @@ class AffinityPropagation(CenterMethod[ExemplarModel]):
         return Cost(seconds + rows * 1e-6, memory=24 * size**2 + rows * 64)
 
 
-def _most_central(similarity: Floats, exemplars: Ints) -> Ints:
+def _most_central(similarity: Floats, is_exemplar: Flags) -> Ints:
     """For the points nearest to each exemplar, the one to which they are most similar in all."""
+    exemplars = np.flatnonzero(is_exemplar) if is_exemplar.any() else np.zeros(1, np.int64)
     labels = similarity[:, exemplars].argmax(axis=1)
     labels[exemplars] = np.arange(len(exemplars))
     clusters = (np.flatnonzero(labels == label) for label in range(len(exemplars)))

@@ -5,10 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from cluster_gui.core.arrays import Floats, as_floats
+from cluster_gui.core.arrays import Floats
 from cluster_gui.kernels.jit import kernel
 from cluster_gui.kernels.parallel import in_parts
 
+_STEADY_ROUNDS = 15
 _CELLS_IN_A_PART = 250_000
 
 
@@ -16,24 +17,30 @@ class Messages:
     """In each table, a row is a point and a column its candidate. Preferences lie on the diagonal."""
 
     def __init__(self, similarity: Floats, damping: float) -> None:
-        self.similarity, self._damping = similarity, damping
+        self.similarity, self.damping = similarity, damping
         self.responsibility, self.availability = np.zeros((2, *similarity.shape))
+        self.is_exemplar = np.zeros(len(similarity), np.bool_)
+        self.rounds = self.steady_rounds = 0
 
     @property
-    def evidence(self) -> Floats:
-        """A point is an exemplar while this is positive."""
-        return as_floats(self.responsibility.diagonal() + self.availability.diagonal())
+    def is_settled(self) -> bool:
+        is_steady = self.rounds > _STEADY_ROUNDS and self.steady_rounds >= _STEADY_ROUNDS
+        return len(self.similarity) == 1 or (is_steady and bool(self.is_exemplar.any()))
 
     def exchange(self) -> None:
         count = len(self.similarity)
         tables, part = (
-            (self.responsibility, self.availability, self._damping),
+            (self.responsibility, self.availability, self.damping),
             max(1, _CELLS_IN_A_PART // count),
         )
         support = np.sum(
             in_parts(partial(_send_responsibilities, self.similarity, *tables), count, part), axis=0
         )
         in_parts(partial(_send_availabilities, support, *tables), count, part)
+        before = self.is_exemplar
+        self.is_exemplar = self.responsibility.diagonal() + self.availability.diagonal() > 0
+        self.steady_rounds = self.steady_rounds + 1 if (before == self.is_exemplar).all() else 1
+        self.rounds += 1
 
 
 @kernel

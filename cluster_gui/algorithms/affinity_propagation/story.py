@@ -10,6 +10,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.distinct import Distinct
+from cluster_gui.methods.captions import join
 from cluster_gui.methods.center_scenes import center_marks, nearest_caption, spokes
 from cluster_gui.methods.measuring import distances_table
 from cluster_gui.methods.steps import Scene, StepTable, unread
@@ -22,7 +23,7 @@ def _table(title: Text, data: Dataset, firsts: Ints, values: Floats, lit: Ints) 
     return StepTable(title, names, names, values, list(enumerate(lit.tolist())))
 
 
-def similarity_scene(data: Dataset, firsts: Ints, messages: Messages, preference: float) -> Scene:
+def similarity_scene(data: Dataset, firsts: Ints, similarity: Floats, preference: float) -> Scene:
     caption = Text(
         "The similarity s(i, k) is minus the squared distance. "
         "On the diagonal stands the preference, {preference}.",
@@ -30,13 +31,13 @@ def similarity_scene(data: Dataset, firsts: Ints, messages: Messages, preference
     )
     title, table = Text("Similarities"), None
     if len(data) <= TABLE_ROWS:
-        table = _table(title, data, firsts, messages.similarity, np.arange(len(firsts)))
+        table = _table(title, data, firsts, similarity, np.arange(len(firsts)))
     return Scene(title, caption, unread(data), _SIMILARITY, table=table)
 
 
-def exchange_scene(data: Dataset, distinct: Distinct, messages: Messages, number: int, steady: int) -> Scene:
+def exchange_scene(data: Dataset, distinct: Distinct, messages: Messages) -> Scene:
     firsts, groups, _ = distinct
-    is_exemplar, labels, table = messages.evidence > 0, unread(data), None
+    is_exemplar, labels, table = messages.is_exemplar, unread(data), None
     exemplars = firsts[is_exemplar]
     marks = center_marks(data.points[exemplars])
     if len(data) <= DETAILED_ROWS:
@@ -54,10 +55,16 @@ def exchange_scene(data: Dataset, distinct: Distinct, messages: Messages, number
         "The exemplars, with r(k, k) + a(k, k) > 0, are: {names}. "
         "That has held for {count} {count:round|rounds}.",
         names=listing(exemplars, data.name),
-        count=steady,
+        count=messages.steady_rounds,
     )
-    line = _EXCHANGE if steady == 1 or not len(exemplars) else _REPEAT
-    return Scene(Text("Round {round}: pass messages", round=number), caption, labels, line, marks, table)
+    if messages.rounds == 1:
+        caption = join(
+            [Text("Messages start at 0, with a damping of {damping}.", damping=messages.damping), caption]
+        )
+    line = _EXCHANGE if messages.steady_rounds == 1 or not len(exemplars) else _REPEAT
+    return Scene(
+        Text("Round {round}: pass messages", round=messages.rounds), caption, labels, line, marks, table
+    )
 
 
 def exemplars_scene(data: Dataset, exemplars: Ints, labels: Ints) -> Scene:

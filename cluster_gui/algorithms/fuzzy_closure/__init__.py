@@ -16,7 +16,7 @@ from cluster_gui.data.dataset import TABLE_ROWS, Dataset, Distance
 from cluster_gui.data.distances import DISTANCES, find_distance
 from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.distances import TIE
-from cluster_gui.kernels.merges import HEIGHT, linkage_matrix
+from cluster_gui.kernels.merges import HEIGHT, cut_tree, linkage_matrix
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW, K
 from cluster_gui.methods.estimate_cut import single_linkage_k
@@ -42,6 +42,7 @@ _SIMILARITY = Choice(
     },
     when={"metric": [None, *(name for name, kind in DISTANCES.items() if not kind.is_given)]},
 )
+_SIZABLE = 0.25  # Of the mean size. A smaller cluster is a few strays.
 _ORDERED_ALIKE = {"correlation": "correlation", "cosine": "cosine", "max_min": "braycurtis"}
 
 
@@ -96,7 +97,10 @@ class FuzzyClosure(TreeMethod[ClosureModel]):
         return self.k, None if self.level is None else model.top - self.level + TIE * model.top
 
     def _estimate_k(self, data: Dataset, tree: Floats) -> int:
-        return single_linkage_k(data, tree)
+        """Single linkage's choice, or the usual one if that parts more groups and no strays."""
+        clearest, usual = single_linkage_k(data, tree), super()._estimate_k(data, tree)
+        sizes = np.bincount(cut_tree(tree, len(data) - usual))
+        return max(clearest, usual) if sizes.min() >= _SIZABLE * sizes.mean() else clearest
 
     def _dendrogram(self, model: ClosureModel, height: float) -> Dendrogram:
         return Dendrogram(model.tree, height, "level", top=model.top)

@@ -109,7 +109,7 @@ class Optics(Algorithm[OpticsModel]):
             return below_line(reach, cores, data.geometry.limit(eps))[places[points]]
 
         if self.xi is None:
-            sample = trial_rows(data.points)
+            sample = trial_rows(data.geometry.points)
             needed = thinned(self.min_samples, len(sample) / len(data))
             eps = self.eps or best_scale(data.geometry.take(sample), needed, partial(labels_at, sample))
             labels, estimates = labels_at(np.arange(len(data)), eps), self.estimated(eps=eps)
