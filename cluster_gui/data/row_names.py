@@ -39,7 +39,8 @@ def rows_named(table: Table, points: Sequence[Sequence[float | str]]) -> Ints | 
 
 
 def _find(table: Table, names: list[str]) -> dict[str, int]:
-    wanted, found = set(names), {}
+    wanted = set(names)
+    found: dict[str, int] = {}
     numbered = (re.search(r"^x(\d+)$|\((\d+)\)$", name) for name in names)
     likely = [int(match[1] or match[2]) - 1 for match in numbered if match]
     for row in chain(likely, range(len(table) if table.having(Role.NAME) else 0)):

@@ -22,13 +22,15 @@ _MOST_CIRCLES = 300
 _MOST_QUOTED = 6
 
 
-def first_center(data: Dataset, first: Sequence[float] | None) -> int:
-    """The row nearest to the point `first`, by plain distance if that point has no direction."""
+def first_center(data: Dataset, first: Sequence[float] | None, taken: Ints | None = None) -> int:
+    """The free row nearest to the point `first`, by plain distance if that point has no direction."""
     if first is None:
         return 0
     distances = data.geometry.distances(np.array([first]), data.points)[0]
     if np.isnan(distances[0]):
         distances = np.linalg.norm(data.points - first, axis=1)
+    if taken is not None:
+        distances[taken] = np.inf
     return int((distances <= distances.min() * (1.0 + TIE)).argmax())
 
 

@@ -7,7 +7,7 @@ from cluster_gui import UserError, cluster
 from tests.support import blobs
 
 
-@pytest.mark.parametrize(("seed", "damping", "preference"), [(0, 0.5, None), (1, 0.7, -90), (2, 0.9, None)])
+@pytest.mark.parametrize(("seed", "damping", "preference"), [(0, 0.5, -400), (1, 0.7, -90), (2, 0.9, -600)])
 def test_the_exemplars_and_rounds_are_scikit_learns(seed, damping, preference):
     points, settings = (
         blobs(70, count=5, seed=seed, spread=3)[0],
@@ -26,7 +26,7 @@ def test_exact_ties_settle_on_the_earlier_row():
 
 
 def test_messages_that_keep_swinging_are_damped_more():
-    result = cluster(labeled_blobs(800, 2)[0], "affinity_propagation")
+    result = cluster(labeled_blobs(800, 2)[0], "affinity_propagation", preference=-2500)
     assert (result.parameters["damping"], result.notes) == (0.9, [])
 
 

@@ -12,19 +12,21 @@ from cluster_gui.algorithms.affinity_propagation.story import (
     exemplars_scene,
     similarity_scene,
 )
-from cluster_gui.core.arrays import Flags, Floats, Ints, sample_rows
+from cluster_gui.core.arrays import Flags, Floats, Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Number
 from cluster_gui.core.python_source import call, keywords
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.geometry import Geometry, Need
+from cluster_gui.kernels.centers.starts import kmeans_labels
 from cluster_gui.kernels.distinct import Distinct
 from cluster_gui.kernels.labels import without_empty
 from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.center_method import CenterMethod, IteratedModel
 from cluster_gui.methods.common_parameters import MAX_ITER, METRIC, POWER, WINDOW
 from cluster_gui.methods.equivalent import TIES, Equivalent, library_metric
+from cluster_gui.methods.estimate_k import estimate_k
 from cluster_gui.methods.measuring import nearest_center_reason
 from cluster_gui.methods.model import PointPerCluster
 from cluster_gui.methods.steps import Step, Steps
@@ -35,7 +37,6 @@ _LIGHT, _HEAVY = (
     0.9,
 )  # Dampings. The light one is tried first, except on many rows, where it seldom settles.
 _LIGHT_ROWS, _LIGHT_ROUNDS = 1000, 200
-_MEDIAN_ROWS = 2000
 _TILT = 1e-7  # Earlier rows are preferred by this share at most. Exact ties would swing to and fro for ever.
 
 _PREFERENCE = Number(
@@ -137,11 +138,10 @@ class AffinityPropagation(CenterMethod[ExemplarModel]):
                 )
             )
         similarity = -np.square(geometry.take(firsts).table())
+        similarity *= counts[:, None]
         preference = self.preference
         if preference is None:
-            sample = distinct.groups[sample_rows(len(geometry), _MEDIAN_ROWS)]
-            preference = float(np.median(similarity[np.ix_(sample, sample)]) or similarity.mean()) + 0.0
-        similarity *= counts[:, None]
+            preference = _estimate_preference(geometry, firsts, similarity)
         np.fill_diagonal(similarity, preference)
         similarity -= np.abs(similarity) * np.linspace(0, _TILT, len(firsts))
         return similarity, preference
@@ -181,3 +181,20 @@ def _most_central(similarity: Floats, is_exemplar: Flags) -> Ints:
     return np.sort(
         [members[similarity[np.ix_(members, members)].sum(axis=0).argmax()] for members in clusters]
     )
+
+
+def _estimate_preference(geometry: Geometry, firsts: Ints, similarity: Floats) -> float:
+    """The price of an exemplar at which the usual estimate of k pays, and one cluster more does not."""
+    if len(firsts) == 1:
+        return 0.0
+    k = max(2, estimate_k(geometry.points))
+
+    def net_similarity(count: int) -> float:
+        labels = kmeans_labels(geometry.points, count)[0][firsts]
+        clusters = (np.flatnonzero(labels == label) for label in np.unique(labels))
+        return sum(float(similarity[np.ix_(members, members)].sum(axis=0).max()) for members in clusters)
+
+    last_gain, next_gain = np.diff([net_similarity(count) for count in (k - 1, k, k + 1)]).tolist()
+    if last_gain <= 0:  # The distance disagrees with k-means.
+        return float(similarity.mean())
+    return -math.sqrt(last_gain * next_gain) if next_gain > 0 else -last_gain / 2

@@ -5,12 +5,11 @@ import numpy as np
 from cluster_gui.algorithms.affinity_propagation.kernels import Messages
 from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
 from cluster_gui.core.marks import Links
-from cluster_gui.core.sheet import listing
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.distinct import Distinct
-from cluster_gui.methods.captions import join
+from cluster_gui.methods.captions import join, listing
 from cluster_gui.methods.center_scenes import center_marks, nearest_caption, spokes
 from cluster_gui.methods.measuring import distances_table
 from cluster_gui.methods.steps import Scene, StepTable, unread

@@ -68,7 +68,9 @@ class FeatureTree:
                 self._nodes, self._state, self._points, self._origin, self._limit, start, last
             )
             if start < last:
-                self._nodes = _Nodes(*(np.concatenate([each, np.zeros_like(each)]) for each in self._nodes))
+                self._nodes = _Nodes._make(
+                    np.concatenate([each, np.zeros_like(each)]) for each in self._nodes
+                )
         self.last_made_split = self.node_count > before
 
     def leaves(self) -> Floats:
@@ -176,7 +178,7 @@ def _insert(
         if fill[node] and square <= limit:
             _absorb(nodes, node, nearest, 1.0, point, 0.0)
         else:
-            _put(nodes, node, fill[node], 1.0, point, 0.0, np.int64(LEAF))
+            _put(nodes, node, fill[node], 1.0, point, 0.0, LEAF)
         while fill[node] == counts.shape[1]:
             fresh = state[_NODES]
             state[_NODES] += 1

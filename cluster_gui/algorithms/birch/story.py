@@ -3,7 +3,6 @@
 import numpy as np
 
 from cluster_gui.algorithms.birch.kernels import FeatureTree
-from cluster_gui.core.arrays import as_floats
 from cluster_gui.core.marks import MOST_MARKS, Circles, Highlight, Mark, Symbols
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
@@ -25,7 +24,7 @@ def _tree_table(data: Dataset, tree: FeatureTree) -> StepTable | None:
     ]
     names = ["CF " + ".".join(map(str, entry.path)) for entry in entries]
     columns: list[Text | str] = ["N", *(f"LS {axis}" for axis in data.axes), "SS", Text("Radius")]
-    return StepTable(Text("CF tree: 1.2 is the second entry under 1"), names, columns, as_floats(values))
+    return StepTable(Text("CF tree: 1.2 is the second entry under 1"), names, columns, np.array(values))
 
 
 def insertion_scene(data: Dataset, tree: FeatureTree, threshold: float, start: int, stop: int) -> Scene:

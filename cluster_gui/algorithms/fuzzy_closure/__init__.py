@@ -19,7 +19,7 @@ from cluster_gui.kernels.distances import TIE
 from cluster_gui.kernels.merges import HEIGHT, cut_tree, linkage_matrix
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW, K
-from cluster_gui.methods.estimate_cut import single_linkage_k
+from cluster_gui.methods.estimate_cut import CREDIBLE_CLUSTERS, single_linkage_k
 from cluster_gui.methods.model import TreeModel
 from cluster_gui.methods.steps import Scene, Step, Steps
 from cluster_gui.methods.tree_method import TreeMethod
@@ -97,10 +97,13 @@ class FuzzyClosure(TreeMethod[ClosureModel]):
         return self.k, None if self.level is None else model.top - self.level + TIE * model.top
 
     def _estimate_k(self, data: Dataset, tree: Floats) -> int:
-        """Single linkage's choice, or the usual one if that parts more groups and no strays."""
+        """Single linkage's choice; or more, if the usual estimate's groups part after a few strays."""
         clearest, usual = single_linkage_k(data, tree), super()._estimate_k(data, tree)
-        sizes = np.bincount(cut_tree(tree, len(data) - usual))
-        return max(clearest, usual) if sizes.min() >= _SIZABLE * sizes.mean() else clearest
+        for k in range(usual, min(CREDIBLE_CLUSTERS, len(data)) + 1):
+            sizes = np.bincount(cut_tree(tree, len(data) - k))
+            if np.count_nonzero(sizes >= _SIZABLE * len(data) / usual) >= usual:
+                return max(clearest, k)
+        return clearest
 
     def _dendrogram(self, model: ClosureModel, height: float) -> Dendrogram:
         return Dendrogram(model.tree, height, "level", top=model.top)

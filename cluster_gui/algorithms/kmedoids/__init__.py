@@ -161,12 +161,11 @@ def _from_given(data: Dataset, centers: PointList) -> Generator[Step, None, Medo
                 rows=EXACT_ROWS,
             )
         )
+    if len(set(centers)) < len(centers):
+        raise UserError(tr("Two of the starting medoids are the same."))
     pam = Pam(data.geometry.table())
-    for center in centers:
-        row = first_center(data, center)
-        if row in pam.medoids:
-            raise UserError(tr("Two of the centers lead to the same row, {point}.", point=data.name(row)))
-        pam.add(row)
+    for center in centers[: len(data)]:
+        pam.add(first_center(data, center, taken=pam.medoids))
     yield Step(0.0, partial(given_scene, data, pam))
     for number, swap in enumerate(pam.best_swaps(), 1):
         yield Step(number / (number + len(centers)), partial(swap_scene, data, pam, swap))

@@ -1,6 +1,7 @@
 """A result in a project file. One codec serves every algorithm's model, by the types of its fields."""
 
 from dataclasses import fields
+from typing import get_type_hints
 
 import numpy as np
 
@@ -53,6 +54,8 @@ def _load_model(node: Node, arrays: Arrays, algorithm: Algorithm) -> Model:
         values[name] = arrays.get(node[name] if name in _OUTER_ARRAYS else node["details"][name], *declared)
     for name, is_reported in _number_fields(kind).items():
         values[name] = node["figures"][name].number() if is_reported else node["details"][name].finite()
+        if not is_reported and get_type_hints(kind)[name] is int:
+            values[name] = int(values[name])
     estimates = {name: value.number() for name, value in node["estimates"].entries()}
     try:
         algorithm.with_values(**estimates)
