@@ -152,7 +152,8 @@ def test_every_distance_works(name):
         pytest.skip("has no metric")
     for metric, distance in DISTANCES.items():
         if distance.offers >= kind.about.needs and not distance.is_given:
-            assert_well_formed(solve(name, blobs(60, 4)[0], metric=metric, p=3), 60)
+            points, _ = blobs(60, 2 if metric == "haversine" else 4)
+            assert_well_formed(solve(name, points, metric=metric, p=3), 60)
 
 
 def test_the_points_are_left_untouched(name):

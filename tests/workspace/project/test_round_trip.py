@@ -49,7 +49,8 @@ def test_every_algorithm_reopens_with_each_of_its_choices(reopen, name):
             variants += [{key: option} for option in parameter.options]
     for values in variants:
         if values.get("metric") != "precomputed" and not find_algorithm(name)(**values).refusal():
-            reopen(project_of(name, abs(blobs(30, 3, spread=4)[0]), **values))
+            scale = "minmax" if "similarity" in values else "zscore"  # Max-min takes no negative values.
+            reopen(project_of(name, blobs(30, 3, spread=4)[0], scale, **values))
 
 
 @pytest.mark.parametrize("name", ["agglomerative", "kmedoids", "density_peaks"])
