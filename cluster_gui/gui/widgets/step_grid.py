@@ -20,7 +20,9 @@ _PADDING = 8  # Around a cell's text, in pixels.
 
 class StepGrid(QTableWidget):
     def __init__(self) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
+        super().__init__()
+        self.setShowGrid(False)
+        self.setWordWrap(False)
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setAccessibleName(tr("Figures of this step"))
         self.setTabKeyNavigation(False)
