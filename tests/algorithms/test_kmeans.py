@@ -43,7 +43,7 @@ def test_the_twenty_point_replay_lists_the_clusters():
 
 
 def test_the_replay_shows_each_trial_and_then_the_best():
-    result, scenes = watch("kmeans", Dataset.of(blobs(200, count=6, spread=4)[0]), k=6, n_init=4)
+    result, scenes = watch("kmeans", Dataset.of(blobs(400, count=6, spread=4)[0]), k=6, n_init=4)
     assert [scene.line for scene in scenes[:7]] == [0, 0, 0, 0, 1, 2, 3]
     winner = int(str(scenes[4].caption).split()[1]) - 1
     assert sorted(groups(scenes[winner].labels)) == sorted(groups(result.labels))

@@ -19,7 +19,7 @@ from cluster_gui.methods.center_scenes import (
     list_centers,
     start_scene,
 )
-from cluster_gui.methods.steps import Scene
+from cluster_gui.methods.steps import Objective, Scene
 
 TRY, START, ASSIGN, MOVE, STOP = range(5)
 
@@ -42,7 +42,9 @@ def trial_scene(trials: Trials, tried: list[Start], total: int) -> Scene:
         )
         caption = join([caption, remark])
     labels, centers = trials.in_full(rows, lloyd.centers)
-    return Scene(title, caption, labels, TRY, center_marks(centers, [trials.points[rows]]))
+    return Scene(
+        title, caption, labels, TRY, center_marks(centers, [trials.points[rows]]), phase=Text("Trials")
+    )
 
 
 def best_start_scene(data: Dataset, start: Floats, tried: list[Start], is_rough: bool) -> Scene:
@@ -59,13 +61,19 @@ def best_start_scene(data: Dataset, start: Floats, tried: list[Start], is_rough:
         )
     else:
         caption = Text(
-            "Start {number} did best; here it is round by round. {start}", number=number, start=scene.caption
+            "Start {number} of {total} did best; here it is round by round. {start}",
+            number=number,
+            total=len(tried),
+            start=scene.caption,
         )
     return replace(scene, caption=caption)
 
 
 def round_scene(data: Dataset, lloyd: Lloyd, path: list[Floats]) -> Scene:
     scene = assign_scene(data, len(path) + 1, lloyd.labels, lloyd.centers, ASSIGN, path)
+    criterion = Objective(Text("Criterion J"), lloyd.sse())
+    error = Text("The sum of squared distances is J = {value}.", value=criterion.value)
+    scene = replace(scene, caption=join([scene.caption, error]), criterion=criterion)
     if lloyd.converged:
         ending = Text(
             "No point changes cluster, so the centers stay at {centers}: k-means has converged.",
