@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from typing_extensions import TypeVar
@@ -26,6 +26,20 @@ class StepTable:
     words: Mapping[int, Sequence[str]] = field(default_factory=dict)  # By column, in place of its values.
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Question:
+    """What a student is asked while a step is hidden. Its kinds are in `questions.py`."""
+
+    prompt: Text
+    given: StepTable  # The figures to work from.
+    marks: Sequence[Mark] = ()  # Drawn over the step before.
+    is_tied: bool = False  # The algorithm had to break a tie here.
+
+    def __deepcopy__(self, copies: object) -> Self:
+        """Unlike a scene, it must refer to no live array, so the recorder keeps it as it is."""
+        return self
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     """One step as the replay shows it. It may refer to live arrays: the recorder copies it."""
@@ -37,6 +51,7 @@ class Scene:
     marks: Sequence[Mark] = ()
     table: StepTable | None = None
     tree_row: int | None = None  # The row of the final tree that this step makes.
+    questions: Sequence[Question] = ()  # For practice, on small data.
 
 
 class Step(NamedTuple):

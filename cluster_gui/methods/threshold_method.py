@@ -13,10 +13,11 @@ from cluster_gui.core.parameters import Number
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.methods.algorithm import Algorithm, Cost
+from cluster_gui.methods.asking import arrival_questions
 from cluster_gui.methods.center_scenes import center_name, center_names
 from cluster_gui.methods.measuring import measuring_marks, quote_distances, threshold_marks
 from cluster_gui.methods.model import CenterModel
-from cluster_gui.methods.steps import Scene, StepTable
+from cluster_gui.methods.steps import Question, Scene, StepTable
 
 _START, _MEASURE, _JOIN, _FOUND = range(4)  # The first lines of such a method's pseudocode.
 
@@ -78,6 +79,7 @@ class Arrivals:
         if self.moving and len(before) <= MOST_MARKS:
             moved = np.flatnonzero((before != after[: len(before)]).any(axis=1))
             marks.append(Links(before[moved], after[moved], moved, dashed=False))
+        questions: Sequence[Question] = ()
         if stop - start > 1:
             title = Text("Read a batch of {count} rows", count=stop - start)
             caption = Text(
@@ -94,7 +96,9 @@ class Arrivals:
             title = Text("Read {point}", point=self.data.located(start))
             caption = self.reason(start)
             marks += measuring_marks(point, before, self._distances(start))
-        return Scene(title, caption, self.labels, _FOUND if len(after) > len(before) else _JOIN, marks, table)
+            questions = arrival_questions(self.data, start, before, int(self.labels[start]), self.threshold)
+        line = _FOUND if len(after) > len(before) else _JOIN
+        return Scene(title, caption, self.labels, line, marks, table, questions=questions)
 
     def reason(self, row: int) -> Text:
         """What happened to the row when it was read."""

@@ -4,13 +4,14 @@ import re
 
 import numpy as np
 
+from cluster_gui.algorithms.agglomerative.questions import merge_questions
 from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.marks import Highlight, Links
 from cluster_gui.core.memo import once_per_object
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
 from cluster_gui.data.matrices import Dissimilarity
-from cluster_gui.kernels.linkage.linkages import EUCLIDEAN_ONLY
+from cluster_gui.kernels.linkage.linkages import EUCLIDEAN_ONLY, LINKAGES
 from cluster_gui.kernels.merges import first_rows_after, least_cell, steady_labels
 from cluster_gui.methods.agglomeration import Agglomeration
 from cluster_gui.methods.captions import join, name_members
@@ -63,6 +64,7 @@ def merge_scene(linkage: str, data: Dataset, run: Agglomeration, merge: int) -> 
         [Links(start, end, np.array([NOISE]), np.array([height])), Highlight(data.points[members])],
         _matrix(linkage, data, run, merge + 1),
         tree_row=merge,
+        questions=merge_questions(data, before, names, pair, _matrix_before(linkage, data, merge)),
     )
 
 
@@ -145,6 +147,15 @@ def _matrix(linkage: str, data: Dataset, run: Agglomeration, done: int) -> StepT
         title = Text("Similarity matrix S({step})", step=done)
         return StepTable(title, names, names, likeness.undo(values), least_cell(values))
     return StepTable(Text("Distance matrix D({step})", step=done), names, names, values, least_cell(values))
+
+
+def _matrix_before(linkage: str, data: Dataset, merge: int) -> StepTable | None:
+    """The run has moved on by the time of the scene, so a small one is repeated up to here."""
+    if len(data) > TABLE_ROWS:
+        return None
+    again = Agglomeration(data.geometry, LINKAGES.index(linkage))
+    again.advance(merge)
+    return _matrix(linkage, data, again, merge)
 
 
 def _likeness(linkage: str, data: Dataset) -> Dissimilarity | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cluster_gui.algorithms.dbscan.questions import core_questions, expansion_questions
 from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Ints, sample_rows
 from cluster_gui.core.marks import MOST_SYMBOLS, Highlight, Links, Mark, Symbols
 from cluster_gui.core.text import Text
@@ -60,6 +61,7 @@ class DbscanStory:
             FIND_CORES,
             [symbols] if len(rows) <= MOST_SYMBOLS else [],
             self._table(np.arange(len(self.data))),
+            questions=core_questions(self.data, self.eps, self.min_samples, self.growth.core),
         )
 
     def expansion(self, before: Ints) -> Scene:
@@ -102,6 +104,7 @@ class DbscanStory:
             START if is_seed else EXPAND,
             marks,
             self._table(np.array([point])),
+            questions=expansion_questions(self.data, self.eps, point, before, labels),
         )
 
     def batch(self) -> Scene:

@@ -10,6 +10,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.lloyd import Lloyd
 from cluster_gui.kernels.centers.starts import Start, Trials, least_error
+from cluster_gui.methods.asking import mean_questions, nearest_questions
 from cluster_gui.methods.captions import join
 from cluster_gui.methods.center_scenes import (
     LISTED_CENTERS,
@@ -66,6 +67,7 @@ def best_start_scene(data: Dataset, start: Floats, tried: list[Start], is_rough:
 
 def round_scene(data: Dataset, lloyd: Lloyd, path: list[Floats]) -> Scene:
     scene = assign_scene(data, len(path) + 1, lloyd.labels, lloyd.centers, ASSIGN, path)
+    scene = replace(scene, questions=nearest_questions(data, lloyd.centers, lloyd.labels))
     if lloyd.converged:
         ending = Text(
             "No point changes cluster, so the centers stay at {centers}: k-means has converged.",
@@ -98,6 +100,6 @@ def move_scene(data: Dataset, lloyd: Lloyd, path: list[Floats]) -> Scene:
         marks.append(Highlight(data.points[row : row + 1]))
     sizes = np.bincount(labels, minlength=len(lloyd.centers))
     table = center_table(data, lloyd.centers, [(Text("Points"), sizes), (Text("Moved by"), shifts)])
-    return Scene(
-        Text("Round {round}: move the centers", round=lloyd.rounds), caption, labels, MOVE, marks, table
-    )
+    title = Text("Round {round}: move the centers", round=lloyd.rounds)
+    questions = [] if lloyd.refills else mean_questions(data, lloyd.centers, labels)
+    return Scene(title, caption, labels, MOVE, marks, table, questions=questions)

@@ -10,6 +10,7 @@ from cluster_gui.core.marks import Highlight, Links, Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import TOLERANCE
+from cluster_gui.methods.asking import medoid_questions, nearest_questions, swap_questions
 from cluster_gui.methods.captions import cut_off
 from cluster_gui.methods.center_scenes import (
     LISTED_CENTERS,
@@ -74,6 +75,7 @@ def build_scene(data: Dataset, pam: Pam, before: int) -> Scene:
         BUILD,
         [*_marks(data, pam.medoids, pam.labels), Highlight(data.points[[row]])],
         distances_table(data, data.points[pam.medoids], pam.labels),
+        questions=medoid_questions(data, pam.medoids[:before], row),
     )
 
 
@@ -93,7 +95,10 @@ def swap_scene(data: Dataset, pam: Pam, swap: Swap) -> Scene:
     trail = Links(old, new, np.array([swap.cluster]), dashed=False)
     marks = [*_marks(data, pam.medoids, pam.labels), trail, Highlight(new)]
     table = _swap_table(data, pam, before, [(swap.new, swap.cluster)])
-    return Scene(Text("Swap {old} for {new}", **names), caption, pam.labels, SWAP, marks, table)
+    questions = swap_questions(data, before, swap.cluster, swap.new)
+    return Scene(
+        Text("Swap {old} for {new}", **names), caption, pam.labels, SWAP, marks, table, questions=questions
+    )
 
 
 def stop_scene(data: Dataset, pam: Pam) -> Scene:
@@ -127,4 +132,5 @@ def assignment_scene(data: Dataset, solution: Medoids) -> Scene:
         ASSIGN,
         _marks(data, medoids, labels),
         distances_table(data, data.points[medoids], labels),
+        questions=nearest_questions(data, data.points[medoids], labels),
     )

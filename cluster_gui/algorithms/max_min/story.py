@@ -9,6 +9,7 @@ from cluster_gui.core.marks import Highlight, Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.farthest_first import Traversal
+from cluster_gui.methods.asking import farthest_questions, nearest_questions
 from cluster_gui.methods.center_scenes import center_name, nearest_caption
 from cluster_gui.methods.measuring import distances_table, measuring_marks, threshold_marks
 from cluster_gui.methods.steps import Scene, StepTable, unread
@@ -75,6 +76,7 @@ class MaxMinStory:
             ASSIGN,
             self._marks(),
             distances_table(self.data, self.data.points[self.chosen.rows], labels),
+            questions=nearest_questions(self.data, self.data.points[self.chosen.rows], labels),
         )
 
     def _title(self, center: int) -> Text:
@@ -88,7 +90,11 @@ class MaxMinStory:
         marks = self._marks() + measuring_marks(
             point, centers, self.data.geometry.distances(point[None], centers)[0]
         )
-        return Scene(title, caption, self._labels(), line, marks, self._table(centers, row))
+        chosen = None if line == STOP else row
+        questions = farthest_questions(self.data, self.chosen.rows[:count], chosen, self.threshold)
+        return Scene(
+            title, caption, self._labels(), line, marks, self._table(centers, row), questions=questions
+        )
 
     def _table(self, centers: Floats, row: int) -> StepTable | None:
         table = distances_table(self.data, centers, self._labels())
