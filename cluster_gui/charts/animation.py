@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,18 +40,35 @@ _MS_A_LETTER, _STEP_MS, _LAST_MS, _WHOLE_MS = 25, (1200, 4000), 4000, 60_000
 
 
 def save_animation(path: Path, clustering: Clustering, view: View) -> None:
-    """Write the GIF, in a worker. A long replay keeps evenly spaced steps, with the first and last."""
+    """Write the GIF, in a worker."""
     with replacing(path) as temporary:
         with portion(0, 0.2):
             replay = record(clustering.result)
-        most = _MOST_FRAMES if len(clustering.result.data) <= DETAILED_ROWS else _MOST_BATCH_FRAMES
-        steps = np.linspace(0, len(replay) - 1, min(len(replay), most)).round().astype(int).tolist()
+        steps = kept_steps(replay)
         with portion(0.2, 1):
             frames = _Film(clustering, replace(view, color=None), replay).frames(steps)
             durations = _durations([replay[step] for step in steps])
             next(frames).save(
                 temporary, "GIF", save_all=True, append_images=frames, duration=durations, loop=0
             )
+
+
+def kept_steps(replay: Replay) -> list[int]:
+    """A long replay keeps evenly spaced steps, with the first and last."""
+    most = _MOST_FRAMES if len(replay.result.data) <= DETAILED_ROWS else _MOST_BATCH_FRAMES
+    return [round(step) for step in np.linspace(0, len(replay) - 1, min(len(replay), most)).tolist()]
+
+
+def step_figures(clustering: Clustering, view: View, replay: Replay, step: int) -> list[Figure]:
+    """The step's scatter, and its tree if it has one."""
+    scene = replay[step] if step < len(replay) - 1 else None
+    if pictures := picture_figure(clustering.document.table, clustering, scene, as_classes=False):
+        return [pictures]
+    scatter, tree = (
+        scatter_figure(clustering.document, clustering, view, scene),
+        own_chart(clustering, Dendrogram),
+    )
+    return [scatter, chart_figure(clustering, tree, scene)] if tree else [scatter]
 
 
 def _durations(scenes: Sequence[Scene]) -> list[int]:
@@ -64,8 +82,8 @@ class _Film:
     """Every frame has one layout, so that nothing jumps as legends and captions grow."""
 
     def __init__(self, clustering: Clustering, view: View, replay: Replay) -> None:
-        self._clustering, self._view, self._replay = clustering, view, replay
-        self._tree = own_chart(clustering, Dendrogram)
+        self._clustering, self._replay = clustering, replay
+        self._figures = partial(step_figures, clustering, view, replay)
         self._layouts: list[Frame] = []
         top = 0
         samples = [self._figures(step) for step in (0, len(replay) // 2, len(replay) - 1)]
@@ -89,13 +107,6 @@ class _Film:
                     paint_frame(painter, figure, frame)
                 self._draw_caption(painter, band, step)
             yield as_pillow(image, "RGB").quantize(method=Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
-
-    def _figures(self, step: int) -> list[Figure]:
-        clustering, scene = self._clustering, self._replay[step] if step < len(self._replay) - 1 else None
-        if pictures := picture_figure(clustering.document.table, clustering, scene, as_classes=False):
-            return [pictures]
-        scatter = scatter_figure(clustering.document, clustering, self._view, scene)
-        return [scatter, chart_figure(clustering, self._tree, scene)] if self._tree else [scatter]
 
     def _caption(self, step: int) -> str:
         return printable(str(self._replay[step].caption))

@@ -19,8 +19,9 @@ from cluster_gui.charts.drawing import (
 )
 from cluster_gui.charts.figure import Frame, Style
 from cluster_gui.charts.labels import Labels
+from cluster_gui.charts.pinning import plotted
 from cluster_gui.charts.points import rows_within
-from cluster_gui.core.arrays import Floats, Ints, as_ints
+from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.marks import Cells, Centers, Circles, Ellipses, Highlight, Links, Mark, Symbols
 from cluster_gui.core.text import format_number
 from cluster_gui.data.projection import STRIP, Plane
@@ -72,11 +73,7 @@ class MarkPainter:
                     draw_markers(self.painter, x, y, "circle", self.point_diameter + 7 * self.style.scale)
 
     def _on_page(self, positions: Floats) -> tuple[Floats, Floats]:
-        if self.plane.weights is None and not self.plane.decodes:  # See `placeable_marks`.
-            rows = as_ints(positions[:, 0])
-            x, y = self.plane.x.values[rows], self.plane.y.values[rows]
-        else:
-            x, y = self.plane.place(positions).T
+        x, y = plotted(positions, self.plane)
         return self.frame.x(x), self.frame.y(y)
 
     def _visible(self, positions: Floats) -> tuple[Ints, Floats, Floats]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cluster_gui.core.arrays import Floats, as_floats
+from cluster_gui.core.arrays import Floats, as_floats, as_ints
 from cluster_gui.core.marks import Centers, Highlight, Links, Mark, Symbols
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.fingerprints import fingerprints_of
@@ -22,6 +22,15 @@ def placeable_marks(marks: Sequence[Mark], plane: Plane) -> Sequence[Mark]:
     if plane.data is None or not all(isinstance(key, EmbeddedAxis) for key in unweighted):
         return ()
     return [pinned for mark in marks if (pinned := _pinned(mark, plane.data))]
+
+
+def plotted(positions: Floats, plane: Plane) -> tuple[Floats, Floats]:
+    """Where the positions of a placeable mark are, on the plane's two axes."""
+    if plane.weights is None and not plane.decodes:
+        rows = as_ints(positions[:, 0])
+        return plane.x.values[rows], plane.y.values[rows]
+    x, y = plane.place(positions).T
+    return x, y
 
 
 def _pinned(mark: Mark, data: Dataset) -> Mark | None:

@@ -21,6 +21,7 @@ from cluster_gui.summary.standalone_script import save_standalone_script
 from cluster_gui.summary.tables import TABLE_SUFFIXES, save_labels, save_memberships, save_newick
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import View
+from cluster_gui.workspace.exercises import POINTS, PROBLEMS, SERIES, Series, make_problems
 from cluster_gui.workspace.project import PROJECT_SUFFIX, Project, save_project
 
 Writer = Callable[[Path, Clustering, View], object]
@@ -89,10 +90,28 @@ def _report(options: Namespace) -> Writer:
 
 
 def _animation(options: Namespace) -> Writer:
-    from cluster_gui.charts.animation import save_animation
+    from cluster_gui.charts.course import save_replay
 
     _start_qt(options)
-    return save_animation
+    return partial(save_replay, title=options.title)
+
+
+def _solution(options: Namespace) -> Writer:
+    from cluster_gui.charts.course import save_solution
+
+    _start_qt(options)
+    return partial(save_solution, title=options.title)
+
+
+def _exercises(options: Namespace, *, as_key: bool = False) -> Writer:
+    from cluster_gui.charts.course import save_answer_key, save_exercises
+
+    series = Series(options.problems, options.problem_points, options.series)
+    save = save_answer_key if as_key else save_exercises
+    _start_qt(options)
+    return lambda path, clustering, view: save(
+        path, make_problems(clustering.result, series), series.number, title=options.title
+    )
 
 
 def _labels(options: Namespace) -> Writer:
@@ -138,7 +157,10 @@ def _project(options: Namespace) -> Writer:
 OUTPUTS = [
     Output("image", [".png", ".svg", ".pdf"], "a chart", _image),
     Output("report", [".html", ".docx"], "a report, in the language of --language", _report),
-    Output("animation", [".gif"], "the replay with its captions", _animation),
+    Output("animation", [".gif", ".html"], "the replay with its captions", _animation),
+    Output("solution", [".html", ".docx"], "the problem, working and answer, to hand in", _solution),
+    Output("exercises", [".html", ".docx"], "made-up problems for this method and settings", _exercises),
+    Output("answer-key", [".html", ".docx"], "their answers and working", partial(_exercises, as_key=True)),
     Output("labels", TABLE_SUFFIXES, "every row and column, with its cluster", _labels),
     Output("memberships", TABLE_SUFFIXES, "the same, with its cluster for each k", _memberships),
     Output("newick", NEWICK_SUFFIXES, "the tree of a hierarchical method", _newick),
@@ -156,6 +178,13 @@ def add_outputs(parser: ArgumentParser) -> None:
     group.add_argument("--k-range", type=_k_range, metavar="A-B", help="for --memberships; 2-10 unless given")
     ids = ", ".join(section.id for section in SECTIONS)
     group.add_argument("--sections", default="usual", metavar="A,B", help=f"of the report: usual, all, {ids}")
+    group = parser.add_argument_group("the exercises and their key")
+    for flag, declared, usual in [
+        ("--problems", PROBLEMS, Series.problems),
+        ("--problem-points", POINTS, Series.points),
+        ("--series", SERIES, Series.number),
+    ]:
+        group.add_argument(flag, type=int, default=usual, metavar="N", help=f"{declared.help} ({usual})")
     group = parser.add_argument_group("the image (size, resolution and font suit the chart unless given)")
     charts = "scatter (the default), dendrogram, ...; an unknown one lists them all"
     add = group.add_argument

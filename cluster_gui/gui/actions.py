@@ -13,6 +13,7 @@ from cluster_gui.core.table import Layout
 from cluster_gui.data.projection import are_components, usual_depth
 from cluster_gui.gui.theme import icon
 from cluster_gui.gui.widgets.controls import plain_tip
+from cluster_gui.summary.solution import has_worked_solution
 from cluster_gui.summary.standalone_script import has_equivalent
 from cluster_gui.workspace.layouts import other_layout
 from cluster_gui.workspace.workspace import Workspace
@@ -39,6 +40,8 @@ _NEEDS: dict[str, Callable[[Workspace], object]] = {
     "subset": lambda workspace: workspace.document.preparation.subsets,
     "result": lambda workspace: workspace.clustering,
     "picture": lambda workspace: workspace.table.picture and _NEEDS["result"](workspace),
+    "exercise": lambda workspace: workspace.clustering and has_worked_solution(workspace.clustering.result),
+    "questions": lambda workspace: workspace.practice.is_possible,
     "tree": lambda workspace: workspace.clustering and workspace.clustering.result.tree is not None,
     "depth": lambda workspace: (
         len(workspace.axes) == 3 or usual_depth(workspace.table, *workspace.axes) is not None

@@ -9,8 +9,8 @@ from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtGui import QGuiApplication
 
 from cluster_gui.analysis.assignment import assign_table
-from cluster_gui.charts.animation import save_animation
 from cluster_gui.charts.catalog import CHARTS
+from cluster_gui.charts.course import save_replay, save_solution
 from cluster_gui.charts.figure import Figure
 from cluster_gui.charts.paper import paper_for
 from cluster_gui.charts.pictures import PictureFigure, save_pixels
@@ -20,9 +20,10 @@ from cluster_gui.core.text import tr
 from cluster_gui.files.reading.opening import read_table
 from cluster_gui.gui.actions import SEPARATOR, Command, Menu
 from cluster_gui.gui.dialogs.assignment import AssignmentDialog
+from cluster_gui.gui.dialogs.exercises import ExerciseDialog
 from cluster_gui.gui.dialogs.image import ImageDialog, copy_image, last_style
 from cluster_gui.gui.dialogs.memberships import MembershipDialog
-from cluster_gui.gui.dialogs.report import ReportDialog
+from cluster_gui.gui.dialogs.report import REPORT_KINDS, ReportDialog
 from cluster_gui.gui.dialogs.saving import Exporter
 from cluster_gui.gui.opening import ask_table_path
 from cluster_gui.gui.pages.page import Page
@@ -70,13 +71,17 @@ def export_menu(exporter: Exporter, shown_page: Callable[[], Page]) -> Menu:
     standalone = of_result(
         "export_sklearn", tr("Script for scikit-learn or SciPy…"), _standalone, "script-text-outline"
     )
+    solution = of_result("export_solution", tr("Solution to hand in…"), _solution, "file-sign")
+    exercises = of_result("export_exercises", tr("Exercise sheets…"), _exercises, "school-outline")
     entries = [
         of_chart("export_image", tr("Image…"), _image, "image-outline", "Ctrl+E"),
         of_chart("copy_image", tr("Copy image"), _copied_image, "content-copy", "Ctrl+Shift+C"),
         replace(picture, needs="picture", vanishes=True),
         replace(class_map, needs="picture", vanishes=True),
         of_result("export_report", tr("Report…"), _report, "file-document-outline"),
-        of_result("export_animation", tr("Animation of the steps…"), _animation, "movie-outline"),
+        of_result("export_animation", tr("Steps as a GIF or web page…"), _animation, "movie-outline"),
+        replace(solution, needs="exercise", vanishes=True),
+        replace(exercises, needs="exercise", vanishes=True),
         SEPARATOR,
         of_result("export_labels", tr("Table with clusters…"), _labels, "table-arrow-right", "Ctrl+Shift+E"),
         replace(memberships, needs="k"),
@@ -149,8 +154,18 @@ def _report(exporter: Exporter, clustering: Clustering) -> None:
 
 
 def _animation(exporter: Exporter, clustering: Clustering) -> None:
-    write = partial(save_animation, clustering=clustering, view=exporter.workspace.view)
-    exporter.save(tr("Export animation"), clustering.result.algorithm.about.name, {".gif": "GIF"}, write)
+    write = partial(save_replay, clustering=clustering, view=exporter.workspace.view)
+    kinds = {".gif": "GIF", ".html": tr("Web page")}
+    exporter.save(tr("Export animation"), clustering.result.algorithm.about.name, kinds, write)
+
+
+def _solution(exporter: Exporter, clustering: Clustering) -> None:
+    if path := exporter.ask_path(tr("Export the solution"), tr("solution"), REPORT_KINDS):
+        exporter.write(path, partial(save_solution, clustering=clustering, view=exporter.workspace.view))
+
+
+def _exercises(exporter: Exporter, clustering: Clustering) -> None:
+    ExerciseDialog(exporter, clustering.result).open()
 
 
 def _table_kinds(table: Table) -> dict[str, str]:

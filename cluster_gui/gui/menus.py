@@ -170,6 +170,15 @@ def cluster_menu(exporter: Exporter, suggest: Act) -> Menu:
         Command("back", tr("Step back"), partial(player.move, -1), keys="F7", needs="result"),
         Command("forward", tr("Step forward"), partial(player.move, 1), keys="F8", needs="result"),
         Command("last", tr("Last step"), partial(player.go, -1), keys="Shift+F8", needs="result"),
+        Command(
+            "practice",
+            tr("Your turn"),
+            workspace.toggle_practice,
+            keys="Ctrl+T",
+            needs="questions",
+            checked=lambda: workspace.practice.is_on,
+            vanishes=True,
+        ),
     ]
     return Menu("cluster", tr("&Cluster"), entries)
 

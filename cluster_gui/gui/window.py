@@ -53,7 +53,7 @@ class MainWindow(QMainWindow):
             if room.width() <= _FIRST_SIZE.width() or room.height() <= _FIRST_SIZE.height() + 40:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         shown = Topic.DOCUMENT | Topic.RESULT | Topic.VIEW | Topic.SELECTION | Topic.TOOL | Topic.SAVED
-        follow(self, self.workspace, shown, self._refresh)
+        follow(self, self.workspace, shown | Topic.PRACTICE, self._refresh)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._rebuild)
 
     def prefer(self, key: str, value: str) -> None:
@@ -161,6 +161,8 @@ class MainWindow(QMainWindow):
 
     def _fold(self) -> None:
         folded = self.folded if self.workspace.table.columns else self.folded | {"right_panel"}
+        if self.workspace.practice.is_on:  # The questions are on the right, and a chart would answer them.
+            folded = folded - {"right_panel"} | {"charts"}
         self.workbench.left_panel.setVisible("left_panel" not in folded)
         self.workbench.right_panel.setVisible("right_panel" not in folded)
         self.workbench.plot_page.charts.setVisible("charts" not in folded)

@@ -25,6 +25,7 @@ from cluster_gui.gui.pages.welcome import Welcome
 from cluster_gui.gui.panels.algorithm import AlgorithmPanel
 from cluster_gui.gui.panels.clusters import ClusterPanel
 from cluster_gui.gui.panels.data import DataPanel
+from cluster_gui.gui.panels.practice import PracticePanel
 from cluster_gui.gui.panels.quality import QualityPanel
 from cluster_gui.gui.panels.runs import RunPanel
 from cluster_gui.gui.panels.step import StepPanel, WhyPanel
@@ -70,10 +71,11 @@ class Workbench(QSplitter):
         self._center.setMinimumSize(540, 400)  # A 1366 x 768 laptop at 125% has only 1093 x 540 to give.
 
         self.why, self.step = WhyPanel(workspace), StepPanel(workspace)
+        self.practice = PracticePanel(workspace)
         self.clusters, self.quality = ClusterPanel(workspace), QualityPanel(workspace)
         self.runs = RunPanel(workspace)
         results = side_panel(self.why, self.clusters, self.quality, self.runs)
-        self.right_panel = stack(results, side_panel(self.step, filled=True))
+        self.right_panel = stack(results, side_panel(self.practice, self.step, filled=True))
 
         for part in (self.left_panel, self._center, self.right_panel):
             self.addWidget(part)

@@ -26,7 +26,7 @@ class Option(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    is_right: bool
+    is_right: bool | None  # None if the answer was asked for.
     reason: Text  # With the real figures.
 
 
@@ -41,6 +41,9 @@ class Pick(Question):
 
     def judge(self, chosen: Collection[int]) -> Verdict:
         raise NotImplementedError
+
+    def solution(self) -> Text:
+        return self.judge(self.answer).reason
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -93,6 +96,9 @@ class TypePoint(Question):
     answer: Floats
     ranges: Floats  # Of the data, along each axis.
     working: Text
+
+    def solution(self) -> Text:
+        return self.working
 
     def judge(self, typed: str) -> Verdict:
         """What is no point at all is a UserError, and so does not count as an attempt."""

@@ -35,6 +35,10 @@ class Question:
     marks: Sequence[Mark] = ()  # Drawn over the step before.
     is_tied: bool = False  # The algorithm had to break a tie here.
 
+    def solution(self) -> Text:
+        """The answer, with its figures."""
+        raise NotImplementedError
+
     def __deepcopy__(self, copies: object) -> Self:
         """Unlike a scene, it must refer to no live array, so the recorder keeps it as it is."""
         return self

@@ -29,9 +29,9 @@ def worked_solution(
 ) -> Iterator[Block]:
     if not replay:
         return
-    steps = [step for step in range(len(replay)) if not _FIRST_STEPS <= step < len(replay) - _LAST_STEPS]
-    tabled = _steps_with_tables({step: replay[step].table for step in steps})
-    yield _points(data)
+    steps = listed_steps(len(replay))
+    tabled = steps_with_tables({step: replay[step].table for step in steps})
+    yield points_sheet(data)
     yield from cut_short(len(data.features))
     for place, step in enumerate(steps):
         checkpoint(place / len(steps))
@@ -49,7 +49,12 @@ def worked_solution(
             yield illustrate(scene)
 
 
-def _steps_with_tables(tables: dict[int, StepTable | None]) -> set[int]:
+def listed_steps(count: int) -> list[int]:
+    """Of a long replay, only the first and the last."""
+    return [step for step in range(count) if not _FIRST_STEPS <= step < count - _LAST_STEPS]
+
+
+def steps_with_tables(tables: dict[int, StepTable | None]) -> set[int]:
     """The steps whose tables fit the budget, from both ends: they show the method and its answer."""
     sizes = {step: table.values.size for step, table in tables.items() if table}
     last = max(tables)
@@ -58,7 +63,7 @@ def _steps_with_tables(tables: dict[int, StepTable | None]) -> set[int]:
     return {step for step, total in zip(order, totals, strict=True) if total <= _MOST_CELLS}
 
 
-def _points(data: Dataset) -> Sheet:
+def points_sheet(data: Dataset) -> Sheet:
     """The points as the captions name them, or the matrix."""
     fields = [text_field("", data.names())]
     names, cells = data.encoding.shown(data.points)

@@ -16,6 +16,7 @@ class Topic(Flag):
     PINS = auto()  # A run was pinned or unpinned.
     SCENE = auto()  # Another step of the replay is shown.
     REPLAY = auto()  # The player has started, stopped or moved.
+    PRACTICE = auto()  # Practice has become possible, begun or ended, or its question or answer is new.
     JOBS = auto()  # A job that the user may be waiting for has started or ended.
     CANCEL = auto()  # The user wants all work stopped.
     SAVED = auto()  # What is saved, or where.

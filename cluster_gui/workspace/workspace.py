@@ -28,6 +28,7 @@ from cluster_gui.workspace.jobs import Post, Worker, abandon_all
 from cluster_gui.workspace.keeping import Keeper, Work
 from cluster_gui.workspace.live_document import LiveDocument
 from cluster_gui.workspace.player import Player
+from cluster_gui.workspace.practice import Practice
 from cluster_gui.workspace.project.contents import Project, Zoom
 from cluster_gui.workspace.runs import Run
 from cluster_gui.workspace.topics import Topic
@@ -59,6 +60,7 @@ class Workspace(LiveDocument):
         self.known_class: str | None = None  # What new points are painted with.
         self.remark = ""  # The last passing one, for a status bar.
         self.player = Player(post, self.notify)
+        self.practice = Practice(self.player, self)
         self.keeper = Keeper(post, recovery_folder, self.say, partial(self.notify, Topic.SAVED))
         self.loader = Worker(post, partial(self.notify, Topic.JOBS))  # Opens files and examples.
         self.embedder = Embedder(
@@ -77,7 +79,7 @@ class Workspace(LiveDocument):
     @property
     def scene(self) -> Scene | None:
         """The step being replayed, which belongs to `clustering`."""
-        return self.player.scene
+        return self.practice.scene or self.player.scene
 
     @property
     def axes(self) -> tuple[AxisKey, ...]:
@@ -202,6 +204,14 @@ class Workspace(LiveDocument):
     def toggle_pin(self, run: Run) -> None:
         run.pinned = not run.pinned
         self.notify(Topic.PINS)
+
+    def toggle_practice(self) -> None:
+        if self.practice.is_on:
+            self.practice.stop()
+        else:
+            self.set_tool(Tool.MOVE)
+            self.select(self.selection[:0])
+            self.practice.start()
 
     def say(self, remark: str) -> None:
         self.remark = remark

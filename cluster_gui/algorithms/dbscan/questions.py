@@ -39,7 +39,7 @@ def core_questions(data: Dataset, eps: float, min_samples: int, core: Flags) -> 
 
 
 def expansion_questions(data: Dataset, eps: float, point: int, before: Ints, after: Ints) -> list[Question]:
-    """Which points a core point brings in. It is a tie if an earlier cluster has taken one of its neighbors."""
+    """Which points a core point brings in. It is a tie if an earlier cluster took a neighbor of it."""
     if not is_askable(data):
         return []
     name, [distances] = data.name(point), data.geometry.between([point])

@@ -18,12 +18,14 @@ _WORDS = re.compile(r"[\u2e80-\uffef]{1,4}|[^ \u2e80-\uffef]+")  # Chinese break
 class Heading:
     text: str
     level: int = 1
+    new_page: bool = False
 
 
 @dataclass(frozen=True)
 class Paragraph:
     text: str
     note: bool = False  # Small print.
+    lead: str = ""  # Bold words that open it, in place of a heading.
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,25 @@ class Report:
     subtitle: str
     language: str  # As a BCP 47 tag, such as zh-CN.
     blocks: Sequence[Block]
+    has_contents: bool = True  # A web page begins with links to its headings.
+
+
+@dataclass(frozen=True)
+class Slide:
+    title: str
+    caption: str
+    line: int  # Of the pseudocode.
+    pictures: Sequence[Picture]
+    sheet: Sheet | None
+
+
+@dataclass(frozen=True)
+class Slides:
+    """A replay, for a page that shows a step at a time."""
+
+    front: Report  # Its blocks state the problem.
+    pseudocode: Sequence[str]
+    slides: Sequence[Slide]
 
 
 def widths(sheet: Sheet) -> list[float]:

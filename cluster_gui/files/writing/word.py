@@ -42,14 +42,19 @@ _STYLES = {
 def word_bytes(report: Report) -> bytes:
     document = _blank(report)
     document.add_paragraph(printable(report.title), "Title")
-    document.add_paragraph(printable(report.subtitle), "Note")
+    if report.subtitle:
+        document.add_paragraph(printable(report.subtitle), "Note")
     for place, block in enumerate(report.blocks):
         checkpoint(place / len(report.blocks))
         match block:
             case Heading():
-                document.add_heading(printable(block.text), block.level)
+                heading = document.add_heading(printable(block.text), block.level)
+                heading.paragraph_format.page_break_before = block.new_page or None
             case Paragraph():
-                document.add_paragraph(printable(block.text), "Note" if block.note else "Normal")
+                paragraph = document.add_paragraph(style="Note" if block.note else "Normal")
+                if block.lead:
+                    paragraph.add_run(f"{printable(block.lead)} ").bold = True
+                paragraph.add_run(printable(block.text))
             case Listing():
                 for line in block.lines:
                     document.add_paragraph(printable(line), "List Number")

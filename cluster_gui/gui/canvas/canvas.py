@@ -19,6 +19,7 @@ from cluster_gui.gui.canvas.picking import Placement
 from cluster_gui.gui.canvas.strokes import BRUSH_RADIUS, Stroke, begin_stroke
 from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.widgets.controls import plain_tip
+from cluster_gui.methods.questions import Pick
 from cluster_gui.workspace.document import Turn
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Tool, Workspace
@@ -42,11 +43,13 @@ class Canvas(PlotView):
         self._mouse: QPointF | None = None
         self._finder = worker_of(self)
         self._turner = worker_of(self)
+        self._chooser = worker_of(self)
         self._solid: Scatter | None = None  # The latest 3-D figure, from whichever side it was drawn.
         self._holding = QTimer(self, interval=_SPRAY_MS)
         self._holding.timeout.connect(self._hold)
         self.clicked.connect(self._pick)
         follow(self, workspace, Topic.DOCUMENT, self._finder.cancel)
+        follow(self, workspace, Topic.PRACTICE, self._chooser.cancel)
         follow(self, workspace, Topic.TURN, self._turn)
 
     def show_figure(self, figure: Figure | None) -> None:
@@ -127,7 +130,9 @@ class Canvas(PlotView):
         QToolTip.hideText()
         self.setFocus()
         placement = self.placement()
-        if placement and event.button() == Qt.MouseButton.LeftButton and self.in_plot(event.position()):
+        answers = self._workspace.practice.is_on and self._workspace.tool is Tool.MOVE  # It drags no point.
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if placement and is_left and not answers and self.in_plot(event.position()):
             self._stroke = begin_stroke(self._workspace, placement, event)
             if self._stroke:
                 self._holding.start()
@@ -198,8 +203,19 @@ class Canvas(PlotView):
             self.viewport().update()
 
     def _pick(self, x: float, y: float) -> None:
-        if (placement := self._current()) and self._workspace.tool is Tool.MOVE:
-            self._workspace.select_found(partial(placement.nearest_row, placement.frame.point(x, y)))
+        placement, practice = self._current(), self._workspace.practice
+        if placement is None or self._workspace.tool is not Tool.MOVE:
+            return
+        position = placement.frame.point(x, y)
+        if not practice.is_on:
+            self._workspace.select_found(partial(placement.nearest_row, position))
+        elif isinstance(practice.question, Pick):
+            groups = [option.positions for option in practice.question.options]
+            self._chooser.start(partial(placement.nearest_group, position, groups), self._choose)
+
+    def _choose(self, option: int | None) -> None:
+        if option is not None:
+            self._workspace.practice.choose(option)
 
     def _show_tip(self, found: Ints) -> None:
         if not (len(found) and self._mouse and (placement := self._current())):

@@ -1,5 +1,6 @@
 """Finding rows by where they are on the page."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -8,13 +9,16 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage
 
 from cluster_gui.charts.figure import Frame
+from cluster_gui.charts.pinning import placeable_marks, plotted
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.errors import UserError
+from cluster_gui.core.marks import Highlight
 from cluster_gui.data.projection import Plane
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.placing import given_points
 
 PICK_RADIUS = 9
+_RING_RADIUS = 16  # Takes in the ring of a center.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +46,17 @@ class Placement:
         distances = np.hypot(x - position.x(), y - position.y())
         near = np.flatnonzero(distances <= PICK_RADIUS)
         return among[near[[distances[near].argmin()]]] if len(near) else near
+
+    def nearest_group(self, position: QPointF, groups: Sequence[Floats]) -> int | None:
+        """Which group of encoded points has one under the mouse, if any."""
+        owners = np.repeat(np.arange(len(groups)), list(map(len, groups)))
+        for mark in placeable_marks([Highlight(np.vstack(groups))], self.plane):
+            assert isinstance(mark, Highlight)
+            x, y = plotted(mark.positions, self.plane)
+            distances = np.hypot(self.frame.x(x) - position.x(), self.frame.y(y) - position.y())
+            if (near := np.flatnonzero(distances <= _RING_RADIUS)).size:
+                return int(owners[near[distances[near].argmin()]])
+        return None
 
     def rows_under(self, mask: QImage) -> Ints:
         """The visible rows that lie on the painted part of a page-sized, 8-bit mask."""

@@ -15,7 +15,7 @@ from cluster_gui.gui.widgets.layouts import STRETCH, form, row
 from cluster_gui.summary.report import SECTIONS, SOLUTION, Section
 from cluster_gui.workspace.clustering import Clustering
 
-_KINDS = {".docx": Text("Word document"), ".html": Text("Web page")}
+REPORT_KINDS = {".docx": Text("Word document"), ".html": Text("Web page")}
 _EXERCISE_ROWS = 20  # With more, a worked solution runs to dozens of pages.
 
 
@@ -24,7 +24,7 @@ class ReportDialog(Dialog):
         super().__init__(exporter.window, tr("Export report"))
         self._exporter, self._clustering, self._view = exporter, clustering, exporter.workspace.view
         self.kind, self.language = Picker(tr("Format")), Picker(tr("Language"))
-        self.kind.offer(_KINDS.items(), ".docx")
+        self.kind.offer(REPORT_KINDS.items(), ".docx")
         self.language.offer(LANGUAGES.items(), language())
         self.title = named(QLineEdit(placeholderText=tr("Auto")), tr("Title"))
         self.boxes = {
@@ -59,7 +59,7 @@ class ReportDialog(Dialog):
             with speaking(code):
                 save_report(path, clustering, view, title=title, sections=sections)
 
-        kinds = {suffix: _KINDS[suffix] for suffix in (self.kind.currentData(), *_KINDS)}
+        kinds = {suffix: REPORT_KINDS[suffix] for suffix in (self.kind.currentData(), *REPORT_KINDS)}
         if path := self._exporter.ask_path(tr("Export report"), tr("Report"), kinds):
             for section in self.boxes.keys() - {SOLUTION}:  # Whether that is wanted depends on the data.
                 settings().setValue(f"report/{section.id}", section in sections)
