@@ -71,7 +71,7 @@ def key_report(problems: Sequence[Worked], series: int, title: str = "") -> Repo
     """All the answers, for marking; then each problem's working."""
     blocks: list[Block] = [Heading(tr("Answers"))]
     for number, problem in enumerate(problems, 1):
-        blocks.append(Paragraph(str(problem.scenes[-1].caption), lead=_problem_heading(number).text))
+        blocks.append(Paragraph(str(problem.scenes[-1].caption), lead=tr("Problem {number}:", number=number)))
     for number, problem in enumerate(problems, 1):
         checkpoint(number / len(problems))
         blocks += [
@@ -136,10 +136,10 @@ def _working(scenes: Sequence[Scene]) -> Iterator[Block]:
 
 
 def _new_table(scenes: Sequence[Scene], step: int) -> StepTable | None:
-    """The step's table, unless it is empty or the next step's holds all of it."""
+    """The step's table, unless it has one figure at most or the next step's holds all of it."""
     table = scenes[step].table
     later = scenes[step + 1].table if step + 1 < len(scenes) else None
-    if table is None or (np.isnan(table.values).all() and not table.words):
+    if table is None or table.values.size < 2:
         return None
     rows, columns = table.values.shape
     if later and str(later.title) == str(table.title) and not table.words:

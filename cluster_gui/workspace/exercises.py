@@ -27,7 +27,7 @@ POINTS = Integer(Text("Points in each"), Text("How many points a problem has."),
 SERIES = Integer(Text("Series"), Text("The same number gives the same problems."), maximum=9999)
 
 _SIDES = (9, 15, 25, 40)  # The greatest coordinate. It grows while every draw has a tie.
-_DRAWS_A_SIDE = 80
+_DRAWS_A_SIDE, _PASSES = 25, 12
 _SUITED = 1, 10  # A radius or a threshold outside these cannot part such numbers into groups.
 _MOST_FEATURES = 3  # Data with more gets problems in the plane.
 _CHOICE = 2  # Fair problems are found this many times over, and those with more to do are kept.
@@ -88,7 +88,7 @@ def _fair_problems(like: Result, series: Series) -> Iterator[Problem]:
     features = len(like.data.features)
     columns = features if features <= _MOST_FEATURES and not like.data.is_matrix else 2
     while True:
-        for side in np.repeat(_SIDES, _DRAWS_A_SIDE).tolist():
+        for side in np.tile(np.repeat(_SIDES, _DRAWS_A_SIDE), _PASSES).tolist():
             points = _drawn(random, series.points, columns, side)
             places = frozenset(map(tuple, points.tolist()))
             if len(places) < len(points) or places in seen:
@@ -107,8 +107,9 @@ def _drawn(random: np.random.Generator, count: int, columns: int, side: int) -> 
     """Loose groups, from 1 up: a point at the origin would have no direction."""
     side = max(side, 2 * count) if columns == 1 else side
     groups = random.uniform(1, side, (random.integers(2, 5), columns))
-    points = groups[random.integers(len(groups), size=count)] + random.normal(0, side / 6, (count, columns))
-    return as_floats(points.round().clip(1, side))
+    scatter = random.normal(0, side * random.uniform(0.1, 0.2), (count, columns))
+    points = groups[np.arange(count) % len(groups)] + scatter
+    return as_floats(random.permutation(points).round().clip(1, side))
 
 
 def _posed(like: Result, points: Floats, random: np.random.Generator) -> Problem | None:

@@ -53,6 +53,8 @@ def word_bytes(report: Report) -> bytes:
             case Paragraph():
                 paragraph = document.add_paragraph(style="Note" if block.note else "Normal")
                 if block.lead:
+                    has_table = any(isinstance(each, Sheet) for each in report.blocks[place + 1 : place + 2])
+                    paragraph.paragraph_format.keep_with_next = has_table
                     paragraph.add_run(f"{printable(block.lead)} ").bold = True
                 paragraph.add_run(printable(block.text))
             case Listing():

@@ -1,0 +1,76 @@
+"""Made-up problems, checked for ties and solved again without the package."""
+
+import numpy as np
+import pytest
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import cdist, pdist
+
+from cluster_gui import cluster
+from cluster_gui.core.errors import UserError
+from cluster_gui.workspace.exercises import Series, make_problems
+
+POINTS = np.array([[2, 10], [2, 5], [8, 4], [5, 8], [7, 5], [6, 4], [1, 2], [4, 9]])
+THREE = Series(3)
+
+
+def results(algorithm, series=THREE, points=POINTS, **settings):
+    return [each.clustering.result for each in make_problems(cluster(points, algorithm, **settings), series)]
+
+
+def test_kmeans_is_given_its_start_and_takes_a_few_rounds_without_a_tie():
+    found = results("kmeans", Series(8), k=3)
+    assert len({result.data.points.tobytes() for result in found}) == 8
+    for result in found:
+        points, centers, history = result.data.points, np.array(result.algorithm.centers), []
+        assert points.shape == (8, 2)
+        assert set(points.ravel()) <= set(range(1, 10))
+        while len(history) < 2 or history[-1] != history[-2]:
+            distances = cdist(points, centers)
+            assert (np.diff(np.sort(distances)[:, :2]) > 1e-6).all()
+            labels = distances.argmin(axis=1)
+            centers = np.array([points[labels == each].mean(axis=0) for each in range(3)])
+            history.append(labels.tolist())
+        assert 3 <= len(history) <= 5
+        assert history[-1] == result.labels.tolist()
+
+
+def test_a_matrix_gives_matrices_whose_merges_never_tie():
+    matrix = cdist(POINTS, POINTS)
+    for result in results("agglomerative", Series(2, 6), matrix, metric="precomputed", linkage="complete"):
+        distances, groups = result.data.points, [[row] for row in range(6)]
+        while len(groups) > 2:
+            pairs = [(distances[np.ix_(a, b)].max(), a, b) for a in groups for b in groups if a < b]
+            (least, a, b), (second, *_), *_ = sorted(pairs)
+            assert least < second
+            groups = [a + b, *(each for each in groups if each not in (a, b))]
+
+
+def test_single_linkage_has_distinct_heights():
+    for result in results("agglomerative", Series(2, 6), linkage="single", metric="manhattan"):
+        assert len(set(linkage(pdist(result.data.points, "cityblock"))[:, 2])) == 5
+
+
+def test_no_border_point_is_within_reach_of_two_clusters():
+    for result in results("dbscan", Series(6, 12), eps=2, min_samples=4):
+        assert (result.algorithm.eps, result.algorithm.min_samples) == (2, 4)
+        near = cdist(result.data.points, result.data.points) <= 2
+        core = near.sum(axis=1) >= 4
+        assert all(len(set(result.labels[row & core])) <= 1 for row in near)
+
+
+def test_settings_that_suit_other_data_are_replaced_by_round_ones():
+    for result in [*results("dbscan"), *results("dbscan", eps=0.11)]:
+        assert (2 * result.algorithm.eps).is_integer()
+        assert (result.algorithm.min_samples, result.model.estimates) == (3, {})
+
+
+def test_a_series_repeats_and_another_differs():
+    one, again, other = (results("max_min", Series(1, number=each))[0].data.points for each in (1, 1, 2))
+    assert one.tolist() == again.tolist() != other.tolist()
+
+
+def test_what_cannot_be_made_is_refused():
+    with pytest.raises(UserError, match="too few problems of 5 points"):
+        results("kmedoids", Series(1, 5), k=6)
+    with pytest.raises(UserError, match="from 1 to 100"):
+        Series(0)
