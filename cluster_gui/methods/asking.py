@@ -113,7 +113,7 @@ def mean_questions(data: Dataset, centers: Floats, labels: Ints) -> list[Questio
         )
         question = TypePoint(
             prompt=Text("Where does {center} move to? Type its coordinates.", center=name),
-            given=StepTable(Text("The points"), list(map(data.name, rows)), data.axes, points),
+            given=StepTable(Text("The points"), list(map(data.name, rows.tolist())), data.axes, points),
             marks=[Highlight(points)],
             answer=center.copy(),
             ranges=ranges,
@@ -208,7 +208,7 @@ def _pick(
         prompt=prompt,
         given=given,
         marks=[] if ringed is None else [Highlight(ringed)],
-        is_tied=np.count_nonzero(best) > 1,
+        is_tied=int(best.sum()) > 1,
         options=options,
         answer=[int(answer)],
         is_best=lambda option: bool(best[option]),

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cluster_gui.core.marks import Highlight, Links
+from cluster_gui.core.marks import Highlight, Links, Mark
 from cluster_gui.core.text import Text
 from cluster_gui.methods.questions import Pick, TypePoint, Verdict
 from cluster_gui.methods.steps import Question, Scene, unread
@@ -117,7 +117,7 @@ class Practice:
         result = replay.result
         blank = Scene(Text("Before the first step"), result.algorithm.about.summary, unread(result.data), 0)
         before = replay[step - 1] if step else blank
-        marks = [
+        marks: list[Mark] = [
             mark
             for mark in before.marks
             if not (isinstance(mark, Highlight) or (isinstance(mark, Links) and mark.dashed))

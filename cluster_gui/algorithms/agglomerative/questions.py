@@ -35,7 +35,7 @@ def merge_questions(
     question = PickPair(
         prompt=Text("Which two clusters merge next?"),
         given=replace(matrix, values=values, lit=()),
-        is_tied=np.count_nonzero(best) > 1,
+        is_tied=int(best.sum()) > 1,
         options=options,
         answer=answer,
         is_best=lambda one, other: bool(best[other, one]),
