@@ -14,6 +14,7 @@ from cluster_gui.core.text import language, tr
 from cluster_gui.files.saving import replacing
 from cluster_gui.files.writing import write_report
 from cluster_gui.files.writing.report import Paragraph, Picture, Report, Slide, Slides
+from cluster_gui.methods.captions import FormulaLine, typeset
 from cluster_gui.summary.handouts import (
     Worked,
     exercise_report,
@@ -80,8 +81,12 @@ def save_replay(path: Path, clustering: Clustering, view: View, *, title: str = 
         )
     usual = " · ".join(filter(None, [str(about.name), result.data.table.title]))
     front = Report(title or usual, "", language().replace("_", "-"), problem)
+    code = [
+        (str(line), typeset(line.formula) if isinstance(line, FormulaLine) else "")
+        for line in about.pseudocode
+    ]
     with replacing(path) as temporary:
-        temporary.write_bytes(slides_bytes(Slides(front, list(map(str, about.pseudocode)), slides)))
+        temporary.write_bytes(slides_bytes(Slides(front, code, slides)))
 
 
 def _slide(clustering: Clustering, view: View, replay: Replay, step: int) -> Slide:

@@ -189,6 +189,7 @@ def view_menu(
     folded: set[str],
     fold: Callable[[str], None],
     prefer: Callable[[str, str], None],
+    lecture: Act,
 ) -> Menu:
     def choice(key: str, value: str, text: str) -> Command:
         return Command(
@@ -204,7 +205,10 @@ def view_menu(
         )
 
     themes = choices("theme", {"light": tr("Light"), "dark": tr("Dark")})
+    sizes = {"system": tr("Normal", context="a text size"), "large": tr("Large"), "larger": tr("Larger")}
     entries: list[Entry] = [
+        Command("lecture", tr("Lecture mode"), lecture, "presentation", "F11", needs="result"),
+        SEPARATOR,
         Command("fit", tr("Show everything"), fit, "fit-to-screen-outline", "Ctrl+0"),
         Command(
             "depth",
@@ -229,6 +233,12 @@ def view_menu(
         # In both languages, so that it can be found from either.
         Menu("language", "Language 语言", choices("language", LANGUAGES), "translate"),
         Menu("theme", tr("Theme"), themes, "theme-light-dark"),
+        Menu(
+            "text_size",
+            tr("Text size"),
+            [choice("text_size", *size) for size in sizes.items()],
+            "format-size",
+        ),
     ]
     return Menu("view", tr("&View"), entries)
 

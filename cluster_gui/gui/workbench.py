@@ -96,6 +96,8 @@ class Workbench(QSplitter):
         algorithm = f"algorithms.md#{workspace.document.algorithm.id()}"
         if focus and self.algorithm.isAncestorOf(focus):
             return algorithm
+        if workspace.practice.is_on:
+            return "teaching.md#your-turn"
         if not workspace.table.columns:
             return "guide.md#getting-data-in"
         if self.page is self.plot_page and len(workspace.axes) == 3:

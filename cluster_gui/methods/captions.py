@@ -1,5 +1,7 @@
 """Sentences and enumerations for any method's captions. Long ones are cut short."""
 
+import html
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -14,6 +16,33 @@ Item = TypeVar("Item")
 
 LISTED_ITEMS = 30
 OUTPUT = Text("Output the clusters")  # A last line of pseudocode, which the result lights.
+START_PHASE = Text("Start", context="a phase")
+_SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|(\w))")
+
+
+class FormulaLine(Text):
+    """A line of pseudocode with its formula, in which `_j` and `_{ij}` are lowered and `^` raises alike."""
+
+    __slots__ = ("formula",)
+
+    def __init__(self, words: Text, formula: str) -> None:
+        super().__init__(words.template, context=words.context, **words.values)
+        self.formula = formula
+
+
+def typeset(formula: str) -> str:
+    """As rich text, which breaks only after a comma between two formulas."""
+
+    def script(found: re.Match[str]) -> str:
+        tag = "sub" if found[1] == "_" else "sup"
+        return f"<{tag}>{found[2] or found[3]}</{tag}>"
+
+    parts = re.split(r"(?<=,)  ", _SCRIPT.sub(script, html.escape(formula)))
+    return " ".join(f"<nobr>{part}</nobr>" for part in parts)
+
+
+def round_phase(number: int) -> Text:
+    return Text("Round {round}", round=number)
 
 
 def listing(items: AnyArray, describe: Callable[[Any], object]) -> list[object]:

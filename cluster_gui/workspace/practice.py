@@ -62,8 +62,9 @@ class Practice:
             self._ask(self.upcoming or min(self._questions))
 
     def stop(self) -> None:
-        self._end()
-        self._notify(Topic.SCENE)
+        if self.is_on:
+            self._end()
+            self._notify(Topic.SCENE)
 
     def go_on(self) -> None:
         """To the next question, or after the last to the result."""

@@ -191,11 +191,12 @@ def test_moving_the_cut_keeps_the_tree():
 
 def test_the_replay_shows_the_shrinking_matrix():
     _, scenes = watch("agglomerative", Dataset.of(LINE), linkage="average", k=2)
-    start, first, second, _, last = scenes
+    start, first, second, _, last, cut = scenes
     np.testing.assert_array_equal(start.table.values[4], [15, 14, 12, 8, 0])
-    assert [scene.table.lit for scene in scenes] == [[(1, 0)]] * 4 + [[]]
-    assert first.table.row_names == ["G1", "x3", "x4", "x5"]
-    np.testing.assert_array_equal(first.table.values[:, 0], [0, 2.5, 6.5, 14.5])
+    assert [list(scene.table.lit) for scene in scenes[:-1]] == [[]] + [[(1, 0)]] * 4
+    assert "between the joins at 5.667 and 12.25" in str(cut.caption)
+    assert second.table.row_names == ["G1", "x3", "x4", "x5"]
+    np.testing.assert_array_equal(second.table.values[:, 0], [0, 2.5, 6.5, 14.5])
     assert first.labels.tolist() == [0, 0, UNREAD, UNREAD, UNREAD]
     assert str(second.caption) == (
         "The least distance is D(G1, x3) = 2.5, so they merge into G2 = {x1, x2, x3}. "
@@ -230,6 +231,6 @@ def test_k_is_estimated_under_the_chosen_distance(name, options):
 def test_large_data_ends_with_single_merges(linkage):
     points, classes = blobs(1500, seed=3)
     _, scenes = watch("agglomerative", Dataset.of(points), linkage=linkage, k=3)
-    assert adjusted_rand_score(scenes[-3].labels, classes) == 1
+    assert adjusted_rand_score(scenes[-4].labels, classes) == 1
     for size in np.bincount(classes)[[0, 2]]:
-        assert f" {size} " in str(scenes[-2].caption)
+        assert f" {size} " in str(scenes[-3].caption)

@@ -53,7 +53,7 @@ def test_similarities_are_shown_as_such_and_cut_as_distances():
     first = scenes(result)[1]
     assert "S(c, d) = 0.9" in str(first.caption)
     assert "max(S(K, c), S(K, d))" in str(first.caption)
-    assert np.tril(first.table.values).tolist() == [[1, 0, 0], [0.1, 1, 0], [0.5, 0.6, 1]]
+    assert np.tril(scenes(result)[2].table.values).tolist() == [[1, 0, 0], [0.1, 1, 0], [0.5, 0.6, 1]]
 
 
 def test_opposite_correlations_are_alike_unless_the_sign_is_kept():
@@ -128,7 +128,7 @@ def test_unnamed_objects_keep_their_names_when_one_is_deleted():
 
 def test_the_matrix_shrinks_in_the_users_names():
     steps = scenes(cluster(read_text(TOWNS), "agglomerative", linkage="single"))
-    assert [list(step.table.row_names) for step in steps[:3]] == [
+    assert [list(step.table.row_names) for step in steps[1:4]] == [
         list("ABCDE"),
         ["A", "B", "G1", "D"],
         ["G2", "B", "D"],

@@ -68,7 +68,7 @@ class Slides:
     """A replay, for a page that shows a step at a time."""
 
     front: Report  # Its blocks state the problem.
-    pseudocode: Sequence[str]
+    pseudocode: Sequence[tuple[str, str]]  # Each line's words, and its formula as markup.
     slides: Sequence[Slide]
 
 

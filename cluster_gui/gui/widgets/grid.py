@@ -23,7 +23,7 @@ from cluster_gui.core.arrays import Flags, Ints
 from cluster_gui.core.sheet import Field, Sheet
 from cluster_gui.core.text import tr
 from cluster_gui.gui.bridge import worker_of
-from cluster_gui.gui.theme import theme
+from cluster_gui.gui.theme import text_pixels, theme
 from cluster_gui.gui.widgets.controls import ALIGN_LEFT, ALIGN_RIGHT, NO_PARENT, Index, dot, plain_tip
 
 Role = Qt.ItemDataRole
@@ -69,7 +69,7 @@ class _Model(QAbstractTableModel):
         if role == Role.ForegroundRole and line in field.lit:
             return QColor(theme().accent)
         if role == Role.FontRole and line in field.lit:
-            return font(bold=True)
+            return font(text_pixels(), bold=True)
         if role == Role.DecorationRole and field.color and (ink := field.color(line)) is not None:
             return _dot(ink)
         return plain_tip((field.line_tip or field.cell)(line)) if role == Role.ToolTipRole else None
