@@ -99,4 +99,4 @@ def test_the_exports(user, name_file, monkeypatch, tmp_path):
     dialog = user.window.findChild(ExerciseDialog)
     user.type(dialog.problems, "2")
     sheets, key = ((tmp_path / name).read_text("utf-8") for name in ("sheets.html", "key.html"))
-    assert (sheets.count("Student number"), sheets.count("S1 = "), key.count(">Problem 2<")) == (2, 0, 2)
+    assert (sheets.count("Student number"), sheets.count("S1 = "), key.count(">Problem 2")) == (2, 0, 2)
