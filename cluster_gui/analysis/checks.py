@@ -273,13 +273,14 @@ def _outliers(amounts: Amounts, explained: set[int]) -> Iterator[Check]:
     if not (far := far_rows(amounts, explained)):
         return
     ids = amounts.table.ids_of(np.array(list(far)))
-    cells = [
-        f"{column.name} {format_number(column.values[row])}" for row, column in list(far.items())[:_NAMED]
-    ]
+    farthest = {column: row for row, column in reversed(far.items())}
+    cells = [f"{each.name} {format_number(each.values[farthest[each]])}" for each in dict.fromkeys(far.values())]
+    if len(far) <= _NAMED:
+        cells = [f"{column.name} {format_number(column.values[row])}" for row, column in far.items()]
     sentence = Text(
         "{count} {count:row lies|rows lie} far from all others ({values}).",
         count=len(far),
-        values=cut_off(cells, len(far)),
+        values=cut_off(cells[:_NAMED], len(far)),
     )
     label = Text("Leave {count:it|them} out", context="rows", count=len(far))
     yield Check("outliers", sentence, label, lambda table, preparation: (table, preparation.leaving_out(ids)))

@@ -23,7 +23,7 @@ class Advice(LazyWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._lines = column(spacing=1)
+        self._lines = column(spacing=5)
         self.box = card(self._lines)
         self.box.setProperty("kind", "advice")
         self.setLayout(column(self.box))
@@ -39,7 +39,7 @@ class Advice(LazyWidget):
 
     def _fit_height(self) -> None:
         """Qt would squeeze the wrapped lines before it took room from the list below."""
-        self.setFixedHeight(self.box.heightForWidth(self.width()) if self.workspace.adviser.checks else 0)
+        self.setFixedHeight(0 if self.box.isHidden() else max(0, self.box.heightForWidth(self.width())))
 
     def _line(self, check: Check) -> QWidget:
         bullet = label("●")

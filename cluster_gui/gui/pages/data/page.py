@@ -56,6 +56,7 @@ class DataPage(Page):
                 margins=MARGINS,
             )
         )
+        self.columns.setFocus()  # Rather than the first remedy, which a stray key would apply.
 
     def applies(self) -> bool:
         return not (self.workspace.table.layout.is_matrix or self.workspace.table.picture)
