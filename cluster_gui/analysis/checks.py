@@ -274,7 +274,9 @@ def _outliers(amounts: Amounts, explained: set[int]) -> Iterator[Check]:
         return
     ids = amounts.table.ids_of(np.array(list(far)))
     farthest = {column: row for row, column in reversed(far.items())}
-    cells = [f"{each.name} {format_number(each.values[farthest[each]])}" for each in dict.fromkeys(far.values())]
+    cells = [
+        f"{each.name} {format_number(each.values[farthest[each]])}" for each in dict.fromkeys(far.values())
+    ]
     if len(far) <= _NAMED:
         cells = [f"{column.name} {format_number(column.values[row])}" for row, column in far.items()]
     sentence = Text(

@@ -1,5 +1,6 @@
 """A column at a glance: a small histogram, its range in words, and its gaps."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from cluster_gui.core.readable import brief
 from cluster_gui.core.table import Column, Measure, Role
 from cluster_gui.core.text import Text
 from cluster_gui.data.lexicons import NO_CLASS, encode_classes, gaps_of
+from cluster_gui.data.stages import TRANSFORMS, Unfit
 
 BINS = 20
 _SAMPLED_ROWS = 100_000  # Of texts and of a histogram. The range of numbers and the gaps are exact.
@@ -25,22 +27,26 @@ class Digest:
     shares: Floats | None = None  # Of the commonest categories.
 
 
-def digest(column: Column) -> Digest:
-    """For workers."""
+def digest(column: Column, transform: str = "none") -> Digest:
+    """The histogram shows the transformed values, and the words the column's own. For workers."""
     gaps = int(np.count_nonzero(gaps_of(column)))
     if gaps == len(column.values):
         return Digest("", gaps)
     if column.is_categorical or (column.role is Role.NAME and column.measure is not Measure.DATE):
         return _categories(column, gaps)
-    return _dates(column, gaps) if column.numbers is None else _amounts(column.numbers, gaps)
+    return _dates(column, gaps) if column.numbers is None else _amounts(column.numbers, gaps, transform)
 
 
-def _amounts(numbers: Floats, gaps: int) -> Digest:
+def _amounts(numbers: Floats, gaps: int, transform: str) -> Digest:
     known = numbers[np.isfinite(numbers)]
     if not len(known):
         return Digest("", gaps)
     low, high = float(known.min()), float(known.max())
     ends = [brief(end, high / 4 - low / 4).removesuffix(".0") for end in (low, high)]
+    if stage := TRANSFORMS.get(transform):
+        values = known[sample_rows(len(known), _SAMPLED_ROWS), None]
+        with suppress(Unfit):  # The run names the row.
+            known = stage.fit(values, np.arange(1)).apply(values)[:, 0]
     return Digest(_span(*ends), gaps, _histogram(known))
 
 

@@ -23,6 +23,7 @@ from cluster_gui.methods.result import Result
 ALL_ROWS = -1  # In place of a cluster.
 NOTABLE = 0.2  # Standard deviations from the other rows: what Cohen calls a small effect.
 _BEYOND_CHANCE = 3.0  # Standard errors, for a column that was not clustered on.
+_BESIDE_FEATURES = 0.2  # Of the strongest feature's effect: what another column needs to displace one.
 _ABSENCE = 0.5  # What a cluster lacks says less of it than what it has.
 _FEWEST_FOR_A_FLAG = 20  # Among fewer rows, zeros and ones may well be coordinates.
 _MOST_LEVELS = 50  # Rarer values are pooled.
@@ -211,7 +212,8 @@ class Profiles:
         """What sets the cluster apart: features, and then at least one other column if any does."""
         strengths = self.strengths[:, cluster]
         own = self._strongest(np.where(self._clustered, strengths, 0), most)
-        others = self._strongest(np.where(self._clustered, 0, strengths), most)
+        least = _BESIDE_FEATURES * strengths[self._clustered].max() if len(own) == most else 0
+        others = self._strongest(np.where(self._clustered | (strengths < least), 0, strengths), most)
         return [*own[: most - 1 if others else most], *others][:most]
 
     def _strongest(self, strengths: Floats, most: int) -> list[Quantity]:

@@ -72,6 +72,10 @@ class StatusBar(QStatusBar):
     def _refresh(self) -> None:
         workspace, clustering = self._workspace, self._workspace.clustering
         parts = [tr("{count} {count:row|rows}", count=len(workspace.table))]
+        if clustering and len(clustering.result.data) < len(workspace.table):
+            parts = [
+                tr("{count} of {rows} rows", count=len(clustering.result.data), rows=len(workspace.table))
+            ]
         if clustering:
             parts += count_facts(clustering.result)
         elif workspace.runner.busy:

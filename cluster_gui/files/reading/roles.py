@@ -181,6 +181,12 @@ def _find_names(columns: list[Signs], free: list[int], identifiers: Mapping[int,
         if identifiers[place] is Identifier.ID or columns[place].unique
     ]
     ids.sort(key=lambda place: not columns[place].nearly_unique)
+    if ids:  # Dates that repeat only happen to tell most rows apart.
+        telling = [
+            each
+            for each in telling
+            if columns[each].unique or columns[each].column.measure is not Measure.DATE
+        ]
     return telling or ids[:1] or texts[:1]
 
 

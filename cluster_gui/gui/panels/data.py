@@ -139,8 +139,11 @@ class DataPanel(LazyWidget):
         self.missing.offer(ways.items(), preparation.missing)
 
     def _show_notes(self) -> None:
-        document, clustering = self.workspace.document, self.workspace.clustering
+        """During a run the last result's stay, so that the form below holds still."""
+        document, latest = self.workspace.document, self.workspace.latest
         table = document.table
+        is_rerun = self.workspace.runner.busy and latest and latest.document.lineage is document.lineage
+        clustering = latest if is_rerun else self.workspace.clustering
         changes = list(clustering.result.data.notes) if clustering else list(filter(None, [table.edit_note]))
         if document.preparation.row_order:
             changes.insert(0, Text("The rows are read in shuffled order."))

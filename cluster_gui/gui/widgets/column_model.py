@@ -75,8 +75,8 @@ class ColumnModel(QAbstractTableModel):
         self.aspects = aspects
         self.columns: Sequence[Column] = ()
         self._preparation = Preparation()
-        self._digests: WeakKeyDictionary[Column, Digest] = WeakKeyDictionary()
-        self._wanted: dict[Column, None] = {}
+        self._digests: WeakKeyDictionary[Column, dict[str, Digest]] = WeakKeyDictionary()
+        self._wanted: dict[Column, str] = {}  # Each with its transform.
         self._worker = worker_of(self)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._digest_wanted)
@@ -98,11 +98,13 @@ class ColumnModel(QAbstractTableModel):
 
     def digest(self, column: Column) -> Digest | None:
         """None until a worker has made it."""
-        if column not in self._digests:
+        transform = self._preparation.transform_of(column) if column.role is Role.FEATURE else "none"
+        made = self._digests.setdefault(column, {})
+        if transform not in made:
             self._wanted.pop(column, None)
-            self._wanted[column] = None
+            self._wanted[column] = transform
             self._soon.start()
-        return self._digests.get(column)
+        return made.get(transform)
 
     def data(self, index: Index, role: int = Asked.DisplayRole) -> Any:
         column, aspect = self.columns[index.row()], self.aspects[index.column()]
@@ -189,11 +191,12 @@ class ColumnModel(QAbstractTableModel):
     def _digest_wanted(self) -> None:
         if self._worker.busy or not self._wanted:
             return
-        wanted, self._wanted = list(self._wanted)[-_DIGESTED_AT_ONCE:], {}
-        self._worker.start(lambda: {column: digest(column) for column in wanted}, self._take)
+        wanted, self._wanted = list(self._wanted.items())[-_DIGESTED_AT_ONCE:], {}
+        self._worker.start(lambda: {asked: digest(*asked) for asked in wanted}, self._take)
 
-    def _take(self, digests: dict[Column, Digest]) -> None:
-        self._digests.update(digests)
+    def _take(self, digests: dict[tuple[Column, str], Digest]) -> None:
+        for (column, transform), made in digests.items():
+            self._digests[column][transform] = made
         self._wanted.clear()  # Those that are still in sight will be asked for again.
         self.digested.emit()
 
