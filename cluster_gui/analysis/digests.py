@@ -1,5 +1,6 @@
 """A column at a glance: a small histogram, its range in words, and its gaps."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ BINS = 20
 _SAMPLED_ROWS = 100_000  # Of texts and of a histogram. The range of numbers and the gaps are exact.
 _SAMPLED_DATES = 5000
 _MOST_SHARES = 12
+_ZEROS = re.compile(r"\.0+$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,7 @@ def _amounts(numbers: Floats, gaps: int, transform: str) -> Digest:
     if not len(known):
         return Digest("", gaps)
     low, high = float(known.min()), float(known.max())
-    ends = [brief(end, high / 4 - low / 4).removesuffix(".0") for end in (low, high)]
+    ends = [_ZEROS.sub("", brief(end, high / 4 - low / 4)) for end in (low, high)]
     if stage := TRANSFORMS.get(transform):
         values = known[sample_rows(len(known), _SAMPLED_ROWS), None]
         with suppress(Unfit):  # The run names the row.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QInputDialog
 
 from cluster_gui.core.table import Layout, Measure, Role
@@ -56,7 +57,11 @@ class DataPage(Page):
                 margins=MARGINS,
             )
         )
-        self.columns.setFocus()  # Rather than the first remedy, which a stray key would apply.
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self.focusWidget() is None:  # Qt would pick the first remedy, which a stray key would then apply.
+            self.columns.setFocus()
 
     def applies(self) -> bool:
         return not (self.workspace.table.layout.is_matrix or self.workspace.table.picture)
