@@ -5,7 +5,7 @@ import os
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -36,7 +36,8 @@ class Baseline:
         document = project.document
         state: tuple[object, ...] = (
             _same_cells(document.table),
-            document.preparation.left_out,  # Picked by hand.
+            # What the Data tab holds is work too, unlike the few choices beside it.
+            replace(document.preparation, scale="none", missing="drop", row_order=0, signed=False),
             {slot: name.text for slot, name in document.names.items()},
             [
                 (_Same(run.document.table), run.document.preparation, run.document.algorithm)

@@ -61,6 +61,7 @@ def test_a_remedy_is_one_click_and_one_undo_and_its_advice_goes_with_its_cause(u
     assert any("wine and meat are heavily skewed" in text for text in texts(page.advice))
     user.click(button(page.advice, "Take logarithms"))
     assert user.workspace.document.preparation.transform == (("meat", "log"), ("wine", "log"))
+    assert user.workspace.keeper.shown.unsaved
     assert not page.advice.box.isVisible() and not user.bench.data.to_check.isVisible()
     user.press("undo")
     user.click(button(page.advice, "Dismiss"))

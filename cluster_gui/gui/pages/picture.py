@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
-from cluster_gui.charts.figure import Figure
 from cluster_gui.charts.pictures import PictureFigure, picture_figure
 from cluster_gui.charts.scatter import scatter_figure
 from cluster_gui.core.text import Text, tr
@@ -23,15 +22,16 @@ from cluster_gui.workspace.workspace import Workspace
 
 _POSITION_SHARES = (0.1, 0.25, 0.5, 1.0, 2.0)
 _AS_CLASSES = "picture as classes"
+_SHOWN = Topic.DOCUMENT | Topic.RESULT | Topic.SELECTION | Topic.SCENE
 
 
 class PicturePage(Page, LiveWidget):
     title = Text("Picture")
-    follows = Topic.DOCUMENT | Topic.RESULT | Topic.SELECTION | Topic.SCENE
+    follows = _SHOWN
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.pictures, self.colors = PlotView(), PlotView()
+        self.pictures, self.colors = PlotView(), _Colors(workspace)
         self.pictures.clicked.connect(self._select)
         self.kind = pills(tr("Picture"))
         for name in (tr("Clusters' colors"), tr("Class map")):
@@ -47,6 +47,7 @@ class PicturePage(Page, LiveWidget):
         splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=4)
         splitter.addWidget(self.pictures)
         splitter.addWidget(self.colors)
+        splitter.setContentsMargins(12, 0, 12, 0)
         splitter.setCollapsible(0, False)
         splitter.setSizes([3400, 2100])
         choices = row(
@@ -68,16 +69,8 @@ class PicturePage(Page, LiveWidget):
         shares = [(each, f"{each:.0%}") for each in sorted({*_POSITION_SHARES, share} - {0})]
         self.position.offer([(0.0, tr("Not used")), *shares], share)
         show_text(self.problem, workspace.problem)
-
-        def draw() -> tuple[Figure | None, Figure]:
-            pictures = picture_figure(document.table, clustering, scene, selection, as_classes=as_classes)
-            return pictures, scatter_figure(document, clustering, View(), scene, selection)
-
-        self.rebuild(draw, lambda figures: self._show(*figures))
-
-    def _show(self, pictures: Figure | None, colors: Figure) -> None:
-        self.pictures.show_figure(pictures)
-        self.colors.show_figure(replace(colors, equal_units=False))
+        draw = partial(picture_figure, document.table, clustering, scene, selection, as_classes=as_classes)
+        self.rebuild(draw, self.pictures.show_figure)
 
     def _select(self, x: float, y: float) -> None:
         if isinstance(figure := self.pictures.figure, PictureFigure) and figure.table is self.workspace.table:
@@ -85,3 +78,19 @@ class PicturePage(Page, LiveWidget):
 
     def _weigh_position(self, share: float) -> None:
         self.workspace.change(with_position_share(self.workspace.document, share))
+
+
+class _Colors(LiveWidget):
+    """The scatter has a worker of its own, so that the picture need not wait for it."""
+
+    follows = _SHOWN
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.plot = PlotView()
+        self.setLayout(column(self.plot))
+
+    def refresh(self) -> None:
+        shown = self.workspace
+        draw = partial(scatter_figure, shown.document, shown.clustering, View(), shown.scene, shown.selection)
+        self.rebuild(draw, lambda figure: self.plot.show_figure(replace(figure, equal_units=False)))

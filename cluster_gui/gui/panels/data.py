@@ -103,7 +103,7 @@ class DataPanel(LazyWidget):
         if is_matrix:
             size = f"{len(table)} × {len(table)}"
         self.columns.setVisible(not is_matrix)
-        self._form.setRowVisible(self.missing, not is_matrix)
+        self._form.setRowVisible(self.missing, not (is_matrix or table.picture))
         self._form.setRowVisible(self.scale, not table.layout.has_own_units)
         self.size_label.setText(size if table.columns else "")
         self._list_columns(() if is_matrix else table.columns)
