@@ -52,7 +52,7 @@ class ColumnList(TypedGrid):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setItemDelegate(_Delegate(self))
         header = self.horizontalHeader()
-        header.setSelectionModel(QItemSelectionModel(self.listed))  # With ours, it would visit every line.
+        header.setSelectionModel(QItemSelectionModel(self.listed, self))  # Ours would have it visit all.
         header.setSectionsClickable(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.clicked.connect(self._click)
