@@ -159,7 +159,7 @@ def test_no_display_is_needed(tmp_path):
         ("--animation missing/out.gif", "folder does not exist"),
         ("--image folder.png", "name of a folder"),
         ("--labels ./数据.csv", "the data came from"),
-        ("--image out.png --chart pie", "The charts are: scatter, dendrogram"),
+        ("--image out.png --chart pie", "The charts are: scatter, picture"),
         ("--image out.png --size 800", "such as 1600x1200"),
         ("--image out.png --size 0x600", "width in pixels must be from 100"),
         ("--image out.png --size 20000x20000", "pixels at most"),

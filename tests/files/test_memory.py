@@ -42,7 +42,7 @@ def test_every_column_of_an_array_is_a_feature():
     [
         ([[1, 2], [3]], "same length"),
         ([[{}, "b"]], "rows of numbers"),
-        (np.zeros((2, 2, 2)), "rows of numbers"),
+        (np.zeros((2, 2, 2, 2)), "rows of numbers"),
         (5, "rows of numbers"),
         ([[10**400]], "rows of numbers"),
         (np.array(["2020-01-01"], "datetime64[D]"), "rows of numbers"),

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from cluster_gui.charts.coloring import by_column
 from cluster_gui.core.table import Column, Role
-from cluster_gui.data import preparation
+from cluster_gui.data import lexicons
 from cluster_gui.gui.panels.clusters import ClusterPanel
 from cluster_gui.gui.widgets import cluster_grid
 
@@ -45,7 +45,7 @@ def test_an_extreme_column_is_plotted(user, qtbot, kind, role):
 
 
 def test_a_column_of_many_names_is_colored_in_order_and_once(monkeypatch):
-    monkeypatch.setattr(preparation, "_SORTED_AT_ONCE", 3)
+    monkeypatch.setattr(lexicons, "_SORTED_AT_ONCE", 3)
     column = Column("name", Role.NAME, None, np.array(list("hcafbgeda"), object))
     coloring = by_column(column)
     assert [entry.label for entry in coloring.legend] == list("abcdefgh")

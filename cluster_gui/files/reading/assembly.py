@@ -116,7 +116,7 @@ def finish(columns: Sequence[Column], declared: Mapping[int, Role]) -> Table:
             column = replace(column, declared=Measure.DATE)
         is_labels = role in (Role.CLASS, Role.NAME) and len(stray_rows(column))
         cells = column.as_texts() if is_labels else column
-        final.append(Column(name, role, cells.numbers, cells.texts))
+        final.append(Column(name, role, cells.numbers, cells.texts, cells.declared, cells.order))
         if not is_labels:
             notes += notes_on_cells(final[-1])
     if len(notes) > _MOST_NOTES_ON_CELLS:

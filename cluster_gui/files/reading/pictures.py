@@ -84,6 +84,8 @@ def _read_photo(stream: IO[bytes]) -> tuple[AnyArray, Flags | None]:
             image = Image.open(stream)
     except Image.DecompressionBombError as error:
         raise _too_large() from error
+    except Image.UnidentifiedImageError as error:  # Its own message quotes a Python object.
+        raise OSError(tr("its header cannot be read")) from error
     check_picture(image.height, image.width, 1)
     ImageOps.exif_transpose(image, in_place=True)
     if image.mode in _DEEP_MODES:

@@ -129,7 +129,7 @@ def test_npy(tmp_path, array, expected):
 @pytest.mark.parametrize(
     ("array", "message"),
     [
-        (np.zeros((2, 3, 4)), "2 × 3 × 4"),
+        (np.zeros((2, 3, 4, 5)), "2 × 3 × 4 × 5"),
         (np.ones((2, 2), complex), "Complex"),
         (np.zeros((0, 2)), "No column"),
     ],

@@ -170,7 +170,7 @@ def test_a_half_copied_file_is_refused(tmp_path, monkeypatch, encoding, zeros, a
 def test_zero_bytes_that_are_no_damage(tmp_path):
     assert cells(read_table(saved(tmp_path, b"x,y\n1.5,2\n3,4\n\0"))) == [[1.5, 2], [3, 4]]
     with pytest.raises(UserError, match="binary"):
-        read_table(saved(tmp_path, b"\x89PNG\r\n\x1a\n" + bytes(range(256)) + bytes(1000)))
+        read_table(saved(tmp_path, b"\x7fELF" + bytes(range(256)) + bytes(1000)))
 
 
 def test_every_user_error_crosses_between_processes():
