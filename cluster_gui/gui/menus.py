@@ -180,6 +180,7 @@ def view_menu(
     folded: set[str],
     fold: Callable[[str], None],
     prefer: Callable[[str, str], None],
+    lecture: Act,
 ) -> Menu:
     def choice(key: str, value: str, text: str) -> Command:
         return Command(
@@ -195,7 +196,10 @@ def view_menu(
         )
 
     themes = choices("theme", {"light": tr("Light"), "dark": tr("Dark")})
+    sizes = {"system": tr("Normal", context="a text size"), "large": tr("Large"), "larger": tr("Larger")}
     entries: list[Entry] = [
+        Command("lecture", tr("Lecture mode"), lecture, "presentation", "F11", needs="result"),
+        SEPARATOR,
         Command("fit", tr("Show everything"), fit, "fit-to-screen-outline", "Ctrl+0"),
         Command(
             "depth",
@@ -220,5 +224,22 @@ def view_menu(
         # In both languages, so that it can be found from either.
         Menu("language", "Language 语言", choices("language", LANGUAGES), "translate"),
         Menu("theme", tr("Theme"), themes, "theme-light-dark"),
+        Menu(
+            "text_size",
+            tr("Text size"),
+            [choice("text_size", *size) for size in sizes.items()],
+            "format-size",
+        ),
     ]
     return Menu("view", tr("&View"), entries)
+
+
+def help_menu(show_manual: Callable[[str], object], address: Callable[[], str], about: Act) -> Menu:
+    entries = [
+        Command("help_here", tr("Help on this"), lambda: show_manual(address()), "help-circle-outline", "F1"),
+        Command("guide", tr("User guide"), partial(show_manual, "guide.md")),
+        Command("which", tr("Which algorithm to pick"), partial(show_manual, "algorithms.md")),
+        SEPARATOR,
+        Command("about", tr("About Cluster Workbench"), about),
+    ]
+    return Menu("help", tr("&Help"), entries)

@@ -1,8 +1,9 @@
 """Cutting a finished tree into clusters: what the agglomerative and the divisive method share."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -12,14 +13,18 @@ from cluster_gui.core.charts import Chart, Dendrogram
 from cluster_gui.core.parameters import Number
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.geometry import Need
+from cluster_gui.data.matrices import Dissimilarity
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.merges import HEIGHT, LEFT, RIGHT, SIZE, branch_tops, cut_tree
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.captions import join
+from cluster_gui.methods.center_scenes import list_members
 from cluster_gui.methods.common_parameters import K
 from cluster_gui.methods.estimate_k import estimate_k
 from cluster_gui.methods.model import TreeModel
 from cluster_gui.methods.notes import too_few_distinct
+from cluster_gui.methods.steps import Scene
 
 SINGLE_STEPS = 40  # Even on large data, a replay shows this many at the top of the tree one by one.
 
@@ -65,6 +70,28 @@ class TreeMethod(Algorithm[Grown]):
         _, height = self._cut(model)
         line = _line_after(model.tree[:, HEIGHT], _kept_merges(model)) if height is None else height
         return [self._dendrogram(model, line)]
+
+    def closing_scenes(self, data: Dataset, model: Grown) -> Sequence[Callable[[], Scene]]:
+        return [partial(self._cut_scene, data, model)] if len(model.tree) else []
+
+    def _cut_scene(self, data: Dataset, model: Grown) -> Scene:
+        kept, heights = _kept_merges(model), model.tree[:, HEIGHT]
+        if self.needs() is not Need.MEANS and (likeness := data.encoding.stage(Dissimilarity)):
+            heights = likeness.undo(heights)
+        if kept == len(heights):
+            where = Text("The cut passes above the whole tree.")
+        elif kept:
+            where = Text(
+                "The cut passes between the joins at {below} and {above}.",
+                below=heights[kept - 1],
+                above=heights[kept],
+            )
+        else:
+            where = Text("The cut passes below the first join, at {above}.", above=heights[0])
+        members = list_members(data, model.labels, len(data) - kept)
+        caption = join([where, Text("Each branch below it is a cluster: {members}.", members=members)])
+        title, line = Text("Cut the tree"), len(self.about.pseudocode) - 1
+        return Scene(title, caption, model.labels, line, phase=Text("Cut", context="a phase"), shows_cut=True)
 
     def predict(self, data: Dataset, model: Grown, points: Floats) -> Ints:
         """A new row goes to the nearest cluster mean, or medoid where there are no means."""

@@ -93,4 +93,4 @@ def test_the_replay_gives_each_move_with_its_mean_distances():
     assert (seed.labels.tolist(), move.labels.tolist()) == ([0, 0, 0, 0, 1], [0, 0, 0, 1, 1])
     assert (split.table.values[:, 2] < 0).all()
     assert "It keeps {x1, x2, x3}, of diameter 3; cluster 2 is {x4, x5}, of diameter 2." in str(split.caption)
-    assert (split.tree_row, scenes[-1].tree_row) == (3, 0)
+    assert (split.tree_row, scenes[-2].tree_row) == (3, 0)

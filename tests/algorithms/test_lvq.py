@@ -53,7 +53,7 @@ def test_the_first_step_on_the_watermelons_moves_the_fifth_prototype():
     _, scenes = watch("lvq", labeled(case["points"], case["classes"]), **case["parameters"])
     assert len(scenes) == 32
     assert "p5 = (0.725, 0.445) + 0.1 × (x1 − p5) = (0.7222, 0.4465)" in str(scenes[1].caption)
-    np.testing.assert_allclose(scenes[1].table.values[4, :2], [0.7222, 0.4465])
+    np.testing.assert_allclose(scenes[1].table.values[4, :2], [0.725, 0.445])  # Where it was measured.
     np.testing.assert_allclose(scenes[1].table.values[:, 2], [0.283, 0.506, 0.434, 0.260, 0.032], atol=5e-4)
 
 

@@ -31,7 +31,7 @@ from cluster_gui.kernels.centers.assignment import nearest_centers
 from cluster_gui.kernels.centers.lloyd import Lloyd
 from cluster_gui.kernels.centers.starts import best_start, kmeans_seconds
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
-from cluster_gui.methods.captions import OUTPUT
+from cluster_gui.methods.captions import OUTPUT, FormulaLine
 from cluster_gui.methods.center_method import usual_soft_rounds
 from cluster_gui.methods.center_scenes import (
     explain_memberships,
@@ -81,8 +81,14 @@ class GaussianMixture(Algorithm[MixtureModel]):
         "EM algorithm, J. Royal Statistical Society B 39 (1977).",
         pseudocode=(
             Text("Start with k weights α, means μ and covariances Σ"),
-            Text("E step: find each point's posterior probability γ for each component"),
-            Text("M step: estimate α, μ and Σ from those probabilities"),
+            FormulaLine(
+                Text("E step: find each point's posterior probability γ for each component"),
+                "γ_{ij} ∝ α_j N(x_i | μ_j, Σ_j)",
+            ),
+            FormulaLine(
+                Text("M step: estimate α, μ and Σ from those probabilities"),
+                "α_j = Σ_i γ_{ij} / n,  μ_j = Σ_i γ_{ij} x_i / Σ_i γ_{ij}",
+            ),
             Text("Repeat until the log-likelihood stops rising"),
             OUTPUT,
         ),

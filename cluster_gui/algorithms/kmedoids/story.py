@@ -19,9 +19,10 @@ from cluster_gui.methods.center_scenes import (
     spokes,
 )
 from cluster_gui.methods.measuring import distances_table
-from cluster_gui.methods.steps import Scene, StepTable
+from cluster_gui.methods.steps import Objective, Scene, StepTable
 
 BUILD, SWAP, STOP, ASSIGN, SAMPLE = range(5)
+_COST = Text("Total distance")
 
 
 class Medoids(NamedTuple):
@@ -74,6 +75,7 @@ def build_scene(data: Dataset, pam: Pam, before: int) -> Scene:
         BUILD,
         [*_marks(data, pam.medoids, pam.labels), Highlight(data.points[[row]])],
         distances_table(data, data.points[pam.medoids], pam.labels),
+        criterion=Objective(_COST, pam.total),
     )
 
 
@@ -107,7 +109,16 @@ def swap_scene(data: Dataset, pam: Pam, swap: Swap) -> Scene:
     trail = Links(old, new, np.array([swap.cluster]), dashed=False)
     marks = [*_marks(data, pam.medoids, pam.labels), trail, Highlight(new)]
     table = _swap_table(data, pam, before, [(swap.new, swap.cluster)])
-    return Scene(Text("Swap {old} for {new}", **names), caption, pam.labels, SWAP, marks, table)
+    return Scene(
+        Text("Swap {old} for {new}", **names),
+        caption,
+        pam.labels,
+        SWAP,
+        marks,
+        table,
+        phase=Text("Swaps"),
+        criterion=Objective(_COST, pam.total),
+    )
 
 
 def stop_scene(data: Dataset, pam: Pam) -> Scene:

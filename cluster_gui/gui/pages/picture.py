@@ -27,6 +27,7 @@ _SHOWN = Topic.DOCUMENT | Topic.RESULT | Topic.SELECTION | Topic.SCENE
 
 class PicturePage(Page, LiveWidget):
     title = Text("Picture")
+    manual = "guide.md#pictures"
     follows = _SHOWN
 
     def __init__(self, workspace: Workspace) -> None:
