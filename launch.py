@@ -58,7 +58,8 @@ def main(arguments):
     if task == "lint":
         checks = [("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",)]
         return max(run(*check) for check in checks)
-    return run("python", "-m", "pytest", *(arguments[1:] or [*SIDE_BY_SIDE, *(CONTRACT if task == "oldest" else [])]))
+    usual = [*SIDE_BY_SIDE, *CONTRACT] if task == "oldest" else SIDE_BY_SIDE
+    return run("python", "-m", "pytest", *(arguments[1:] or usual))
 
 
 def install_project(task):

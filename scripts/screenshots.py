@@ -9,6 +9,8 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
+import numpy as np  # noqa: E402
+import pandas as pd  # noqa: E402
 from PySide6.QtCore import QEventLoop, QSettings, QTimer  # noqa: E402
 from PySide6.QtWidgets import QApplication  # noqa: E402
 
@@ -28,29 +30,57 @@ def settle() -> None:
 
 
 def shoot(
-    name: str, language: str, group: int, example: int, *, step: int | None = None, profiles: bool = False
+    name: str, language: str, source: tuple[int, int] | Path, *, step: int | None = None, tab: str = ""
 ) -> None:
+    """`source` is a file, or an example's group and its place in it."""
     settings().setValue("language", language)
     window = MainWindow()
     window.showNormal()
     window.resize(1366, 730)
-    window.opener.load(list(example_groups().values())[group][example].load)
+    if isinstance(source, Path):
+        window.opener.open_file(source)
+    else:
+        window.opener.load(list(example_groups().values())[source[0]][source[1]].load)
     settle()
     if step is not None:
         window.workspace.player.go(step)
-    if profiles:
-        window.workbench.turn_to(window.workbench.profiles)
+    if tab:
+        window.workbench.turn_to(getattr(window.workbench, tab))
     settle()
     window.grab().save(str(ROOT / "docs" / "images" / f"{name}.png"))
     window.shut_down()
     window.hide()
 
 
+def customers(folder: Path) -> Path:
+    """A made-up table with the usual troubles."""
+    random, count = np.random.default_rng(1), 1200
+    wealth = random.choice([-0.7, 0.1, 0.8], count) + random.normal(0, 0.15, count)
+    table = pd.DataFrame(
+        {
+            "ID": np.arange(count) + 5001,
+            "Age": np.r_[128, 121, random.normal(45, 9, count - 2).round()],
+            "Income": np.where(random.random(count) < 0.01, np.nan, (52_000 + 25_000 * wealth).round(-1)),
+            "Education": random.choice(
+                ["School", "Bachelor", "Master", "PhD"], count, p=[0.2, 0.5, 0.2, 0.1]
+            ),
+            "Wine": np.exp(5 + wealth + random.normal(0, 0.6, count)).round(),
+            "Fish": np.exp(3 + wealth + random.normal(0, 0.7, count)).round(),
+            "Visits": random.poisson(9 - 4 * wealth),
+            "Channel": random.choice([1, 2], count, p=[0.7, 0.3]),
+            "Joined": np.datetime64("2023-01-01") + random.integers(0, 700, count).astype("m8[D]"),
+        }
+    )
+    table.to_csv(path := folder / "customers.csv", index=False, encoding="utf-8")
+    return path
+
+
 if __name__ == "__main__":
     application = QApplication([])
     with tempfile.TemporaryDirectory() as profile:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, profile)
-        shoot("window", "en", group=1, example=1)
-        shoot("replay", "en", group=0, example=0, step=4)
-        shoot("profiles", "en", group=1, example=1, profiles=True)
-        shoot("replay-zh", "zh_CN", group=0, example=0, step=4)
+        shoot("window", "en", (1, 1))
+        shoot("replay", "en", (0, 0), step=4)
+        shoot("profiles", "en", (1, 1), tab="profiles")
+        shoot("replay-zh", "zh_CN", (0, 0), step=4)
+        shoot("data", "en", customers(Path(profile)), tab="data_page")

@@ -28,7 +28,7 @@ _SHARES, _COUNTS = (0.8, 0.9, 0.95, 0.99), (1, 2, 3, 4, 5, 10, 20, 30, 50, 100)
 
 class DataPage(Page):
     title = Text("Data")
-    manual = "preparing.md"
+    manual = "guide.md#the-data-tab"
     follows = Topic.DOCUMENT
 
     def __init__(self, workspace: Workspace) -> None:
