@@ -16,6 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 PROGRAMS = "Scripts" if os.name == "nt" else "bin"
+SIDE_BY_SIDE = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 CONTRACT = ["tests/algorithms/test_contract.py", "tests/algorithms/test_released_runs.py"]
 
 # The system libraries that Qt's wheels do not bring along on Linux, with their Debian packages.
@@ -57,7 +58,8 @@ def main(arguments):
     if task == "lint":
         checks = [("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",)]
         return max(run(*check) for check in checks)
-    return run("python", "-m", "pytest", *(arguments[1:] or (CONTRACT if task == "oldest" else [])))
+    usual = [*SIDE_BY_SIDE, *CONTRACT] if task == "oldest" else SIDE_BY_SIDE
+    return run("python", "-m", "pytest", *(arguments[1:] or usual))
 
 
 def install_project(task):
