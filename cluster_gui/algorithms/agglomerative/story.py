@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cluster_gui.algorithms.agglomerative.questions import merge_questions
 from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints
 from cluster_gui.core.marks import Highlight, Links
 from cluster_gui.core.memo import once_per_object
@@ -60,16 +61,18 @@ def merge_scene(linkage: str, data: Dataset, run: Agglomeration, merge: int) -> 
     colors, remaining = _colors(run, merge + 1), _names(data, run, merge + 1)
     labels = np.array([colors.get(first, UNREAD) for first in after.tolist()])
     column, row = sorted(list(names).index(first) for first in pair)
+    matrix = _matrix(linkage, data, merge, [(row, column)])
     return Scene(
         Text("Merge {a} and {b}", a=a, b=b),
         join(sentences),
         labels,
         _MERGE,
         [Links(start, end, np.array([NOISE]), np.array([height])), Highlight(data.points[members])],
-        _matrix(linkage, data, merge, [(row, column)]),
+        matrix,
         tree_row=merge,
         phase=_MERGING,
         group_names={color: remaining[first] for first, color in colors.items()},
+        questions=merge_questions(data, before, names, pair, matrix),
     )
 
 
