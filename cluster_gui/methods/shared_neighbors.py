@@ -58,7 +58,7 @@ def neighbors_among(distinct: int, wanted: int) -> int:
 
 
 def resolution_for_more_rows(resolution: float, ratio: float, columns: int) -> float:
-    """Among more points a smaller share of the links crosses any cut, so less resolution divides as finely."""
+    """Among more points a smaller share of the links crosses any cut, so less resolution does as much."""
     return float(f"{resolution / ratio ** (1 / min(max(columns, 2), _MOST_DIMENSIONS)):.2g}")
 
 

@@ -105,7 +105,8 @@ class Leiden(Algorithm[LeidenModel]):
         assert self.n_neighbors
         same, count = neighbors_alongside(data, model.labels, point, self.n_neighbors)
         return Text(
-            "{name} is in the community that is cluster {cluster}, with {same} of its {count} nearest points.",
+            "{name} is in the community that is cluster {cluster}, with {same} of its {count} "
+            "nearest points.",
             name=data.name(point),
             cluster=model.labels[point] + 1,
             same=same,

@@ -20,8 +20,8 @@ def _edges(data: Dataset, shared: SharedNeighbors, labels: Ints | None = None) -
 
 def graph_scene(data: Dataset, shared: SharedNeighbors, linked: int) -> Scene:
     caption = Text(
-        "Each point links to its {linked} nearest. A link weighs the share of neighbors that its ends have in "
-        "common; a one-way link counts half. Edges: {edges}.",
+        "Each point links to its {linked} nearest. A link weighs the share of neighbors that its ends have "
+        "in common; a one-way link counts half. Edges: {edges}.",
         linked=linked,
         edges=len(shared.graph.targets) // 2,
     )
