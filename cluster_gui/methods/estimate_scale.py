@@ -14,12 +14,14 @@ from cluster_gui.core.arrays import Flags, Floats, Ints, sample_rows
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.data.geometry import Geometry, Search
 from cluster_gui.kernels.distinct import FEW_PILES
+from cluster_gui.methods.necks import has_many_columns
 
 _CURVE_POINTS = 2000
 _MOST_NEIGHBORS = 64
 _JUDGED_NEIGHBORS = 15
 _PLACES_PER_NEIGHBOR = 20
 _LUMPING_WEIGHT = 0.65
+_LUMPING_IN_MANY_COLUMNS = 1.5  # So that a single cluster is worth next to nothing.
 _NEAR_MISS_WEIGHT = 10.0
 _MOST_SCALES = 120
 _AS_GOOD = 0.002
@@ -76,12 +78,14 @@ def best_scale(sample: Geometry, min_samples: int, labels_at: Callable[[float], 
         return least
     ratio = 2 ** (1 / 8 if sample.points.shape[1] <= 4 else 1 / 16)  # Distances bunch up in many columns.
     judged = max(2, len(places) // _PLACES_PER_NEIGHBOR)  # Among few points, the 15th nearest is no neighbor.
+    # In many columns, twice the scale spans every neighbor, and one cluster soon takes all.
+    reach, weight = (1, _LUMPING_IN_MANY_COLUMNS) if has_many_columns(sample.points) else (2, 1)
     scales, scores = [least], []
     for _ in range(_MOST_SCALES):
         checkpoint()
         labels = labels_at(scale := scales[-1])
-        clustered, lumped = np.mean(labels >= 0), lumping(labels)
-        misses = _near_misses(labels[firsts], neighbors[:, :judged], gaps[:, :judged] <= 2 * scale)
+        clustered, lumped = np.mean(labels >= 0), weight * lumping(labels)
+        misses = _near_misses(labels[firsts], neighbors[:, :judged], gaps[:, :judged] <= reach * scale)
         scores.append(clustered - lumped - _NEAR_MISS_WEIGHT * misses)
         good = np.flatnonzero(np.array(scores) >= max(scores) - _AS_GOOD)
         # Clusters only grow with the scale, so the lumping so far bounds every later score.

@@ -105,7 +105,7 @@ class DensityPeaks(Algorithm[PeakModel]):
     window: int | None = WINDOW.default(None)
 
     def steps(self, data: Dataset) -> Steps[PeakModel]:
-        cutoff = self.cutoff or estimate_cutoff(data.geometry)
+        cutoff = self.cutoff or estimate_cutoff(data.geometry, self.kernel == "gaussian")
         with portion(0.0, 0.95):
             graph = Graph.of(data.geometry, cutoff, self.kernel == "gaussian")
         story = GraphScenes(data, graph)

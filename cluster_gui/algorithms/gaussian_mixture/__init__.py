@@ -16,6 +16,12 @@ from cluster_gui.algorithms.gaussian_mixture.kernels import (
     maximize,
     variance_floor,
 )
+from cluster_gui.algorithms.gaussian_mixture.starts import (
+    fitted_to,
+    likelier_start,
+    round_mixture,
+    rounding_variances,
+)
 from cluster_gui.algorithms.gaussian_mixture.story import (
     expect_scene,
     first_mixture_scene,
@@ -126,7 +132,7 @@ class GaussianMixture(Algorithm[MixtureModel]):
 
     def steps(self, data: Dataset) -> Steps[MixtureModel]:
         k = settle_k(data.points, self.k, self.centers, self.seed)
-        mixture, floor = self._start(data.points, k)
+        mixture, floor = self._start(data, k)
         yield Step(0.0, partial(first_mixture_scene, data, mixture, self.start_variance))
         path: list[Floats] = []
         previous, converged = -math.inf, False
@@ -166,8 +172,9 @@ class GaussianMixture(Algorithm[MixtureModel]):
             notes=closing_notes(converged, self.max_iter, data, mixture.means, k),
         )
 
-    def _start(self, points: Floats, k: int) -> tuple[Mixture, Floats]:
+    def _start(self, data: Dataset, k: int) -> tuple[Mixture, Floats]:
         """The first mixture, and the floor under its variances."""
+        points = data.points
         if self.centers and self.start_variance:
             means = as_floats(self.centers)
             labels = nearest_centers(points, means)[0]
@@ -175,14 +182,15 @@ class GaussianMixture(Algorithm[MixtureModel]):
             lloyd = Lloyd(points)
             lloyd.run(as_floats(self.centers) if self.centers else best_start(lloyd, k, self.init, self.seed))
             labels, means = lloyd.clusters()
-        count, columns = means.shape
-        unit = np.eye(columns) if self.covariance in ("full", "tied") else np.ones(columns)
-        mixture = Mixture(
-            np.full(count, 1 / count), means, np.stack([unit * (self.start_variance or 1.0)] * count)
-        )
-        floor = variance_floor(points, labels, count)
-        if self.start_variance is None:
-            mixture = maximize(mixture, expect(points, mixture, labels)[0], self.covariance, floor)
+        floor = variance_floor(points, labels, len(means))
+        is_random = self.starts_at_random(data)  # A fixed start is an exercise, with the textbook's answer.
+        if is_random:
+            floor = np.maximum(floor, rounding_variances(points))
+        if self.start_variance:
+            return round_mixture(means, self.covariance, self.start_variance), floor
+        mixture = fitted_to(points, labels, means, self.covariance, floor)
+        if is_random:
+            mixture = likelier_start(points, mixture, self.covariance, floor, self.seed)
         return mixture, floor
 
     def _free_values(self, k: int, columns: int) -> int:

@@ -4,6 +4,7 @@ from cluster_gui.algorithms.gaussian_mixture.kernels import FLOOR
 from cluster_gui.core.parameters import PointList
 from cluster_gui.core.python_source import call, keywords
 from cluster_gui.core.text import Text
+from cluster_gui.kernels.centers.seeding import RANDOM_INITS
 from cluster_gui.kernels.centers.starts import N_INIT
 from cluster_gui.methods.equivalent import Equivalent, array_of, fitted, kmeans_arguments, start_caveat
 
@@ -14,7 +15,11 @@ _PRECISIONS = {
     "spherical": "1 / covariances.diagonal(axis1=1, axis2=2).mean(axis=1)",
 }
 _OTHER_FLOOR = Text(
-    "The least variance that a component may have differs, which shows in very tight clusters."
+    "The least variance that a component may have differs, which shows in very tight clusters "
+    "and in columns of a few tied values."
+)
+_ONE_START = Text(
+    "From a random start we also try k-means on whitened points, which suits long clusters better."
 )
 
 
@@ -25,7 +30,10 @@ def given_start(centers: PointList) -> Equivalent:
 def kmeans_start(k: int | None, init: str, centers: PointList | None, seed: int) -> Equivalent:
     arguments = kmeans_arguments(k, init, centers, N_INIT, seed)
     lines = [call("start = KMeans", arguments) + ".fit(X)", "means = start.cluster_centers_"]
-    return Equivalent(["from sklearn.cluster import KMeans"], lines, [start_caveat(init, centers)])
+    caveats = [start_caveat(init, centers)]
+    if init in RANDOM_INITS and not centers:
+        caveats.append(_ONE_START)
+    return Equivalent(["from sklearn.cluster import KMeans"], lines, caveats)
 
 
 def mixture_from(

@@ -30,6 +30,8 @@ from cluster_gui.methods.equivalent import TIES, Equivalent, fitted, library_met
 from cluster_gui.methods.model import Extent, NumberPerPoint, Size, TreeModel
 from cluster_gui.methods.steps import Step, Steps
 
+_LARGEST_PILE = 60  # More copies of a row are a cluster in their own right.
+
 _MIN_CLUSTER_SIZE = Integer(Text("Smallest cluster"), Text("Smaller groups are not clusters."), minimum=2)
 _MIN_SAMPLES = Integer(
     Text("MinPts"),
@@ -162,7 +164,10 @@ class HDBSCAN(Algorithm[HdbscanModel]):
     def _estimate_sizes(self, geometry: Geometry, distinct: Distinct) -> dict[str, int]:
         """On few rows, the usual sizes shrink until the data splits, if it ever does."""
         repeats = int(np.quantile(distinct.counts, 0.9)) if len(distinct.counts) > FEW_PILES else 1
-        usual = self._sizes(len(geometry), geometry.points.shape[1], repeats)
+        # A row that is entered many times is infinitely dense, unless MinPts reaches beyond its copies.
+        piles = distinct.counts[distinct.counts <= min(_LARGEST_PILE, len(geometry) // 6)]
+        pile = int(piles.max(initial=1)) if len(distinct.counts) > FEW_PILES else 1
+        usual = self._sizes(len(geometry), geometry.points.shape[1], repeats, pile)
         if self.min_cluster_size or self.min_samples or not 1 < len(geometry) <= TABLE_ROWS:
             return usual
         for size in range(usual["min_cluster_size"], 1, -1):
@@ -171,12 +176,13 @@ class HDBSCAN(Algorithm[HdbscanModel]):
                 return dict.fromkeys(usual, size)
         return usual
 
-    def _sizes(self, rows: int, columns: int, repeats: int = 1) -> dict[str, int]:
+    def _sizes(self, rows: int, columns: int, repeats: int = 1, pile: int = 1) -> dict[str, int]:
         """Both parameters. A given smallest cluster is also the default MinPts, as in scikit-learn."""
         size = max(2, min(rows // 4, 5), round(math.sqrt(rows) / 2))
         samples = min(size, 100 if columns == 1 else 10)  # On a line, any chance gap cuts a cluster in two.
         if repeats > 1:  # In rounded data, each value would be a peak of its own.
             samples = max(samples, min(3 * repeats, rows // 10))
+        samples = max(samples, pile + pile // 2)
         return {
             "min_cluster_size": self.min_cluster_size or max(size, samples),
             "min_samples": self.min_samples or min(rows, self.min_cluster_size or samples),

@@ -16,9 +16,10 @@ from cluster_gui.algorithms.kmedoids.story import (
     stop_scene,
     swap_scene,
 )
-from cluster_gui.core.arrays import Ints, sample_rows
+from cluster_gui.core.arrays import Ints, as_ints, sample_rows
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import PointList
+from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.geometry import Geometry, Need
@@ -37,6 +38,10 @@ from cluster_gui.methods.steps import Step, Steps
 EXACT_ROWS = 5000  # Their table of distances takes 200 MB.
 SAMPLES = 5
 _SAMPLE_ROWS = 2000
+_POLISHING_ROUNDS = 8
+_RIVALS = 24  # Rows near a cluster's mean that may replace its medoid.
+_WORTHWHILE = 1e-4  # Of the total distance: a round that gains less is the last.
+_MEMBERS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -91,7 +96,8 @@ class KMedoids(CenterMethod[MedoidModel]):
             solution = yield from _on_samples(data, k, size, self.seed)
             notes.append(
                 Text(
-                    "The medoids are the best found on {samples} samples of {size} rows (CLARA).",
+                    "The medoids are the best found on {samples} samples of {size} rows (CLARA), "
+                    "then improved among all rows.",
                     samples=SAMPLES,
                     size=size,
                 )
@@ -188,7 +194,33 @@ def _on_samples(data: Dataset, k: int, size: int, seed: int) -> Generator[Step, 
             best = found
         yield Step((number + 1) / SAMPLES, partial(sample_scene, data, number, SAMPLES, size, found, best))
     assert best
-    return best
+    return _polished(data.geometry, best)
+
+
+def _polished(geometry: Geometry, solution: Medoids) -> Medoids:
+    """A sample seldom holds a cluster's most central row, so the medoids move on among all rows."""
+    for _ in range(_POLISHING_ROUNDS):
+        order = np.argsort(solution.labels, kind="stable")
+        clusters = np.split(
+            order, np.bincount(solution.labels, minlength=len(solution.medoids)).cumsum()[:-1]
+        )
+        medoids = [_most_central(geometry, *each) for each in zip(solution.medoids, clusters, strict=True)]
+        before, solution = solution, _extend_to_all(geometry, as_ints(medoids), len(medoids))
+        if solution.total >= before.total * (1 - _WORTHWHILE):
+            break
+    return solution
+
+
+def _most_central(geometry: Geometry, medoid: int, members: Ints) -> int:
+    if not len(members):
+        return medoid
+    places = geometry.points[members]
+    nearest = np.argsort(np.square(places - places.mean(axis=0)).sum(axis=1), kind="stable")[:_RIVALS]
+    rivals, totals = np.append(medoid, members[nearest]), np.zeros(len(nearest) + 1)
+    for start in range(0, len(members), _MEMBERS_AT_ONCE):
+        checkpoint()
+        totals += geometry.between(rivals, members[start : start + _MEMBERS_AT_ONCE]).sum(axis=1)
+    return int(rivals[np.argmax(totals <= totals.min() * (1 + TOLERANCE))])
 
 
 def _extend_to_all(geometry: Geometry, medoids: Ints, k: int) -> Medoids:

@@ -70,8 +70,7 @@ class Spectral(Algorithm[Model]):
         elif graph.piece_count > k:
             groups = graph.gather_pieces(data.geometry, k)
             caption = Text(
-                "The graph falls into {count} pieces, more than k = {k}, so the smaller pieces joined the "
-                "nearest large one.",
+                "The graph falls into {count} pieces, more than k = {k}, so the nearest pieces were joined.",
                 count=graph.piece_count,
                 k=k,
             )

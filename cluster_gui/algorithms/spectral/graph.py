@@ -9,6 +9,7 @@ from cluster_gui.core.arrays import Ints, as_ints
 from cluster_gui.data.geometry import Geometry
 
 WEAKEST_EDGE = 1e-8
+_STRAY_SHARE = 0.3  # Of the size of the k-th largest piece.
 
 
 class NeighborGraph(NamedTuple):
@@ -49,12 +50,19 @@ class NeighborGraph(NamedTuple):
         return int(self.pieces.max()) + 1
 
     def gather_pieces(self, geometry: Geometry, k: int) -> Ints:
-        """The `k` largest pieces are the clusters; each other piece joins the one closest to it."""
+        """The nearest pieces join until `k` are left. A stray is never left as one of them."""
         sizes = np.bincount(self.pieces[self.node_of_row])
-        kept = np.isin(self.pieces, np.argsort(-sizes, kind="stable")[:k])
-        owners, nodes = np.arange(len(sizes)), geometry.take(self.rows)
-        nearest, distances = nodes.nearest(np.flatnonzero(kept))
-        order = np.argsort(distances[~kept], kind="stable")
-        others, closest = np.unique(self.pieces[~kept][order], return_index=True)
-        owners[others] = self.pieces[kept][nearest[~kept][order[closest]]]
+        sizable = sizes >= _STRAY_SHARE * np.sort(sizes)[-k]
+        spare, owners = np.count_nonzero(sizable) - k, np.arange(len(sizes))
+        nodes = geometry.take(self.rows)
+        these, those, _ = nodes.spanning_tree(nodes.distinct(), 1).grown()
+        ends = np.column_stack([self.pieces[these], self.pieces[those]])
+        for link in ends[ends[:, 0] != ends[:, 1]]:
+            one, other = owners[link]
+            if one != other and sizable[one] and sizable[other]:
+                if not spare:
+                    continue
+                spare -= 1
+            owners[owners == other] = one
+            sizable[one] |= sizable[other]
         return owners[self.pieces]
