@@ -58,7 +58,9 @@ def settings_besides(algorithm: Algorithm, *names: str) -> Hashable:
 
 def with_k(algorithm: Algorithm, k: int) -> Algorithm:
     """The same method for this k. A given start suits one k only, so it is dropped."""
-    return algorithm.with_value_for(Purpose.STARTING_CENTERS, None).with_value_for(Purpose.CLUSTER_COUNT, k)
+    for start in (Purpose.STARTING_CENTERS, Purpose.STARTING_PARTITION):
+        algorithm = algorithm.with_value_for(start, None)
+    return algorithm.with_value_for(Purpose.CLUSTER_COUNT, k)
 
 
 def count_parameter(algorithm: Algorithm) -> str:

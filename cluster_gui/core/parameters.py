@@ -26,6 +26,7 @@ class Purpose(Enum):
     SEED = auto()
     START = auto()  # How the starting centers are chosen.
     STARTING_CENTERS = auto()
+    STARTING_PARTITION = auto()
     DISTANCE = auto()
     POWER = auto()
     WINDOW = auto()
@@ -163,6 +164,24 @@ class Points(Parameter):
     def describe(self, value: Any) -> str:
         points = [value] if self.single else value
         return " ".join(f"({', '.join(map(_spelled, point))})" for point in points)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Labels(Parameter):
+    """A label for each row of the table. They are kept as whole numbers from 1, in their sorted order."""
+
+    def coerce(self, name: str, value: Any) -> tuple[int, ...]:
+        cells = re.findall(r"[^\s,，;；()\[\]（）]+", value) if isinstance(value, str) else value
+        cells = np.array(cells, object, ndmin=1)
+        labels: list[Any] = [*map(_coordinate, cells.tolist())]
+        if not labels or None in labels:
+            _refuse(name, value, tr("labels such as 1,1,2,2"))
+        distinct = sorted(set(labels), key=lambda label: (isinstance(label, str), label))
+        numbers = {label: number for number, label in enumerate(distinct, 1)}
+        return tuple(numbers[label] for label in labels)
+
+    def format(self, value: tuple[int, ...]) -> str:
+        return ",".join(map(str, value))
 
 
 def _typed_rows(text: str) -> list[list[str]]:

@@ -136,7 +136,12 @@ class Algorithm(ABC, Generic[Fitted]):
 
     def starts_at_random(self, data: Dataset) -> bool:
         """Whether its clusters come in no meaningful order, so that the driver numbers them by size."""
-        return self.value_for(Purpose.START) in RANDOM_INITS and not self.value_for(Purpose.STARTING_CENTERS)
+        return self.value_for(Purpose.START) in RANDOM_INITS and not self.given_count()
+
+    def given_count(self) -> int:
+        """The number of clusters in a start that the user gave, or 0."""
+        partition = self.value_for(Purpose.STARTING_PARTITION)
+        return max(partition) if partition else len(self.value_for(Purpose.STARTING_CENTERS) or ())
 
     def cost(self, rows: int, columns: int) -> Cost:
         """Its time and memory; the default suits a linear method. The window asks, so it calls no kernel."""
@@ -196,8 +201,8 @@ class Algorithm(ABC, Generic[Fitted]):
 
     def implied(self) -> dict[str, int]:
         """The values that are left out but follow from others, as k does from given centers."""
-        count, centers = self.name_for(Purpose.CLUSTER_COUNT), self.value_for(Purpose.STARTING_CENTERS)
-        return {count: len(centers)} if count and centers and getattr(self, count) is None else {}
+        count, given = self.name_for(Purpose.CLUSTER_COUNT), self.given_count()
+        return {count: given} if count and given and getattr(self, count) is None else {}
 
     def applies(self, name: str) -> bool:
         """Whether the parameter has any effect beside the others' present values."""

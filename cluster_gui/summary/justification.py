@@ -11,7 +11,6 @@ from cluster_gui.analysis.choice_of_k import ChoiceOfK, Criterion, present_k
 from cluster_gui.analysis.sensitivity import HOLDS, Sensitivity
 from cluster_gui.analysis.stability import DOUBTFUL, KEPT_SHARE, STABLE, planned_reruns
 from cluster_gui.core.arrays import as_floats, as_ints
-from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.sheet import Field, Sheet, decimals, number_field, percent, text_field
 from cluster_gui.core.text import Text, format_number, show
 from cluster_gui.methods.result import Result
@@ -131,7 +130,7 @@ def k_notes(choice: ChoiceOfK, result: Result) -> list[Text]:
                 names=_and(open_ended),
             )
         )
-    if result.algorithm.value_for(Purpose.STARTING_CENTERS):
+    if result.algorithm.given_count():
         notes.append(Text("The given centers suit one k only, so these runs chose their own starts."))
     return notes
 

@@ -122,6 +122,8 @@ class Document:
         declared = self.algorithm.parameters()
         dropped = {name: None for name in declared if isinstance(declared[name], Points) and not same}
         algorithm = self.algorithm.with_values(**dropped)
+        if len(table) != len(self.table):
+            algorithm = algorithm.with_value_for(Purpose.STARTING_PARTITION, None)
         if table.layout is not self.table.layout:
             algorithm = algorithm.with_value_for(Purpose.DISTANCE, None)
         return self._changed(table=table, algorithm=algorithm)
@@ -133,6 +135,14 @@ class Document:
             counter = parameter.counted_by if isinstance(parameter, Points) else None
             if counter and merged[name] is not None and merged.get(counter) not in (None, len(merged[name])):
                 values[counter if name in values else name] = None
+        partition, count = map(self.algorithm.name_for, (Purpose.STARTING_PARTITION, Purpose.CLUSTER_COUNT))
+        if (
+            partition
+            and count
+            and merged[partition]
+            and merged[count] not in (None, len(set(merged[partition])))
+        ):
+            values[count if partition in values else partition] = None
         changed = self._changed(algorithm=self.algorithm.with_values(**values))
         return replace(changed, algorithm=changed.algorithm.with_values(**values))
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from cluster_gui.core.parameters import Choice, Flag, Points, Purpose
+from cluster_gui.core.parameters import Choice, Flag, Labels, Points, Purpose
 from cluster_gui.core.text import show, tr
 from cluster_gui.data.settings import MISSING, PER_ROW, SCALE, TRANSFORM
 from cluster_gui.methods.algorithm import Algorithm
@@ -125,7 +125,9 @@ def short_name(algorithm: Algorithm) -> str:
             elif isinstance(parameter, Flag):
                 parts.append(str(parameter.label) if value else tr("{setting} off", setting=parameter.label))
             else:
-                shown = parameter.describe(value)[:30] if isinstance(parameter, Points) else show(value)
+                shown = (
+                    parameter.describe(value)[:30] if isinstance(parameter, Points | Labels) else show(value)
+                )
                 parts.append(f"{parameter.label} {shown}")
     return show(parts)
 

@@ -35,6 +35,23 @@ def test_answer(name):
         np.testing.assert_allclose(sorted(result.centers.tolist()), sorted(exercise["centers"]), atol=1e-6)
 
 
+def distance_tables(name):
+    tables = (scene.table for scene in record(solved(name)) if scene.table)
+    return [table for table in tables if str(table.title) == "Distances to the centers"]
+
+
+def test_the_working_of_k_means_uses_the_names_and_gives_j():
+    tables = distance_tables("k-means from centers given by name")
+    assert tables[0].row_names == ["A1", "A2", "A3", "B1", "B2", "B3", "C1", "C2"]
+    assert [np.square(table.values.min(axis=1)).sum() for table in tables[:3]] == pytest.approx(
+        [67, 29, 19.6875]
+    )
+
+
+def test_the_working_of_k_means_measures_by_its_distance():
+    assert distance_tables("The same with Manhattan distance")[0].values[0].tolist() == [0, 5, 9]
+
+
 def test_pam_tables_every_swap_and_makes_the_first_best():
     result = solved("PAM on a distance table, from A and B")
     start, swap, *_ = record(result)

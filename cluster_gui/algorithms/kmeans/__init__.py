@@ -1,28 +1,42 @@
 """k-means: Lloyd's rounds from the best of several starts."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from cluster_gui.algorithms.kmeans.story import best_start_scene, move_scene, round_scene, trial_scene
-from cluster_gui.core.arrays import Floats, as_floats
-from cluster_gui.core.parameters import Integer, PointList
-from cluster_gui.core.text import Text
+from cluster_gui.algorithms.kmeans.other_distances import Ending, rounds_by_distance
+from cluster_gui.algorithms.kmeans.story import (
+    best_start_scene,
+    move_scene,
+    partition_scene,
+    round_scene,
+    trial_scene,
+)
+from cluster_gui.core.arrays import Floats, Ints, as_floats, as_ints
+from cluster_gui.core.errors import UserError
+from cluster_gui.core.parameters import Integer, Labels, PointList, Purpose
+from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.distances import DISTANCES, misfit
+from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.centers.lloyd import MAX_ROUNDS, Lloyd, Phase
 from cluster_gui.kernels.centers.seeding import RANDOM_INITS
 from cluster_gui.kernels.centers.starts import N_INIT, Start, Trials, kmeans_seconds, least_error
+from cluster_gui.kernels.labels import cluster_means, without_empty
 from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.captions import OUTPUT
 from cluster_gui.methods.center_method import CenterMethod, IteratedModel
-from cluster_gui.methods.common_parameters import CENTERS, INIT, MAX_ITER, SEED, K
+from cluster_gui.methods.common_parameters import CENTERS, INIT, MAX_ITER, METRIC, POWER, SEED, WINDOW, K
 from cluster_gui.methods.equivalent import Equivalent, fitted, kmeans_arguments, start_caveat
 from cluster_gui.methods.estimate_k import settle_k
+from cluster_gui.methods.measuring import nearest_center_reason
 from cluster_gui.methods.notes import closing_notes
 from cluster_gui.methods.steps import Step, Steps
 
+_NO_START_GIVEN = {"centers": [None], "partition": [None]}
+_ROUNDS_BY_DISTANCE = 30
 _TRIALS_SHARE = 0.8  # Of the progress bar.
 
 
@@ -46,23 +60,44 @@ class KMeans(CenterMethod[IteratedModel]):
     )
 
     k: int | None = K.default(None)
-    init: str = INIT.default("kmeans++")
-    centers: PointList | None = CENTERS.default(None)
+    init: str = replace(INIT, when=_NO_START_GIVEN).default("kmeans++")
+    centers: PointList | None = replace(CENTERS, clears=("partition",)).default(None)
     n_init: int = Integer(
         Text("Starts"),
         Text("Try this many random starts, and keep the one with the least squared error."),
         advanced=True,
-        when={"centers": [None], "init": RANDOM_INITS},
+        when={**_NO_START_GIVEN, "init": RANDOM_INITS},
     ).default(N_INIT)
     max_iter: int = MAX_ITER.default(MAX_ROUNDS)
     seed: int = SEED.default(0)
+    partition: tuple[int, ...] | None = Labels(
+        Text("Partition", context="to start from"),
+        Text("A starting cluster for each row, such as 1,1,2,2. Their means are the starting centers."),
+        purpose=Purpose.STARTING_PARTITION,
+        advanced=True,
+        clears=("centers",),
+    ).default(None)
+    metric: str | None = replace(
+        METRIC,
+        help=Text("Points go to the nearest center by this distance. Centers are means all the same."),
+        advanced=True,
+    ).default(None)
+    p: float = replace(POWER, advanced=True).default(2.0)
+    window: int | None = replace(WINDOW, advanced=True).default(None)
 
     def steps(self, data: Dataset) -> Steps[IteratedModel]:
+        if self._is_varied and np.isnan(data.points).any():
+            raise UserError(
+                tr("This method takes means, so it cannot skip gaps. Fill them, or leave those rows out.")
+            )
         lloyd = Lloyd(data.points)
         tried: list[Start] = []
         is_rough = False
-        k = settle_k(data.points, self.k, self.centers, self.seed)
-        if self.centers:
+        k = settle_k(data.points, self.k or self.given_count() or None, self.centers, self.seed)
+        if self.partition:
+            given, start = self._partition_means(data)
+            yield Step(0.0, partial(partition_scene, data, given, start))
+        elif self.centers:
             start = as_floats(self.centers)
         else:
             trials = Trials(lloyd, k, self.init, self.seed, self.n_init)
@@ -70,6 +105,10 @@ class KMeans(CenterMethod[IteratedModel]):
             start = least_error(tried).centers()
             is_rough = trials.are_rough
         done = _TRIALS_SHARE if len(tried) > 1 else 0.0
+        if self._is_varied:
+            return self._varied_model(
+                data, k, (yield from rounds_by_distance(data, start, self.max_iter, done))
+            )
         path: list[Floats] = []
         for phase in lloyd.phases(start, self.max_iter):
             progress = done + (1 - done) * lloyd.rounds / (lloyd.rounds + 20)
@@ -98,12 +137,77 @@ class KMeans(CenterMethod[IteratedModel]):
                 yield Step(progress, partial(trial_scene, trials, tried, self.n_init))
         return tried
 
+    @property
+    def _is_varied(self) -> bool:
+        """Whether its distance is other than the Euclidean."""
+        return self.distance().offers is not Need.MEANS
+
+    def _partition_means(self, data: Dataset) -> tuple[Ints, Floats]:
+        """The given label of each point, and their means."""
+        assert self.partition
+        count = self.given_count()
+        if len(self.partition) != len(data.table):
+            raise UserError(
+                tr(
+                    "The partition has {given} labels, but the table has {rows} rows. Give one for each.",
+                    given=len(self.partition),
+                    rows=len(data.table),
+                )
+            )
+        if self.k not in (None, count):
+            raise UserError(
+                tr(
+                    "k is {k}, but the partition has {count} {count:cluster|clusters}. "
+                    "Leave out one or the other.",
+                    k=self.k,
+                    count=count,
+                )
+            )
+        labels, _ = without_empty(as_ints(self.partition)[data.rows] - 1, count)
+        return labels, cluster_means(data.points, labels, int(labels.max()) + 1)[0]
+
+    def _varied_model(self, data: Dataset, k: int, ending: Ending) -> IteratedModel:
+        notes = closing_notes(not ending.is_cut_short, self.max_iter, data, ending.centers, k)
+        if ending.is_circling:
+            notes.append(
+                Text("The partitions went round in a circle, so the run stopped at the first that returned.")
+            )
+        return IteratedModel(
+            labels=ending.labels,
+            centers=ending.centers,
+            rounds=ending.rounds,
+            estimates=self.estimated(k=k),
+            notes=notes,
+        )
+
+    def refusal(self, usual_distance: str = "euclidean") -> Text | None:
+        """Any distance serves that can be measured to a mean."""
+        distance = self.suited_to(usual_distance).distance()
+        if distance.is_given or DISTANCES[usual_distance].is_given:
+            return super().refusal(usual_distance)
+        return misfit(distance, usual_distance)
+
+    def explain(self, data: Dataset, model: IteratedModel, point: int) -> Text:
+        if self._is_varied:
+            return nearest_center_reason(data, model.centers, point, model.labels[point])
+        return super().explain(data, model, point)
+
     def equivalent(self, data: Dataset) -> Equivalent:
-        arguments = kmeans_arguments(self.k, self.init, self.centers, self.n_init, self.seed)
-        caveat = start_caveat(self.init, self.centers)
-        return fitted("cluster", "KMeans", [*arguments, f"max_iter={self.max_iter}"], caveat)
+        if self._is_varied:
+            raise UserError(
+                tr("A script for scikit-learn cannot repeat k-means with any distance but the Euclidean.")
+            )
+        start = self._partition_means(data)[1] if self.partition else self.centers
+        k = self.k if start is None else len(start)
+        arguments = kmeans_arguments(k, self.init, start, self.n_init, self.seed)
+        return fitted(
+            "cluster", "KMeans", [*arguments, f"max_iter={self.max_iter}"], start_caveat(self.init, start)
+        )
 
     def cost(self, rows: int, columns: int) -> Cost:
-        k = len(self.centers) if self.centers else min(self.k or 16, rows)
+        k = self.given_count() or min(self.k or 16, rows)
         trials = self.n_init if self.applies("n_init") else 0
-        return Cost(seconds=kmeans_seconds(rows, columns, k, trials), memory=rows * (columns + 10) * 8)
+        seconds = kmeans_seconds(rows, columns, k, trials)
+        if self._is_varied:
+            seconds += _ROUNDS_BY_DISTANCE * rows * (k * self.distance().pair_cost(columns) * 1e-10 + 3e-8)
+        return Cost(seconds, memory=rows * (columns + 10) * 8)

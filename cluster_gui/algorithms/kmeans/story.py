@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cluster_gui.core.arrays import Floats
+from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.marks import Highlight
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
@@ -17,6 +17,8 @@ from cluster_gui.methods.center_scenes import (
     center_marks,
     center_table,
     list_centers,
+    list_members,
+    spokes,
     start_scene,
 )
 from cluster_gui.methods.steps import Scene
@@ -62,6 +64,15 @@ def best_start_scene(data: Dataset, start: Floats, tried: list[Start], is_rough:
             "Start {number} did best; here it is round by round. {start}", number=number, start=scene.caption
         )
     return replace(scene, caption=caption)
+
+
+def partition_scene(data: Dataset, labels: Ints, centers: Floats) -> Scene:
+    caption = Text(
+        "The given clusters are {members}. Their means are the starting centers.",
+        members=list_members(data, labels, len(centers)),
+    )
+    marks = [*spokes(data, labels, centers), *center_marks(centers)]
+    return Scene(Text("Starting partition"), caption, labels, START, marks, center_table(data, centers))
 
 
 def round_scene(data: Dataset, lloyd: Lloyd, path: list[Floats]) -> Scene:

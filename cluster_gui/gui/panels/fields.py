@@ -12,7 +12,7 @@ from shiboken6 import isValid
 
 from cluster_gui.core.arrays import Floats
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.parameters import Choice, Flag, Integer, Number, Parameter, Points
+from cluster_gui.core.parameters import Choice, Flag, Integer, Labels, Number, Parameter, Points
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import show, tr
 from cluster_gui.gui.bridge import follow, worker_of
@@ -216,7 +216,16 @@ class PointsField(QWidget):
         self._workspace.change(with_points(self._workspace.document, self._name, points))
 
 
-AnyField = NumberField | ChoiceField | FlagField | PointsField
+class LabelsField(QLineEdit):
+    def __init__(self, binding: Binding) -> None:
+        super().__init__(maxLength=2**31 - 1)
+        self.typing = Typing(self, self, binding)
+
+    def show_value(self, value: Any, estimate: Any) -> None:
+        self.typing.show_value(value, None)
+
+
+AnyField = NumberField | ChoiceField | FlagField | PointsField | LabelsField
 
 
 def make_field(workspace: Workspace, name: str, binding: Binding) -> AnyField:
@@ -231,6 +240,8 @@ def make_field(workspace: Workspace, name: str, binding: Binding) -> AnyField:
             field = FlagField(set_value)
         case Points():
             field = PointsField(workspace, name, parameter, binding)
+        case Labels():
+            field = LabelsField(binding)
         case _:
             raise TypeError(parameter)
     scaled = isinstance(parameter, Number) and parameter.data_units
