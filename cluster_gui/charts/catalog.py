@@ -43,9 +43,9 @@ def chart_figure(
         case DecisionGraph():
             return decision_figure(clustering, chart)
         case Reachability():
-            return reachability_figure(clustering, chart)
+            return reachability_figure(clustering, chart, scene)
         case UMatrix():
-            return u_matrix_figure(clustering, chart)
+            return u_matrix_figure(clustering, chart, scene)
         case Curve():
             return curve_figure(chart, clustering.result)
 

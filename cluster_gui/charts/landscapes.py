@@ -9,9 +9,10 @@ from PySide6.QtGui import QPainter
 from cluster_gui.charts.drawing import color, pen
 from cluster_gui.charts.figure import Axis, Figure, Frame, Handle, LegendEntry, Limits
 from cluster_gui.charts.ordered_matrix import distance_inks
-from cluster_gui.core.arrays import NOISE, Floats, Ints, as_ints
+from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints, as_ints
 from cluster_gui.core.charts import Reachability, UMatrix
 from cluster_gui.core.text import Text, format_number
+from cluster_gui.methods.steps import Scene
 from cluster_gui.workspace.clustering import Clustering
 
 _MOST_BARS = 1500
@@ -32,7 +33,9 @@ class ReachabilityFigure(Figure):
             painter.fillRect(QRectF(left + gap / 2, top, right - left - gap, floor - top), color(ink))
 
 
-def reachability_figure(clustering: Clustering, chart: Reachability) -> ReachabilityFigure:
+def reachability_figure(
+    clustering: Clustering, chart: Reachability, scene: Scene | None = None
+) -> ReachabilityFigure:
     """Where the points outnumber the bars, a bar shows the highest of its run."""
     result, count = clustering.result, len(chart.order)
     known = np.append(chart.heights[np.isfinite(chart.heights)], 0.0)
@@ -46,7 +49,7 @@ def reachability_figure(clustering: Clustering, chart: Reachability) -> Reachabi
             "cut at {height}: {count} {count:cluster|clusters}", height=chart.line, count=result.cluster_count
         )
         handle = replace(handle, label=label, y=chart.line)
-    return ReachabilityFigure(
+    figure = ReachabilityFigure(
         name=Text("Reachability plot"),
         bounds=Limits(-0.5, count - 0.5, 0.0, top),
         x_axis=Axis(
@@ -62,6 +65,15 @@ def reachability_figure(clustering: Clustering, chart: Reachability) -> Reachabi
         heights=chart.heights[shown].clip(max=top),
         inks=as_ints([*map(clustering.color, result.labels[chart.order[shown]].tolist())]),
     )
+    if scene is None or _is_final(clustering, scene):
+        return figure
+    heights = np.where(scene.labels[chart.order[shown]] == UNREAD, 0.0, figure.heights)
+    return replace(figure, handle=None, heights=heights, inks=np.full(len(shown), clustering.color(NOISE)))
+
+
+def _is_final(clustering: Clustering, scene: Scene) -> bool:
+    """Until then, a replay's chart keeps the answer to itself."""
+    return scene.line == len(clustering.result.algorithm.about.pseudocode) - 1
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -80,10 +92,10 @@ class UMatrixFigure(Figure):
             painter.drawEllipse(frame.point(col + 1, row + 1), radius, radius)
 
 
-def u_matrix_figure(clustering: Clustering, chart: UMatrix) -> UMatrixFigure:
+def u_matrix_figure(clustering: Clustering, chart: UMatrix, scene: Scene | None = None) -> UMatrixFigure:
     """Dark ridges part the clusters."""
     (rows, cols), widest, shares = chart.gaps.shape, float(chart.gaps.max()) or 1.0, np.linspace(0, 1, 3)
-    return UMatrixFigure(
+    figure = UMatrixFigure(
         name=Text("U-matrix"),
         bounds=Limits(0.5, cols + 0.5, 0.5, rows + 0.5),
         x_axis=Axis(Text("Map units, shaded by the distance to their neighbors"), whole=True, fixed=True),
@@ -99,3 +111,7 @@ def u_matrix_figure(clustering: Clustering, chart: UMatrix) -> UMatrixFigure:
             if cluster != NOISE
         },
     )
+    if scene is None or _is_final(clustering, scene):
+        return figure
+    note = Text("It is drawn once the net is trained.")
+    return replace(figure, shades=distance_inks(np.full_like(chart.gaps, 0.9)), dots={}, legend=(), note=note)

@@ -60,11 +60,12 @@ class AlgorithmPanel(LazyWidget):
         self.more.setIcon(icon("chevron-down" if self.more.isChecked() else "chevron-right"))
         is_matrix = self.workspace.table.layout.is_matrix
         defaults, folded = type(algorithm)().values(), False
+        suited = algorithm.suited_to(self.workspace.document.usual_distance)
         for name, parameter in algorithm.parameters().items():
-            foldable = parameter.advanced and algorithm.applies(name)
+            foldable = parameter.advanced and suited.applies(name)
             hidden = foldable and not self.more.isChecked() and getattr(algorithm, name) == defaults[name]
             hidden |= parameter.purpose is Purpose.DISTANCE and is_matrix and not getattr(algorithm, name)
-            self._form.setRowVisible(self.fields[name], algorithm.applies(name) and not hidden)
+            self._form.setRowVisible(self.fields[name], suited.applies(name) and not hidden)
             folded |= foldable
         self.more.setVisible(folded)
         show_text(self.refusal, "")
