@@ -6,7 +6,7 @@ import pytest
 from tests.support import groups
 
 TEAS = "name,A,B,C,D\nA,1,0.9,0.2,0.1\nB,0.9,1,0.3,0.1\nC,0.2,0.3,1,0.6\nD,0.1,0.1,0.6,1\n"
-PILES = str([[x + shift, x % 2] for shift in (0, 10, 40) for x in range(5)])
+PILES = str([[x + shift, x + shift] for shift in (0, 10, 40) for x in range(5)])
 
 
 def test_dragging_the_closures_cut_sets_a_similarity(user):
@@ -21,9 +21,9 @@ def test_dragging_the_closures_cut_sets_a_similarity(user):
 
 def test_dragging_the_reachability_line_cuts_the_same_walk(user):
     user.paste(PILES)
-    user.use("optics", min_samples=3, eps=3)
+    user.use("optics", min_samples=3)
     plot, walk = user.bench.plot_page.charts.plot, user.result.unfinished
-    user.drag(plot, (7, plot.figure.handle.y), (7, 12))
+    user.drag(plot, (7, plot.figure.handle.y), (7, plot.figure.heights[10] / 2))
     assert (user.result.sizes.tolist(), user.result.unfinished) == ([10, 5], walk)
     user.click(user.bench.plot_page.timeline.first)
     user.bench.plot_page.timeline.slider.setValue(4)
