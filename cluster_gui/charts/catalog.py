@@ -41,7 +41,7 @@ def chart_figure(
         case Dendrogram():
             return dendrogram_figure(clustering, chart, scene, selection, sideways=sideways)
         case DecisionGraph():
-            return decision_figure(clustering, chart)
+            return decision_figure(clustering, chart, scene)
         case Reachability():
             return reachability_figure(clustering, chart, scene)
         case UMatrix():

@@ -13,6 +13,7 @@ from cluster_gui.gui.dialogs.manual import ManualWindow
 from cluster_gui.gui.dialogs.messages import message_box, open_messages
 from cluster_gui.gui.dialogs.saving import Exporter
 from cluster_gui.gui.exports import export_menu
+from cluster_gui.gui.lecture import Lecture
 from cluster_gui.gui.menus import (
     FILE_TOOLBAR,
     TOOLBAR,
@@ -70,6 +71,9 @@ class MainWindow(QMainWindow):
         for plot in self.workbench.page.plots():
             plot.fit()
 
+    def lecture(self) -> None:
+        Lecture(self.workspace, self).begin(self.screen())
+
     def show_manual(self, address: str) -> None:
         (self._open_manual() or ManualWindow(self)).open_at(address)
 
@@ -125,7 +129,9 @@ class MainWindow(QMainWindow):
             edit_menu(self.workspace, self.opener),
             tools_menu(self.workspace),
             cluster_menu(self.exporter, lambda: self.workbench.suggest()),
-            view_menu(self.workspace, self.fit_plots, self.folded, self.toggle_part, self.prefer),
+            view_menu(
+                self.workspace, self.fit_plots, self.folded, self.toggle_part, self.prefer, self.lecture
+            ),
             help_menu(self.show_manual, lambda: self.workbench.manual_address(), self.show_about),
         ]
 
@@ -135,7 +141,7 @@ class MainWindow(QMainWindow):
             f"qtbase_{language()}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         )
         QCoreApplication.installTranslator(self._qt_texts)
-        apply_theme(chosen("theme"))
+        apply_theme(chosen("theme"), chosen("text_size"))
         self.setMenuBar(QMenuBar())
         self.commands = Actions(self.menuBar(), self.workspace, self._menus())
         self.commands.starting.connect(self._take_typed)

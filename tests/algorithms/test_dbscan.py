@@ -61,8 +61,9 @@ def test_the_watermelon_replay_is_the_worked_solution():
     assert (scenes[0].labels == UNREAD).all()
     assert scenes[0].table.values[0, 2] == 5
     assert str(scenes[1].caption) == (
-        "Core point x3 has no cluster yet, so it starts cluster 1. Its neighborhood: x3, x4, x5, x13, x14. "
-        "New in cluster 1: x4, x5, x13, x14. Core points in the queue: x5, x13, x14."
+        "Core point x3 has no cluster yet, so it starts cluster 1. "
+        "Its neighborhood, all directly reachable from it: x3, x4, x5, x13, x14. "
+        "New in cluster 1, being reachable from x3: x4, x5, x13, x14. Core points in the queue: x5, x13, x14."
     )
     assert [str(scene.title) for scene in scenes[2:6]] == [f"Expand x{row}" for row in (5, 13, 14, 9)]
     assert "cluster 1 is complete: x3, x4, x5, x7, x9, x13, x14, x16, x17, x21." in str(scenes[5].caption)

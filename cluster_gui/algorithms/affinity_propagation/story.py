@@ -31,7 +31,7 @@ def similarity_scene(data: Dataset, firsts: Ints, similarity: Floats, preference
     title, table = Text("Similarities"), None
     if len(data) <= TABLE_ROWS:
         table = _table(title, data, firsts, similarity, np.arange(len(firsts)))
-    return Scene(title, caption, unread(data), _SIMILARITY, table=table)
+    return Scene(title, caption, unread(data), _SIMILARITY, table=table, phase=START_PHASE)
 
 
 def exchange_scene(data: Dataset, distinct: Distinct, messages: Messages) -> Scene:
@@ -62,7 +62,7 @@ def exchange_scene(data: Dataset, distinct: Distinct, messages: Messages) -> Sce
         )
     line = _EXCHANGE if messages.steady_rounds == 1 or not len(exemplars) else _REPEAT
     return Scene(
-        Text("Round {round}: pass messages", round=messages.rounds), caption, labels, line, marks, table
+        Text("Round {round}: pass messages", round=messages.rounds), caption, labels, line, marks, table, phase=Text("Messages")
     )
 
 
@@ -77,4 +77,4 @@ def exemplars_scene(data: Dataset, exemplars: Ints, labels: Ints) -> Scene:
         [*spokes(data, labels, centers), *center_marks(centers)],
         distances_table(data, centers, labels),
     )
-    return Scene(Text("Give each point to its nearest exemplar"), caption, labels, _ASSIGN, marks, table)
+    return Scene(Text("Give each point to its nearest exemplar"), caption, labels, _ASSIGN, marks, table, phase=Text("Exemplars"))

@@ -7,7 +7,7 @@ from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.marks import Ellipses, Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
-from cluster_gui.methods.captions import cut_off, join
+from cluster_gui.methods.captions import cut_off, join, round_phase
 from cluster_gui.methods.center_scenes import (
     LISTED_CENTERS,
     center_marks,
@@ -17,7 +17,7 @@ from cluster_gui.methods.center_scenes import (
     list_memberships,
     membership_sheet,
 )
-from cluster_gui.methods.steps import Scene, StepTable, unread
+from cluster_gui.methods.steps import Objective, Scene, StepTable, unread
 
 START, EXPECT, MAXIMIZE, STOP = range(4)
 _MOST_ELLIPSE_VALUES = 1_000_000
@@ -77,7 +77,16 @@ def expect_scene(data: Dataset, mixture: Mixture, path: list[Floats], likelihood
     )
     title = Text("Round {round}: E step", round=len(path) + 1)
     table = membership_sheet(Text("Posterior probabilities"), data, memberships, "γ") if small else None
-    return Scene(title, caption, labels, EXPECT, mixture_marks(mixture, path), table)
+    return Scene(
+        title,
+        caption,
+        labels,
+        EXPECT,
+        mixture_marks(mixture, path),
+        table,
+        phase=round_phase(len(path) + 1),
+        criterion=Objective(Text("Log-likelihood"), likelihood),
+    )
 
 
 def maximize_scene(

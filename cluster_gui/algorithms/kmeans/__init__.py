@@ -17,8 +17,9 @@ from cluster_gui.algorithms.kmeans.story import (
 from cluster_gui.core.arrays import Floats, Ints, as_floats, as_ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Integer, Labels, PointList, Purpose
+from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import Text, tr
-from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.dataset import DETAILED_ROWS, Dataset
 from cluster_gui.data.distances import DISTANCES, misfit
 from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.centers.lloyd import MAX_ROUNDS, Lloyd, Phase
@@ -26,7 +27,7 @@ from cluster_gui.kernels.centers.seeding import RANDOM_INITS
 from cluster_gui.kernels.centers.starts import N_INIT, Start, Trials, kmeans_seconds, least_error
 from cluster_gui.kernels.labels import cluster_means, without_empty
 from cluster_gui.methods.algorithm import About, Cost, Family
-from cluster_gui.methods.captions import OUTPUT
+from cluster_gui.methods.captions import OUTPUT, FormulaLine
 from cluster_gui.methods.center_method import CenterMethod, IteratedModel
 from cluster_gui.methods.common_parameters import CENTERS, INIT, MAX_ITER, METRIC, POWER, SEED, WINDOW, K
 from cluster_gui.methods.equivalent import Equivalent, fitted, kmeans_arguments, start_caveat
@@ -52,8 +53,8 @@ class KMeans(CenterMethod[IteratedModel]):
         pseudocode=(
             Text("If the start is random, try several and keep the best"),
             Text("Take k starting centers"),
-            Text("Give each point to its nearest center"),
-            Text("Move each center to the mean of its points"),
+            FormulaLine(Text("Give each point to its nearest center"), "j = argmin_l d(x, Z_l)"),
+            FormulaLine(Text("Move each center to the mean of its points"), "Z_j = (1/N_j) Σ x"),
             Text("Repeat until no point changes cluster"),
             OUTPUT,
         ),
@@ -101,7 +102,7 @@ class KMeans(CenterMethod[IteratedModel]):
             start = as_floats(self.centers)
         else:
             trials = Trials(lloyd, k, self.init, self.seed, self.n_init)
-            tried = yield from self._try_starts(trials)
+            tried = yield from self._try_starts(trials, is_shown=len(data) > DETAILED_ROWS)
             start = least_error(tried).centers()
             is_rough = trials.are_rough
         done = _TRIALS_SHARE if len(tried) > 1 else 0.0
@@ -128,11 +129,13 @@ class KMeans(CenterMethod[IteratedModel]):
             notes=closing_notes(lloyd.converged, self.max_iter, data, centers, k),
         )
 
-    def _try_starts(self, trials: Trials) -> Generator[Step, None, list[Start]]:
+    def _try_starts(self, trials: Trials, *, is_shown: bool) -> Generator[Step, None, list[Start]]:
+        """On small data a lesson is about the rounds, so the replay begins at the start that won."""
         tried = []
         for trial in trials.run(self.max_iter):
             tried.append(trial)
-            if not np.isnan(trial.sse):
+            checkpoint()
+            if is_shown and not np.isnan(trial.sse):
                 progress = _TRIALS_SHARE * len(tried) / self.n_init
                 yield Step(progress, partial(trial_scene, trials, tried, self.n_init))
         return tried

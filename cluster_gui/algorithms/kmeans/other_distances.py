@@ -61,15 +61,20 @@ def rounds_by_distance(
         yield Step(progress, partial(_means_scene, data, labels, centers, path))
 
 
+def _own_distances(data: Dataset, labels: Ints, centers: Floats) -> Floats:
+    distances = np.zeros(len(labels))
+    for cluster in np.unique(labels):
+        members = labels == cluster
+        distances[members] = data.geometry.distances(data.points[members], centers[[cluster]])[:, 0]
+    return np.nan_to_num(distances)
+
+
 def _refilled(data: Dataset, labels: Ints, centers: Floats) -> Ints:
     """Each emptied cluster takes the point that is farthest from its own center."""
     sizes = np.bincount(labels, minlength=len(centers))
     if sizes.all():
         return labels
-    labels, distances = labels.copy(), np.zeros(len(labels))
-    for cluster in np.flatnonzero(sizes):
-        members = labels == cluster
-        distances[members] = data.geometry.distances(data.points[members], centers[[cluster]])[:, 0]
+    labels, distances = labels.copy(), _own_distances(data, labels, centers)
     farthest = np.argsort(-snapped(distances), kind="stable")
     for cluster, point in zip(np.flatnonzero(sizes == 0), farthest, strict=False):
         if distances[point] > data.geometry.limit(0.0):
@@ -81,7 +86,8 @@ def _assignment_scene(
     data: Dataset, labels: Ints, centers: Floats, path: list[Floats], returns: bool, is_circling: bool
 ) -> Scene:
     scene = assign_scene(data, len(path) + 1, labels, centers, ASSIGN, path)
-    scene = replace(scene, table=distances_table(data, centers, labels))
+    total = Objective(Text("Total distance"), float(_own_distances(data, labels, centers).sum()))
+    scene = replace(scene, table=distances_table(data, centers, labels), criterion=total)
     if not returns:
         return scene
     ending = (

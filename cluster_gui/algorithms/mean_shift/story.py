@@ -41,7 +41,7 @@ def seeds_scene(data: Dataset, count: int, path: list[Floats], bandwidth: float)
         bandwidth=bandwidth,
     )
     marks = [Circles(path[0][:1], np.array([NOISE]), bandwidth), *_seed_marks(path)]
-    return Scene(Text("Place the seeds"), caption, unread(data), _SEED, marks)
+    return Scene(Text("Place the seeds"), caption, unread(data), _SEED, marks, phase=START_PHASE)
 
 
 def shift_scene(data: Dataset, climb: Climb, followed: Ints, path: list[Floats], bandwidth: float) -> Scene:
@@ -60,7 +60,7 @@ def shift_scene(data: Dataset, climb: Climb, followed: Ints, path: list[Floats],
     ):
         table = replace(table, title=Text("Each point's seed"), row_names=data.names())
     return Scene(
-        Text("Round {round}: shift", round=len(path) - 1), caption, unread(data), _SHIFT, marks, table
+        Text("Round {round}: shift", round=len(path) - 1), caption, unread(data), _SHIFT, marks, table, phase=round_phase(len(path) - 1)
     )
 
 
@@ -70,7 +70,7 @@ def modes_scene(data: Dataset, centers: Floats, path: list[Floats], bandwidth: f
         centers=list_centers(centers),
     )
     marks = [*_seed_marks(path), *threshold_marks(data, centers, bandwidth)]
-    return Scene(Text("Merge the seeds"), caption, unread(data), _MERGE, marks, center_table(data, centers))
+    return Scene(Text("Merge the seeds"), caption, unread(data), _MERGE, marks, center_table(data, centers), phase=Text("Modes"))
 
 
 def nearest_mode_scene(data: Dataset, centers: Floats, labels: Ints) -> Scene:

@@ -30,7 +30,7 @@ def cores_scene(data: Dataset, walk: Walk, min_samples: int) -> Scene:
         "A point's core distance is the least radius that holds {count} points, itself included.",
         count=min_samples,
     )
-    return Scene(Text("Core distances"), caption, unread(data), _CORES, table=_table(data, walk, []))
+    return Scene(Text("Core distances"), caption, unread(data), _CORES, table=_table(data, walk, []), phase=START_PHASE)
 
 
 def walk_scene(data: Dataset, walk: Walk, start: int) -> Scene:
@@ -42,7 +42,7 @@ def walk_scene(data: Dataset, walk: Walk, start: int) -> Scene:
     if walk.done - start > 1:
         title = Text("Places {first} to {last}", first=start + 1, last=walk.done)
         caption = Text("The walk always goes on to the waiting point of least reachability.")
-        return Scene(title, caption, labels, _NEXT, marks)
+        return Scene(title, caption, labels, _NEXT, marks, phase=Text("Walk"))
     marks.append(Highlight(data.points[[point]]))
     if np.isfinite(walk.cores[point]):
         marks += data.geometry.balls(data.points[[point]], labels[[point]], walk.cores[point])
@@ -52,7 +52,7 @@ def walk_scene(data: Dataset, walk: Walk, start: int) -> Scene:
         join([arrival(data, walk.predecessors, walk.reach, point), effect]),
         _table(data, walk, [(each, 1) for each in lowered.tolist()]),
     )
-    return Scene(Text("Visit {point}", point=data.located(point)), caption, labels, _NEXT, marks, table)
+    return Scene(Text("Visit {point}", point=data.located(point)), caption, labels, _NEXT, marks, table, phase=Text("Walk"))
 
 
 def arrival(data: Dataset, predecessors: Ints, reach: Floats, point: int) -> Text:
@@ -78,4 +78,4 @@ def valleys_scene(labels: Ints, eps: float | None, xi: float | None) -> Scene:
         count=labels.max() + 1,
         noise=np.count_nonzero(labels == NOISE),
     )
-    return Scene(Text("Find the valleys"), join([rule, found]), labels, _VALLEYS)
+    return Scene(Text("Find the valleys"), join([rule, found]), labels, _VALLEYS, phase=Text("Valleys"))

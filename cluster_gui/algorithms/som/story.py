@@ -36,7 +36,7 @@ def _scene(
         unread(data),
         line,
         [*marks, *extra],
-        table and replace(table, title=Text("Weights of the units")),
+        table and replace(table, title=Text("Weights of the units")), phase=START_PHASE if line == _START else Text("Training"),
     )
 
 

@@ -16,6 +16,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from cluster_gui.charts.looks import FONT_PIXELS
+from cluster_gui.gui.theme import text_pixels
+
 STRETCH = None
 Margins = tuple[int, int, int, int]
 LayoutItem = QWidget | QLayout | int | None  # An int is a gap; STRETCH takes up the slack.
@@ -92,7 +95,7 @@ def side_panel(*items: LayoutItem, filled: bool = False) -> QScrollArea:
         layout.addStretch(1)
     area = scrolling("panel", layout)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setMinimumWidth(250)
+    area.setMinimumWidth(250 * text_pixels() // FONT_PIXELS)
     return area
 
 
