@@ -83,7 +83,13 @@ def example_groups() -> dict[Text, list[Example]]:
             _shape(Text("Noise: k-means finds clusters anyway"), "noise", 600, "kmeans", k=4),
         ],
         Text("More of the syllabus"): [
-            _made(Text("k-means from named rows, by city blocks"), lettered_points, "kmeans", centers="A;B;D", metric="manhattan"),
+            _made(
+                Text("k-means from named rows, by city blocks"),
+                lettered_points,
+                "kmeans",
+                centers="A;B;D",
+                metric="manhattan",
+            ),
             _made(
                 Text("Classic PAM: the table of swaps"),
                 lettered_points,

@@ -44,7 +44,9 @@ def test_the_working_of_k_means_uses_the_names_and_gives_j():
     tables = distance_tables("k-means from centers given by name")
     assert tables[0].row_names == ["A1", "A2", "A3", "B1", "B2", "B3", "C1", "C2"]
     scenes = record(solved("k-means from centers given by name"))
-    assert [scene.criterion.value for scene in scenes if scene.criterion][:3] == pytest.approx([67, 29, 19.6875])
+    assert [scene.criterion.value for scene in scenes if scene.criterion][:3] == pytest.approx(
+        [67, 29, 19.6875]
+    )
 
 
 def test_the_working_of_k_means_measures_by_its_distance():

@@ -11,6 +11,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import TIE
 from cluster_gui.kernels.merges import Merges
+from cluster_gui.methods.captions import START_PHASE
 from cluster_gui.methods.center_scenes import list_members
 from cluster_gui.methods.steps import Scene, Step, StepTable, unread
 
@@ -65,7 +66,9 @@ def _square_scene(data: Dataset, matrix: Floats, square: Floats, raised: Ints, p
     table = StepTable(
         title, data.names(), data.names(), square, [(row, column) for row, column in raised.tolist()]
     )
-    return Scene(title, caption, unread(data), _SQUARE, marks, table, phase=Text("Closure"), revealed=range(0))
+    return Scene(
+        title, caption, unread(data), _SQUARE, marks, table, phase=Text("Closure"), revealed=range(0)
+    )
 
 
 def spanning_scene(data: Dataset, merges: Merges) -> Scene:

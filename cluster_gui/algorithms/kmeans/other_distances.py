@@ -26,7 +26,7 @@ from cluster_gui.methods.center_scenes import (
     start_scene,
 )
 from cluster_gui.methods.measuring import distances_table
-from cluster_gui.methods.steps import Scene, Step
+from cluster_gui.methods.steps import Objective, Scene, Step
 
 
 class Ending(NamedTuple):

@@ -10,7 +10,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.lloyd import Lloyd
 from cluster_gui.kernels.centers.starts import Start, Trials, least_error
-from cluster_gui.methods.captions import join
+from cluster_gui.methods.captions import START_PHASE, join
 from cluster_gui.methods.center_scenes import (
     LISTED_CENTERS,
     assign_scene,
@@ -77,7 +77,15 @@ def partition_scene(data: Dataset, labels: Ints, centers: Floats) -> Scene:
         members=list_members(data, labels, len(centers)),
     )
     marks = [*spokes(data, labels, centers), *center_marks(centers)]
-    return Scene(Text("Starting partition"), caption, labels, START, marks, center_table(data, centers), phase=START_PHASE)
+    return Scene(
+        Text("Starting partition"),
+        caption,
+        labels,
+        START,
+        marks,
+        center_table(data, centers),
+        phase=START_PHASE,
+    )
 
 
 def round_scene(data: Dataset, lloyd: Lloyd, path: list[Floats]) -> Scene:

@@ -10,7 +10,7 @@ from cluster_gui.core.marks import Highlight, Links, Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import TOLERANCE
-from cluster_gui.methods.captions import cut_off
+from cluster_gui.methods.captions import START_PHASE, cut_off
 from cluster_gui.methods.center_scenes import (
     LISTED_CENTERS,
     center_marks,
@@ -90,7 +90,16 @@ def given_scene(data: Dataset, pam: Pam) -> Scene:
         _marks(data, pam.medoids, pam.labels),
         distances_table(data, data.points[pam.medoids], pam.labels),
     )
-    return Scene(Text("Starting medoids"), caption, pam.labels, BUILD, marks, table, phase=START_PHASE, criterion=Objective(Text("Total distance"), pam.total))
+    return Scene(
+        Text("Starting medoids"),
+        caption,
+        pam.labels,
+        BUILD,
+        marks,
+        table,
+        phase=START_PHASE,
+        criterion=Objective(Text("Total distance"), pam.total),
+    )
 
 
 def swap_scene(data: Dataset, pam: Pam, swap: Swap) -> Scene:

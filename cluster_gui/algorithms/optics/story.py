@@ -7,7 +7,7 @@ from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.marks import MOST_MARKS, Highlight, Links, Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
-from cluster_gui.methods.captions import join
+from cluster_gui.methods.captions import START_PHASE, join
 from cluster_gui.methods.steps import Scene, StepTable, unread
 
 _CORES, _NEXT, _VALLEYS = range(3)
@@ -30,7 +30,9 @@ def cores_scene(data: Dataset, walk: Walk, min_samples: int) -> Scene:
         "A point's core distance is the least radius that holds {count} points, itself included.",
         count=min_samples,
     )
-    return Scene(Text("Core distances"), caption, unread(data), _CORES, table=_table(data, walk, []), phase=START_PHASE)
+    return Scene(
+        Text("Core distances"), caption, unread(data), _CORES, table=_table(data, walk, []), phase=START_PHASE
+    )
 
 
 def walk_scene(data: Dataset, walk: Walk, start: int) -> Scene:
@@ -52,7 +54,15 @@ def walk_scene(data: Dataset, walk: Walk, start: int) -> Scene:
         join([arrival(data, walk.predecessors, walk.reach, point), effect]),
         _table(data, walk, [(each, 1) for each in lowered.tolist()]),
     )
-    return Scene(Text("Visit {point}", point=data.located(point)), caption, labels, _NEXT, marks, table, phase=Text("Walk"))
+    return Scene(
+        Text("Visit {point}", point=data.located(point)),
+        caption,
+        labels,
+        _NEXT,
+        marks,
+        table,
+        phase=Text("Walk"),
+    )
 
 
 def arrival(data: Dataset, predecessors: Ints, reach: Floats, point: int) -> Text:
