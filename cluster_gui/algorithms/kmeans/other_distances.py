@@ -17,6 +17,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.labels import cluster_means, without_empty
 from cluster_gui.kernels.merges import snapped
+from cluster_gui.methods.asking import mean_questions, nearest_questions
 from cluster_gui.methods.captions import join
 from cluster_gui.methods.center_scenes import (
     assign_scene,
@@ -87,7 +88,12 @@ def _assignment_scene(
 ) -> Scene:
     scene = assign_scene(data, len(path) + 1, labels, centers, ASSIGN, path)
     total = Objective(Text("Total distance"), float(_own_distances(data, labels, centers).sum()))
-    scene = replace(scene, table=distances_table(data, centers, labels), criterion=total)
+    scene = replace(
+        scene,
+        table=distances_table(data, centers, labels),
+        criterion=total,
+        questions=nearest_questions(data, centers, labels),
+    )
     if not returns:
         return scene
     ending = (
@@ -105,4 +111,12 @@ def _means_scene(data: Dataset, labels: Ints, centers: Floats, path: list[Floats
     title = Text("Round {round}: move the centers", round=len(path))
     caption = Text("The means are {centers}.", centers=list_centers(centers))
     table = center_table(data, centers, [(Text("Points"), np.bincount(labels, minlength=len(centers)))])
-    return Scene(title, caption, labels, MOVE, center_marks(centers, path), table)
+    return Scene(
+        title,
+        caption,
+        labels,
+        MOVE,
+        center_marks(centers, path),
+        table,
+        questions=mean_questions(data, centers, labels),
+    )
