@@ -21,6 +21,7 @@ from cluster_gui.charts.scatter_matrix import scatter_matrix
 from cluster_gui.charts.silhouette import silhouette_plot
 from cluster_gui.core.arrays import Ints
 from cluster_gui.core.charts import Aid, Chart, Curve, DecisionGraph, Dendrogram, Reachability, UMatrix
+from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import Scene
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import View
@@ -43,11 +44,17 @@ def chart_figure(
         case DecisionGraph():
             return decision_figure(clustering, chart, scene)
         case Reachability():
-            return reachability_figure(clustering, chart)
+            return reachability_figure(clustering, chart, scene)
         case UMatrix():
             return u_matrix_figure(clustering, chart)
         case Curve():
             return curve_figure(chart, clustering.result)
+
+
+def charts_at(result: Result, scene: Scene | None) -> list[Chart]:
+    """The result's own charts, less those that cannot be shown in part and would tell how it ends."""
+    is_early = scene is not None and scene.revealed is not None
+    return [chart for chart in result.charts if not (is_early and isinstance(chart, UMatrix | Curve))]
 
 
 def own_chart(clustering: Clustering, kind: type[Chart]) -> Chart | None:

@@ -13,7 +13,7 @@ from cluster_gui.charts.figure import Axis, Figure, Frame, Handle, Limits, padde
 from cluster_gui.charts.labels import Labels
 from cluster_gui.charts.points import PointCloud
 from cluster_gui.charts.scatter import scene_slots
-from cluster_gui.core.arrays import UNREAD, Floats, Ints
+from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.charts import Curve, DecisionGraph
 from cluster_gui.core.parameters import Integer, Number
 from cluster_gui.core.text import Text, format_number
@@ -111,7 +111,7 @@ def decision_figure(
     if scene and scene.revealed is not None:
         known = np.isin(np.arange(len(delta)), scene.revealed)
         delta = np.where(result.reading.values(known), delta, np.nan)
-    is_decided = not scene or (scene.revealed is None and bool((labels != UNREAD).any()))
+    is_decided = not scene or scene.revealed is None
     count = Text("{count} {count:center|centers}", count=result.cluster_count)
     coloring = by_labels(labels, scene_slots(clustering, scene), clustering.name)
     return DecisionFigure(

@@ -12,6 +12,7 @@ from cluster_gui.charts.ordered_matrix import distance_inks
 from cluster_gui.core.arrays import NOISE, Floats, Ints, as_ints
 from cluster_gui.core.charts import Reachability, UMatrix
 from cluster_gui.core.text import Text, format_number
+from cluster_gui.methods.steps import Scene
 from cluster_gui.workspace.clustering import Clustering
 
 _MOST_BARS = 1500
@@ -32,8 +33,13 @@ class ReachabilityFigure(Figure):
             painter.fillRect(QRectF(left + gap / 2, top, right - left - gap, floor - top), color(ink))
 
 
-def reachability_figure(clustering: Clustering, chart: Reachability) -> ReachabilityFigure:
-    """Where the points outnumber the bars, a bar shows the highest of its run."""
+def reachability_figure(
+    clustering: Clustering, chart: Reachability, scene: Scene | None = None
+) -> ReachabilityFigure:
+    """Where the points outnumber the bars, a bar shows the highest of its run.
+
+    With a `scene`, the bars end where the walk has come to, and tell no cluster before it is found.
+    """
     result, count = clustering.result, len(chart.order)
     known = np.append(chart.heights[np.isfinite(chart.heights)], 0.0)
     highest = min(known.max(), _SPIKE * np.quantile(known, _MOST) or np.inf)
@@ -46,21 +52,24 @@ def reachability_figure(clustering: Clustering, chart: Reachability) -> Reachabi
             "cut at {height}: {count} {count:cluster|clusters}", height=chart.line, count=result.cluster_count
         )
         handle = replace(handle, label=label, y=chart.line)
+    is_whole = scene is None or scene.revealed is None
+    walked = count if scene is None or scene.revealed is None else len(scene.revealed)
+    labels = result.labels[chart.order[shown]] if is_whole else np.full(len(shown), NOISE)
     return ReachabilityFigure(
         name=Text("Reachability plot"),
         bounds=Limits(-0.5, count - 0.5, 0.0, top),
         x_axis=Axis(
             Text("Points in the order of the walk"),
-            name_of=lambda place: result.data.name(chart.order[place]),
+            name_of=lambda place: result.data.name(chart.order[place]) if place < walked else "",
             count=count,
             spare_names=True,
             fixed=True,
         ),
         y_axis=Axis(Text("Reachability"), fixed=True),
-        handle=handle,
+        handle=handle if is_whole else None,
         edges=np.append([run[0] for run in runs], count) - 0.5,
-        heights=chart.heights[shown].clip(max=top),
-        inks=as_ints([*map(clustering.color, result.labels[chart.order[shown]].tolist())]),
+        heights=np.where(shown < walked, chart.heights[shown].clip(max=top), 0.0),
+        inks=as_ints([*map(clustering.color, labels.tolist())]),
     )
 
 

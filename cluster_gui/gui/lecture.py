@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QScreen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from cluster_gui.charts.catalog import chart_figure
+from cluster_gui.charts.catalog import chart_figure, charts_at
 from cluster_gui.charts.curves import criterion_figure
 from cluster_gui.charts.figure import Figure
 from cluster_gui.charts.scatter import Scatter, scatter_figure
@@ -89,6 +89,7 @@ class Lecture(LiveWidget):
         result, scene, view = clustering.result, workspace.scene, workspace.view
         self.method.setText(str(result.algorithm.about.name))
         self.settings.setText(_settings(result))
+        self._figures.setVisible(player.replay is not None)
         if player.replay is None:
             self.title.setText(tr("Recording…"))
             return
@@ -97,11 +98,12 @@ class Lecture(LiveWidget):
         self.criterion.setText(str(criterion.name) if criterion else "")
         self._curve_card.setVisible(criterion is not None)
         self.curve.show_figure(criterion)
-        self.chart.setVisible(bool(result.charts))
+        charts = charts_at(result, scene)
+        self.chart.setVisible(bool(charts))
         self._fit_type()
 
         def draw() -> tuple[Scatter, Figure | None]:
-            chart = chart_figure(clustering, result.charts[0], scene) if result.charts else None
+            chart = chart_figure(clustering, charts[0], scene) if charts else None
             return scatter_figure(clustering.document, clustering, view, scene, wait=False), chart
 
         self.rebuild(draw, self._show_figures)

@@ -15,6 +15,7 @@ Item = TypeVar("Item")
 LISTED_ITEMS = 30
 OUTPUT = Text("Output the clusters")  # A last line of pseudocode, which the result lights.
 START_PHASE = Text("Start", context="a phase")
+CUT_PHASE = Text("Cut", context="a phase")
 
 
 class FormulaLine(Text):

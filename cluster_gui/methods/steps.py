@@ -47,7 +47,8 @@ class Scene:
     phase: Text | None = None  # Its part of the timeline, such as a round. None goes on with the last.
     criterion: Objective | None = None
     group_names: Mapping[int, str] = field(default_factory=dict)  # By label, for the plot and the tree.
-    # The rows of a tree, or points of a decision graph, that are known by now. None is all of them.
+    # The rows of a tree, or the points of another chart, that are known by now. The recorder fills it in for
+    # a step that does not say; in a closing scene, None is all of them.
     revealed: range | Ints | None = None
     shows_cut: bool = False
 

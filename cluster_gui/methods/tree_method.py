@@ -18,7 +18,7 @@ from cluster_gui.data.matrices import Dissimilarity
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.merges import HEIGHT, LEFT, RIGHT, SIZE, branch_tops, cut_tree
 from cluster_gui.methods.algorithm import Algorithm
-from cluster_gui.methods.captions import join
+from cluster_gui.methods.captions import CUT_PHASE, join
 from cluster_gui.methods.center_scenes import list_members
 from cluster_gui.methods.common_parameters import K
 from cluster_gui.methods.estimate_k import estimate_k
@@ -91,7 +91,7 @@ class TreeMethod(Algorithm[Grown]):
         members = list_members(data, model.labels, len(data) - kept)
         caption = join([where, Text("Each branch below it is a cluster: {members}.", members=members)])
         title, line = Text("Cut the tree"), len(self.about.pseudocode) - 1
-        return Scene(title, caption, model.labels, line, phase=Text("Cut", context="a phase"), shows_cut=True)
+        return Scene(title, caption, model.labels, line, phase=CUT_PHASE, shows_cut=True)
 
     def predict(self, data: Dataset, model: Grown, points: Floats) -> Ints:
         """A new row goes to the nearest cluster mean, or medoid where there are no means."""

@@ -181,6 +181,10 @@ def _textbook(case: dict[str, Any]) -> Example:
 def _real(name: Text, file: str, credit: Text, scale: str, algorithm: str) -> Example:
     def load() -> Document:
         table = replace(read_table(_SAMPLES / file), title=str(name), notes=(credit,), source=None)
+        columns = (
+            replace(each, name=tr("class")) if each.role is Role.CLASS else each for each in table.columns
+        )
+        table = replace(table, columns=tuple(columns))
         return Document(table, Preparation(scale), find_algorithm(algorithm)().with_values(k=3))
 
     return Example(name, load)

@@ -77,9 +77,7 @@ def record(result: Result, byte_budget: int = BYTE_BUDGET) -> Replay:
         seen += 1
 
     run(result.algorithm, result.data, watch=watch, order=result.reading.order)
-    scenes = tuple(scene for scene, _ in kept)
-    if isinstance(result.algorithm, Hierarchy):
-        scenes = _revealing_the_tree(scenes)
+    scenes = _revealing([scene for scene, _ in kept], grows=isinstance(result.algorithm, Hierarchy))
     return Replay(result, scenes, (), stride).ending_in(result)
 
 
@@ -109,16 +107,19 @@ def _phases(names: Sequence[Text | None]) -> list[ReplayPhase]:
     return phases
 
 
-def _revealing_the_tree(scenes: Sequence[Scene]) -> tuple[Scene, ...]:
-    """Each scene with the rows of the tree that are made by then, from the bottom or from the top."""
+def _revealing(scenes: Sequence[Scene], *, grows: bool) -> tuple[Scene, ...]:
+    """The scenes, each with as much of the result's chart as is known by then: at first, nothing.
+
+    A tree that `grows` comes row by row, from the bottom or the top. Any other is whole once a step is on it.
+    """
     rows = [scene.tree_row for scene in scenes if scene.tree_row is not None]
-    if not rows:
-        return tuple(scenes)
-    made, revealing = range(0), []
+    made: range | None = range(0)
+    revealing = []
     for scene in scenes:
         if (row := scene.tree_row) is not None:
-            made = range(row + 1) if rows[0] <= rows[-1] else range(row, len(scene.labels) - 1)
-        revealing.append(replace(scene, revealed=made))
+            grown = range(row + 1) if rows[0] <= rows[-1] else range(row, len(scene.labels) - 1)
+            made = grown if grows else None
+        revealing.append(replace(scene, revealed=made) if scene.revealed is None else scene)
     return tuple(revealing)
 
 

@@ -37,6 +37,7 @@ def test_k_means_has_the_books_criterion_in_a_phase_for_each_round(han):
     replay = han("kmeans", centers=[[2, 10], [5, 8], [1, 2]])
     assert [each.value for each in replay.criteria(len(replay))] == pytest.approx([67, 29, 19.6875, 43 / 3])
     assert [each.value for each in replay.criteria(2)] == [67]
+    assert str(replay[5].caption).endswith("1 point changes cluster: B1 (S2 → S1).")
     phases = [(str(name), first) for name, first in replay.phases]
     assert phases == [("Start", 0), *((f"Round {n}", 2 * n - 1) for n in range(1, 5)), ("Result", 8)]
 

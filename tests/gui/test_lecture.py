@@ -78,6 +78,17 @@ def test_the_decision_graph_is_named_and_keeps_its_peaks_back(user):
     assert np.isnan(page.charts.plot.figure.y).all()
 
 
+def test_the_reachability_plot_ends_where_the_walk_has_come_to(user):
+    user.example("Ten points: One-pass")
+    user.use("optics", min_samples=2)
+    page = user.bench.plot_page
+    user.click(page.timeline.first)
+    for _ in range(3):
+        user.click(page.timeline.forward)
+    figure = page.charts.plot.figure
+    assert (np.flatnonzero(figure.heights).tolist(), figure.handle) == ([0, 1, 2], None)
+
+
 def test_an_empty_canvas_holds_still_and_snaps(user):
     user.press("new")
     user.click(user.bench.plot_page.snap)

@@ -9,7 +9,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.distinct import Distinct
-from cluster_gui.methods.captions import join, listing
+from cluster_gui.methods.captions import join, listing, round_phase
 from cluster_gui.methods.center_scenes import center_marks, nearest_caption, spokes
 from cluster_gui.methods.measuring import distances_table
 from cluster_gui.methods.steps import Scene, StepTable, unread
@@ -62,7 +62,13 @@ def exchange_scene(data: Dataset, distinct: Distinct, messages: Messages) -> Sce
         )
     line = _EXCHANGE if messages.steady_rounds == 1 or not len(exemplars) else _REPEAT
     return Scene(
-        Text("Round {round}: pass messages", round=messages.rounds), caption, labels, line, marks, table
+        Text("Round {round}: pass messages", round=messages.rounds),
+        caption,
+        labels,
+        line,
+        marks,
+        table,
+        phase=round_phase(messages.rounds),
     )
 
 

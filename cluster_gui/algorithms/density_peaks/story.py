@@ -85,7 +85,6 @@ class GraphScenes:
             [*circle, Highlight(here)],
             table,
             phase=_DENSITIES,
-            revealed=range(0),
         )
 
     def delta_of(self, rank: int) -> Scene:
@@ -140,7 +139,6 @@ class GraphScenes:
             DENSITY,
             [Highlight(self.data.points[[top]])],
             phase=_DENSITIES,
-            revealed=range(0),
         )
 
     def deltas(self) -> Scene:
@@ -157,6 +155,7 @@ class GraphScenes:
             DELTA,
             self._links(longest),
             phase=_DELTAS,
+            revealed=range(len(self.data)),
         )
 
     def _links(self, points: Ints, labels: Ints | None = None, measured: bool = False) -> list[Mark]:

@@ -11,6 +11,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import TIE
 from cluster_gui.kernels.merges import Merges
+from cluster_gui.methods.captions import CUT_PHASE
 from cluster_gui.methods.center_scenes import list_members
 from cluster_gui.methods.steps import Scene, Step, StepTable, unread
 
@@ -65,7 +66,7 @@ def _square_scene(data: Dataset, matrix: Floats, square: Floats, raised: Ints, p
     table = StepTable(
         title, data.names(), data.names(), square, [(row, column) for row, column in raised.tolist()]
     )
-    return Scene(title, caption, unread(data), _SQUARE, marks, table)
+    return Scene(title, caption, unread(data), _SQUARE, marks, table, phase=Text("Squaring"))
 
 
 def spanning_scene(data: Dataset, merges: Merges) -> Scene:
@@ -91,4 +92,4 @@ def level_scene(data: Dataset, labels: Ints, level: float) -> Scene:
         same = labels[:, None] == labels
         lit = [(row, column) for row, column in np.argwhere(same).tolist()]
         table = StepTable(title, data.names(), data.names(), as_floats(same), lit)
-    return Scene(title, caption, labels, _CUT, table=table)
+    return Scene(title, caption, labels, _CUT, table=table, phase=CUT_PHASE, shows_cut=True)

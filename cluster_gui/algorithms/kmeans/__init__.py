@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 
 from cluster_gui.algorithms.kmeans.story import best_start_scene, move_scene, round_scene, trial_scene
-from cluster_gui.core.arrays import Floats, as_floats
+from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.parameters import Integer, PointList
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import Text
-from cluster_gui.data.dataset import DETAILED_ROWS, Dataset
+from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
 from cluster_gui.kernels.centers.lloyd import MAX_ROUNDS, Lloyd, Phase
 from cluster_gui.kernels.centers.seeding import RANDOM_INITS
 from cluster_gui.kernels.centers.starts import N_INIT, Start, Trials, kmeans_seconds, least_error
@@ -72,12 +72,14 @@ class KMeans(CenterMethod[IteratedModel]):
             is_rough = trials.are_rough
         done = _TRIALS_SHARE if len(tried) > 1 else 0.0
         path: list[Floats] = []
+        earlier: Ints | None = None  # The last round's labels, where a caption can name those that change.
         for phase in lloyd.phases(start, self.max_iter):
             progress = done + (1 - done) * lloyd.rounds / (lloyd.rounds + 20)
             if phase is Phase.STARTED:
                 yield Step(progress, partial(best_start_scene, data, start, tried, is_rough))
             elif phase is Phase.ASSIGNED:
-                yield Step(progress, partial(round_scene, data, lloyd, path))
+                yield Step(progress, partial(round_scene, data, lloyd, path, earlier))
+                earlier = lloyd.labels.copy() if len(data) <= TABLE_ROWS else None
                 path.append(lloyd.centers)
             else:
                 yield Step(progress, partial(move_scene, data, lloyd, path))

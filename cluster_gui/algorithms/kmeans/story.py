@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from cluster_gui.core.arrays import Floats
+from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.marks import Highlight
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.lloyd import Lloyd
 from cluster_gui.kernels.centers.starts import Start, Trials, least_error
-from cluster_gui.methods.captions import join
+from cluster_gui.methods.captions import join, listing
 from cluster_gui.methods.center_scenes import (
     LISTED_CENTERS,
     assign_scene,
@@ -69,7 +69,7 @@ def best_start_scene(data: Dataset, start: Floats, tried: list[Start], is_rough:
     return replace(scene, caption=caption)
 
 
-def round_scene(data: Dataset, lloyd: Lloyd, path: list[Floats]) -> Scene:
+def round_scene(data: Dataset, lloyd: Lloyd, path: list[Floats], earlier: Ints | None) -> Scene:
     scene = assign_scene(data, len(path) + 1, lloyd.labels, lloyd.centers, ASSIGN, path)
     criterion = Objective(Text("Criterion J"), lloyd.sse())
     error = Text("The sum of squared distances is J = {value}.", value=criterion.value)
@@ -80,6 +80,15 @@ def round_scene(data: Dataset, lloyd: Lloyd, path: list[Floats]) -> Scene:
             centers=list_centers(lloyd.centers),
         )
         return replace(scene, caption=join([scene.caption, ending]), line=STOP)
+    if earlier is not None and len(moved := np.flatnonzero(earlier != scene.labels)):
+        moves = listing(
+            moved, lambda row: f"{data.name(row)} (S{earlier[row] + 1} → S{scene.labels[row] + 1})"
+        )
+        changed = Text(
+            "{count} {count:point changes|points change} cluster: {moves}.", count=len(moved), moves=moves
+        )
+        marks = [*scene.marks, Highlight(data.points[moved])]
+        return replace(scene, caption=join([scene.caption, changed]), marks=marks)
     changes = (
         [Text("{count} {count:point changes|points change} cluster.", count=lloyd.changed)] if path else []
     )

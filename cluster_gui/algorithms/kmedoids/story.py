@@ -90,7 +90,15 @@ def given_scene(data: Dataset, pam: Pam) -> Scene:
         _marks(data, pam.medoids, pam.labels),
         distances_table(data, data.points[pam.medoids], pam.labels),
     )
-    return Scene(Text("Starting medoids"), caption, pam.labels, BUILD, marks, table)
+    return Scene(
+        Text("Starting medoids"),
+        caption,
+        pam.labels,
+        BUILD,
+        marks,
+        table,
+        criterion=Objective(_COST, pam.total),
+    )
 
 
 def swap_scene(data: Dataset, pam: Pam, swap: Swap) -> Scene:

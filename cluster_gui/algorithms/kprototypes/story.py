@@ -6,7 +6,7 @@ from cluster_gui.algorithms.kprototypes.prototypes import Prototypes, costs
 from cluster_gui.core.arrays import Floats
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
-from cluster_gui.methods.captions import join
+from cluster_gui.methods.captions import join, round_phase
 from cluster_gui.methods.center_scenes import (
     center_marks,
     center_table,
@@ -15,7 +15,7 @@ from cluster_gui.methods.center_scenes import (
     point_table,
     spokes,
 )
-from cluster_gui.methods.steps import Scene, unread
+from cluster_gui.methods.steps import Objective, Scene, unread
 
 TRY, START, ASSIGN, UPDATE, STOP = range(5)
 
@@ -29,7 +29,7 @@ def trial_scene(data: Dataset, trial: Prototypes, number: int, total: int, least
     )
     labels = trial.labels if trial.data is data else unread(data)
     title = Text("Trial start {number} of {total}", number=number, total=total)
-    return Scene(title, caption, labels, TRY, center_marks(trial.centers))
+    return Scene(title, caption, labels, TRY, center_marks(trial.centers), phase=Text("Trials"))
 
 
 def assignment_scene(run: Prototypes, path: list[Floats]) -> Scene:
@@ -59,7 +59,16 @@ def assignment_scene(run: Prototypes, path: list[Floats]) -> Scene:
         )
     title = Text("Round {round}: assign the points", round=run.rounds)
     marks = [*spokes(data, run.labels, run.centers), *center_marks(run.centers, path)]
-    return Scene(title, join(sentences), run.labels, ASSIGN if run.changed else STOP, marks, table)
+    return Scene(
+        title,
+        join(sentences),
+        run.labels,
+        ASSIGN if run.changed else STOP,
+        marks,
+        table,
+        phase=round_phase(run.rounds),
+        criterion=Objective(Text("Criterion J"), run.cost),
+    )
 
 
 def update_scene(run: Prototypes, path: list[Floats]) -> Scene:

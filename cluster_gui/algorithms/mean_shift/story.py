@@ -10,6 +10,7 @@ from cluster_gui.core.marks import MOST_MARKS, Circles, Links, Mark, Symbols
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.merges import snapped
+from cluster_gui.methods.captions import round_phase
 from cluster_gui.methods.center_scenes import (
     center_marks,
     center_table,
@@ -60,7 +61,13 @@ def shift_scene(data: Dataset, climb: Climb, followed: Ints, path: list[Floats],
     ):
         table = replace(table, title=Text("Each point's seed"), row_names=data.names())
     return Scene(
-        Text("Round {round}: shift", round=len(path) - 1), caption, unread(data), _SHIFT, marks, table
+        Text("Round {round}: shift", round=len(path) - 1),
+        caption,
+        unread(data),
+        _SHIFT,
+        marks,
+        table,
+        phase=round_phase(len(path) - 1),
     )
 
 

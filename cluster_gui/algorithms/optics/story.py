@@ -11,6 +11,7 @@ from cluster_gui.methods.captions import join
 from cluster_gui.methods.steps import Scene, StepTable, unread
 
 _CORES, _NEXT, _VALLEYS = range(3)
+_WALK = Text("The walk")
 
 
 def _table(data: Dataset, walk: Walk, lit: list[tuple[int, int]]) -> StepTable | None:
@@ -42,7 +43,7 @@ def walk_scene(data: Dataset, walk: Walk, start: int) -> Scene:
     if walk.done - start > 1:
         title = Text("Places {first} to {last}", first=start + 1, last=walk.done)
         caption = Text("The walk always goes on to the waiting point of least reachability.")
-        return Scene(title, caption, labels, _NEXT, marks)
+        return Scene(title, caption, labels, _NEXT, marks, phase=_WALK, revealed=walked)
     marks.append(Highlight(data.points[[point]]))
     if np.isfinite(walk.cores[point]):
         marks += data.geometry.balls(data.points[[point]], labels[[point]], walk.cores[point])
@@ -52,7 +53,16 @@ def walk_scene(data: Dataset, walk: Walk, start: int) -> Scene:
         join([arrival(data, walk.predecessors, walk.reach, point), effect]),
         _table(data, walk, [(each, 1) for each in lowered.tolist()]),
     )
-    return Scene(Text("Visit {point}", point=data.located(point)), caption, labels, _NEXT, marks, table)
+    return Scene(
+        Text("Visit {point}", point=data.located(point)),
+        caption,
+        labels,
+        _NEXT,
+        marks,
+        table,
+        phase=_WALK,
+        revealed=walked,
+    )
 
 
 def arrival(data: Dataset, predecessors: Ints, reach: Floats, point: int) -> Text:
@@ -78,4 +88,4 @@ def valleys_scene(labels: Ints, eps: float | None, xi: float | None) -> Scene:
         count=labels.max() + 1,
         noise=np.count_nonzero(labels == NOISE),
     )
-    return Scene(Text("Find the valleys"), join([rule, found]), labels, _VALLEYS)
+    return Scene(Text("Find the valleys"), join([rule, found]), labels, _VALLEYS, phase=Text("Clusters"))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox
 
 from cluster_gui.analysis.aids import aid_key, parameter_curves
-from cluster_gui.charts.catalog import chart_figure, own_chart
+from cluster_gui.charts.catalog import chart_figure, charts_at, own_chart
 from cluster_gui.charts.curves import criterion_figure
 from cluster_gui.charts.dendrogram import TreeFigure
 from cluster_gui.charts.figure import Figure, Frame
@@ -60,7 +60,7 @@ class ChartPane(LiveWidget):
             self._curve_worker.start(lambda: parameter_curves(result), self._take_curves, self._fail)
         scene, selection, player = workspace.scene, workspace.selection, workspace.player
         # A sweep tells how the run ends, so a replay shows its criterion instead.
-        charts = [*result.charts, *(() if scene else self._curves)]
+        charts = [*charts_at(result, scene), *(() if scene else self._curves)]
         criterion = criterion_figure(player.replay, player.step) if scene and player.replay else None
         self._offer(charts, None if charts else criterion)
         self._make_room(charts, is_empty=not (charts or criterion or (self._curve_worker.busy and not scene)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSlider
 
 from cluster_gui.core.arrays import Floats, as_floats
@@ -12,7 +12,7 @@ from cluster_gui.gui.widgets.controls import describe
 from cluster_gui.workspace.player import Player
 from cluster_gui.workspace.replay import ReplayPhase
 
-_MOST_PHASES = 40  # More are too narrow to click.
+_NARROWEST = 2.6  # In font sizes, on average. Where phases would get less, several share a box.
 _NAMES_SHARE = 0.75  # Of the width goes by names, not steps, so that a phase of one step can be read.
 _GAP = 3
 
@@ -33,7 +33,8 @@ class PhaseSlider(QSlider):
     def follow_player(self) -> None:
         player, replay = self._player, self._player.replay
         phases = replay.phases if replay else ()
-        self.phases = (*phases[: -1 : 1 + len(phases) // _MOST_PHASES], *phases[-1:])
+        stride = 1 + int(len(phases) * _NARROWEST * self.font().pixelSize() / max(1, self.width()))
+        self.phases = (*phases[:1], *phases[1:-1:stride], *phases[1:][-1:])
         with QSignalBlocker(self):
             self.setMaximum(len(replay) - 1 if replay else 1)
             self.setValue(player.step if replay else not player.waiting)
@@ -43,6 +44,9 @@ class PhaseSlider(QSlider):
     def box_of(self, phase: int) -> QRectF:
         left, right = self._edges()[phase : phase + 2]
         return QRectF(left, 1, right - left - _GAP, self.height() - 2)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.follow_player()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.phases:
