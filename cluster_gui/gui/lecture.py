@@ -73,6 +73,7 @@ class Lecture(LiveWidget):
 
     def begin(self, screen: QScreen) -> None:
         """At the step on show, or else at the first."""
+        self.workspace.practice.stop()
         if self.workspace.scene is None:
             self.workspace.player.go(0)
         self.setGeometry(screen.geometry())

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cluster_gui.algorithms.dbscan.questions import core_questions, expansion_questions
 from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Ints, sample_rows
 from cluster_gui.core.marks import MOST_SYMBOLS, Highlight, Links, Mark, Symbols
 from cluster_gui.core.text import Text
@@ -61,6 +62,7 @@ class DbscanStory:
             [symbols] if len(rows) <= MOST_SYMBOLS else [],
             self._table(np.arange(len(self.data))),
             phase=Text("Core points"),
+            questions=core_questions(self.data, self.eps, self.min_samples, self.growth.core),
         )
 
     def expansion(self, before: Ints) -> Scene:
@@ -112,6 +114,7 @@ class DbscanStory:
             marks,
             self._table(np.array([point])),
             phase=Text("Cluster {number}", number=cluster + 1),
+            questions=expansion_questions(self.data, self.eps, point, before, labels),
         )
 
     def batch(self) -> Scene:

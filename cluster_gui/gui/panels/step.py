@@ -42,7 +42,8 @@ class StepPanel(LazyWidget):
         self.table.setMinimumHeight(_LEAST_TABLE_HEIGHT)
         self.copy = tool_button("content-copy", tr("Copy this step with its table"), self._copy)
         heading = row(label(tr("Current step"), "heading"), STRETCH, self.copy)
-        cards = card(self.title, self.caption), card(self.code)
+        self._code_card = card(self.code)
+        cards = card(self.title, self.caption), self._code_card
         layout = column(heading, *cards, self.table_title, self.table, STRETCH, spacing=5)
         layout.setStretchFactor(self.table, 1)
         self.setLayout(layout)
@@ -58,6 +59,9 @@ class StepPanel(LazyWidget):
         self.title.setText(str(scene.title))
         self.caption.setText(str(scene.caption))
         self.code.show_code(about.pseudocode, scene.line)
+        self._code_card.setVisible(
+            not self.workspace.practice.is_on
+        )  # A question and its table need the room.
         show_text(self.table_title, scene.table.title if scene.table else "")
         self.table.setVisible(scene.table is not None)
         if scene.table:

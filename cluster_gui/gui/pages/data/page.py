@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QInputDialog
 
 from cluster_gui.core.table import Layout, Measure, Role
@@ -27,7 +28,7 @@ _SHARES, _COUNTS = (0.8, 0.9, 0.95, 0.99), (1, 2, 3, 4, 5, 10, 20, 30, 50, 100)
 
 class DataPage(Page):
     title = Text("Data")
-    manual = "preparing.md"
+    manual = "guide.md#the-data-tab"
     follows = Topic.DOCUMENT
 
     def __init__(self, workspace: Workspace) -> None:
@@ -57,6 +58,11 @@ class DataPage(Page):
                 margins=MARGINS,
             )
         )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self.focusWidget() is None:  # Qt would pick the first remedy, which a stray key would then apply.
+            self.columns.setFocus()
 
     def applies(self) -> bool:
         return not (self.workspace.table.layout.is_matrix or self.workspace.table.picture)
