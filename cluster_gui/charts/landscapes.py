@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from cluster_gui.charts.drawing import color, pen
 from cluster_gui.charts.figure import Axis, Figure, Frame, Handle, LegendEntry, Limits
 from cluster_gui.charts.ordered_matrix import distance_inks
-from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints, as_ints
+from cluster_gui.core.arrays import NOISE, Floats, Ints, as_ints
 from cluster_gui.core.charts import Reachability, UMatrix
 from cluster_gui.core.text import Text, format_number
 from cluster_gui.methods.steps import Scene
@@ -36,7 +36,10 @@ class ReachabilityFigure(Figure):
 def reachability_figure(
     clustering: Clustering, chart: Reachability, scene: Scene | None = None
 ) -> ReachabilityFigure:
-    """Where the points outnumber the bars, a bar shows the highest of its run."""
+    """Where the points outnumber the bars, a bar shows the highest of its run.
+
+    With a `scene`, the bars end where the walk has come to, and tell no cluster before it is found.
+    """
     result, count = clustering.result, len(chart.order)
     known = np.append(chart.heights[np.isfinite(chart.heights)], 0.0)
     highest = min(known.max(), _SPIKE * np.quantile(known, _MOST) or np.inf)
@@ -49,31 +52,25 @@ def reachability_figure(
             "cut at {height}: {count} {count:cluster|clusters}", height=chart.line, count=result.cluster_count
         )
         handle = replace(handle, label=label, y=chart.line)
-    figure = ReachabilityFigure(
+    is_whole = scene is None or scene.revealed is None
+    walked = count if scene is None or scene.revealed is None else len(scene.revealed)
+    labels = result.labels[chart.order[shown]] if is_whole else np.full(len(shown), NOISE)
+    return ReachabilityFigure(
         name=Text("Reachability plot"),
         bounds=Limits(-0.5, count - 0.5, 0.0, top),
         x_axis=Axis(
             Text("Points in the order of the walk"),
-            name_of=lambda place: result.data.name(chart.order[place]),
+            name_of=lambda place: result.data.name(chart.order[place]) if place < walked else "",
             count=count,
             spare_names=True,
             fixed=True,
         ),
         y_axis=Axis(Text("Reachability"), fixed=True),
-        handle=handle,
+        handle=handle if is_whole else None,
         edges=np.append([run[0] for run in runs], count) - 0.5,
-        heights=chart.heights[shown].clip(max=top),
-        inks=as_ints([*map(clustering.color, result.labels[chart.order[shown]].tolist())]),
+        heights=np.where(shown < walked, chart.heights[shown].clip(max=top), 0.0),
+        inks=as_ints([*map(clustering.color, labels.tolist())]),
     )
-    if scene is None or _is_final(clustering, scene):
-        return figure
-    heights = np.where(scene.labels[chart.order[shown]] == UNREAD, 0.0, figure.heights)
-    return replace(figure, handle=None, heights=heights, inks=np.full(len(shown), clustering.color(NOISE)))
-
-
-def _is_final(clustering: Clustering, scene: Scene) -> bool:
-    """Until then, a replay's chart keeps the answer to itself."""
-    return scene.line == len(clustering.result.algorithm.about.pseudocode) - 1
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -92,10 +89,10 @@ class UMatrixFigure(Figure):
             painter.drawEllipse(frame.point(col + 1, row + 1), radius, radius)
 
 
-def u_matrix_figure(clustering: Clustering, chart: UMatrix, scene: Scene | None = None) -> UMatrixFigure:
+def u_matrix_figure(clustering: Clustering, chart: UMatrix) -> UMatrixFigure:
     """Dark ridges part the clusters."""
     (rows, cols), widest, shares = chart.gaps.shape, float(chart.gaps.max()) or 1.0, np.linspace(0, 1, 3)
-    figure = UMatrixFigure(
+    return UMatrixFigure(
         name=Text("U-matrix"),
         bounds=Limits(0.5, cols + 0.5, 0.5, rows + 0.5),
         x_axis=Axis(Text("Map units, shaded by the distance to their neighbors"), whole=True, fixed=True),
@@ -111,7 +108,3 @@ def u_matrix_figure(clustering: Clustering, chart: UMatrix, scene: Scene | None 
             if cluster != NOISE
         },
     )
-    if scene is None or _is_final(clustering, scene):
-        return figure
-    note = Text("It is drawn once the net is trained.")
-    return replace(figure, shades=distance_inks(np.full_like(chart.gaps, 0.9)), dots={}, legend=(), note=note)

@@ -9,7 +9,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.distinct import Distinct
-from cluster_gui.methods.captions import START_PHASE, join, listing
+from cluster_gui.methods.captions import join, listing, round_phase
 from cluster_gui.methods.center_scenes import center_marks, nearest_caption, spokes
 from cluster_gui.methods.measuring import distances_table
 from cluster_gui.methods.steps import Scene, StepTable, unread
@@ -31,7 +31,7 @@ def similarity_scene(data: Dataset, firsts: Ints, similarity: Floats, preference
     title, table = Text("Similarities"), None
     if len(data) <= TABLE_ROWS:
         table = _table(title, data, firsts, similarity, np.arange(len(firsts)))
-    return Scene(title, caption, unread(data), _SIMILARITY, table=table, phase=START_PHASE)
+    return Scene(title, caption, unread(data), _SIMILARITY, table=table)
 
 
 def exchange_scene(data: Dataset, distinct: Distinct, messages: Messages) -> Scene:
@@ -68,7 +68,7 @@ def exchange_scene(data: Dataset, distinct: Distinct, messages: Messages) -> Sce
         line,
         marks,
         table,
-        phase=Text("Messages"),
+        phase=round_phase(messages.rounds),
     )
 
 
@@ -83,12 +83,4 @@ def exemplars_scene(data: Dataset, exemplars: Ints, labels: Ints) -> Scene:
         [*spokes(data, labels, centers), *center_marks(centers)],
         distances_table(data, centers, labels),
     )
-    return Scene(
-        Text("Give each point to its nearest exemplar"),
-        caption,
-        labels,
-        _ASSIGN,
-        marks,
-        table,
-        phase=Text("Exemplars"),
-    )
+    return Scene(Text("Give each point to its nearest exemplar"), caption, labels, _ASSIGN, marks, table)

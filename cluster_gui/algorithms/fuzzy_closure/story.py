@@ -11,7 +11,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import TIE
 from cluster_gui.kernels.merges import Merges
-from cluster_gui.methods.captions import START_PHASE
+from cluster_gui.methods.captions import CUT_PHASE
 from cluster_gui.methods.center_scenes import list_members
 from cluster_gui.methods.steps import Scene, Step, StepTable, unread
 
@@ -39,7 +39,7 @@ def _matrix_scene(data: Dataset, matrix: Floats) -> Scene:
     title = Text("Fuzzy similarity matrix R")
     caption = Text("R gives the similarity of each pair. It is reflexive and symmetric.")
     table = StepTable(title, data.names(), data.names(), matrix)
-    return Scene(title, caption, unread(data), _BUILD, table=table, phase=START_PHASE, revealed=range(0))
+    return Scene(title, caption, unread(data), _BUILD, table=table)
 
 
 def _square_scene(data: Dataset, matrix: Floats, square: Floats, raised: Ints, power: int) -> Scene:
@@ -66,9 +66,7 @@ def _square_scene(data: Dataset, matrix: Floats, square: Floats, raised: Ints, p
     table = StepTable(
         title, data.names(), data.names(), square, [(row, column) for row, column in raised.tolist()]
     )
-    return Scene(
-        title, caption, unread(data), _SQUARE, marks, table, phase=Text("Closure"), revealed=range(0)
-    )
+    return Scene(title, caption, unread(data), _SQUARE, marks, table, phase=Text("Squaring"))
 
 
 def spanning_scene(data: Dataset, merges: Merges) -> Scene:
@@ -80,7 +78,7 @@ def spanning_scene(data: Dataset, merges: Merges) -> Scene:
         data.points[merges.these], data.points[merges.those], np.full(len(data) - 1, NOISE), dashed=False
     )
     marks = [edges] if len(data) <= MOST_MARKS else []
-    return Scene(Text("Strongest links"), caption, unread(data), _SQUARE, marks, phase=Text("Closure"))
+    return Scene(Text("Strongest links"), caption, unread(data), _SQUARE, marks)
 
 
 def level_scene(data: Dataset, labels: Ints, level: float) -> Scene:
@@ -94,4 +92,4 @@ def level_scene(data: Dataset, labels: Ints, level: float) -> Scene:
         same = labels[:, None] == labels
         lit = [(row, column) for row, column in np.argwhere(same).tolist()]
         table = StepTable(title, data.names(), data.names(), as_floats(same), lit)
-    return Scene(title, caption, labels, _CUT, table=table, phase=Text("Cut the tree"), shows_cut=True)
+    return Scene(title, caption, labels, _CUT, table=table, phase=CUT_PHASE, shows_cut=True)

@@ -19,7 +19,7 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Integer, Labels, PointList, Purpose
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import Text, tr
-from cluster_gui.data.dataset import DETAILED_ROWS, Dataset
+from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
 from cluster_gui.data.distances import DISTANCES, misfit
 from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.centers.lloyd import MAX_ROUNDS, Lloyd, Phase
@@ -112,12 +112,14 @@ class KMeans(CenterMethod[IteratedModel]):
                 data, k, (yield from rounds_by_distance(data, start, self.max_iter, done))
             )
         path: list[Floats] = []
+        earlier: Ints | None = None  # The last round's labels, where a caption can name those that change.
         for phase in lloyd.phases(start, self.max_iter):
             progress = done + (1 - done) * lloyd.rounds / (lloyd.rounds + 20)
             if phase is Phase.STARTED:
                 yield Step(progress, partial(best_start_scene, data, start, tried, is_rough))
             elif phase is Phase.ASSIGNED:
-                yield Step(progress, partial(round_scene, data, lloyd, path))
+                yield Step(progress, partial(round_scene, data, lloyd, path, earlier))
+                earlier = lloyd.labels.copy() if len(data) <= TABLE_ROWS else None
                 path.append(lloyd.centers)
             else:
                 yield Step(progress, partial(move_scene, data, lloyd, path))

@@ -11,7 +11,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.methods.asking import medoid_questions, nearest_questions, swap_questions
-from cluster_gui.methods.captions import START_PHASE, cut_off
+from cluster_gui.methods.captions import cut_off
 from cluster_gui.methods.center_scenes import (
     LISTED_CENTERS,
     center_marks,
@@ -99,7 +99,6 @@ def given_scene(data: Dataset, pam: Pam) -> Scene:
         BUILD,
         marks,
         table,
-        phase=START_PHASE,
         criterion=Objective(_COST, pam.total),
     )
 

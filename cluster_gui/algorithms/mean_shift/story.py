@@ -10,7 +10,7 @@ from cluster_gui.core.marks import MOST_MARKS, Circles, Links, Mark, Symbols
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.merges import snapped
-from cluster_gui.methods.captions import START_PHASE, round_phase
+from cluster_gui.methods.captions import round_phase
 from cluster_gui.methods.center_scenes import (
     center_marks,
     center_table,
@@ -42,7 +42,7 @@ def seeds_scene(data: Dataset, count: int, path: list[Floats], bandwidth: float)
         bandwidth=bandwidth,
     )
     marks = [Circles(path[0][:1], np.array([NOISE]), bandwidth), *_seed_marks(path)]
-    return Scene(Text("Place the seeds"), caption, unread(data), _SEED, marks, phase=START_PHASE)
+    return Scene(Text("Place the seeds"), caption, unread(data), _SEED, marks)
 
 
 def shift_scene(data: Dataset, climb: Climb, followed: Ints, path: list[Floats], bandwidth: float) -> Scene:
@@ -77,15 +77,7 @@ def modes_scene(data: Dataset, centers: Floats, path: list[Floats], bandwidth: f
         centers=list_centers(centers),
     )
     marks = [*_seed_marks(path), *threshold_marks(data, centers, bandwidth)]
-    return Scene(
-        Text("Merge the seeds"),
-        caption,
-        unread(data),
-        _MERGE,
-        marks,
-        center_table(data, centers),
-        phase=Text("Modes"),
-    )
+    return Scene(Text("Merge the seeds"), caption, unread(data), _MERGE, marks, center_table(data, centers))
 
 
 def nearest_mode_scene(data: Dataset, centers: Floats, labels: Ints) -> Scene:

@@ -7,10 +7,11 @@ from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.marks import MOST_MARKS, Highlight, Links, Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
-from cluster_gui.methods.captions import START_PHASE, join
+from cluster_gui.methods.captions import join
 from cluster_gui.methods.steps import Scene, StepTable, unread
 
 _CORES, _NEXT, _VALLEYS = range(3)
+_WALK = Text("The walk")
 
 
 def _table(data: Dataset, walk: Walk, lit: list[tuple[int, int]]) -> StepTable | None:
@@ -30,9 +31,7 @@ def cores_scene(data: Dataset, walk: Walk, min_samples: int) -> Scene:
         "A point's core distance is the least radius that holds {count} points, itself included.",
         count=min_samples,
     )
-    return Scene(
-        Text("Core distances"), caption, unread(data), _CORES, table=_table(data, walk, []), phase=START_PHASE
-    )
+    return Scene(Text("Core distances"), caption, unread(data), _CORES, table=_table(data, walk, []))
 
 
 def walk_scene(data: Dataset, walk: Walk, start: int) -> Scene:
@@ -44,7 +43,7 @@ def walk_scene(data: Dataset, walk: Walk, start: int) -> Scene:
     if walk.done - start > 1:
         title = Text("Places {first} to {last}", first=start + 1, last=walk.done)
         caption = Text("The walk always goes on to the waiting point of least reachability.")
-        return Scene(title, caption, labels, _NEXT, marks, phase=Text("Walk"))
+        return Scene(title, caption, labels, _NEXT, marks, phase=_WALK, revealed=walked)
     marks.append(Highlight(data.points[[point]]))
     if np.isfinite(walk.cores[point]):
         marks += data.geometry.balls(data.points[[point]], labels[[point]], walk.cores[point])
@@ -61,7 +60,8 @@ def walk_scene(data: Dataset, walk: Walk, start: int) -> Scene:
         _NEXT,
         marks,
         table,
-        phase=Text("Walk"),
+        phase=_WALK,
+        revealed=walked,
     )
 
 
@@ -88,4 +88,4 @@ def valleys_scene(labels: Ints, eps: float | None, xi: float | None) -> Scene:
         count=labels.max() + 1,
         noise=np.count_nonzero(labels == NOISE),
     )
-    return Scene(Text("Find the valleys"), join([rule, found]), labels, _VALLEYS, phase=Text("Valleys"))
+    return Scene(Text("Find the valleys"), join([rule, found]), labels, _VALLEYS, phase=Text("Clusters"))
