@@ -102,7 +102,14 @@ class UnitMethod(Algorithm[Summed]):
             members=list_members(data, model.labels, int(model.labels.max()) + 1),
         )
         line = len(self.about.pseudocode) - 1
-        return Scene(Text("Group by Ward's linkage"), caption, model.labels, line, self.marks(data, model))
+        return Scene(
+            Text("Group by Ward's linkage"),
+            caption,
+            model.labels,
+            line,
+            self.marks(data, model),
+            phase=Text("Ward"),
+        )
 
     def marks(self, data: Dataset, model: Summed) -> Sequence[Mark]:
         if len(model.units) > MOST_MARKS:

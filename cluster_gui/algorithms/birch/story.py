@@ -41,7 +41,12 @@ def insertion_scene(data: Dataset, tree: FeatureTree, threshold: float, start: i
     )
     if stop - start > 1:
         return Scene(
-            Text("Insert rows {first} to {last}", first=start + 1, last=stop), size, labels, _ABSORB, marks
+            Text("Insert rows {first} to {last}", first=start + 1, last=stop),
+            size,
+            labels,
+            _ABSORB,
+            marks,
+            phase=Text("CF tree"),
         )
     facts = {"point": data.name(start), "radius": tree.last_radius, "threshold": threshold}
     if not start:
@@ -64,4 +69,6 @@ def insertion_scene(data: Dataset, tree: FeatureTree, threshold: float, start: i
         sentences.append(Text("Its node overflows, and splits around its two farthest entries."))
     marks.append(Highlight(data.points[[start]]))
     title = Text("Insert {point}", point=data.located(start))
-    return Scene(title, join([*sentences, size]), labels, line, marks, _tree_table(data, tree))
+    return Scene(
+        title, join([*sentences, size]), labels, line, marks, _tree_table(data, tree), phase=Text("CF tree")
+    )

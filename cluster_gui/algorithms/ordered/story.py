@@ -32,7 +32,9 @@ def diameters_scene(data: Dataset) -> Scene:
         "All rows together have {diameter}.",
         diameter=squared_error(data.points),
     )
-    return Scene(Text("Diameters"), caption, labels, _DIAMETERS, chain(data, labels), table)
+    return Scene(
+        Text("Diameters"), caption, labels, _DIAMETERS, chain(data, labels), table, phase=Text("Diameters")
+    )
 
 
 def losses_scene(data: Dataset, run: Segmentation, stop: int) -> Scene:
@@ -58,7 +60,13 @@ def losses_scene(data: Dataset, run: Segmentation, stop: int) -> Scene:
         caption = Text("In one segment, the loss is the diameter, {loss}.", loss=run.losses[0, end])
     title, table = Text("Losses up to {point}", point=data.name(end)), _losses(data, run, layer, end)
     return Scene(
-        title, caption, labels, _LOSSES, [*chain(data, labels), Highlight(data.points[[end]])], table
+        title,
+        caption,
+        labels,
+        _LOSSES,
+        [*chain(data, labels), Highlight(data.points[[end]])],
+        table,
+        phase=Text("Losses"),
     )
 
 
@@ -75,7 +83,15 @@ def cut_scene(data: Dataset, run: Segmentation, bounds: list[int], segment: int)
         end=data.name(end),
     )
     title = Text("Segment {number}", number=segment + 1)
-    return Scene(title, caption, labels, _CUT, chain(data, labels), _losses(data, run, segment, end))
+    return Scene(
+        title,
+        caption,
+        labels,
+        _CUT,
+        chain(data, labels),
+        _losses(data, run, segment, end),
+        phase=Text("Segments"),
+    )
 
 
 def _losses(data: Dataset, run: Segmentation, layer: int, end: int) -> StepTable | None:

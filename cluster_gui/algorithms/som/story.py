@@ -10,6 +10,7 @@ from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.marks import MOST_MARKS, Highlight, Links, Mark, Symbols
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.methods.captions import START_PHASE
 from cluster_gui.methods.center_scenes import center_table
 from cluster_gui.methods.steps import Scene, unread
 
@@ -37,6 +38,7 @@ def _scene(
         line,
         [*marks, *extra],
         table and replace(table, title=Text("Weights of the units")),
+        phase=START_PHASE if line == _START else Text("Training"),
     )
 
 
