@@ -83,7 +83,7 @@ def _worded(score: Score) -> tuple[str, str, str]:
     arrow, way = BETTER[score.higher_is_better]
     size = abs(score.value)
     value = format_number(score.value, 3 if size < 1 else 4)
-    if 0.01 <= size < 10:
+    if 0.01 <= size < 10 or (size < 10 and INDICES[score.id].against_classes):
         value = decimals(score.value, 3)
     meaning = show((INDICES[score.id].meaning, way, score.reason or score.sample_note or ""))
     return f"{score.name} {arrow}", f"≈ {value}" if score.sampled_rows else value, meaning.strip()

@@ -28,3 +28,9 @@ def test_dates_give_their_months_and_leave_the_naming_to_an_id(tmp_path):
     table = read_table(tmp_path / "a.csv")
     assert [column.name for column in table.having(Role.NAME)] == ["ID"]
     assert str(digest(table.find("joined")).words) == "2012-01 to 2012-03"
+
+
+def test_a_last_column_of_dates_is_no_class(tmp_path):
+    lines = [f"{row % 7}.5,{row % 5}.5,2012-01-0{1 + row % 3}" for row in range(60)]
+    (tmp_path / "a.csv").write_text("\n".join(["x,y,joined", *lines]), "utf-8")
+    assert not read_table(tmp_path / "a.csv").having(Role.CLASS)

@@ -137,7 +137,8 @@ def _find_class(columns: list[Signs], free: list[int]) -> int | None:
         column = columns[place]
         is_last = place == free[-1]
         if column.is_text:
-            if is_last and column.repeats and column.distinct > 1 and not column.sparse:
+            are_labels = column.repeats and column.distinct > 1 and column.column.measure is not Measure.DATE
+            if is_last and are_labels and not column.sparse:
                 return place
         elif not column.name:
             others = [columns[other] for other in free if other != place and not columns[other].is_text]

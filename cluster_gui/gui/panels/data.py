@@ -40,6 +40,7 @@ class DataPanel(LazyWidget):
     def __init__(self, workspace: Workspace, actions: Actions, open_sheet: Callable[[str], None]) -> None:
         super().__init__(workspace)
         self._open_sheet = open_sheet
+        self._lineage: object = None
         self.title = ElidedLabel("strong")
         self.size_label = label(kind="muted")
         self.columns = ColumnList(workspace, (Aspect.NAME, Aspect.REMARK), LINE_HEIGHT)
@@ -114,6 +115,11 @@ class DataPanel(LazyWidget):
         self.columns.show_columns(columns)
         lines = max(2, min(len(columns), _SHOWN_COLUMNS))
         self.columns.setFixedHeight(lines * LINE_HEIGHT + 2 * self.columns.frameWidth())
+        if self._lineage is not self.workspace.document.lineage:
+            self._lineage = self.workspace.document.lineage
+            first = next((place for place, each in enumerate(columns) if each.role is Role.FEATURE), 0)
+            top = self.columns.listed.index(first if first >= lines else 0, 0)
+            self.columns.scrollTo(top, self.columns.ScrollHint.PositionAtTop)
         used = len(self.workspace.table.having(Role.FEATURE))
         self.all_columns.setText(tr("All {count} columns, {used} in use…", count=len(columns), used=used))
         self.all_columns.setAccessibleName(self.all_columns.text())
