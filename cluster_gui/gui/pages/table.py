@@ -84,6 +84,11 @@ class RowsPage(AnalysisPage):
 
         self.compute(lambda: row_sheet(clustering, None, None), begin)
 
+    def show_waiting(self) -> None:
+        if self.grid.state() is not self.grid.State.EditingState:  # Hiding it would cut the typing short.
+            super().show_waiting()
+
+
     def stopped(self) -> None:
         if not self.content.isVisible():  # Otherwise only the silhouettes are missing, and the rows can stay.
             super().stopped()

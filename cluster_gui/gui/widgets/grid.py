@@ -201,7 +201,9 @@ class SheetGrid(TypedGrid):
         """Start typing in the first cell of a line that takes it."""
         place = next(place for place, field in enumerate(self.sheet.fields) if field.written)
         for row in np.flatnonzero(self.lines == line).tolist():
+            self.updateGeometries()  # After a reset, the scroll bars would learn of the line too late.
             self.setCurrentIndex(self._model.index(row, place))
+            self.scrollTo(self.currentIndex(), self.ScrollHint.PositionAtCenter)
             self.edit(self.currentIndex())
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
