@@ -88,7 +88,6 @@ class RowsPage(AnalysisPage):
         if self.grid.state() is not self.grid.State.EditingState:  # Hiding it would cut the typing short.
             super().show_waiting()
 
-
     def stopped(self) -> None:
         if not self.content.isVisible():  # Otherwise only the silhouettes are missing, and the rows can stay.
             super().stopped()
