@@ -57,8 +57,40 @@ def example_groups() -> dict[Text, list[Example]]:
     wine = Text("By M. Forina and colleagues, from the UCI Machine Learning Repository (CC BY 4.0).")
     return {
         Text("Textbook examples"): [_textbook(case) for case in [*cases, *_further_cases(cases)]],
+        Text("Real data"): [
+            _real(Text("Iris"), "iris.csv", iris, "none", "kmeans"),
+            _real(Text("Wine"), "wine.csv", wine, "zscore", "agglomerative"),
+        ],
+        Text("Other kinds of data"): [
+            _made(Text("Distance matrix: ten cities"), city_distances, "agglomerative", k=4),
+            _made(Text("Places: boats across 180°"), fishing_boats, "dbscan", eps=20),
+            _made(Text("Curves: a day of electricity use"), daily_loads, "kmeans", k=3),
+            Example(Text("A survey: numbers and categories"), _survey),
+        ],
+        Text("Where methods win and fail"): [
+            _shape(Text("Blobs: k-means wins"), "blobs", 600, "kmeans", k=4),
+            _drawn(Text("Unequal sizes: k-means fails"), _UNEQUAL_SIZES, k=3),
+            _drawn(Text("Outliers: k-means fails"), _OUTLIERS, k=2),
+            _drawn(Text("A bad start: k-means fails"), _THREE_GROUPS, centers=[[0, -0.5], [0, 0.5], [10, 0]]),
+            _shape(Text("Moons: k-means fails"), "moons", 600, "kmeans", k=2),
+            _shape(Text("Moons: DBSCAN wins"), "moons", 600, "dbscan", eps=0.45),
+            _shape(Text("Rings: Ward linkage fails"), "rings", 600, "agglomerative", k=2),
+            _shape(Text("Rings: single linkage wins"), "rings", 600, "agglomerative", k=2, linkage="single"),
+            _shape(Text("Spirals: a threshold fails"), "spirals", 900, "max_min"),
+            _shape(Text("Spirals: spectral clustering wins"), "spirals", 900, "spectral", k=2),
+            _shape(Text("Moons: Leiden needs no k"), "moons", 600, "leiden"),
+            _shape(Text("Streaks: k-means fails"), "streaks", 600, "kmeans", k=3),
+            _shape(Text("Streaks: a Gaussian mixture wins"), "streaks", 600, "gaussian_mixture", k=3),
+            _shape(Text("Noise: k-means finds clusters anyway"), "noise", 600, "kmeans", k=4),
+        ],
         Text("More of the syllabus"): [
-            _made(Text("k-means from rows given by name"), lettered_points, "kmeans", centers="A;B;D"),
+            _made(
+                Text("k-means from named rows, by city blocks"),
+                lettered_points,
+                "kmeans",
+                centers="A;B;D",
+                metric="manhattan",
+            ),
             _made(
                 Text("Classic PAM: the table of swaps"),
                 lettered_points,
@@ -82,34 +114,9 @@ def example_groups() -> dict[Text, list[Example]]:
                 "affinity_propagation",
                 damping=0.5,
             ),
-            _shape(Text("OPTICS: two moons, two valleys"), "moons", 200, "optics"),
+            _shape(Text("OPTICS: two moons, two valleys"), "moons", 200, "optics", eps=0.7),
             _shape(Text("Mean shift: paths uphill"), "blobs", 150, "mean_shift"),
             _shape(Text("Self-organizing map: a net unfolds"), "blobs", 400, "som", k=4),
-        ],
-        Text("Real data"): [
-            _real(Text("Iris"), "iris.csv", iris, "none", "kmeans"),
-            _real(Text("Wine"), "wine.csv", wine, "zscore", "agglomerative"),
-        ],
-        Text("Other kinds of data"): [
-            _made(Text("Distance matrix: ten cities"), city_distances, "agglomerative", k=4),
-            _made(Text("Places: boats across 180°"), fishing_boats, "dbscan", eps=20),
-            _made(Text("Curves: a day of electricity use"), daily_loads, "kmeans", k=3),
-            Example(Text("A survey: numbers and categories"), _survey),
-        ],
-        Text("Where methods win and fail"): [
-            _shape(Text("Blobs: k-means wins"), "blobs", 600, "kmeans", k=4),
-            _drawn(Text("Unequal sizes: k-means fails"), _UNEQUAL_SIZES, k=3),
-            _drawn(Text("Outliers: k-means fails"), _OUTLIERS, k=2),
-            _drawn(Text("A bad start: k-means fails"), _THREE_GROUPS, centers=[[0, -0.5], [0, 0.5], [10, 0]]),
-            _shape(Text("Moons: k-means fails"), "moons", 600, "kmeans", k=2),
-            _shape(Text("Moons: DBSCAN wins"), "moons", 600, "dbscan", eps=0.45),
-            _shape(Text("Rings: Ward linkage fails"), "rings", 600, "agglomerative", k=2),
-            _shape(Text("Rings: single linkage wins"), "rings", 600, "agglomerative", k=2, linkage="single"),
-            _shape(Text("Spirals: a threshold fails"), "spirals", 900, "max_min"),
-            _shape(Text("Spirals: spectral clustering wins"), "spirals", 900, "spectral", k=2),
-            _shape(Text("Streaks: k-means fails"), "streaks", 600, "kmeans", k=3),
-            _shape(Text("Streaks: a Gaussian mixture wins"), "streaks", 600, "gaussian_mixture", k=3),
-            _shape(Text("Noise: k-means finds clusters anyway"), "noise", 600, "kmeans", k=4),
         ],
         Text("Pictures"): [Example(Text("A landscape in five colors"), _landscape)],
         Text("Large data"): [_shape(Text("A million points"), "blobs", 1_000_000, "kmeans", groups=12, k=12)],
@@ -181,6 +188,10 @@ def _textbook(case: dict[str, Any]) -> Example:
 def _real(name: Text, file: str, credit: Text, scale: str, algorithm: str) -> Example:
     def load() -> Document:
         table = replace(read_table(_SAMPLES / file), title=str(name), notes=(credit,), source=None)
+        columns = (
+            replace(each, name=tr("class")) if each.role is Role.CLASS else each for each in table.columns
+        )
+        table = replace(table, columns=tuple(columns))
         return Document(table, Preparation(scale), find_algorithm(algorithm)().with_values(k=3))
 
     return Example(name, load)

@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from cluster_gui.core.marks import Centers
 from cluster_gui.core.text import Text
 from cluster_gui.gui.lecture import Lecture
-from cluster_gui.gui.widgets.pseudocode import typeset
 from cluster_gui.gui.widgets.step_grid import folded
+from cluster_gui.methods.captions import typeset
 from cluster_gui.methods.steps import StepTable
 from cluster_gui.summary.sheets import step_sheet
 
@@ -76,6 +76,17 @@ def test_the_decision_graph_is_named_and_keeps_its_peaks_back(user):
     user.click(page.timeline.first)
     assert not len(page.charts.plot.figure.peaks)
     assert np.isnan(page.charts.plot.figure.y).all()
+
+
+def test_the_reachability_plot_ends_where_the_walk_has_come_to(user):
+    user.example("Ten points: One-pass")
+    user.use("optics", min_samples=2)
+    page = user.bench.plot_page
+    user.click(page.timeline.first)
+    for _ in range(3):
+        user.click(page.timeline.forward)
+    figure = page.charts.plot.figure
+    assert (np.flatnonzero(figure.heights).tolist(), figure.handle) == ([0, 1, 2], None)
 
 
 def test_an_empty_canvas_holds_still_and_snaps(user):

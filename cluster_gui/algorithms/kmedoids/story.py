@@ -10,6 +10,7 @@ from cluster_gui.core.marks import Highlight, Links, Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import TOLERANCE
+from cluster_gui.methods.asking import medoid_questions, nearest_questions, swap_questions
 from cluster_gui.methods.captions import cut_off
 from cluster_gui.methods.center_scenes import (
     LISTED_CENTERS,
@@ -76,6 +77,7 @@ def build_scene(data: Dataset, pam: Pam, before: int) -> Scene:
         [*_marks(data, pam.medoids, pam.labels), Highlight(data.points[[row]])],
         distances_table(data, data.points[pam.medoids], pam.labels),
         criterion=Objective(_COST, pam.total),
+        questions=medoid_questions(data, pam.medoids[:before], row),
     )
 
 
@@ -90,7 +92,15 @@ def given_scene(data: Dataset, pam: Pam) -> Scene:
         _marks(data, pam.medoids, pam.labels),
         distances_table(data, data.points[pam.medoids], pam.labels),
     )
-    return Scene(Text("Starting medoids"), caption, pam.labels, BUILD, marks, table)
+    return Scene(
+        Text("Starting medoids"),
+        caption,
+        pam.labels,
+        BUILD,
+        marks,
+        table,
+        criterion=Objective(_COST, pam.total),
+    )
 
 
 def swap_scene(data: Dataset, pam: Pam, swap: Swap) -> Scene:
@@ -118,6 +128,7 @@ def swap_scene(data: Dataset, pam: Pam, swap: Swap) -> Scene:
         table,
         phase=Text("Swaps"),
         criterion=Objective(_COST, pam.total),
+        questions=swap_questions(data, before, swap.cluster, swap.new),
     )
 
 
@@ -152,4 +163,5 @@ def assignment_scene(data: Dataset, solution: Medoids) -> Scene:
         ASSIGN,
         _marks(data, medoids, labels),
         distances_table(data, data.points[medoids], labels),
+        questions=nearest_questions(data, data.points[medoids], labels),
     )

@@ -1,7 +1,6 @@
 """An algorithm's pseudocode, with its formulas and one line lit."""
 
 import html
-import re
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLabel, QWidget
@@ -9,9 +8,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from cluster_gui.core.text import Text
 from cluster_gui.gui.widgets.controls import label, set_kind
 from cluster_gui.gui.widgets.layouts import column
-from cluster_gui.methods.captions import FormulaLine
-
-_SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|(\w))")
+from cluster_gui.methods.captions import FormulaLine, typeset
 
 
 class Pseudocode(QWidget):
@@ -55,14 +52,3 @@ class Pseudocode(QWidget):
                 f"<td style='{cell}'>{markup}</td></tr></table>"
             )
             line.setAccessibleName(f"{number}. {words} {formula}".rstrip())
-
-
-def typeset(formula: str) -> str:
-    """As rich text, which breaks only after a comma between two formulas."""
-
-    def script(found: re.Match[str]) -> str:
-        tag = "sub" if found[1] == "_" else "sup"
-        return f"<{tag}>{found[2] or found[3]}</{tag}>"
-
-    parts = re.split(r"(?<=,)  ", _SCRIPT.sub(script, html.escape(formula)))
-    return " ".join(f"<nobr>{part}</nobr>" for part in parts)
