@@ -89,8 +89,13 @@ def suggestions(data: Dataset) -> list[Suggestion]:
             continue
         as_many = (other for other in ranked if other.result.cluster_count == result.cluster_count)
         agreeing = [other for other in as_many if _alike(result, other.result)]
-        if sampled_rows:  # Of the ways to much the same clusters, a quick one is best.
-            candidate = next((each for each in agreeing if _is_quick(for_all_rows(each), data)), candidate)
+        # Of the ways to much the same clusters, one whose centers hold modes tells most about categories.
+        candidate = next(
+            (each for each in agreeing if each.result.algorithm.id() == "kprototypes"), candidate
+        )
+        if sampled_rows:  # And a quick one is best.
+            quick = (each for each in [candidate, *agreeing] if _is_quick(for_all_rows(each), data))
+            candidate = next(quick, candidate)
         methods = len({type(each.result.algorithm) for each in agreeing})
         reason = _reason(candidate, methods) if has_groups else _no_groups(candidate)
         found.append(Suggestion(for_all_rows(candidate), candidate.result, reason, sampled_rows))
@@ -135,7 +140,7 @@ class _Search:
         near = {k + step for k in _best_counts(ward + peaks, 1) for step in (-1, 1)}
         tried = [k for k in sorted({*range(2, 7), *promising, *near}) if 2 <= k <= most]
         kmeans = self._try("kmedoids" if data.is_matrix else "kmeans", [{"k": k} for k in tried], 0.35, 0.55)
-        if data.encoding.coding.counts:  # Its centers hold modes, so it goes first and wins a tie.
+        if data.encoding.coding.counts:
             kmeans = self._try("kprototypes", [{"k": k} for k in tried], 0.55, 0.55) + kmeans
         covariance = "full" if len(data.axes) <= _MOST_FULL_COVARIANCE_COLUMNS else "diag"
         tried = [k for k in sorted({2, 3, 4, *_best_counts(kmeans + ward + peaks, 2)}) if k <= most]

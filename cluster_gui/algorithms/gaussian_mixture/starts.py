@@ -1,4 +1,4 @@
-"""What keeps a random start from the mixture's two usual traps: tied values, and long clusters side by side."""
+"""What keeps a random start from two traps: tied values, and long clusters side by side."""
 
 import numpy as np
 
@@ -39,7 +39,7 @@ def round_mixture(means: Floats, kind: str, variance: float) -> Mixture:
 
 
 def likelier_start(points: Floats, usual: Mixture, kind: str, floor: Floats, seed: int) -> Mixture:
-    """The usual start, unless k-means on a whitened sample, which does not cut long clusters, leads higher."""
+    """The usual start, unless k-means on a whitened sample, which keeps long clusters, leads higher."""
     count, columns = usual.means.shape
     sample = as_floats(points[sample_rows(len(points), _SAMPLE, seed)])
     smooth = sample[:, rounding_variances(sample) == 0]  # Whitened, a rare answer would be the widest gap.
