@@ -82,7 +82,7 @@ class Workbench(QSplitter):
         self.setStretchFactor(1, 1)
         self.setSizes(WIDTHS)
         follow(self, workspace, Topic.DOCUMENT | Topic.RESULT | Topic.SCENE, self._refresh)
-        follow(self, workspace, Topic.TOOL, self._show_canvas)
+        follow(self, workspace, Topic.TOOL | Topic.PRACTICE, self._show_canvas)
         self.welcome.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._refresh()
 
@@ -152,5 +152,5 @@ class Workbench(QSplitter):
         self._lineage = workspace.document.lineage
 
     def _show_canvas(self) -> None:
-        if self._workspace.tool is not Tool.MOVE:
+        if self._workspace.tool is not Tool.MOVE or self._workspace.practice.is_open:
             self.tabs.setCurrentWidget(self.plot_page)

@@ -12,7 +12,9 @@ POINTS = "name,x,y\nA&B,0,0\n<i>b</i>,1,0\nc,3,1\nd,10,5\ne,14,6"
 def begin(user, algorithm, text=POINTS, **settings):
     user.paste(text)
     user.use(algorithm, **settings)
+    user.bench.tabs.setCurrentWidget(user.bench.profiles)
     user.press("practice")
+    assert user.canvas.isVisible()
     return user.bench.practice
 
 

@@ -18,6 +18,8 @@ from cluster_gui.gui.widgets.layouts import STRETCH, form, row
 from cluster_gui.methods.result import Result
 from cluster_gui.workspace.exercises import POINTS, PROBLEMS, SERIES, Series, make_problems
 
+_WIDTH = 400
+
 
 class ExerciseDialog(Dialog):
     def __init__(self, exporter: Exporter, like: Result) -> None:
@@ -38,7 +40,8 @@ class ExerciseDialog(Dialog):
             row(STRETCH, self.save, self.cancel_button()),
         )
         self.save.setDefault(True)
-        self.setMinimumWidth(400)
+        self.setMinimumWidth(_WIDTH)
+        self.resize(_WIDTH, self.heightForWidth(_WIDTH))
 
     def _save(self) -> None:
         exporter, like = self._exporter, self._like
