@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cluster_gui.charts.animation import kept_steps, save_animation, step_figures
 from cluster_gui.charts.figure import Figure
-from cluster_gui.charts.images import png
+from cluster_gui.charts.images import small_png
 from cluster_gui.charts.paper import ImageSettings, paper_for
 from cluster_gui.charts.scatter import scatter_figure
 from cluster_gui.core.progress import checkpoint, portion
@@ -105,4 +105,4 @@ def _worked(replay: Replay, pictures: Sequence[Picture] = ()) -> Worked:
 
 def _picture(figure: Figure, settings: ImageSettings) -> Picture:
     paper = paper_for(figure, settings)
-    return Picture(str(figure.name), png(figure, paper), paper.inches[0])
+    return Picture(str(figure.name), small_png(figure, paper), paper.inches[0])

@@ -53,6 +53,16 @@ def png(figure: Figure, paper: Paper) -> bytes:
     return encoded.getvalue()
 
 
+def small_png(figure: Figure, paper: Paper) -> bytes:
+    """In 256 colors, which takes under half the bytes, for a file that holds hundreds of pictures."""
+    from PIL import Image
+
+    encoded = io.BytesIO()
+    image = as_pillow(picture(figure, paper), "RGB")
+    image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(encoded, "PNG")
+    return encoded.getvalue()
+
+
 def svg(figure: Figure, paper: Paper) -> bytes:
     written, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny 1.2 cannot clip.
     generator.setOutputDevice(written)

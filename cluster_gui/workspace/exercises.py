@@ -156,6 +156,8 @@ def _settings(like: Result, points: Floats, random: np.random.Generator) -> Algo
         changes[counter] = count
     if start and count and (getattr(algorithm, start) or algorithm.starts_at_random(like.data)):
         changes[start] = points[np.sort(random.permutation(len(points))[:count])].tolist()
+    if (partition := algorithm.name_for(Purpose.STARTING_PARTITION)) and getattr(algorithm, partition):
+        changes[partition] = random.permutation(np.arange(len(points)) % count).tolist()
     return algorithm.with_values(**changes)
 
 

@@ -78,6 +78,12 @@ def test_the_algorithms_own_choice_is_the_best_by_the_questions_figures(algorith
         assert all(each.is_best(*each.answer) for each in picks if isinstance(each, PickBest))
 
 
+def test_kmeans_asks_by_its_own_distance():
+    which, mean, *_ = asked([[2, 2], [3, 0], [0, 0]], "kmeans", centers="x1;x2", metric="manhattan")
+    assert str(which.judge([0]).reason) == "x3 is 4 from Z1. The answer is Z2. x3 is 3 from Z2."
+    assert mean.judge("1.5, 0").is_right
+
+
 def test_a_typed_mean():
     questions = asked(LINE, "kmeans", centers=[[0, 0], [14, 0]])
     question = next(each for each in questions if isinstance(each, TypePoint))

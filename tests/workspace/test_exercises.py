@@ -64,6 +64,11 @@ def test_settings_that_suit_other_data_are_replaced_by_round_ones():
         assert (result.algorithm.min_samples, result.model.estimates) == (3, {})
 
 
+def test_a_partition_is_drawn_for_the_new_points():
+    [result] = results("kmeans", Series(1, 6), partition="1,1,1,2,2,2,1,2", metric="manhattan")
+    assert (sorted(result.algorithm.partition), result.algorithm.metric) == ([1, 1, 1, 2, 2, 2], "manhattan")
+
+
 def test_a_series_repeats_and_another_differs():
     one, again, other = (results("max_min", Series(1, number=each))[0].data.points for each in (1, 1, 2))
     assert one.tolist() == again.tolist() != other.tolist()

@@ -92,7 +92,7 @@ def partition_scene(data: Dataset, labels: Ints, centers: Floats) -> Scene:
 def round_scene(data: Dataset, lloyd: Lloyd, path: list[Floats], earlier: Ints | None) -> Scene:
     scene = assign_scene(data, len(path) + 1, lloyd.labels, lloyd.centers, ASSIGN, path)
     criterion = Objective(Text("Criterion J"), lloyd.sse())
-    error = Text("The sum of squared distances is J = {value}.", value=criterion.value)
+    error = Text("J = {value} is the sum of squared distances.", value=criterion.value)
     scene = replace(scene, caption=join([scene.caption, error]), criterion=criterion)
     scene = replace(scene, questions=nearest_questions(data, lloyd.centers, lloyd.labels))
     if lloyd.converged:

@@ -52,9 +52,9 @@ def word_bytes(report: Report) -> bytes:
                 heading.paragraph_format.page_break_before = block.new_page or None
             case Paragraph():
                 paragraph = document.add_paragraph(style="Note" if block.note else "Normal")
+                if any(isinstance(each, Sheet) for each in report.blocks[place + 1 : place + 2]):
+                    paragraph.paragraph_format.keep_with_next = True
                 if block.lead:
-                    has_table = any(isinstance(each, Sheet) for each in report.blocks[place + 1 : place + 2])
-                    paragraph.paragraph_format.keep_with_next = has_table
                     paragraph.add_run(f"{printable(block.lead)} ").bold = True
                 paragraph.add_run(printable(block.text))
             case Listing():
