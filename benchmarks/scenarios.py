@@ -1,14 +1,16 @@
 """What a user does in the window. Each scenario yields readings."""
 
+import math
 from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from PIL import Image
 from PySide6.QtCore import QPointF
 
-from benchmarks.data import blobs, flat_clusters
+from benchmarks.data import blobs, flat_clusters, photo
 from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.charts.page import grip_position
 from cluster_gui.data.projection import EmbeddedAxis
@@ -155,6 +157,21 @@ def open_digits(driver, rows):
         np.save(path, flat_clusters(rows, 784))
         yield _open_file(driver, path, "Open an array of 784 columns, to colors")
 
+def open_photo(driver, rows):
+    workspace, side = driver.workspace, math.isqrt(rows)
+
+    def is_segmented():
+        return workspace.clustering and not driver.bench.picture_page.worker.busy
+
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "photo.jpg"
+        Image.fromarray(photo(side**2, 3).reshape(side, side, 3).astype(np.uint8)).save(path, quality=95)
+        driver.begin()
+        seconds = driver.timed(partial(driver.window.opener.open_file, path), is_segmented)
+        yield driver.reading("Open a photo, to its clusters", seconds)
+    seconds = driver.timed(partial(workspace.set_values, {"k": 16}), is_segmented)
+    yield driver.reading("Segment it again with k=16", seconds)
+
 
 def cancel(driver, rows):
     """Stops each algorithm that is still at work after a moment, and times its thread's end."""
@@ -191,8 +208,9 @@ def _open_file(driver, path, work):
 
 
 def _visit_tabs(driver, work):
-    for page in driver.bench.pages[1:]:
-        if page.applies():
+    first = driver.bench.page
+    for page in driver.bench.pages:
+        if page.applies() and page is not first:
             seconds = driver.timed(partial(driver.bench.tabs.setCurrentWidget, page))
             yield driver.reading(f"{work}: {page.title}", seconds)
 

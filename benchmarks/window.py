@@ -25,6 +25,7 @@ SCENARIOS = {
     "select_all": 10_000_000,
     "open_wide": 100,
     "open_digits": 60_000,
+    "open_photo": 12_000_000,
     "cancel": 1_000_000,
 }
 _LAUNCHES = 3

@@ -77,14 +77,14 @@ def _too_large() -> UserError:
 
 def _read_photo(stream: IO[bytes]) -> tuple[AnyArray, Flags | None]:
     """Upright, as its EXIF orientation says."""
-    from PIL import Image, ImageOps
+    from PIL import Image, ImageOps, UnidentifiedImageError
 
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             image = Image.open(stream)
     except Image.DecompressionBombError as error:
         raise _too_large() from error
-    except Image.UnidentifiedImageError as error:  # Its own message quotes a Python object.
+    except UnidentifiedImageError as error:  # Its own message quotes a Python object.
         raise OSError(tr("its header cannot be read")) from error
     check_picture(image.height, image.width, 1)
     ImageOps.exif_transpose(image, in_place=True)
