@@ -157,6 +157,7 @@ def open_digits(driver, rows):
         np.save(path, flat_clusters(rows, 784))
         yield _open_file(driver, path, "Open an array of 784 columns, to colors")
 
+
 def open_photo(driver, rows):
     workspace, side = driver.workspace, math.isqrt(rows)
 
