@@ -37,7 +37,7 @@ _ENDS: dict[int, int] = {Key.Key_Home: 0, Key.Key_End: -1}
 _EMS_ACROSS, _EMS_DOWN = 56, 32  # The screen, in sizes of the caption's type.
 _SMALLEST = 0.6  # Of that size. A table that needs less scrolls instead.
 _MOST_FOLDS = 4
-_CAPTION_SHARE, _CODE_SHARE = 0.26, 0.36  # Of the height, at most.
+_CAPTION_SHARE, _CODE_SHARE = 0.22, 0.36  # Of the height, at most.
 
 
 class Lecture(LiveWidget):

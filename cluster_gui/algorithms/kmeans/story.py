@@ -11,7 +11,7 @@ from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.lloyd import Lloyd
 from cluster_gui.kernels.centers.starts import Start, Trials, least_error
 from cluster_gui.methods.asking import mean_questions, nearest_questions
-from cluster_gui.methods.captions import START_PHASE, join, listing
+from cluster_gui.methods.captions import START_PHASE, join
 from cluster_gui.methods.center_scenes import (
     LISTED_CENTERS,
     assign_scene,
@@ -102,9 +102,7 @@ def round_scene(data: Dataset, lloyd: Lloyd, path: list[Floats], earlier: Ints |
         )
         return replace(scene, caption=join([scene.caption, ending]), line=STOP)
     if earlier is not None and len(moved := np.flatnonzero(earlier != scene.labels)):
-        moves = listing(
-            moved, lambda row: f"{data.name(row)} (S{earlier[row] + 1} → S{scene.labels[row] + 1})"
-        )
+        moves = _moves(data, moved, earlier, scene.labels)
         changed = Text(
             "{count} {count:point changes|points change} cluster: {moves}.", count=len(moved), moves=moves
         )
@@ -114,6 +112,14 @@ def round_scene(data: Dataset, lloyd: Lloyd, path: list[Floats], earlier: Ints |
         [Text("{count} {count:point changes|points change} cluster.", count=lloyd.changed)] if path else []
     )
     return replace(scene, caption=join([scene.caption, *changes]))
+
+
+def _moves(data: Dataset, moved: Ints, before: Ints, after: Ints) -> list[str]:
+    """The points that go the same way are named together: x2, x4 (S2 → S1)."""
+    ways: dict[str, list[str]] = {}
+    for row in moved.tolist():
+        ways.setdefault(f"S{before[row] + 1} → S{after[row] + 1}", []).append(data.name(row))
+    return [f"{', '.join(names)} ({way})" for way, names in ways.items()]
 
 
 def move_scene(data: Dataset, lloyd: Lloyd, path: list[Floats]) -> Scene:
