@@ -70,7 +70,9 @@ CURE = Contest(
     rivals.pyclustering_cure,
     differing("equal when ours, like it, keeps groups of outliers"),
 )
-OPTICS = Contest("pyclustering", rivals.our_optics, rivals.pyclustering_optics, same_clusters)
+OPTICS = Contest(
+    "pyclustering", rivals.our_optics, rivals.pyclustering_optics, differing("it looks no farther than eps")
+)
 MEAN_SHIFT = Contest(
     "mlpack", rivals.our_mean_shift, rivals.mlpack_mean_shift, differing("it seeds and merges otherwise")
 )
@@ -101,7 +103,7 @@ CASES = [
     Case("OPTICS", 20_000, 2, OPTICS, {"eps": 1.0}, 5),
     Case("Mean shift", 20_000, 2, MEAN_SHIFT, {"bandwidth": 8.0}, 3),
     Case("Mean shift", 100_000, 3, MEAN_SHIFT, {"bandwidth": 10.0}, 2),
-    Case("Affinity propagation", 2000, 2, AFFINITY, {}, 4),
+    Case("Affinity propagation", 2000, 2, AFFINITY, {"preference": -2500.0}, 4),
     Case("BIRCH", 200_000, 2, BIRCH, {"threshold": 2.0}, 40),
     Case("Self-organizing map", 50_000, 8, MINISOM, {"side": 15}, 20),
     Case("Silhouette", 30_000, 2, GENIE, {}, 8),

@@ -175,14 +175,18 @@ def mlpack_mean_shift(points, bandwidth):
     return lambda: mean_shift(points, radius=bandwidth, labels_only=True)["output"].ravel()
 
 
-def our_affinity(points):
-    return ours("affinity_propagation", points)
+def our_affinity(points, preference):
+    return ours("affinity_propagation", points, preference=preference, damping=0.9)
 
 
-def sklearn_affinity(points):
+def sklearn_affinity(points, preference):
     from sklearn.cluster import AffinityPropagation
 
-    return lambda: AffinityPropagation(damping=0.9, max_iter=1000, random_state=0).fit(points).labels_
+    return lambda: (
+        AffinityPropagation(preference=preference, damping=0.9, max_iter=1000, random_state=0)
+        .fit(points)
+        .labels_
+    )
 
 
 def our_birch(points, threshold):

@@ -33,12 +33,9 @@ class UnitModel(Model):
     nearest_unit: Annotated[Ints, Extent(Size.POINTS, indexes=Size.ITEMS)]
     merged_these: _UnitPerMerge  # Merge i joins the groups of these two units.
     merged_those: _UnitPerMerge
-    usual_k: int
 
     def is_sound(self) -> bool:
-        return (
-            self.usual_k > 0 and len(self.merged_these) < len(self.units) and bool(self.labels.min() > NOISE)
-        )
+        return len(self.merged_these) < len(self.units) and bool(self.labels.min() > NOISE)
 
     def unit_labels(self) -> Ints:
         """The cluster of each unit; NOISE for one that is no point's nearest."""
@@ -62,7 +59,6 @@ def uncut_units(data: Dataset, units: Floats, *, with_empty: bool) -> dict[str, 
         "nearest_unit": nearest,
         "merged_these": grouped[run.merges.these],
         "merged_those": grouped[run.merges.those],
-        "usual_k": min(len(grouped), estimate_k(data.points)),
     }
 
 
@@ -74,7 +70,7 @@ class UnitMethod(Algorithm[Summed]):
     k: int | None = replace(K, late=True).default(None)
 
     def finish(self, data: Dataset, model: Summed) -> Summed:
-        k = self.k or model.usual_k
+        k = self.k or min(len(model.merged_these) + 1, estimate_k(data.points))
         merges = Merges(model.merged_these, model.merged_those, np.zeros(len(model.units) - 1))
         groups = first_rows_after(merges, max(0, len(model.merged_these) + 1 - k))
         labels, notes = number_by_first_row(groups[model.nearest_unit]), []

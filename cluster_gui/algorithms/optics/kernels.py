@@ -14,13 +14,14 @@ from cluster_gui.core.arrays import NOISE, Floats, Ints, as_ints
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.data.geometry import Geometry
 from cluster_gui.kernels.distances import Norm, is_nearer, reduced_to_block, to_distance, to_reduced
-from cluster_gui.kernels.jit import kernel
+from cluster_gui.kernels.jit import borrowing_kernel, kernel
 from cluster_gui.kernels.merges import snap
 from cluster_gui.kernels.search.kdtree import MAX_DEPTH, ROOT, KDTree, build_tree, reduced_to_box
 from cluster_gui.kernels.tournament import precedes
 
 _WORK_IN_A_CALL = 40_000_000
 _NEIGHBORS_AT_ONCE = 2_000_000
+_LEAF_SIZE = 64
 _DONE = -1.0
 
 
@@ -44,7 +45,7 @@ class Walk:
         self.cores = _core_distances(geometry, min_samples)
         self.order, self.done = np.zeros(count, np.int64), 0
         self.reach, self.predecessors = np.full(count, math.inf), np.full(count, NOISE)
-        self._tree = build_tree(points)
+        self._tree = build_tree(points, _LEAF_SIZE)
         self._slots, nodes = np.argsort(self._tree.order), len(self._tree.start)
         self._waiting = _Waiting(
             self.reach.copy(), np.zeros(nodes), np.zeros(nodes, np.int64), np.zeros(nodes)
@@ -57,11 +58,12 @@ class Walk:
 
     def advance(self, stop: int) -> None:
         part = max(16, _WORK_IN_A_CALL // self._tree.points.size)
+        stack, block = np.empty(2 * MAX_DEPTH, np.int64), np.empty(_LEAF_SIZE)
         while self.done < stop:
             checkpoint()
             order = self.order[self.done : min(self.done + part, stop)]
             known = self._slots, self.cores, self.reach, self.predecessors
-            _walk(self._tree, self._table, self._norm, self._waiting, *known, order)
+            _walk(self._tree, self._table, self._norm, self._waiting, *known, order, stack, block)
             self.done += len(order)
 
 
@@ -74,7 +76,7 @@ def _core_distances(geometry: Geometry, min_samples: int) -> Floats:
     return cores
 
 
-@kernel
+@borrowing_kernel
 def _refit(tree: KDTree, waiting: _Waiting, node: int) -> None:
     least, first_row, greatest = math.inf, len(tree.order), _DONE
     if node >= tree.first_leaf:
@@ -97,7 +99,7 @@ def _refit_all(tree: KDTree, waiting: _Waiting) -> None:
         _refit(tree, waiting, node)
 
 
-@kernel
+@borrowing_kernel
 def _walk(
     tree: KDTree,
     table: Floats,
@@ -108,8 +110,9 @@ def _walk(
     reach: Floats,
     predecessors: Ints,
     order: Ints,
+    stack: Ints,
+    block: Floats,
 ) -> None:
-    stack, block = np.empty(2 * MAX_DEPTH, np.int64), np.empty(len(slots) // tree.first_leaf + 1)
     for place in range(len(order)):
         row = order[place] = waiting.first_row[ROOT]
         own, core = slots[row], to_reduced(cores[row], norm)
