@@ -13,7 +13,8 @@ _MOST_LEVELS = 12  # A column with no more values holds answers or counts,
 _ROWS_IN_A_LEVEL = 5  # if they are repeated this often on average.
 _MOST_WHITENED = 16  # Columns, and clusters. Among more, whitening mostly magnifies noise.
 _ROWS_IN_A_DIMENSION = 5  # For each cluster. With fewer, a likelihood can be high by chance.
-_TRIAL_ROUNDS = 8
+_TRIAL_ROUNDS = 200  # EM may creep for dozens of rounds before it finds its way.
+_SETTLED = 1e-4  # A change of the log-likelihood for each point.
 _CLEARLY_LIKELIER = 0.1  # In log-likelihood for each point.
 
 
@@ -54,8 +55,12 @@ def likelier_start(points: Floats, usual: Mixture, kind: str, floor: Floats, see
         return usual
 
     def outlook(mixture: Mixture) -> float:
+        likelihood = -np.inf
         for _ in range(_TRIAL_ROUNDS):
+            previous = likelihood
             moments, likelihood = expect(sample, mixture)
+            if abs(likelihood - previous) < _SETTLED * len(sample):
+                break
             mixture = maximize(mixture, moments, kind, floor)
         return likelihood / len(sample)
 
