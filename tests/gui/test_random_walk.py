@@ -8,7 +8,7 @@ import os
 import random
 import sys
 from concurrent.futures import wait
-from itertools import cycle
+from itertools import cycle, product, starmap
 
 import numpy as np
 from PIL import Image
@@ -43,7 +43,7 @@ from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.examples import generate
 from cluster_gui.workspace.jobs import Worker
 
-ACTIONS, SEED = int(os.environ.get("WALK_ACTIONS", 210)), int(os.environ.get("WALK_SEED", 0))
+ACTIONS, SEED = int(os.environ.get("WALK_ACTIONS", 240)), int(os.environ.get("WALK_SEED", 0))
 TABLES = [
     "name,a,b,c,class\n"
     + "\n".join(f"<i>{n}&,{n % 7},{n * n % 31},{'' if n == 3 else n / 3},{n % 2}" for n in range(40)),
@@ -65,8 +65,8 @@ KINDS = {
     + "\n".join(
         ",".join([name, *(str(abs(a * a - b * b)) for b in range(6))]) for a, name in enumerate("ABCDEF")
     ),
-    "places": "boat,latitude,longitude,catch\n"
-    + "\n".join(f"b{n},{n * 7 % 23 - 9.125},{(n * 5 % 17 + 352.375) % 360 - 180},{n % 4}" for n in range(30)),
+    "places": "boat,latitude,longitude\n"
+    + "\n".join(f"b{n},{n * 7 % 23 - 9.125},{(n * 5 % 17 + 352.375) % 360 - 180}" for n in range(30)),
     "curves": "shop,"
     + ",".join(map(str, range(2001, 2013)))
     + "".join(f"\ns{n}," + ",".join(str((n + 2) * year % 19) for year in range(12)) for n in range(20)),
@@ -74,7 +74,7 @@ KINDS = {
 TYPED = ["", "0", "1", "2", "3", "7", "0.3", "40", "-1", "1e-12", "x", "0,0; 5,5", "1,2,3"]
 KEYS = [Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End]
 SKIPPED = ("quit", "example:A million", "example:一百万")
-LEG = 35  # Actions on one kind of data, before the next is opened.
+LEG = 40  # Actions on one kind of data, before the next is opened.
 STRAGGLERS = 2  # The last of a kind may linger. A leak grows with the walk, to dozens.
 
 
@@ -226,12 +226,17 @@ class Walker:
             self.answer_popup()
 
     def cell(self):
-        """Type in a cell, and sometimes walk off without Enter."""
-        self.turn_to(self.random.choice([self.user.bench.pages[-1], self.user.bench.data_page]))
+        """Type in a cell that takes it, and sometimes walk off without Enter."""
+        bench = self.user.bench
+        self.turn_to(self.random.choice([bench.pages[-1], bench.pages[-1], bench.data_page]))
         self.user.wait()
-        if (grid := self.pick(TypedGrid)) and (model := grid.model()).rowCount() and model.columnCount():
-            place = self.random.randrange(model.rowCount()), self.random.randrange(model.columnCount())
-            grid.setCurrentIndex(model.index(*place))
+        grids = [each for each in bench.page.findChildren(TypedGrid) if each.isVisible()]
+        if not grids or QApplication.activeModalWidget():
+            return
+        grid, model = grids[0], grids[0].model()
+        cells = starmap(model.index, product(range(model.rowCount())[:30], range(model.columnCount())[:12]))
+        if editable := [cell for cell in cells if cell.flags() & Qt.ItemFlag.ItemIsEditable]:
+            grid.setCurrentIndex(self.random.choice(editable))
             QTest.keyClick(grid, Qt.Key.Key_F2)
             for editor in grid.viewport().findChildren(QLineEdit)[-1:]:
                 editor.selectAll()

@@ -21,7 +21,7 @@ from cluster_gui.files.reading import blocks, describe, preview
 from tests.files.reading.helpers import notes, saved
 from tests.files.reading.writers import OCTAVE, packed, sav, xls, xlsb
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 36))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 40))
 FRAME = pd.DataFrame({"名称": list("甲乙丙丁戊"), "x": [1.5, 2, None, 4e9, -5], "class": [1, 1, 2, 2, 2]})
 POINTS = np.arange(12.0).reshape(6, 2)
 PIXELS = np.arange(120, dtype=np.uint8).reshape(5, 6, 4)
