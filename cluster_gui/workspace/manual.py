@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 CONTENTS = (
-    *("guide", "algorithms", "preparing", "analysis", "exporting", "file-formats", "command-and-api"),
-    "performance",
+    *("guide", "teaching", "algorithms", "preparing", "analysis", "exporting", "file-formats"),
+    *("command-and-api", "performance"),
 )
 
 

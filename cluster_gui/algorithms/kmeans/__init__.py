@@ -9,13 +9,14 @@ import numpy as np
 from cluster_gui.algorithms.kmeans.story import best_start_scene, move_scene, round_scene, trial_scene
 from cluster_gui.core.arrays import Floats, as_floats
 from cluster_gui.core.parameters import Integer, PointList
+from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import Text
-from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.dataset import DETAILED_ROWS, Dataset
 from cluster_gui.kernels.centers.lloyd import MAX_ROUNDS, Lloyd, Phase
 from cluster_gui.kernels.centers.seeding import RANDOM_INITS
 from cluster_gui.kernels.centers.starts import N_INIT, Start, Trials, kmeans_seconds, least_error
 from cluster_gui.methods.algorithm import About, Cost, Family
-from cluster_gui.methods.captions import OUTPUT
+from cluster_gui.methods.captions import OUTPUT, FormulaLine
 from cluster_gui.methods.center_method import CenterMethod, IteratedModel
 from cluster_gui.methods.common_parameters import CENTERS, INIT, MAX_ITER, SEED, K
 from cluster_gui.methods.equivalent import Equivalent, fitted, kmeans_arguments, start_caveat
@@ -38,11 +39,12 @@ class KMeans(CenterMethod[IteratedModel]):
         pseudocode=(
             Text("If the start is random, try several and keep the best"),
             Text("Take k starting centers"),
-            Text("Give each point to its nearest center"),
-            Text("Move each center to the mean of its points"),
+            FormulaLine(Text("Give each point to its nearest center"), "j = argmin_l d(x, Z_l)"),
+            FormulaLine(Text("Move each center to the mean of its points"), "Z_j = (1/N_j) Σ x"),
             Text("Repeat until no point changes cluster"),
             OUTPUT,
         ),
+        seeks_least_sse=True,
     )
 
     k: int | None = K.default(None)
@@ -66,7 +68,7 @@ class KMeans(CenterMethod[IteratedModel]):
             start = as_floats(self.centers)
         else:
             trials = Trials(lloyd, k, self.init, self.seed, self.n_init)
-            tried = yield from self._try_starts(trials)
+            tried = yield from self._try_starts(trials, is_shown=len(data) > DETAILED_ROWS)
             start = least_error(tried).centers()
             is_rough = trials.are_rough
         done = _TRIALS_SHARE if len(tried) > 1 else 0.0
@@ -89,11 +91,13 @@ class KMeans(CenterMethod[IteratedModel]):
             notes=closing_notes(lloyd.converged, self.max_iter, data, centers, k),
         )
 
-    def _try_starts(self, trials: Trials) -> Generator[Step, None, list[Start]]:
+    def _try_starts(self, trials: Trials, *, is_shown: bool) -> Generator[Step, None, list[Start]]:
+        """On small data a lesson is about the rounds, so the replay begins at the start that won."""
         tried = []
         for trial in trials.run(self.max_iter):
             tried.append(trial)
-            if not np.isnan(trial.sse):
+            checkpoint()
+            if is_shown and not np.isnan(trial.sse):
                 progress = _TRIALS_SHARE * len(tried) / self.n_init
                 yield Step(progress, partial(trial_scene, trials, tried, self.n_init))
         return tried

@@ -10,6 +10,7 @@ from cluster_gui.core.marks import Highlight, Links, Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import TOLERANCE
+from cluster_gui.methods.asking import medoid_questions, nearest_questions, swap_questions
 from cluster_gui.methods.captions import cut_off
 from cluster_gui.methods.center_scenes import (
     LISTED_CENTERS,
@@ -19,9 +20,10 @@ from cluster_gui.methods.center_scenes import (
     spokes,
 )
 from cluster_gui.methods.measuring import distances_table
-from cluster_gui.methods.steps import Scene, StepTable
+from cluster_gui.methods.steps import Objective, Scene, StepTable
 
 BUILD, SWAP, STOP, ASSIGN, SAMPLE = range(5)
+_COST = Text("Total distance")
 
 
 class Medoids(NamedTuple):
@@ -74,6 +76,8 @@ def build_scene(data: Dataset, pam: Pam, before: int) -> Scene:
         BUILD,
         [*_marks(data, pam.medoids, pam.labels), Highlight(data.points[[row]])],
         distances_table(data, data.points[pam.medoids], pam.labels),
+        criterion=Objective(_COST, pam.total),
+        questions=medoid_questions(data, pam.medoids[:before], row),
     )
 
 
@@ -107,7 +111,17 @@ def swap_scene(data: Dataset, pam: Pam, swap: Swap) -> Scene:
     trail = Links(old, new, np.array([swap.cluster]), dashed=False)
     marks = [*_marks(data, pam.medoids, pam.labels), trail, Highlight(new)]
     table = _swap_table(data, pam, before, [(swap.new, swap.cluster)])
-    return Scene(Text("Swap {old} for {new}", **names), caption, pam.labels, SWAP, marks, table)
+    return Scene(
+        Text("Swap {old} for {new}", **names),
+        caption,
+        pam.labels,
+        SWAP,
+        marks,
+        table,
+        phase=Text("Swaps"),
+        criterion=Objective(_COST, pam.total),
+        questions=swap_questions(data, before, swap.cluster, swap.new),
+    )
 
 
 def stop_scene(data: Dataset, pam: Pam) -> Scene:
@@ -141,4 +155,5 @@ def assignment_scene(data: Dataset, solution: Medoids) -> Scene:
         ASSIGN,
         _marks(data, medoids, labels),
         distances_table(data, data.points[medoids], labels),
+        questions=nearest_questions(data, data.points[medoids], labels),
     )

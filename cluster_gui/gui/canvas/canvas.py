@@ -2,11 +2,12 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
-from cluster_gui.charts.drawing import color, draw_markers, pen
+from cluster_gui.charts.drawing import draw_markers, pen, polygon
 from cluster_gui.charts.figure import Figure, Frame, Limits
 from cluster_gui.charts.page import Raster
 from cluster_gui.charts.scatter import Scatter
@@ -15,10 +16,12 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import format_number
 from cluster_gui.gui.bridge import follow, worker_of
+from cluster_gui.gui.canvas.gliding import GlidingView
 from cluster_gui.gui.canvas.picking import Placement
-from cluster_gui.gui.canvas.strokes import BRUSH_RADIUS, Stroke, begin_stroke
-from cluster_gui.gui.canvas.view import PlotView
+from cluster_gui.gui.canvas.snapping import lattice
+from cluster_gui.gui.canvas.strokes import BRUSH_RADIUS, STAR_SIZE, Stroke, begin_stroke
 from cluster_gui.gui.widgets.controls import plain_tip
+from cluster_gui.methods.questions import Pick
 from cluster_gui.workspace.document import Turn
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Tool, Workspace
@@ -33,7 +36,7 @@ _TURNS: dict[int, tuple[float, float]] = {  # In degrees, as a drag that way wou
 }
 
 
-class Canvas(PlotView):
+class Canvas(GlidingView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
@@ -42,12 +45,15 @@ class Canvas(PlotView):
         self._mouse: QPointF | None = None
         self._finder = worker_of(self)
         self._turner = worker_of(self)
+        self._chooser = worker_of(self)
         self._solid: Scatter | None = None  # The latest 3-D figure, from whichever side it was drawn.
         self._holding = QTimer(self, interval=_SPRAY_MS)
         self._holding.timeout.connect(self._hold)
         self.clicked.connect(self._pick)
         follow(self, workspace, Topic.DOCUMENT, self._finder.cancel)
+        follow(self, workspace, Topic.PRACTICE, self._chooser.cancel)
         follow(self, workspace, Topic.TURN, self._turn)
+        follow(self, workspace, Topic.TOOL, self._repaint)
 
     def show_figure(self, figure: Figure | None) -> None:
         self._solid = figure if isinstance(figure, Scatter) and figure.cube else None
@@ -105,10 +111,12 @@ class Canvas(PlotView):
         painter.setClipRect(frame.area)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if (placement := self.placement()) and not (self._stroke and self._stroke.moves_given_points):
-            painter.setPen(pen(frame.style.theme.surface))
-            painter.setBrush(color(frame.style.theme.text))
+            painter.setPen(pen(frame.style.theme.text, 1.2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)  # The color of a point under a star shows through.
             for places in placement.given_places(self._workspace.document).values():
-                draw_markers(painter, places[:, 0], places[:, 1], "star", 11)
+                draw_markers(painter, places[:, 0], places[:, 1], "star", STAR_SIZE)
+        if self._workspace.snaps:
+            _draw_lattice(painter, frame)
         for stroke in filter(None, [*self._ended, self._stroke]):
             stroke.preview(painter)
         if self._mouse and self._workspace.tool in (Tool.SPRAY, Tool.ERASE):
@@ -127,7 +135,9 @@ class Canvas(PlotView):
         QToolTip.hideText()
         self.setFocus()
         placement = self.placement()
-        if placement and event.button() == Qt.MouseButton.LeftButton and self.in_plot(event.position()):
+        answers = self._workspace.practice.is_on and self._workspace.tool is Tool.MOVE  # It drags no point.
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if placement and is_left and not answers and self.in_plot(event.position()):
             self._stroke = begin_stroke(self._workspace, placement, event)
             if self._stroke:
                 self._holding.start()
@@ -198,8 +208,19 @@ class Canvas(PlotView):
             self.viewport().update()
 
     def _pick(self, x: float, y: float) -> None:
-        if (placement := self._current()) and self._workspace.tool is Tool.MOVE:
-            self._workspace.select_found(partial(placement.nearest_row, placement.frame.point(x, y)))
+        placement, practice = self._current(), self._workspace.practice
+        if placement is None or self._workspace.tool is not Tool.MOVE:
+            return
+        position = placement.frame.point(x, y)
+        if not practice.is_on:
+            self._workspace.select_found(partial(placement.nearest_row, position))
+        elif isinstance(practice.question, Pick):
+            groups = [option.positions for option in practice.question.options]
+            self._chooser.start(partial(placement.nearest_group, position, groups), self._choose)
+
+    def _choose(self, option: int | None) -> None:
+        if option is not None:
+            self._workspace.practice.choose(option)
 
     def _show_tip(self, found: Ints) -> None:
         if not (len(found) and self._mouse and (placement := self._current())):
@@ -218,6 +239,13 @@ class Canvas(PlotView):
             lines.append("…")
         tip = plain_tip("\n".join(lines), wrap=False)
         QToolTip.showText(self.mapToGlobal(self._mouse.toPoint()), tip, self)
+
+
+def _draw_lattice(painter: QPainter, frame: Frame) -> None:
+    left, right, bottom, top = frame.limits
+    across, up = np.meshgrid(lattice(left, right, frame.x_zoom), lattice(bottom, top, frame.y_zoom))
+    painter.setPen(pen(frame.style.theme.faint, 2))
+    painter.drawPoints(polygon(frame.x(across.ravel()), frame.y(up.ravel())))
 
 
 def _turned(solid: Scatter, turn: Turn, frame: Frame | None) -> tuple[Scatter, Raster | None]:
