@@ -57,35 +57,6 @@ def example_groups() -> dict[Text, list[Example]]:
     wine = Text("By M. Forina and colleagues, from the UCI Machine Learning Repository (CC BY 4.0).")
     return {
         Text("Textbook examples"): [_textbook(case) for case in [*cases, *_further_cases(cases)]],
-        Text("More of the syllabus"): [
-            _made(Text("k-means from rows given by name"), lettered_points, "kmeans", centers="A;B;D"),
-            _made(
-                Text("Classic PAM: the table of swaps"),
-                lettered_points,
-                "kmedoids",
-                centers="A;B;D",
-                metric="manhattan",
-            ),
-            _made(Text("Fuzzy equivalence: six teas"), tea_similarities, "fuzzy_closure", level=0.7),
-            _made(Text("Ordered samples: twelve harvests"), yearly_harvests, "ordered", k=3),
-            _made(
-                Text("BIRCH: a tree of nine points"),
-                lettered_points,
-                "birch",
-                threshold=0.9,
-                branching=3,
-                k=3,
-            ),
-            _made(
-                Text("Affinity propagation: nine points vote"),
-                lettered_points,
-                "affinity_propagation",
-                damping=0.5,
-            ),
-            _shape(Text("OPTICS: two moons, two valleys"), "moons", 200, "optics"),
-            _shape(Text("Mean shift: paths uphill"), "blobs", 150, "mean_shift"),
-            _shape(Text("Self-organizing map: a net unfolds"), "blobs", 400, "som", k=4),
-        ],
         Text("Real data"): [
             _real(Text("Iris"), "iris.csv", iris, "none", "kmeans"),
             _real(Text("Wine"), "wine.csv", wine, "zscore", "agglomerative"),
@@ -111,6 +82,41 @@ def example_groups() -> dict[Text, list[Example]]:
             _shape(Text("Streaks: k-means fails"), "streaks", 600, "kmeans", k=3),
             _shape(Text("Streaks: a Gaussian mixture wins"), "streaks", 600, "gaussian_mixture", k=3),
             _shape(Text("Noise: k-means finds clusters anyway"), "noise", 600, "kmeans", k=4),
+        ],
+        Text("More of the syllabus"): [
+            _made(
+                Text("k-means from named rows, by city blocks"),
+                lettered_points,
+                "kmeans",
+                centers="A;B;D",
+                metric="manhattan",
+            ),
+            _made(
+                Text("Classic PAM: the table of swaps"),
+                lettered_points,
+                "kmedoids",
+                centers="A;B;D",
+                metric="manhattan",
+            ),
+            _made(Text("Fuzzy equivalence: six teas"), tea_similarities, "fuzzy_closure", level=0.7),
+            _made(Text("Ordered samples: twelve harvests"), yearly_harvests, "ordered", k=3),
+            _made(
+                Text("BIRCH: a tree of nine points"),
+                lettered_points,
+                "birch",
+                threshold=0.9,
+                branching=3,
+                k=3,
+            ),
+            _made(
+                Text("Affinity propagation: nine points vote"),
+                lettered_points,
+                "affinity_propagation",
+                damping=0.5,
+            ),
+            _shape(Text("OPTICS: two moons, two valleys"), "moons", 200, "optics", eps=0.7),
+            _shape(Text("Mean shift: paths uphill"), "blobs", 150, "mean_shift"),
+            _shape(Text("Self-organizing map: a net unfolds"), "blobs", 400, "som", k=4),
         ],
         Text("Pictures"): [Example(Text("A landscape in five colors"), _landscape)],
         Text("Large data"): [_shape(Text("A million points"), "blobs", 1_000_000, "kmeans", groups=12, k=12)],
@@ -182,6 +188,10 @@ def _textbook(case: dict[str, Any]) -> Example:
 def _real(name: Text, file: str, credit: Text, scale: str, algorithm: str) -> Example:
     def load() -> Document:
         table = replace(read_table(_SAMPLES / file), title=str(name), notes=(credit,), source=None)
+        columns = (
+            replace(each, name=tr("class")) if each.role is Role.CLASS else each for each in table.columns
+        )
+        table = replace(table, columns=tuple(columns))
         return Document(table, Preparation(scale), find_algorithm(algorithm)().with_values(k=3))
 
     return Example(name, load)

@@ -4,20 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from cluster_gui.core.arrays import Floats
+from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.marks import Highlight
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.lloyd import Lloyd
 from cluster_gui.kernels.centers.starts import Start, Trials, least_error
 from cluster_gui.methods.asking import mean_questions, nearest_questions
-from cluster_gui.methods.captions import join
+from cluster_gui.methods.captions import START_PHASE, join, listing
 from cluster_gui.methods.center_scenes import (
     LISTED_CENTERS,
     assign_scene,
     center_marks,
     center_table,
     list_centers,
+    list_members,
+    spokes,
     start_scene,
 )
 from cluster_gui.methods.steps import Objective, Scene
@@ -70,7 +72,24 @@ def best_start_scene(data: Dataset, start: Floats, tried: list[Start], is_rough:
     return replace(scene, caption=caption)
 
 
-def round_scene(data: Dataset, lloyd: Lloyd, path: list[Floats]) -> Scene:
+def partition_scene(data: Dataset, labels: Ints, centers: Floats) -> Scene:
+    caption = Text(
+        "The given clusters are {members}. Their means are the starting centers.",
+        members=list_members(data, labels, len(centers)),
+    )
+    marks = [*spokes(data, labels, centers), *center_marks(centers)]
+    return Scene(
+        Text("Starting partition"),
+        caption,
+        labels,
+        START,
+        marks,
+        center_table(data, centers),
+        phase=START_PHASE,
+    )
+
+
+def round_scene(data: Dataset, lloyd: Lloyd, path: list[Floats], earlier: Ints | None) -> Scene:
     scene = assign_scene(data, len(path) + 1, lloyd.labels, lloyd.centers, ASSIGN, path)
     criterion = Objective(Text("Criterion J"), lloyd.sse())
     error = Text("The sum of squared distances is J = {value}.", value=criterion.value)
@@ -82,6 +101,15 @@ def round_scene(data: Dataset, lloyd: Lloyd, path: list[Floats]) -> Scene:
             centers=list_centers(lloyd.centers),
         )
         return replace(scene, caption=join([scene.caption, ending]), line=STOP)
+    if earlier is not None and len(moved := np.flatnonzero(earlier != scene.labels)):
+        moves = listing(
+            moved, lambda row: f"{data.name(row)} (S{earlier[row] + 1} → S{scene.labels[row] + 1})"
+        )
+        changed = Text(
+            "{count} {count:point changes|points change} cluster: {moves}.", count=len(moved), moves=moves
+        )
+        marks = [*scene.marks, Highlight(data.points[moved])]
+        return replace(scene, caption=join([scene.caption, changed]), marks=marks)
     changes = (
         [Text("{count} {count:point changes|points change} cluster.", count=lloyd.changed)] if path else []
     )
