@@ -94,12 +94,11 @@ class Amounts:
     def prepared(self) -> Dataset | None:
         """The sample as it is just before scaling, with its gaps filled; None if it cannot be prepared."""
         features = tuple(column.take(self.sample) for column in self.features)
+        sample = Table(features, declared_layout=self.table.layout)  # Not guessed anew from the names.
         own = self.preparation
         missing = "zero" if own.missing == "zero" else "median"
         try:
-            return prepare(
-                Table(features), Preparation(missing=missing, transform=own.transform, per_row=own.per_row)
-            )
+            return prepare(sample, Preparation(missing=missing, transform=own.transform, per_row=own.per_row))
         except UserError:
             return None
 

@@ -121,3 +121,14 @@ def test_log_ratios_recover_the_glass_types():
     assert adjusted_rand_score(known, result.labels) >= 0.9
     result = run(find_algorithm("kmeans")(k=2), followed(samples))
     assert adjusted_rand_score(known, result.labels) >= 0.9
+
+
+@pytest.mark.parametrize("scale", ["none", "auto"])
+def test_places_read_as_plain_points_are_checked_as_such(tmp_path, scale):
+    def keys(header):
+        rows = np.random.default_rng(0).normal([30, 110], [0.1, 15], (60, 2))
+        np.savetxt(tmp_path / "t.csv", rows, "%.3f", ",", header=header, comments="")
+        table = read_table(tmp_path / "t.csv", layout="points")
+        return [check.key.partition(":")[0] for check in check_data(table, Preparation(scale=scale))]
+
+    assert keys("latitude,longitude") == keys("height,speed")
