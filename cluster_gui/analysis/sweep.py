@@ -153,7 +153,8 @@ def sweep_k(result: Result) -> Sweep:
         points = affordable_points(data, costly_runs(algorithm, ks), most, least)
         clustered = unwatched(data, points)
     scored = sample_rows(len(clustered), most)
-    sample, partitions = clustered.take(scored), []
+    sample = clustered.take(scored)
+    partitions: list[Partition] = []
     for k, found in runs_for_each_k(algorithm, clustered, ks, result):
         labels = number_by_first_row(found.labels[scored])  # A sample may miss some clusters.
         if partitions and algorithm.about.seeks_least_sse and algorithm.distance().offers is Need.MEANS:

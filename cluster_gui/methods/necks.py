@@ -75,7 +75,7 @@ def condensed(points: Floats, seed: int = 0) -> Floats:
 @summing_kernel
 def _along_longest_axes(offsets: Floats, labels: Ints, count: int) -> Floats:
     """Each point's place along its cluster's first principal axis, in no particular unit."""
-    along = np.sin(np.arange(1.0, len(offsets) + 1))  # Any start that follows no pattern of the rows.
+    along: Floats = np.sin(np.arange(1.0, len(offsets) + 1))  # A start with no pattern of the rows.
     for _ in range(_POWER_STEPS):
         axes, greatest = np.zeros((count, offsets.shape[1])), np.zeros(count)
         for row, label in enumerate(labels):
