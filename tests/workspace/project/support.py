@@ -32,7 +32,11 @@ def project_of(name, points=None, scale="zscore", **values):
 def plain(value):
     """Every field at every depth, so that one which the format lacks is noticed."""
     if is_dataclass(value):
-        kept = [field.name for field in fields(value) if field.name not in ("lineage", "atlas", "unfinished")]
+        kept = [
+            field.name
+            for field in fields(value)
+            if field.name not in ("lineage", "atlas", "chooser", "unfinished")
+        ]
         return type(value).__name__, {name: plain(getattr(value, name)) for name in kept}
     match value:
         case Text():
