@@ -163,6 +163,7 @@ def test_the_command_says_which_indices_come_from_a_sample(capsys, tmp_path):
 def test_rows_outside_a_sample_are_not_said_to_lack_values(capsys, tmp_path, monkeypatch):
     monkeypatch.setattr(Dataset, "sample", lambda data, cells: data.take(np.arange(min(40, len(data)))))
     monkeypatch.setattr(suggestions, "_MOST_SECONDS", 0)
+    monkeypatch.setattr(suggestions, "_NEVER_SAMPLED", 0)
     np.save(tmp_path / "points.npy", blobs(100)[0])
     best = answer(capsys, "suggest", tmp_path / "points.npy")[0]
     assert best["labels"].count(None) == 60
