@@ -82,7 +82,8 @@ class Workbench(QSplitter):
         self.setStretchFactor(1, 1)
         self.setSizes(WIDTHS)
         follow(self, workspace, Topic.DOCUMENT | Topic.RESULT | Topic.SCENE, self._refresh)
-        follow(self, workspace, Topic.TOOL | Topic.PRACTICE, self._show_canvas)
+        follow(self, workspace, Topic.TOOL, lambda: self._show_canvas(workspace.tool is not Tool.MOVE))
+        follow(self, workspace, Topic.PRACTICE, lambda: self._show_canvas(workspace.practice.is_open))
         self.welcome.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._refresh()
 
@@ -151,6 +152,6 @@ class Workbench(QSplitter):
             self.turn_to(self.picture_page)
         self._lineage = workspace.document.lineage
 
-    def _show_canvas(self) -> None:
-        if self._workspace.tool is not Tool.MOVE or self._workspace.practice.is_open:
+    def _show_canvas(self, is_needed: bool) -> None:
+        if is_needed:
             self.tabs.setCurrentWidget(self.plot_page)

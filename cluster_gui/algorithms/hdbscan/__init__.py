@@ -127,7 +127,7 @@ class HDBSCAN(Algorithm[HdbscanModel]):
         """A new row joins its nearest point's cluster, unless it is farther than any link in that cluster."""
         nearest, distances = data.geometry.nearest_to_new(points)
         labels, longest = model.labels[nearest], np.zeros(model.labels.max() + 2)
-        np.maximum.at(longest, model.labels, model.exit_height)
+        np.fmax.at(longest, model.labels, model.exit_height)
         return np.where(distances <= longest[labels], labels, NOISE)
 
     def equivalent(self, data: Dataset) -> Equivalent:

@@ -35,6 +35,7 @@ _MEASURED_LINES = 30
 _MEASURED_FIELDS = 60
 _WIDEST = 260
 _DOT_WIDTH = 22
+_TYPING_ROOM = 64
 _SPARE_ROOM = 10  # What a field can give up before its text is cut.
 _dot = lru_cache(maxsize=256)(dot)
 
@@ -279,7 +280,8 @@ class SheetGrid(TypedGrid):
         for place, field in enumerate(sheet.fields[:_MEASURED_FIELDS]):
             widest = max((width_of(field.cell(line)) for line in measured), default=0)
             widest = max(widest + _DOT_WIDTH if field.color else widest, width_of(self._model.heading(place)))
-            header.resizeSection(place, min(_WIDEST, widest + room))
+            least = _TYPING_ROOM if field.written else 0
+            header.resizeSection(place, min(_WIDEST, max(least, widest + room)))
         if self._spread and sheet.fields:
             share = max(-_SPARE_ROOM, (self.viewport().width() - header.length()) // len(sheet.fields))
             for place in range(len(sheet.fields)):
