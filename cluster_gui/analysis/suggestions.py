@@ -33,7 +33,8 @@ _SAMPLE_CELLS = 20_000
 _NEVER_SAMPLED = 2500  # Rows. A sample of fewer would save less than running again on all costs.
 _MOST_SECONDS = 30  # For rerunning a suggestion on all rows.
 _QUICK_SECONDS = 1.5  # For a rerun that nobody has asked for,
-_QUICK_CELLS = 1_000_000  # or in proportion on a table of more cells than this.
+_QUICK_CELLS = 1_000_000  # or in proportion on a table of more cells than this,
+_LONGEST_QUICK = 5.0  # up to these seconds.
 _MOST_CORE_NEIGHBORS = 50
 _MOST_EIGENVECTORS = 12
 _MOST_FULL_COVARIANCE_COLUMNS = 20
@@ -206,7 +207,7 @@ def _alike(one: Result, other: Result) -> bool:
 
 def _is_quick(algorithm: Algorithm, data: Dataset) -> bool:
     seconds = algorithm.suited_to(data.usual_distance).cost(*data.points.shape).seconds
-    return seconds <= _QUICK_SECONDS * max(1, data.points.size / _QUICK_CELLS)
+    return seconds <= min(_QUICK_SECONDS * max(1, data.points.size / _QUICK_CELLS), _LONGEST_QUICK)
 
 
 def _for_more_rows(algorithm: Algorithm, ratio: float, columns: int) -> Algorithm:

@@ -39,6 +39,7 @@ DEFAULT_ALGORITHM = "kmeans"
 MATRIX_ALGORITHM = "agglomerative"
 EXERCISE_ROWS = 50  # A table of no more is taken for an exercise, which asks for a textbook's method.
 UNASKED_SECONDS = 20  # A run that is expected to take longer waits for the Run button.
+_MOST_SUGGESTED_FEATURES = 5000  # With more, the search would hold up the first colors for many seconds.
 
 
 # The columns in a chart of the profiles: their order, and which of them.
@@ -298,7 +299,7 @@ def _projected(
 
 
 def _suits_suggest(table: Table) -> bool:
-    are_numbers = bool(table.having(Role.FEATURE)) and not table.has_categories
+    are_numbers = 0 < len(table.having(Role.FEATURE)) <= _MOST_SUGGESTED_FEATURES and not table.has_categories
     return len(table) > EXERCISE_ROWS and table.layout is Layout.POINTS and are_numbers
 
 
