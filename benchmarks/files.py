@@ -176,10 +176,9 @@ def _time_write(flag, path, rows, algorithm):
 
     [output] = [each for each in OUTPUTS if each.name == flag]
     options = parse(["run", algorithm, "unread.csv", f"--{flag}", str(path)])
-    if output.check:
-        output.check(options)
+    write = output.prepare(options)
     document = Document(as_table(_frame(rows)), algorithm=find_algorithm(algorithm)(k=min(16, rows // 5)))
-    return _watched(partial(output.write, path, cluster_document(document), View(), options))
+    return _watched(partial(write, path, cluster_document(document), View()))
 
 
 def _time_project(path):
