@@ -149,6 +149,10 @@ class Document:
             algorithm = algorithm.with_value_for(Purpose.STARTING_PARTITION, None)
         if table.layout is not self.table.layout:
             algorithm = algorithm.with_value_for(Purpose.DISTANCE, None)
+        if self.chooser is Chooser.SUGGESTED and table.has_categories and not self.table.has_categories:
+            # Nobody picked this method, and under Gower's distance it would merely find the categories.
+            count = algorithm.value_for(Purpose.CLUSTER_COUNT)
+            algorithm = find_algorithm(DEFAULT_ALGORITHM)().with_value_for(Purpose.CLUSTER_COUNT, count)
         return self._changed(table=table, algorithm=algorithm)
 
     def with_values(self, **values: Any) -> Self:
