@@ -10,7 +10,6 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, Self
 
@@ -23,6 +22,7 @@ from numba.core.serialize import dumps
 from numba.core.targetconfig import ConfigStack
 
 from cluster_gui.kernels.cache import cache_folder, digest
+from cluster_gui.kernels.precompiled import kernel_folders
 
 
 class Kernel(CPUDispatcher):  # type: ignore[misc]
@@ -67,29 +67,31 @@ class _KernelCache:
         self._function, self._options = function, options
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        path = self._path(signature)
-        try:
-            stored = zlib.decompress(path.read_bytes())  # Verifies a checksum.
-        except (OSError, zlib.error):
-            return None
-        with suppress(OSError):
-            os.utime(path)
-        # Loading needs only the memory manager. The rest of the compiler is slow to import.
-        rtsys.initialize(context)
-        return CompileResult._rebuild(context, *pickle.loads(stored))
+        name = self._file_name(signature)
+        for folder in kernel_folders():
+            try:
+                stored = zlib.decompress((folder / name).read_bytes())  # Verifies a checksum.
+            except (OSError, zlib.error):
+                continue
+            with suppress(OSError):
+                os.utime(cache_folder() / name)
+            # Loading needs only the memory manager. The rest of the compiler is slow to import.
+            rtsys.initialize(context)
+            return CompileResult._rebuild(context, *pickle.loads(stored))
+        return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # It holds addresses of this process.
             return
-        path = self._path(signature)
+        path = cache_folder() / self._file_name(signature)
         draft = path.with_suffix(f".{os.getpid()}")
         with suppress(OSError):
             draft.write_bytes(zlib.compress(dumps(compiled._reduce()), 1))
             draft.replace(path)
 
-    def _path(self, signature: Any) -> Path:
+    def _file_name(self, signature: Any) -> str:
         key = digest(fingerprint(self._function), self._options, _essence(signature), processor())
-        return cache_folder() / f"{self._function.__name__}-{key}.kernel"
+        return f"{self._function.__name__}-{key}.kernel"
 
 
 def processor() -> object:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 import numba
 
 from cluster_gui.kernels.cache import cache_folder
+from cluster_gui.kernels.precompiled import target_precompiled_level
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -15,6 +16,8 @@ HAS_OWN_DISPATCHER = numba.__version__.startswith("0.68.")
 # Numba fills in an option that is left out from whichever caller happens to be compiled first.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "forceinline": False, "fastmath": False}
 _LOOSE_ARITHMETIC = {"contract": True, "reassoc": True, "nsz": True}
+
+target_precompiled_level()
 
 
 def _compile(function: Function, *, allocates: bool = True, **options: Any) -> Function:

@@ -14,6 +14,7 @@ from pathlib import Path
 from cluster_gui.core.resources import PACKAGE
 from cluster_gui.kernels.cache import cache_folder, digest, remove_unused_kernels
 from cluster_gui.kernels.jit import HAS_OWN_DISPATCHER
+from cluster_gui.kernels.precompiled import kernel_folders
 
 _PACKAGES_WITH_KERNELS = ("core", "kernels", "data", "methods", "algorithms", "analysis")
 
@@ -37,7 +38,7 @@ def start_warm_up() -> subprocess.Popen[bytes] | None:
 
 
 def is_warm() -> bool:
-    return HAS_OWN_DISPATCHER and _finished_mark().exists()
+    return HAS_OWN_DISPATCHER and any((folder / _finished_mark()).exists() for folder in kernel_folders())
 
 
 def warm_up() -> None:
@@ -47,14 +48,14 @@ def warm_up() -> None:
     rehearse()
     remove_unused_kernels()
     if HAS_OWN_DISPATCHER:
-        _finished_mark().touch()
+        (cache_folder() / _finished_mark()).touch()
 
 
-def _finished_mark() -> Path:
+def _finished_mark() -> str:
     """One for each processor, since a profile may roam between machines."""
     from cluster_gui.kernels.dispatcher import processor
 
-    return cache_folder() / f"complete-{digest(_source_digest(), processor())}"
+    return f"complete-{digest(_source_digest(), processor())}"
 
 
 @cache

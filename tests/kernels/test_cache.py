@@ -5,7 +5,7 @@ from types import ModuleType
 import numpy as np
 import pytest
 
-from cluster_gui.kernels import cache
+from cluster_gui.kernels import cache, precompiled
 from cluster_gui.kernels.jit import HAS_OWN_DISPATCHER, inline_kernel, kernel, summing_kernel
 
 pytestmark = pytest.mark.skipif(not HAS_OWN_DISPATCHER, reason="this numba runs on plain njit")
@@ -51,6 +51,31 @@ def test_a_damaged_file_is_replaced(root, damage):
 def test_kernels_run_where_nothing_can_be_written(root):
     root.write_bytes(b"")
     assert [was_loaded(), was_loaded()] == [False, False]
+
+
+@pytest.mark.parametrize("whole", [True, False])
+def test_a_precompiled_kernel_is_only_read_and_a_damaged_one_is_compiled_for_the_user(
+    root, monkeypatch, whole
+):
+    was_loaded()
+    monkeypatch.setattr(precompiled, "PRECOMPILED", root.rename(root.with_name("安装")))
+    forget()
+    [file] = precompiled.PRECOMPILED.glob("*/doubled-*")
+    if not whole:
+        file.write_bytes(b"")
+    os.utime(file, (1e9, 1e9))
+    assert [was_loaded(), was_loaded()] == [whole, True]
+    assert file.stat().st_mtime == 1e9
+    assert bool(list(root.glob("*/doubled-*"))) != whole
+
+
+@pytest.mark.parametrize(
+    ("lacking", "level"),
+    [("avx512f", "x86-64-v3"), ("avx2", "x86-64-v2"), ("bmi2", "x86-64-v2"), ("avx sse4.2", "generic")],
+)
+def test_the_level_is_the_best_that_the_processor_can_run(lacking, level):
+    names = "avx avx2 avx512f bmi bmi2 f16c fma lzcnt movbe popcnt sse4.2"
+    assert precompiled.best_level({name: name not in lacking.split() for name in names.split()}) == level
 
 
 MODULE = """

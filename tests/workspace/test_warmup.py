@@ -9,6 +9,7 @@ import pytest
 from numba.core.dispatcher import Dispatcher
 
 from cluster_gui.core.resources import PACKAGE
+from cluster_gui.kernels import precompiled
 from cluster_gui.kernels.cache import cache_folder
 from cluster_gui.kernels.jit import HAS_OWN_DISPATCHER
 from cluster_gui.workspace import rehearsal, warmup
@@ -64,6 +65,15 @@ def test_a_finished_warm_up_is_not_repeated(empty_cache, monkeypatch):
     monkeypatch.setattr(rehearsal, "rehearse", lambda: None)
     warmup.warm_up()
     assert warmup.start_warm_up() is None
+
+
+def test_precompiled_kernels_need_no_warm_up(empty_cache, monkeypatch):
+    monkeypatch.setattr(rehearsal, "rehearse", lambda: None)
+    warmup.warm_up()
+    elsewhere = empty_cache.rename(empty_cache.with_name("安装"))
+    assert not warmup.is_warm()
+    monkeypatch.setattr(precompiled, "PRECOMPILED", elsewhere)
+    assert warmup.is_warm()
 
 
 def test_nothing_starts_without_a_folder_to_keep_it_in(empty_cache):

@@ -1,0 +1,1 @@
+"""Building the Windows installer and testing under Wine, both on Debian. See docs/windows.md."""
