@@ -34,9 +34,10 @@ _UNUSED_OF_LIBRARIES = [
     *(f"**/*.{suffix}" for suffix in ("pyi", "pyx", "pxd", "pxi", "lib", "a", "pdb", "whl")),
     *(f"{name}/**/tests" for name in ("llvmlite", "numba", "numpy", "pandas", "pyarrow", "scipy")),
     *(f"pyarrow/{name}" for name in ("include", "src", "*flight*", "*substrait*")),
-    *(f"imagecodecs/_{name}.*" for name in ("avif", "heif", "jetraw", "jpegxs")),
+    *(f"imagecodecs/_{name}.*" for name in ("avif", "heif", "jetraw", "jpegxs", "sz3", "zfp")),
     *(f"shiboken6/{name}" for name in ("include", "lib", "concrt*", "vcamp*", "vccorlib*", "vcomp*")),
     *("numba/np/ufunc/omppool*", "numba/np/ufunc/tbbpool*", "pyqtgraph/examples", "qtawesome/tests"),
+    "olefile/olefile2.py",  # For Python 2.
 ]
 # pyqtgraph imports the modules for OpenGL and for tests, though nothing here calls them.
 _QT_MODULES = ["Core", "Gui", "OpenGL", "OpenGLWidgets", "Svg", "Test", "Widgets"]
