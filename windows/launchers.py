@@ -28,7 +28,7 @@ def compile_launchers(bundle: Path, python: Path, icon: Path) -> None:
     defined = [f'-DVERSION=\\"{version}\\"', f"-DVERSION_NUMBERS={version.replace('.', ',')}"]
     run(RESOURCE_COMPILER, *defined, "-I", HERE, "-I", icon.parent, HERE / "launcher.rc", resources)
     library = "python{}{}.dll".format(*PYTHON_VERSION.split("."))
-    options = ["-O2", "-s", "-Wall", "-municode", "-DMS_WIN64", f'-DPYTHON_LIBRARY=L"{library}"']
+    options = ["-O2", "-s", "-Wall", "-municode", f'-DPYTHON_LIBRARY=L"{library}"']
     for name, kind in _PROGRAMS.items():
         sources = [HERE / "launcher.c", resources]
         run(COMPILER, *options, kind, "-I", python / "include", *sources, "-o", bundle / name)

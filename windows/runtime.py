@@ -24,11 +24,11 @@ _PYTHON_PARTS = [
     "msvcp140*.dll",
     "zlib.dll",
 ]
-_PYTHON_PARTS += [f"Library/bin/{name}*.dll" for name in ("ffi", "lib", "sqlite3")]
+_PYTHON_PARTS += ["Library/bin/ffi*.dll", "Library/bin/lib*.dll"]
 _UNUSED_OF_PYTHON = [
     *(f"Lib/{name}" for name in ("ensurepip", "idlelib", "test", "tkinter", "turtledemo", "venv")),
     *("Lib/site-packages", "**/__pycache__"),
-    *(f"DLLs/{name}" for name in ("_tkinter.pyd", "*_test*.pyd", "xxlimited*", "*.ico")),
+    *(f"DLLs/{name}" for name in ("_sqlite3.pyd", "_tkinter.pyd", "*_test*.pyd", "xxlimited*", "*.ico")),
 ]
 _UNUSED_OF_LIBRARIES = [
     *(f"**/*.{suffix}" for suffix in ("pyi", "pyx", "pxd", "pxi", "lib", "a", "pdb", "whl")),
@@ -56,6 +56,7 @@ _PART_OF_WINDOWS = re.compile(
     r"|shlwapi|uiautomationcore|user32|userenv|uxtheme|version|webservices|winhttp|wininet|winmm|ws2_32"
     r"|wtsapi32)\.dll"
 )
+_LICENSE = re.compile("licen[cs]e|copying|notice", re.IGNORECASE)
 
 
 def fetch_python(folder: Path) -> Path:
@@ -107,19 +108,20 @@ def gather_licenses(python: Path, runtime: Path, target: Path) -> None:
         texts = Path(package["extracted_package_dir"], "info", "licenses")
         libraries = [Path(name).name for name in package["files"] if name.endswith(".dll")]
         if any((runtime / name).exists() for name in libraries):
-            _copy_texts(texts, "**/*", target / f"{package['name']}-{package['version']}")
+            _copy_texts(texts, target / f"{package['name']}-{package['version']}")
     for record in (runtime / SITE).glob("*.dist-info"):
-        _copy_texts(record, "**/[LCN][IO][CPT][EYI]*", target / record.stem)  # LICENSE, COPYING or NOTICE.
+        _copy_texts(record, target / record.stem)
     [codecs] = target.glob("imagecodecs-*")
-    _copy_texts(runtime / SITE / "imagecodecs" / "licenses", "*", codecs)
+    _copy_texts(runtime / SITE / "imagecodecs" / "licenses", codecs)
     # The wheels of Qt and of the icon font leave out the texts that they are used under.
     for name in ("LGPL-3", "GPL-3", "Apache-2.0"):
         shutil.copy(Path("/usr/share/common-licenses", name), target / f"{name}.txt")
     shutil.copy(HERE / "licenses.txt", target / "README.txt")
 
 
-def _copy_texts(source: Path, pattern: str, target: Path) -> None:
-    files = sorted(filter(Path.is_file, source.glob(pattern)))
+def _copy_texts(source: Path, target: Path) -> None:
+    found = sorted(filter(Path.is_file, source.rglob("*")))
+    files = [file for file in found if _LICENSE.search(str(file.relative_to(source.parent)))]
     if not files:
         sys.exit(f"No license text was found in {source}.")
     target.mkdir(parents=True, exist_ok=True)
