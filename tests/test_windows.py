@@ -73,6 +73,18 @@ def test_icons_install_no_fonts(qapp, monkeypatch):
     assert image.pixelColor(image.rect().center()).name() == "#ff0000"
 
 
+def test_menus_and_tables_take_the_chosen_text_size(monkeypatch):
+    """On the system's own platform, since Qt's offscreen one has no fonts of its own for them."""
+    monkeypatch.delenv("QT_QPA_PLATFORM")
+    code = """
+from cluster_gui.gui import application, theme
+from PySide6.QtWidgets import QMenu, QTableView
+qt = application.application(on_screen=False)
+theme.apply_theme("light", "larger")
+print(*(widget.font().pixelSize() == theme.text_pixels() for widget in (QMenu(), QTableView())))"""
+    assert python(code).stdout.split() == ["True", "True"]
+
+
 def test_a_closed_pipe_is_an_invalid_argument_there(monkeypatch, tmp_path):
     def fail(_):
         monkeypatch.setattr(sys, "platform", "win32")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from cluster_gui.kernels.precompiled import PRECOMPILED, PROCESSOR_LEVELS
 from windows import tools
-from windows.launchers import compile_launchers, draw_icon
+from windows.launchers import compile_launchers, draw_icon, draw_side_picture
 from windows.runtime import PROJECT, SITE, compile_bytecode, fetch_python, gather_licenses, prepare_runtime
 from windows.tools import HERE, ROOT, install_packages, link_copy, remove, run
 from windows.wine import Wine, windows_path
@@ -19,8 +19,13 @@ from windows.wine import Wine, windows_path
 BUNDLE = "Cluster Workbench"
 _LONGEST_PATH = 259  # That Windows takes by default.
 _WARM_UP = "from cluster_gui.workspace.warmup import warm_up; warm_up()"
-_REHEARSE = """
+# On a machine with no kernels of its own. It also shows a module that needs something that was left out.
+_FIRST_USE = """
+import importlib, pkgutil, cluster_gui
 from cluster_gui.workspace import rehearsal, warmup
+for module in pkgutil.walk_packages(cluster_gui.__path__, "cluster_gui."):
+    if module.name != "cluster_gui.__main__":
+        importlib.import_module(module.name)
 assert warmup.is_warm()
 rehearsal.rehearse()"""
 
@@ -94,7 +99,7 @@ def precompile_kernels(runtime: Path, cache: Path, wine: Wine) -> None:
             (shipped / file.parent.name).mkdir(exist_ok=True)
             shutil.copy(file, shipped / file.parent.name)
     with tempfile.TemporaryDirectory() as empty:
-        for_each_level(_REHEARSE, Path(empty))
+        for_each_level(_FIRST_USE, Path(empty))
         if compiled := sorted(file.name for file in Path(empty).glob("*/*")):
             sys.exit(f"These kernels would be compiled on the user's machine: {', '.join(compiled)}.")
 
@@ -104,10 +109,12 @@ def write_installer(bundle: Path, path: Path, quick: bool) -> Path:
     listing = path.with_name("installed-files.txt")
     lines = [f"{each.relative_to(bundle)}\n".replace("/", "\\") for each in contents]
     listing.write_text("".join(lines), "utf-16-le")
+    draw_side_picture(path.with_name("side.bmp"))
     defined = {
         "BUNDLE": bundle,
         "LISTING": listing,
         "ICON": path.with_name("app.ico"),
+        "SIDE_PICTURE": path.with_name("side.bmp"),
         "OUTPUT": path,
         "VERSION": PROJECT["version"],
         "KILOBYTES": sum(each.stat().st_size for each in contents) // 1024,

@@ -24,11 +24,11 @@ _PYTHON_PARTS = [
     "msvcp140*.dll",
     "zlib.dll",
 ]
-_PYTHON_PARTS += ["Library/bin/ffi*.dll", "Library/bin/lib*.dll"]
+_PYTHON_PARTS += ["Library/bin/ffi*.dll", "Library/bin/lib*.dll", "Library/bin/sqlite3.dll"]
 _UNUSED_OF_PYTHON = [
     *(f"Lib/{name}" for name in ("ensurepip", "idlelib", "test", "tkinter", "turtledemo", "venv")),
     *("Lib/site-packages", "**/__pycache__"),
-    *(f"DLLs/{name}" for name in ("_sqlite3.pyd", "_tkinter.pyd", "*_test*.pyd", "xxlimited*", "*.ico")),
+    *(f"DLLs/{name}" for name in ("_tkinter.pyd", "*_test*.pyd", "xxlimited*", "*.ico")),
 ]
 _UNUSED_OF_LIBRARIES = [
     *(f"**/*.{suffix}" for suffix in ("pyi", "pyx", "pxd", "pxi", "lib", "a", "pdb", "whl")),
@@ -107,7 +107,8 @@ def gather_licenses(python: Path, runtime: Path, target: Path) -> None:
         package = json.loads(file.read_text("utf-8"))
         texts = Path(package["extracted_package_dir"], "info", "licenses")
         libraries = [Path(name).name for name in package["files"] if name.endswith(".dll")]
-        if any((runtime / name).exists() for name in libraries):
+        is_public_domain = package["license"] == "blessing"  # SQLite.
+        if not is_public_domain and any((runtime / name).exists() for name in libraries):
             _copy_texts(texts, target / f"{package['name']}-{package['version']}")
     for record in (runtime / SITE).glob("*.dist-info"):
         _copy_texts(record, target / record.stem)

@@ -37,6 +37,9 @@ class Wine:
         self.check("wineboot", "--init")
         self.check("winecfg", "-v", "win10")
         self.check("reg", "add", _UI_SETTINGS, "/v", "DllPath", "/d", "windows.ui.dll", "/f")
+        for link in filter(Path.is_symlink, list(windows.parent.glob("users/*/*"))):
+            link.unlink()  # Documents and the like lead to the real home folder.
+            link.mkdir()
         for name in _GAPS:
             run(COMPILER, "-shared", "-s", HERE / "wine_gaps.c", "-o", windows / "system32" / name)
         (windows / "system32" / "ucrtbase.dll").unlink()

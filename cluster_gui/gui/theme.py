@@ -44,6 +44,10 @@ def apply_theme(choice: str = "system", text_size: str = "system") -> None:
         application.setFont(font(_text_pixels))
         application.setPalette(_palette(_theme))
         application.setStyleSheet(sheet)
+        # On Windows a first sheet gives menus and tables the system's own font back.
+        if application.font("QMenu") != application.font():
+            application.setFont(font(_text_pixels))
+            application.setStyleSheet(sheet)
 
 
 def icon(name: str, color: str | None = None) -> QIcon:
