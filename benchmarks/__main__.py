@@ -28,7 +28,7 @@ def main():
     parser.add_argument("--cap", type=float, default=5, metavar="SECONDS", help="for each case of cliffs")
     parser.add_argument("--worst", type=int, default=30, metavar="N", help="lines in each table of cliffs")
     parser.add_argument(
-        "--one-thread", action="store_true", help="compare with peers by CPU time, for a busy machine"
+        "--one-thread", action="store_true", help="time peers and cliffs by CPU time, for a busy machine"
     )
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):

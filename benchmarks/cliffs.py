@@ -15,11 +15,11 @@ from cluster_gui import UserError, score
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.scores import INDICES
 from cluster_gui.data.distances import DISTANCES
-from cluster_gui.data.geometry import Need
 
 # Shape, rows and columns.
 _DATA = [
     *(("blobs", 20, columns) for columns in (2, 500)),
+    ("blobs", 100, 20_000),
     *(("blobs", 10_000, columns) for columns in (1, 2, 3, 8, 50, 500)),
     *(("blobs", 100_000, columns) for columns in (1, 2, 8, 50)),
     *((shape, 100_000, 2) for shape in AWKWARD_SHAPES),
@@ -31,7 +31,13 @@ _EXTREMES = {
     "k": [_MANY_CLUSTERS],
     "prototypes": [200],
     "theta": [0.005],
-    **{name: [0.01, 1e6] for name in ("threshold", "eps", "cutoff", "cell_size")},
+    **{name: [0.01, 1e6] for name in ("threshold", "eps", "cutoff", "cell_size", "bandwidth", "radius")},
+    "resolution": [0.01, 100],
+    "n_neighbors": [2, 200],
+    "branching": [2],
+    "chunk_size": [10],
+    "rows": [100],
+    "covariance": ["diag", "tied", "spherical"],
     "min_samples": [1000],
     "min_cluster_size": [2],
 }
@@ -73,7 +79,7 @@ def report(plan):
     ):
         cases = list(group)
         print(f"{subject}: {len(cases)} cases", file=sys.stderr)
-        found = isolated(_measure_all, cases, plan.cap, timeout=60 + 3 * plan.cap * len(cases))
+        found = isolated(_measure_all, cases, plan, timeout=60 + 10 * plan.cap * len(cases))
         if isinstance(found, Failed):
             failures.append((subject, found))
         else:
@@ -103,7 +109,7 @@ def _cases(plan):
     distances = [
         {"metric": metric} | ({"p": 3} if metric == "minkowski" else {})
         for metric, kind in DISTANCES.items()
-        if kind.offers is Need.NORM
+        if not (kind.is_given or metric in ("euclidean", "haversine"))  # The default; two need other data.
     ]
 
     def cases(subject, identifier, parameters, variants):
@@ -118,21 +124,20 @@ def _cases(plan):
         declared = algorithm.parameters()
         variants = [{each: value} for each in _EXTREMES if each in declared for value in _EXTREMES[each]]
         takes_distances = "metric" in declared and algorithm.applies("metric")
-        yield from cases(name, identifier, parameters, variants + distances * takes_distances)
+        yield from cases(name, identifier, parameters, variants + distances if takes_distances else variants)
     for index in INDICES:
-        yield from cases(
-            index, index, {}, [{"k": _MANY_CLUSTERS}] + distances * (index in ("silhouette", "dunn"))
-        )
+        other_distances = distances if index in ("silhouette", "dunn") else []
+        yield from cases(index, index, {}, [{"k": _MANY_CLUSTERS}, *other_distances])
 
 
-def _measure_all(cases, cap):
+def _measure_all(cases, plan):
     with suppress(UserError):  # Loads the libraries and most of the kernels.
         _work(cases[0]._replace(rows=1500, columns=2, shape="blobs"))()
-    return [_measure(case, cap) for case in cases]
+    return [_measure(case, plan) for case in cases]
 
 
-def _measure(case, cap):
-    work, watch = _work(case), Watch(cap)
+def _measure(case, plan):
+    work, watch = _work(case), Watch(plan.cap, plan.clock)
     try:
         return Finding(case, watch, watch.run(work) or "cancelled")
     except UserError as error:

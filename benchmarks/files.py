@@ -12,6 +12,7 @@ from benchmarks.measuring import Failed, Watch, best_of, duration, isolated, meg
 
 _COLUMNS = 4
 _WIDE_COLUMNS = 20_000
+_FEW_ROWS = 10_000  # Some outputs are also timed on so few, which they draw or list in more detail.
 _CAP_SECONDS = 120
 
 
@@ -105,7 +106,9 @@ def _reads(plan, folder):
 
 def _writes(plan, folder):
     for flag, suffix, full, algorithm in WRITES:
-        name, path, rows = f"{flag} {suffix}, {algorithm}", folder / f"{flag}{suffix}", plan.rows(full)
+        name = f"{flag} {suffix}, {algorithm}" + (", few rows" if full <= _FEW_ROWS else "")
+        path = folder / f"{flag}{suffix}"
+        rows = plan.rows(full)
         if plan.wants(f"write {name}"):
             yield _line(f"write {name}", rows, path, isolated(_time_write, flag, path, rows, algorithm))
             if flag == "project":

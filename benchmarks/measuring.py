@@ -19,6 +19,11 @@ class Plan:
     worst: int = 30
     one_thread: bool = False
 
+    @property
+    def clock(self):
+        """With one thread, CPU time, which other programs do not lengthen."""
+        return time.process_time if self.one_thread else time.perf_counter
+
     def wants(self, name):
         words = name.lower().replace(",", " ").split()
         return not self.only or any(set(each.lower().split()) <= set(words) for each in self.only)
@@ -100,14 +105,15 @@ class Watch:
 
     on_progress = None
 
-    def __init__(self, cap):
+    def __init__(self, cap, clock=time.perf_counter):
         self.fraction = self.longest_gap = self.seconds = 0.0
         self.finished = False
         self._cap = cap
+        self._clock = clock
 
     @property
     def cancelled(self):
-        now = time.perf_counter() - self._started
+        now = self._clock() - self._started
         self.longest_gap, self.seconds = max(self.longest_gap, now - self.seconds), now
         return now > self._cap
 
@@ -116,7 +122,7 @@ class Watch:
         from cluster_gui.core.errors import Cancelled
         from cluster_gui.core.progress import monitored
 
-        answer, self._started = None, time.perf_counter()
+        answer, self._started = None, self._clock()
         with monitored(self), suppress(Cancelled):
             answer = work()
             self.finished = True

@@ -1,6 +1,5 @@
 """Ours beside the fastest peer, on the same points, each in a process of its own."""
 
-import time
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -163,5 +162,5 @@ def _lines(cases, plan):
 def _time(prepare, data, rows, columns, parameters, plan):
     points = data(rows, columns)
     prepare(points[:_WARMING_ROWS], **parameters)()
-    clock = time.process_time if plan.one_thread else time.perf_counter
+    clock = plan.clock
     return best_of(prepare(points, **parameters), most=1 if plan.quick else 7, clock=clock)

@@ -7,9 +7,10 @@ import numpy as np
 
 from cluster_gui.core.arrays import Flags, Floats, Ints, as_floats, as_ints, sample_rows
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.progress import cancelable, checkpoint
 from cluster_gui.core.table import LARGEST_VALUE, Column, Measure, Role, Table
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.lexicons import gaps_of
 from cluster_gui.data.preparation import prepare
 from cluster_gui.data.settings import Preparation
 from cluster_gui.data.units import fill_one_range, shares_one_unit
@@ -38,10 +39,13 @@ class Amounts:
         self.values = np.empty((len(self.sample), len(self.columns)), order="F")
         for place in range(len(self.columns)):
             checkpoint()
-            self.values[:, place] = self.read(place, self.sample)
+            self.values[:, place] = self.columns[place].values[self.sample]
+        self.values = self._usable(self.values)
 
     def read(self, place: int, rows: Ints) -> Floats:
-        values = as_floats(self.columns[place].values[rows])
+        return self._usable(as_floats(self.columns[place].values[rows]))
+
+    def _usable(self, values: Floats) -> Floats:
         if self.preparation.missing == "zero":
             values[np.isnan(values)] = 0.0
         return np.where(np.abs(values) <= LARGEST_VALUE, values, np.nan)
@@ -91,12 +95,23 @@ class Amounts:
         return as_floats((squares * centered).sum(axis=0) * np.sqrt(self.counts) / squares.sum(axis=0) ** 1.5)
 
     @cached_property
+    def sampled(self) -> tuple[Column, ...]:
+        """All features, with only the rows of the sample."""
+        if len(self.sample) == len(self.table):
+            return tuple(self.features)
+        return tuple(column.take(self.sample) for column in cancelable(self.features))
+
+    @cached_property
+    def gaps(self) -> Flags:
+        """Those of `sampled`, with a column for each."""
+        return np.array([gaps_of(column) for column in cancelable(self.sampled)]).T
+
+    @cached_property
     def prepared(self) -> Dataset | None:
         """The sample as it is just before scaling, with its gaps filled; None if it cannot be prepared."""
-        features = tuple(column.take(self.sample) for column in self.features)
-        sample = Table(features, declared_layout=self.table.layout)  # Not guessed anew from the names.
+        sample = Table(self.sampled, declared_layout=self.table.layout)  # Not guessed anew from the names.
         own = self.preparation
-        missing = "zero" if own.missing == "zero" else "median"
+        missing = "zero" if own.missing == "zero" else "median" if self.gaps.any() else "drop"
         try:
             return prepare(sample, Preparation(missing=missing, transform=own.transform, per_row=own.per_row))
         except UserError:

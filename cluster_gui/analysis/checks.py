@@ -86,7 +86,7 @@ def check_data(table: Table, preparation: Preparation, distance: Distance | None
 def _blanks(amounts: Amounts) -> Iterator[Check]:
     if amounts.preparation.missing != "drop":
         return
-    gaps = np.column_stack([gaps_of(column.take(amounts.sample)) for column in amounts.features])
+    gaps = amounts.gaps
     if (lost := gaps.any(axis=1).mean()) <= 0.5:
         return
     sentence = Text("{share}% of the rows have a blank, and are left out.", share=round(100 * lost))

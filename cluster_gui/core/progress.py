@@ -1,11 +1,15 @@
 """Progress and cancellation for whatever runs in the current job, without passing anything down."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
 
 from cluster_gui.core.errors import Cancelled
+
+Item = TypeVar("Item")
 
 
 @dataclass
@@ -51,6 +55,14 @@ def checkpoint(fraction: float | None = None) -> None:
         monitor.fraction = max(monitor.fraction, _overall(fraction))
         if monitor.on_progress:
             monitor.on_progress(monitor.fraction)
+
+
+def cancelable(items: Iterable[Item]) -> Iterator[Item]:
+    """The items of a long loop of brief steps, with a checkpoint before each hundred."""
+    rest = iter(items)
+    while batch := list(islice(rest, 100)):
+        checkpoint()
+        yield from batch
 
 
 def _overall(fraction: float) -> float:

@@ -7,7 +7,7 @@ have a number for each axis.
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self, TypeVar
 
 import numpy as np
@@ -40,6 +40,8 @@ from cluster_gui.data.units import shares_one_unit
 Kind = TypeVar("Kind", bound=Stage)
 
 _MOST_CODED_CELLS = 250_000_000  # 2 GB.
+_COPIED_CELLS = 1_000_000  # At once: neighboring columns share the cache lines of the matrix.
+_COPIED_COLUMNS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,11 +104,20 @@ class Encoding:
     def read(self, columns: Sequence[Column], rows: Ints) -> Floats:
         """The values of these rows, which are in order, from a column for each feature."""
         matrix = np.empty((len(rows), len(columns)))
-        for feature, column in enumerate(columns):
+        step = max(1, min(_COPIED_CELLS // max(1, len(rows)), _COPIED_COLUMNS))
+        for start in range(0, len(columns), step):
             checkpoint()
-            lexicon = self.lexicons.get(self.features[feature])
-            matrix[:, feature] = lexicon.read(column, rows) if lexicon else _numbers(column, rows)
+            part = slice(start, start + step)
+            values = list(map(partial(self._read_column, rows), self.features[part], columns[part]))
+            block = np.array(values, np.float64) if len(values) > 1 else values[0][None]
+            _refuse_huge(block, columns[part], rows)
+            matrix[:, part] = block.T
         return matrix
+
+    def _read_column(self, rows: Ints, feature: str, column: Column) -> Floats:
+        if lexicon := self.lexicons.get(feature):
+            return lexicon.read(column, rows)
+        return as_floats(column.values if len(rows) == len(column.values) else column.values[rows])
 
     def encode_cells(self, cells: Iterable[Iterable[Cell]]) -> Floats:
         """The points of a few rows that were typed, with a cell for each feature."""
@@ -276,19 +287,19 @@ class Encoding:
             ) from unfit
 
 
-def _numbers(column: Column, rows: Ints) -> Floats:
-    values = as_floats(column.values if len(rows) == len(column.values) else column.values[rows])
-    if max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) > LARGEST_VALUE:
-        worst = np.nanargmax(np.abs(values))
+def _refuse_huge(block: Floats, columns: Sequence[Column], rows: Ints) -> None:
+    """The block has a row for each of the columns."""
+    if max(np.fmax.reduce(block, None, initial=0), -np.fmin.reduce(block, None, initial=0)) > LARGEST_VALUE:
+        place = (np.abs(block) > LARGEST_VALUE).any(axis=1).argmax()
+        worst = np.nanargmax(np.abs(block[place]))
         raise UserError(
             tr(
                 "Row {row} of column “{name}” holds {value}, which is too large to measure distances with.",
                 row=rows[worst] + 1,
-                name=column.name,
-                value=values[worst],
+                name=columns[place].name,
+                value=block[place, worst],
             )
         )
-    return values
 
 
 def _amounts(columns: Sequence[Column]) -> Ints:

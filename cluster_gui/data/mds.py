@@ -6,8 +6,10 @@ import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats, sample_rows
 from cluster_gui.core.progress import checkpoint
+from cluster_gui.kernels.parallel import products_in_parts
 
 _SOLVED_OUTRIGHT = 600  # Rows. Beyond them, the leading axes alone are found, in steps that can be cancelled.
+_PLACED_AT_ONCE = 2000
 _LANDMARKS = 400
 _MOST_DIMENSIONS = 50
 _ROUNDING = 1e-10  # Of the greatest eigenvalue. Axes below it are none.
@@ -35,14 +37,18 @@ def landmark_mds(between: Callable[[Ints, Ints], Floats], count: int) -> Floats:
     landmarks = sample_rows(count, _LANDMARKS)
     table = between(np.arange(count), landmarks)
     unit = table.max() or 1.0
-    squares = np.square(table / unit)
-    values, vectors = _all_axes(squares[landmarks])
+    squares = np.square(table[landmarks] / unit)
+    values, vectors = _all_axes(squares)
     real = np.count_nonzero(values > _ROUNDING * values[0])
     if not real:  # The landmarks coincide.
         return as_floats(table[:, :1])
     kept = min(real, _MOST_DIMENSIONS, max(2, np.count_nonzero(values > -values[-1])))
-    squares -= squares[landmarks].mean(axis=0)
-    return as_floats(squares @ (vectors[:, :kept] / np.sqrt(values[:kept])) * (-unit / 2))
+    means, axes = squares.mean(axis=0), vectors[:, :kept] / np.sqrt(values[:kept])
+
+    def place(start: int, stop: int) -> Floats:
+        return as_floats((np.square(table[start:stop] / unit) - means) @ axes * (-unit / 2))
+
+    return np.concatenate(products_in_parts(place, count, _PLACED_AT_ONCE))
 
 
 def fits_a_flat_space(between: Callable[[Ints, Ints], Floats], count: int) -> bool:

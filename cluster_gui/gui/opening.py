@@ -15,6 +15,8 @@ from cluster_gui.charts.images import as_pillow
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Layout, Measure, ReadOptions, Role, Table
 from cluster_gui.core.text import tr
+from cluster_gui.data.projection import axis_choices
+from cluster_gui.data.sequences import is_sequence
 from cluster_gui.files.reading import SUFFIXES, AmbiguousTable, read_table, read_text
 from cluster_gui.files.reading.pictures import check_picture, picture_table
 from cluster_gui.gui.dialogs.generate import GenerateDialog
@@ -126,7 +128,9 @@ class Opener:
                 raise error
             self._ask_options(source, options, str(error))
 
-        self._workspace.loader.start(lambda: current.opening(read(**vars(options))), self._show, fail)
+        self._workspace.loader.start(
+            lambda: current.opening(_studied(read(**vars(options)))), self._show, fail
+        )
 
     def _ask_options(self, source: Path | str, options: ReadOptions, problem: str = "") -> None:
         dialog = ImportDialog(source, options, problem, self._window)
@@ -140,6 +144,14 @@ class Opener:
         self._workspace.open(document)
         if (source := document.table.source) and source.path:
             remember_file(source.path)
+
+
+def _studied(table: Table) -> Table:
+    """With what the window first asks about it worked out and remembered, which is slow on a wide table."""
+    is_sequence(table)
+    axis_choices(table)
+    _ = table.by_name, table.has_categories
+    return table
 
 
 def _pasted_picture(image: QImage) -> Table:

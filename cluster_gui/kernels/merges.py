@@ -10,6 +10,7 @@ from cluster_gui.kernels.jit import inline_kernel, kernel
 from cluster_gui.kernels.labels import find_root, number_by_first_row
 
 LEFT, RIGHT, HEIGHT, SIZE = range(4)  # The columns of a linkage matrix.
+_MERGES_AT_ONCE = 200_000  # About 50 ms.
 _SPLITTER = 2.0**16 + 1
 
 
@@ -77,21 +78,30 @@ def in_order(merges: Merges) -> Merges:
     return Merges(these[order], those[order], np.maximum.accumulate(heights[order]))
 
 
-@kernel
 def linkage_matrix(merges: Merges) -> Floats:
     """Rows are nodes 0 to n - 1, and merge i makes node n + i."""
     count = len(merges.heights) + 1
-    tree, parents, nodes = np.empty((count - 1, 4)), np.arange(count), np.arange(count)
-    sizes = np.ones(count, np.int64)
-    for merge in range(count - 1):
+    tree = np.empty((count - 1, 4))
+    parents, nodes, sizes = np.arange(count), np.arange(count), np.ones(count, np.int64)
+    for start in range(0, count - 1, _MERGES_AT_ONCE):
+        _link(merges, start, min(start + _MERGES_AT_ONCE, count - 1), tree, parents, nodes, sizes)
+        checkpoint()
+    return tree
+
+
+@kernel
+def _link(
+    merges: Merges, start: int, stop: int, tree: Floats, parents: Ints, nodes: Ints, sizes: Ints
+) -> None:
+    """A cluster's root holds its node and its size."""
+    for merge in range(start, stop):
         one, other = find_root(parents, merges.these[merge]), find_root(parents, merges.those[merge])
         if sizes[one] < sizes[other]:
             one, other = other, one
         tree[merge, LEFT], tree[merge, RIGHT] = min(nodes[one], nodes[other]), max(nodes[one], nodes[other])
-        parents[other], nodes[one] = one, count + merge
+        parents[other], nodes[one] = one, len(nodes) + merge
         sizes[one] += sizes[other]
         tree[merge, HEIGHT], tree[merge, SIZE] = merges.heights[merge], sizes[one]
-    return tree
 
 
 @kernel

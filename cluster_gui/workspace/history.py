@@ -61,5 +61,5 @@ def _bytes_beyond(table: Table, other: Table) -> int:
         return {id(array): array.nbytes for array in held if array is not None}
 
     own, others = set(table.columns), set(other.columns)
-    shared = arrays(others - own)
+    shared = arrays(others - own) if own else {}
     return sum(size for key, size in arrays(own - others).items() if key not in shared)

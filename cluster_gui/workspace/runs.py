@@ -96,8 +96,8 @@ class Runs:
 
 def same_rows(one: Document, other: Document) -> bool:
     """Whether the tables differ in their columns' roles at most."""
-    these, those = ([id(column.values) for column in each.table.columns] for each in (one, other))
-    return these == those
+    these, those = one.table.columns, other.table.columns
+    return len(these) == len(those) and all(a.values is b.values for a, b in zip(these, those, strict=True))
 
 
 def run_name(run: Run, among: Sequence[Run], *, with_count: bool = True) -> str:

@@ -15,6 +15,7 @@ from cluster_gui.algorithms.affinity_propagation.story import (
 from cluster_gui.core.arrays import Flags, Floats, Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Number
+from cluster_gui.core.progress import cancelable
 from cluster_gui.core.python_source import call, keywords
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
@@ -137,13 +138,17 @@ class AffinityPropagation(CenterMethod[ExemplarModel]):
                     rows=len(firsts),
                 )
             )
-        similarity = -np.square(geometry.take(firsts).table())
-        similarity *= counts[:, None]
+        similarity = geometry.take(firsts).table()
+        for row, count in zip(cancelable(similarity), counts, strict=True):
+            row *= row
+            row *= -count
         preference = self.preference
         if preference is None:
             preference = _estimate_preference(geometry, firsts, similarity)
         np.fill_diagonal(similarity, preference)
-        similarity -= np.abs(similarity) * np.linspace(0, _TILT, len(firsts))
+        tilts = np.linspace(0, _TILT, len(firsts))
+        for row in cancelable(similarity):
+            row -= np.abs(row) * tilts
         return similarity, preference
 
     def explain(self, data: Dataset, model: ExemplarModel, point: int) -> Text:

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints, as_floats
-from cluster_gui.core.progress import portion
+from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.data.geometry import Geometry
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.jit import kernel
@@ -82,6 +82,7 @@ class Graph(NamedTuple):
         return rows[np.argsort(-snapped(self.density[rows] * self.delta[rows]), kind="stable")]
 
     def _decide(self, peaks: Ints, outliers: Ints) -> Decision:
+        checkpoint()
         labels = np.full(len(self.delta), UNREAD)
         labels[peaks], labels[outliers] = np.arange(len(peaks)), NOISE
         _follow_parents(self.by_density, self.parent, labels)

@@ -61,12 +61,10 @@ def variance_floor(points: Floats, labels: Ints, count: int) -> Floats:
     means, sizes = cluster_means(points, labels, count)
     within = squared_deviations(points, labels, means)[sizes > 0] / sizes[sizes > 0, None]
     steps = np.square(np.diff(np.sort(means[sizes > 0], axis=0), axis=0))
-    variances = np.zeros(points.shape[1])
-    for axis, (spreads, gaps) in enumerate(zip(within.T, steps.T, strict=True)):
-        if spreads.any():
-            variances[axis] = np.quantile(spreads[spreads > 0], 0.5, method="lower")
-        elif gaps.any():
-            variances[axis] = gaps[gaps > 0].min()
+    spread = np.count_nonzero(within, axis=0)
+    medians = np.sort(within, axis=0)[len(within) - 1 - spread // 2, np.arange(len(spread))]  # Zeros aside.
+    least_steps = np.min(steps, axis=0, initial=np.inf, where=steps > 0)
+    variances = np.where(spread > 0, medians, np.where(steps.any(axis=0), least_steps, 0.0))
     return as_floats(FLOOR * np.where(variances > 0, variances, min(variances[variances > 0], default=1.0)))
 
 

@@ -14,7 +14,6 @@ from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.charts import Chart, Dendrogram
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Integer
-from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.python_source import keywords
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
@@ -95,7 +94,6 @@ class HDBSCAN(Algorithm[HdbscanModel]):
         for known in spanning.rounds():
             yield Step(0.3 + 0.6 * spanning.progress, partial(round_scene, data, spanning, known))
         tree = linkage_matrix(spanning.merges())
-        checkpoint()
         condensed = condense(tree, min_size)
         below, kept = weigh(condensed.parents, condensed.stabilities)
         story = CondensingStory(data, tree, condensed, below, kept)

@@ -22,7 +22,10 @@ class Segmentation:
         self._axes = as_floats((points - points[0]).T)
         self._means = self._axes.copy()
         self.diameters = np.zeros(len(points))  # Of the segment from each row to the last that was read.
-        self.losses = np.full((most, len(points)), math.inf)
+        self.losses = np.empty((most, len(points)))
+        for layer in self.losses:
+            checkpoint()
+            layer[:] = math.inf
         self.starts = np.zeros((most, len(points)), np.int64)
 
     def read(self, start: int, stop: int) -> None:

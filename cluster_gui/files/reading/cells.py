@@ -165,4 +165,5 @@ def _is_value(cell: Cell) -> bool:
 
 
 def is_content(row: Row) -> bool:
-    return not (is_blank(row) or is_comment(row))
+    starts_with_number = bool(row) and not isinstance(row[0], str)  # The quick answer, for most of a sheet.
+    return starts_with_number or not (is_blank(row) or is_comment(row))

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,8 @@ _SAMPLE_CELLS = 1000
 
 def to_grid(rows: Sequence[Row], width: int) -> AnyArray:
     """The cells, with short rows padded."""
+    if set(map(len, rows)) == {width}:
+        return np.fromiter(chain.from_iterable(rows), object, len(rows) * width).reshape(len(rows), width)
     grid = np.full((len(rows), width), "", dtype=object)
     for place, row in enumerate(rows):
         grid[place, : len(row)] = row
@@ -45,6 +48,14 @@ def to_pieces(rows: Sequence[Row], width: int) -> list[Piece]:
     return list(to_grid(rows, width).T)
 
 
+def to_typed_pieces(rows: Sequence[Row], width: int) -> list[Piece]:
+    """For formats that store numbers as numbers: a column of those and of empty cells becomes floats."""
+    if set(map(type, chain.from_iterable(rows))) == {float}:
+        return compact_columns(to_grid(rows, width), ())
+    pieces = to_pieces(rows, width)
+    return [piece if str in map(type, piece[piece != ""]) else compact(piece) for piece in pieces]
+
+
 def compact(piece: Piece) -> Piece:
     """The piece as floats, if it holds only plain numbers and empty cells."""
     with suppress(ValueError):
@@ -54,11 +65,11 @@ def compact(piece: Piece) -> Piece:
     return piece
 
 
-def compact_columns(grid: AnyArray, gaps: Iterable[str]) -> list[Piece]:
+def compact_columns(grid: AnyArray, gaps: Collection[str]) -> list[Piece]:
     """Each column's compact piece. Where all hold only plain numbers and `gaps`, they are read at once."""
     cells = grid.ravel().tolist()
     with suppress(ValueError):
-        filled_in: Iterator[Any] = map(dict.fromkeys(gaps, math.nan).get, cells, cells)
+        filled_in: Iterable[Any] = map(dict.fromkeys(gaps, math.nan).get, cells, cells) if gaps else cells
         numbers = np.fromiter(map(float, filled_in), np.float64, len(cells)).reshape(grid.shape)
         if not (np.abs(numbers) >= EXACT_INTEGERS).any():
             return list(numbers.T.copy())

@@ -1,18 +1,22 @@
 """Whether a point or a comma marks decimals. Each column's own cells decide, wherever they can."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import filterfalse
 from statistics import median
 
-from cluster_gui.core.text import tr
+from cluster_gui.core.progress import cancelable
+from cluster_gui.core.text import Text, tr
 from cluster_gui.files.reading.cells import PLAIN_NUMBER, Kind, Row, kind_of, to_number
 from cluster_gui.files.reading.columns import CHOICES
 from cluster_gui.files.reading.problems import AmbiguousTable
 
 _DWARFED = 10  # Beside an integer this many times larger, 1,234 is hardly 1.234.
-_FEWEST_GROUPED = 3  # Cells such as 1.234 beside integers that cast doubt on the point, among semicolons.
+_FEWEST_GROUPED = 3  # Cells such as 1.234 beside integers that cast doubt on the point.
+_STAND_INS = {0, 99, 999}  # Written bare even among decimals, for nothing or for a gap.
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 
 
 @dataclass
@@ -53,19 +57,40 @@ class _Spelling:
         as_decimals = median(abs(to_number(cell, self.doubtful_mark) or 0) for cell in self.doubtful)
         return max(self.integers, default=0) > _DWARFED * as_decimals
 
+    def doubts_the_point(self, among_semicolons: bool) -> bool:
+        """Whether cells such as 12.400 stand beside whole numbers as they would if the point grouped digits.
 
-def decimal_marks(rows: Sequence[Row], separator: str | None, asked: str | None) -> str:
+        A writer of decimals pads all with zeros, or none. One that groups leaves only those below 1000 bare.
+        """
+        bare = max(set(self.integers) - _STAND_INS, default=0)
+        if not 0 < bare < 1000:
+            return False
+        is_padded = any(cell.endswith("0") for cell in self.doubtful)
+        are_many = len(self.doubtful) >= _FEWEST_GROUPED
+        if among_semicolons:
+            return is_padded or are_many or self.looks_grouped
+        is_above_all = bare >= 100 and all(abs(to_number(cell) or 0) < bare for cell in self.doubtful)
+        return is_above_all and (is_padded or (are_many and self.looks_grouped))
+
+
+def leave_the_point_open(rows: Sequence[Row]) -> bool:
+    """Whether no plain number among the cells shows a point to mark decimals, as 0.5 and 1234.567 do."""
+    pointed = (cell for row in rows for cell in row if isinstance(cell, str) and "." in cell)
+    return all(map(_GROUPED.fullmatch, filter(PLAIN_NUMBER.fullmatch, pointed)))
+
+
+def decimal_marks(rows: Sequence[Row], separator: str | None, asked: str | None, notes: list[Text]) -> str:
     """The decimal marks to try on each column. The first holds where a column reads as well with either."""
     if asked is not None:
         return asked
-    spelled = filterfalse(
-        PLAIN_NUMBER.fullmatch, (cell for row in rows for cell in row if isinstance(cell, str))
-    )
-    if separator != ";" and Kind.NUMBER not in map(kind_of, spelled):  # Nothing speaks for the comma.
-        return ".,"
+    texts = [cell for row in rows for cell in row if isinstance(cell, str)]
+    may_group = leave_the_point_open(rows) and any(map(_GROUPED.fullmatch, texts))
+    spelled = filterfalse(PLAIN_NUMBER.fullmatch, cancelable(texts))
+    if separator != ";" and not may_group and Kind.NUMBER not in map(kind_of, spelled):
+        return ".,"  # Nothing speaks for the comma.
     spellings: dict[int, _Spelling] = defaultdict(_Spelling)
     for row in rows:
-        for place, cell in enumerate(row):
+        for place, cell in enumerate(cancelable(row)):
             if isinstance(cell, str) and kind_of(cell) is Kind.NUMBER:
                 spellings[place].add(cell.strip())
     columns = list(spellings.values())
@@ -85,6 +110,14 @@ def decimal_marks(rows: Sequence[Row], separator: str | None, asked: str | None)
         raise _unclear(undecided[0])
     if "," in marks:
         return ",."
+    if separator == ";" and not proven:
+        notes.append(
+            Text(
+                "The point in “{cell}” was read as a decimal mark. "
+                "If it sets off thousands, choose the comma as the decimal mark.",
+                cell=undecided[0].doubtful[0],
+            )
+        )
     return "." if has_choices and "," not in proven else ".,"
 
 
@@ -104,8 +137,7 @@ def _settle(column: _Spelling, proven: set[str], separator: str | None, has_choi
         raise _unclear(column)
     if proven:
         return "," if "," in proven else "."
-    among_semicolons = separator == ";" and column.integers and len(column.doubtful) >= _FEWEST_GROUPED
-    if among_semicolons or (has_choices and not by_commas):
+    if column.doubts_the_point(separator == ";") or (has_choices and not by_commas):
         raise _unclear(column)
     return "."
 

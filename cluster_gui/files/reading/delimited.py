@@ -1,17 +1,19 @@
 """Delimited text: settle its form on the first lines, then parse its blocks on all cores."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, islice, zip_longest
+from typing import Any
 
-from cluster_gui.core.progress import portion
+from cluster_gui.core.progress import cancelable, portion
 from cluster_gui.core.table import Column
 from cluster_gui.core.text import Text, tr
 from cluster_gui.files.reading.attempt import PREVIEW_ROWS, Attempt
 from cluster_gui.files.reading.blocks import PANDAS_COLUMNS, Fault, Form, Parsed, parse_block
 from cluster_gui.files.reading.cells import COMMENT_MARK, MISSING_NUMBERS, is_content
 from cluster_gui.files.reading.columns import is_verbatim
-from cluster_gui.files.reading.decimals import decimal_marks
+from cluster_gui.files.reading.decimals import decimal_marks, leave_the_point_open
 from cluster_gui.files.reading.declared import arff_header, arff_splitter, is_arff
 from cluster_gui.files.reading.dialect import choose_splitter, sample_rows
 from cluster_gui.files.reading.grids import join_columns, lay_out
@@ -23,6 +25,7 @@ from cluster_gui.kernels.parallel import THREADS, in_parts
 
 _LINE = re.compile(rb"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _SEPARATOR_LINE = re.compile(r'(?i)"?sep=([^"\r\n])"?[,;\t]*\s*')
+_TWO_POINTS = re.compile(rb"\.\d{3}\.\d{3}")
 _SAMPLE_LINES = 120
 _SAMPLE_BYTES = 40_000  # Ends the sample of a wide table early, though not before _FEWEST_LINES.
 _FEWEST_LINES = 12
@@ -77,6 +80,14 @@ class _Head:
                 break
         return lines
 
+    def later_lines(self) -> list[str]:
+        """If the first block's unread lines hold a point, a sample of them that favors those that do."""
+        rest = self._read[0][sum(map(len, self._lines)) :]
+        lines = rest.splitlines(keepends=True) if b"." in rest else []
+        pointed = [line for line in lines if b"." in line]
+        groups = (list(filter(_TWO_POINTS.search, pointed))[:1], pointed, lines)
+        return [line.decode() for group in groups for line in group[:: len(group) // _SAMPLE_LINES + 1]]
+
     def after(self, line: int) -> Iterator[bytes]:
         """The blocks from this line on."""
         offset = sum(map(len, self._lines[:line]))
@@ -108,10 +119,14 @@ def _settle(head: _Head, attempt: Attempt) -> tuple[Form, list[str], int]:
         outline = lay_out(rows, attempt, by_blanks=splitter.separator == BLANKS)
         attempt.use(skip=skip + starts[outline.top])
     body = [row for row in rows[outline.body :] if is_content(row)]
-    marks = decimal_marks(body, splitter.separator, asked.decimal)
+    witnesses = body
+    if asked.decimal is None and leave_the_point_open(body):
+        later = sample_rows(splitter, head.later_lines())[1]
+        witnesses = body + [row for row in later if len(row) == len(outline.names) and is_content(row)]
+    marks = decimal_marks(witnesses, splitter.separator, asked.decimal, attempt.notes)
     attempt.use(decimal=marks[0])
     width = len(outline.names)
-    columns = islice(zip_longest(*body, fillvalue=""), width)
+    columns = cancelable(islice(zip_longest(*body, fillvalue=""), width))
     verbatim = frozenset(column for column, cells in enumerate(columns) if is_verbatim(cells, marks))
     gaps = frozenset(cell for row in body for cell in row if cell.lower() in MISSING_NUMBERS)
     form = Form(splitter, marks, width, outline.fields, verbatim, gaps | {"", "NA", "NaN"})
@@ -119,21 +134,31 @@ def _settle(head: _Head, attempt: Attempt) -> tuple[Form, list[str], int]:
 
 
 def _parse(blocks: Iterator[bytes], form: Form, attempt: Attempt) -> list[Parsed]:
+    def next_batch() -> list[bytes]:
+        return list(islice(blocks, max(_FEWEST_BLOCKS, 4 * THREADS)))
+
     parsed: list[Parsed] = []
     rows = 0
-    while batch := list(islice(blocks, max(_FEWEST_BLOCKS, 4 * THREADS))):
-        done = _parse_batch(batch, form)
+    batch = next_batch()
+    while batch:
+        share = attempt.share
+        done, batch = _parse_batch(batch, form, next_batch)
         parsed += done
         rows += sum(block.rows for block in done)
         # A file far beyond the limit is refused long before its end.
-        check_shape(max(rows, int(0.7 * rows / attempt.share)), form.width)
+        check_shape(max(rows, int(0.7 * rows / share)), form.width)
     return parsed
 
 
-def _parse_batch(blocks: list[bytes], form: Form) -> list[Parsed]:
+def _parse_batch(
+    blocks: list[bytes], form: Form, next_batch: Callable[[], list[bytes]]
+) -> tuple[list[Parsed], list[bytes]]:
+    """And the next batch, which one core reads while the others parse."""
     if form.width > PANDAS_COLUMNS:  # Python parses these on one core, and each holds few rows.
-        return [parse_block(b"".join(blocks), form)]
-    return in_parts(lambda start, _: parse_block(blocks[start], form), len(blocks), 1)
+        return [parse_block(b"".join(blocks), form)], next_batch()
+    tasks: list[Callable[[], Any]] = [next_batch, *(partial(parse_block, block, form) for block in blocks)]
+    following, *parsed = in_parts(lambda start, _: tasks[start](), len(tasks), 1)
+    return parsed, following
 
 
 def _report(parsed: list[Parsed], form: Form, line: int, attempt: Attempt) -> None:

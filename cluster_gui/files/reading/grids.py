@@ -1,6 +1,7 @@
 """What text files and sheets have in common once they are rows of cells."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column
@@ -10,6 +11,9 @@ from cluster_gui.files.reading.columns import Piece, join
 from cluster_gui.files.reading.declared import orange_header
 from cluster_gui.files.reading.listing import quoted, skipped
 from cluster_gui.files.reading.outline import Outline, find_outline
+from cluster_gui.kernels.parallel import in_parts
+
+_LONG_COLUMN = 2_000_000  # Copying so many rows takes long enough to share the columns among the cores.
 
 
 def lay_out(rows: Sequence[Row], attempt: Attempt, *, by_blanks: bool = False) -> Outline:
@@ -38,10 +42,16 @@ def content_rows(rows: Iterable[Row], attempt: Attempt) -> Iterator[Row]:
 
 def join_columns(names: Sequence[str], parts: list[list[Piece]], marks: str) -> list[Column]:
     """`parts` has a piece of every column for each run of rows. It is emptied, to free the memory early."""
-    by_column = [[part[place] for part in parts] for place in reversed(range(len(names)))]
+    by_column = dict(enumerate(zip(*parts, strict=True)))
+    rows = sum(len(part[0]) for part in parts)
     parts.clear()
-    columns = []
-    for place, name in enumerate(names):
-        checkpoint(place / len(names))
-        columns.append(join(name, by_column.pop(), marks))
-    return columns
+
+    def join_some(start: int, stop: int) -> list[Column]:
+        columns = []
+        for place in range(start, stop):
+            checkpoint(place / len(names))
+            columns.append(join(names[place], by_column.pop(place, ()), marks))
+        return columns
+
+    at_once = 1 if rows >= _LONG_COLUMN else max(1, len(names))
+    return list(chain.from_iterable(in_parts(join_some, len(names), at_once)))

@@ -1,12 +1,13 @@
 """Choosing the data among a file's arrays, and reading NumPy's files. Nothing is ever unpickled."""
 
+import io
 import math
 import re
 import zipfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import IO, Any, Self
+from typing import IO, Any, Self, cast
 
 import numpy as np
 
@@ -193,10 +194,9 @@ def _load_npy(stream: IO[bytes], only_head: bool = False) -> AnyArray:
     raw = np.empty(size, np.uint8)
     for start in range(0, size, _CHUNK_BYTES):
         checkpoint(0.5 * start / size)
-        chunk = stream.read(wanted := min(_CHUNK_BYTES, size - start))
-        if len(chunk) < wanted:
-            raise EOFError(f"{start + len(chunk)} / {size} B")
-        raw[start : start + wanted] = np.frombuffer(chunk, np.uint8)
+        chunk = raw[start : start + _CHUNK_BYTES].data
+        if (got := cast(io.BufferedIOBase, stream).readinto(chunk)) < len(chunk):
+            raise EOFError(f"{start + got} / {size} B")
     return raw.view(dtype).reshape(shape, order="F" if by_column else "C")
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
+from cluster_gui.core.progress import cancelable
 from cluster_gui.core.text import Text
 from cluster_gui.files.reading.cells import (
     COMMENT_MARK,
@@ -132,7 +133,7 @@ class _FirstRows:
         self.rows = [[to_text(cell) for cell in row] for row in rows]
         self.by_blanks = by_blanks
         self.content = [place for place, row in enumerate(rows) if is_content(row)]
-        self.kinds = {place: list(map(kind_of, rows[place])) for place in self.content}
+        self.kinds = {place: list(map(kind_of, cancelable(rows[place]))) for place in self.content}
         counts = {place: count for place in self.content if (count := self.kinds[place].count(Kind.NUMBER))}
         if not counts:
             raise NoNumbers

@@ -3,16 +3,16 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any
 
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.progress import checkpoint
+from cluster_gui.core.progress import cancelable, checkpoint
 from cluster_gui.core.table import Column, Role
 from cluster_gui.core.text import tr
 from cluster_gui.files.reading.attempt import Attempt
 from cluster_gui.files.reading.cells import Cell, has_number, to_text
-from cluster_gui.files.reading.columns import BATCH_CELLS, to_pieces
+from cluster_gui.files.reading.columns import BATCH_CELLS, to_typed_pieces
 from cluster_gui.files.reading.grids import join_columns
 from cluster_gui.files.reading.problems import MAX_SHEET_CELLS, NoNumbers, check_shape, is_too_sparse
 
@@ -83,7 +83,9 @@ def from_rows(
     size = BATCH_CELLS // width + 1
     for start in range(0, len(rows), size):
         checkpoint()
-        batch = [[_cell(value) for value in row] for row in rows[start : start + size]]
+        batch = rows[start : start + size]
+        if set(map(type, chain.from_iterable(batch))) != {float}:
+            batch = [[_cell(value) for value in row] for row in batch]
         for place, row in enumerate(batch, start + 1):
             if len(row) != len(names):
                 raise UserError(
@@ -94,7 +96,7 @@ def from_rows(
                         width=len(names),
                     )
                 )
-        parts.append(to_pieces(batch, width))
+        parts.append(to_typed_pieces(batch, width))
     return join_columns(names, parts, attempt.asked.decimal or ".,")
 
 
@@ -176,11 +178,16 @@ def _holds(value: Any, kind: type) -> bool:
 
 
 def _from_records(records: list[dict[str, Any]], attempt: Attempt) -> list[Column]:
-    flat = [dict(_flattened(record, "", _DEEPEST)) for record in records]
-    names = list(dict.fromkeys(name for record in flat for name in record))
+    flat = [_flat(record) for record in cancelable(records)]
+    names = list(dict.fromkeys(chain.from_iterable(cancelable(flat))))
     _check_filled(len(flat), len(names), sum(map(len, flat)))
-    rows = [[record.get(name) for name in names] for record in flat]
+    rows = [tuple(map(record.get, names)) for record in cancelable(flat)]
     return from_rows(rows, attempt, [str(_cell(name)) for name in names])
+
+
+def _flat(record: dict[str, Any]) -> dict[str, Any]:
+    is_flat = {dict, list}.isdisjoint(map(type, record.values()))
+    return record if is_flat else dict(_flattened(record, "", _DEEPEST))
 
 
 def _check_filled(rows: int, columns: int, values: int) -> None:

@@ -96,13 +96,15 @@ def matrix_in_rows(
             continue
         if any(_is_word(cell) for cell in (*values[0], *values[1])):
             continue
-        decimal = decimal_marks(values[:_SAMPLED_ROWS], separator, attempt.asked.decimal)[0]
+        notes: list[Text] = []
+        decimal = decimal_marks(values[:_SAMPLED_ROWS], separator, attempt.asked.decimal, notes)[0]
         if (grid := _grid(values, decimal)) is None:
             continue
         header = list(map(to_text, rows[top])) if has_header else []
         names = [to_text(row[0]) for row in body] if has_names else []
         if found := _judged(grid, header, names, attempt.asked.layout):
             square, layout = found
+            attempt.notes += notes
             line = starts[places[top]] if starts else places[top]
             attempt.use(header=has_header, decimal=decimal, skip=(attempt.asked.skip or 0) + line)
             if others := [*rows[:top], *units, *remarks]:

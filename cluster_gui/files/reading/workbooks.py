@@ -19,7 +19,7 @@ from cluster_gui.files.reading import extents
 from cluster_gui.files.reading.assembly import assemble, finish
 from cluster_gui.files.reading.attempt import PREVIEW_ROWS, Attempt
 from cluster_gui.files.reading.cells import Cell, Row, has_number, is_content, to_text
-from cluster_gui.files.reading.columns import BATCH_CELLS, CHOICES, Piece, compact, to_pieces
+from cluster_gui.files.reading.columns import BATCH_CELLS, CHOICES, Piece, to_typed_pieces
 from cluster_gui.files.reading.decimals import decimal_marks
 from cluster_gui.files.reading.extents import Merge
 from cluster_gui.files.reading.grids import content_rows, join_columns, lay_out
@@ -190,7 +190,7 @@ def _read_sheet(sheet: Any, merges: list[Merge], attempt: Attempt) -> list[Colum
         rows = iter(rest)
     outline = lay_out(sample, attempt)
     point = "." if _lists_choices(sample[outline.body :]) else None
-    marks = decimal_marks(sample[outline.body :], None, attempt.asked.decimal or point)
+    marks = decimal_marks(sample[outline.body :], None, attempt.asked.decimal or point, attempt.notes)
     attempt.use(skip=skip + outline.top, decimal=marks[0])
     width = len(outline.names)
     body = content_rows(chain(sample[outline.body :], () if attempt.preview else rows), attempt)
@@ -198,8 +198,7 @@ def _read_sheet(sheet: Any, merges: list[Merge], attempt: Attempt) -> list[Colum
     size = BATCH_CELLS // width + 1
     while batch := list(islice(body, size)):
         checkpoint(0.8 * min(1, len(parts) * size / sheet.height))
-        pieces = to_pieces([row[:width] for row in batch], width)
-        parts.append([piece if _holds_text(piece) else compact(piece) for piece in pieces])
+        parts.append(to_typed_pieces([row if len(row) <= width else row[:width] for row in batch], width))
     with portion(0.8, 1):
         return join_columns(outline.names, parts, marks)
 
@@ -211,10 +210,6 @@ def _lists_choices(rows: list[Row]) -> bool:
     return bool(texts) and all(map(CHOICES.fullmatch, texts)) and float in map(type, cells)
 
 
-def _holds_text(piece: Piece) -> bool:
-    return str in map(type, piece[piece != ""])
-
-
 def _rows(sheet: Any) -> Iterator[Row]:
     if sheet.height:
         rows = sheet.iter_rows()
@@ -224,6 +219,9 @@ def _rows(sheet: Any) -> Iterator[Row]:
             if not batch:
                 return
             checkpoint()
+            if set(map(type, chain.from_iterable(batch))) == {float}:
+                yield from batch
+                continue
             for row in batch:
                 blank = row.count("") == len(row)
                 yield () if blank else [cell if type(cell) in (float, str) else _cell(cell) for cell in row]

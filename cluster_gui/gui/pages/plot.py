@@ -130,26 +130,26 @@ class PlotPage(Page, LiveWidget):
     def _offer_columns(self) -> None:
         table, view = self.workspace.table, self.workspace.view
         shown, choices = view.axes(table), axis_choices(table)
-        self.x_axis.offer(_named_choices(choices, shown, 0), shown[0])
+        self.x_axis.offer_values(_listed_axes(choices, shown, 0), shown[0], axis_name)
         is_solid = len(shown) == 3
-        self.y_axis.offer(_named_choices(choices if is_solid else [*choices, STRIP], shown, 1), shown[1])
+        self.y_axis.offer_values(
+            _listed_axes(choices if is_solid else [*choices, STRIP], shown, 1), shown[1], axis_name
+        )
         if is_solid:
-            self.z_axis.offer(_named_choices(choices, shown, 2), shown[2])
+            self.z_axis.offer_values(_listed_axes(choices, shown, 2), shown[2], axis_name)
         self.z_axis.setVisible(is_solid)
         self._z_label.setVisible(is_solid)
-        columns = sorted(table.columns, key=lambda each: each.role is not Role.CLASS)
-        self.color.offer([(None, tr("Cluster")), *((each.name, each.name) for each in columns)], view.color)
+        names = dict.fromkeys([*(each.name for each in table.having(Role.CLASS)), *table.by_name])
+        self.color.offer_values([None, *names], view.color, lambda _: tr("Cluster"))
 
     def _set_class(self, name: str | None) -> None:
         self.workspace.known_class = name
 
 
-def _named_choices(
-    choices: list[AxisKey], shown: tuple[AxisKey, ...], place: int
-) -> list[tuple[AxisKey, Text | str]]:
+def _listed_axes(choices: list[AxisKey], shown: tuple[AxisKey, ...], place: int) -> list[AxisKey]:
     """An embedding is listed once, by the axis that it has in this place."""
     return [
-        (key, axis_name(key))
+        key
         for key in choices
         if not isinstance(key, EmbeddedAxis) or key.number == place + 1 or key == shown[place]
     ]

@@ -199,9 +199,10 @@ class ProfileGroup(PageGroup):
 
     def refresh(self) -> None:
         if clustering := self.workspace.clustering:
-            self.worker.start(lambda: profile(clustering.result), self._take)
+            self.worker.start(lambda: self._idle_views(profile(clustering.result)), self._take)
 
-    def _take(self, profiles: Profiles) -> None:
+    def _idle_views(self, profiles: Profiles) -> set[Page]:
+        """For the worker: it goes through every column, and calls no widget."""
         forms = {portrait.attribute.form for portrait in profiles.portraits}
         needs: dict[Page, object] = {
             **dict.fromkeys(self._usual, forms),
@@ -211,7 +212,10 @@ class ProfileGroup(PageGroup):
             self.boxes: forms & {Form.AMOUNT, Form.DATE},
             self.categories: forms & {Form.CATEGORY, Form.FLAG},
         }
-        self._idle = {page for page, met in needs.items() if not met}
+        return {page for page, met in needs.items() if not met}
+
+    def _take(self, idle: set[Page]) -> None:
+        self._idle = idle
         if self.pages[self.pills.currentIndex()] in self._idle:
             self.pills.setCurrentIndex(
                 next(place for place, page in enumerate(self.pages) if page not in self._idle)

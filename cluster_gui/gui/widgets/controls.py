@@ -209,11 +209,18 @@ class Picker(QComboBox):
         self.currentIndexChanged.connect(lambda: picked(self.currentData()))
 
     def offer(self, options: Iterable[tuple[object, object]], current: object) -> None:
-        self._list.setUniformItemSizes(True)  # Or it would measure each one.
         pairs = list(options)
-        values = [value for value, _ in pairs]
+        self._list_values([value for value, _ in pairs], [str(name) for _, name in pairs], current)
+
+    def offer_values(self, values: list[Any], current: object, name: Callable[[Any], object]) -> None:
+        """For a list as long as a table is wide. A value that is a text is its own name."""
+        names = [value if isinstance(value, str) else str(name(value)) for value in values]
+        self._list_values(values, names, current)
+
+    def _list_values(self, values: list[object], names: list[str], current: object) -> None:
+        self._list.setUniformItemSizes(True)  # Or it would measure each one.
         with QSignalBlocker(self):
-            self._listed.replace(values, [str(name) for _, name in pairs])
+            self._listed.replace(values, names)
             self.setCurrentIndex(values.index(current) if current in values else 0)
 
     def showPopup(self) -> None:

@@ -35,6 +35,7 @@ _MOST_SCALING = 500  # As a power of two. Its square is a float too.
 _UNDERFLOW = 1e-25  # More than all that single precision can lose near 0.
 _MOST_CANCELLED = 2.0**-10  # A squared distance below this share of the squared lengths is measured again.
 _FEW_ROWS = 300  # They take no time, and their ties should fall exactly as on paper.
+LONG_ROW = 1000  # In so many columns, even few rows take time.
 _ORIGIN_ROWS = 63
 _ROWS_OF_A_PIVOT = 48
 _buffers = threading.local()
@@ -47,7 +48,8 @@ def product_cost(columns: int) -> int:
 
 def products_pay(rows: int, columns: int, norm: Norm) -> bool:
     """Whether they are the faster way to every distance."""
-    return rows > _FEW_ROWS and norm.p == 2.0 and product_cost(columns) < pair_cost(columns, norm)
+    are_many = rows > _FEW_ROWS or columns >= LONG_ROW
+    return are_many and norm.p == 2.0 and product_cost(columns) < pair_cost(columns, norm)
 
 
 def bulk_cost(rows: int, columns: int, norm: Norm) -> int:

@@ -12,6 +12,7 @@ from cluster_gui.core.arrays import Floats, sample_rows
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.kernels.all_pairs import pair_cost
 from cluster_gui.kernels.distances import EUCLIDEAN, Norm
+from cluster_gui.kernels.pairs.products import LONG_ROW
 from cluster_gui.kernels.search.kdtree import KDTree, build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
 
@@ -20,7 +21,7 @@ RADII = 0.2  # A tree stops as soon as a point has enough neighbors.
 NEIGHBORS = 0.6
 SPANNING = 2.5  # A tree searches again in every round.
 
-_FEWEST_COLUMNS, _FEWEST_ROWS = 7, 600  # Below either, the tree always wins.
+_FEWEST_COLUMNS, _FEWEST_ROWS = 7, 600  # Below either, the tree wins, unless the rows are long.
 # Before so brief a search, or in so many columns, a trial on a sample is all that is worth its time.
 _BRIEF_SECONDS, _MANY_COLUMNS = 0.5, 100
 _SAMPLE_ROWS, _HOPELESS_SHARE = 1024, 0.7
@@ -35,6 +36,8 @@ def lag_of_products(points: Floats, norm: Norm, tree: Callable[[], KDTree] | Non
     rows, columns = points.shape
     if not _may_screen(rows, columns, norm):
         return math.inf
+    if rows < _FEWEST_ROWS:
+        return 0.0
     seconds = _screening_seconds(rows, columns)
     hasty = seconds < _BRIEF_SECONDS or columns > _MANY_COLUMNS
     if (
@@ -59,7 +62,7 @@ def search_seconds(rows: int, columns: int, neighbors: int, norm: Norm) -> float
 
 
 def _may_screen(rows: int, columns: int, norm: Norm) -> bool:
-    return norm.p == 2.0 and columns >= _FEWEST_COLUMNS and rows >= _FEWEST_ROWS
+    return norm.p == 2.0 and columns >= _FEWEST_COLUMNS and (rows >= _FEWEST_ROWS or columns >= LONG_ROW)
 
 
 def _compared_share(tree: KDTree) -> float:

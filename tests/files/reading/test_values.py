@@ -49,6 +49,44 @@ def test_without_such_evidence_the_reader_asks(separator, column, beside):
         side_by_side(separator, column, beside)
 
 
+@pytest.mark.parametrize("separator", [";", "\t", ","])
+@pytest.mark.parametrize(
+    "column", ["1.957 850 12.400", "1.957 2.345 640 3.781", "120.500 340.200 850", "7 " * 200 + "850 12.400"]
+)
+def test_points_beside_whole_numbers_below_a_thousand_may_set_off_thousands(separator, column):
+    text = "\n".join(f"{cell}{separator}4" for cell in column.split())
+    with pytest.raises(AmbiguousTable, match="decimals or thousands"):
+        read_text(text)
+    if separator != ",":
+        assert first(read_text(text, decimal=",")) == [int(cell.replace(".", "")) for cell in column.split()]
+
+
+@pytest.mark.parametrize("separator", [";", "\t"])
+@pytest.mark.parametrize("before", [2, 500])
+def test_a_cell_with_two_points_settles_the_file_however_late_it_comes(separator, before):
+    rows = [("1.957", "12.400")] * before + [("1.234.567", "3.100")] + [("2.000", "4.500")] * before
+    table = read_text("\n".join(map(separator.join, rows)))
+    assert cells(table) == [[int(cell.replace(".", "")) for cell in row] for row in rows]
+
+
+@pytest.mark.parametrize("separator", [";", "\t", ","])
+def test_three_decimals_stay_decimals(separator):
+    for seed in range(60):
+        random = np.random.default_rng(seed)
+        values = random.uniform(1, random.choice([9, 99, 999]), (random.choice([3, 10, 150]), 2)).round(3)
+        values[0, 1] = random.choice([values[0, 1], 0, 999])
+        spell = random.choice(["{:.3f}".format, "{:g}".format])
+        lines = ([f"{each:.0f}" if each in (0, 999) else spell(each) for each in row] for row in values)
+        text = "\n".join(separator.join([*line, "850"]) for line in lines)
+        assert cells(read_text(text)) == [[*row, 850] for row in values.tolist()], seed
+
+
+def test_a_note_names_the_doubt_where_only_semicolons_speak_for_thousands():
+    assert "“1.957” was read as a decimal mark" in notes(side_by_side(";", "a 1.957 12.400", "b 3 4"))
+    assert "decimal" not in notes(side_by_side(";", "a 1.957 12.400", "b 0.5 4"))
+    assert "decimal" not in notes(side_by_side(",", "a 1.957 12.400", "b 3 4"))
+
+
 @pytest.mark.parametrize(
     ("column", "beside"), [("a 1,234 950 2,400", "b 1,2 3 1"), ("a 5 6 7", "b 1,2 1,2,3 1")]
 )
