@@ -6,11 +6,11 @@ from scipy.cluster.hierarchy import linkage
 from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score
 
-from cluster_gui import UserError, cluster, suggest
+from cluster_gui import cluster, suggest
 from cluster_gui.algorithms import all_algorithms
 from cluster_gui.kernels.pairs.products import LONG_ROW
 
-CLASSES = np.arange(45) % 3
+CLASSES = np.arange(45) // 15
 
 
 def three_groups(columns):
@@ -18,18 +18,14 @@ def three_groups(columns):
     return random.normal(size=(3, columns))[CLASSES] * 2 + random.normal(size=(len(CLASSES), columns))
 
 
-@pytest.mark.parametrize("columns", [60, LONG_ROW + 200])
 @pytest.mark.parametrize("kind", all_algorithms(), ids=lambda kind: kind.id())
-def test_the_defaults_find_the_groups_or_give_advice(kind, columns):
-    try:
-        result = cluster(
-            three_groups(columns), kind.id(), classes=CLASSES if kind.about.needs_classes else None
-        )
-    except UserError as error:
-        print("REFUSED", kind.id(), columns, error)
-        return
-    if (a := adjusted_rand_score(CLASSES, result.labels)) < 1:
-        print("POOR", kind.id(), columns, a, result.cluster_count, list(map(str, result.notes)))
+def test_the_defaults_find_the_groups_or_give_advice(kind):
+    columns = 60 if kind.id() == "gaussian_mixture" else LONG_ROW  # Its covariances grow with their square.
+    result = cluster(three_groups(columns), kind.id(), classes=CLASSES if kind.about.needs_classes else None)
+    if kind.id() == "grid":
+        assert "principal components" in str(result.notes[-1])
+    else:
+        assert adjusted_rand_score(CLASSES, result.labels) == 1
 
 
 def test_suggest_finds_the_groups():

@@ -28,6 +28,8 @@ from cluster_gui.methods.estimate_scale import (
 from cluster_gui.methods.model import Model
 from cluster_gui.methods.steps import Step, Steps
 
+_FEW_COLUMNS = 8  # Beyond these, even two cells to an axis are hundreds.
+
 CELL_SIZE = Number(
     Text("Cell size"),
     Text("The side of a cell. The grid starts at each feature's smallest value."),
@@ -79,11 +81,20 @@ class GridDensity(Algorithm[GridModel]):
         none_dense = Text(
             "No cell is dense, so all points are noise. Try larger cells or fewer points per cell."
         )
+        notes = [] if count else [none_dense]
+        if (columns := data.points.shape[1]) > max(_FEW_COLUMNS, math.log2(len(data))):
+            notes.append(
+                Text(
+                    "A grid over {columns} columns has far more cells than there are rows, so its clusters "
+                    "mean little. Cluster two or three principal components, or use HDBSCAN.",
+                    columns=columns,
+                )
+            )
         return GridModel(
             labels=clusters[census.cell_of_point],
             cell_size=lattice.size,
             estimates=self.estimated(cell_size=lattice.size, min_samples=min_samples),
-            notes=() if count else (none_dense,),
+            notes=notes,
         )
 
     def marks(self, data: Dataset, model: GridModel) -> Sequence[Mark]:

@@ -19,6 +19,7 @@ from cluster_gui.core.marks import Mark
 from cluster_gui.core.parameters import Number
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.normed import Normed
 from cluster_gui.kernels.centers.assignment import nearest_centers
 from cluster_gui.kernels.centers.starts import kmeans_labels
 from cluster_gui.kernels.distances import EUCLIDEAN, TOLERANCE, distance_table
@@ -28,6 +29,7 @@ from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.center_method import CenterMethod, IteratedModel
 from cluster_gui.methods.equivalent import TIES, Equivalent, fitted
 from cluster_gui.methods.estimate_k import estimate_k
+from cluster_gui.methods.estimate_scale import k_distances
 from cluster_gui.methods.measuring import threshold_marks
 from cluster_gui.methods.steps import Step, Steps
 
@@ -128,8 +130,14 @@ def _seeds(points: Floats, bandwidth: float) -> tuple[Floats, list[Text]]:
 
 
 def _estimate_bandwidth(points: Floats) -> float:
-    """The radius of the groups that k-means finds in a sample, but less than they lie apart."""
+    """In many columns a group's rows lie farther apart than its radius, and no such window would move."""
     sample = points[sample_rows(len(points), _SAMPLE)]
+    radius, nearest = _group_radius(sample), k_distances(Normed(sample), 2)
+    return radius if radius >= np.median(nearest) else float(_WIDENING * np.median(nearest))
+
+
+def _group_radius(sample: Floats) -> float:
+    """That of the groups that k-means finds, but less than they lie apart."""
     labels, centers = kmeans_labels(sample - sample[0], estimate_k(sample))
     radius = _WIDENING * np.quantile(
         np.linalg.norm(sample - sample[0] - centers[labels], axis=1), _HELD_SHARE
