@@ -148,7 +148,7 @@ def cluster_menu(exporter: Exporter, suggest: Act) -> Menu:
     workspace, player = exporter.workspace, exporter.workspace.player
 
     def order_rows(seed: int) -> None:
-        workspace.change(workspace.document.with_preparation(row_order=seed))
+        workspace.set_preparation(row_order=seed)
 
     def shuffle() -> None:
         order_rows(workspace.document.preparation.row_order + 1)

@@ -216,6 +216,9 @@ class LiveDocument(Observable):
         if document.algorithm != self.document.algorithm:
             self.change(document, gesture)
 
+    def set_preparation(self, **values: Any) -> None:
+        self.change(self.document.with_preparation(**values))
+
     def _apply_next_edit(self) -> None:
         edit, document = self._edits[0], self.document
         if len(self.table) * len(self.table.columns) > _INSTANT_CELLS:

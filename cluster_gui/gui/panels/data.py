@@ -78,7 +78,7 @@ class DataPanel(LazyWidget):
 
     def _picker(self, name: str, choice: Choice) -> Picker:
         def pick(value: str) -> None:
-            self.workspace.change(self.workspace.document.with_preparation(**{name: value}))
+            self.workspace.set_preparation(**{name: value})
 
         return Picker(choice.label, pick, choice.help)
 

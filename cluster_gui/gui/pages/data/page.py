@@ -79,7 +79,7 @@ class DataPage(Page):
         self.most_variable.setVisible(self._count_amounts() > _MANY_FEATURES)
 
     def _setter(self, name: str) -> Callable[[object], None]:
-        return lambda value: self.workspace.change(self.workspace.document.with_preparation(**{name: value}))
+        return lambda value: self.workspace.set_preparation(**{name: value})
 
     def _count_amounts(self) -> int:
         return sum(each.measure is Measure.NUMBER for each in self.workspace.table.having(Role.FEATURE))

@@ -56,20 +56,18 @@ class RowChoices(LazyWidget):
         for condition in preparation.where:
             others = tuple(each for each in preparation.where if each != condition)
             words = f"{condition.column} {SIGNS[condition.operator]} {condition.value}"
-            yield _chip(words, partial(self._prepare, where=others))
+            yield _chip(words, partial(self.workspace.set_preparation, where=others))
         if count := len(preparation.left_out):
             yield _chip(
-                tr("{count} left out by hand", count=count), partial(self._prepare, left_out=RowSet())
+                tr("{count} left out by hand", count=count),
+                partial(self.workspace.set_preparation, left_out=RowSet()),
             )
         if clustering and (count := clustering.result.data.gaps):
             yield _chip(tr("{count} left out for gaps", count=count))
 
-    def _prepare(self, **values: object) -> None:
-        self.workspace.change(self.workspace.document.with_preparation(**values))
-
     def _ask_for_condition(self) -> None:
         def add(condition: Condition) -> None:
-            self._prepare(where=(*self.workspace.document.preparation.where, condition))
+            self.workspace.set_preparation(where=(*self.workspace.document.preparation.where, condition))
 
         ConditionDialog(self, self.workspace.table, add).open()
 
