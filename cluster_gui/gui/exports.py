@@ -40,10 +40,10 @@ from cluster_gui.summary.standalone_script import equivalent_of, save_standalone
 from cluster_gui.summary.tables import save_labels, save_memberships, save_newick, save_table
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import View
+from cluster_gui.workspace.jobs import outwait
 
 ChartExport = Callable[[Exporter, list[Figure]], None]
 ResultExport = Callable[[Exporter, Clustering], None]
-_WAIT_MS, _WAITS = 50, 40
 
 
 def export_menu(exporter: Exporter, shown_page: Callable[[], Page]) -> Menu:
@@ -104,22 +104,21 @@ def assign_file(exporter: Exporter, clustering: Clustering) -> None:
 
 
 def _with_figures(
-    exporter: Exporter,
-    shown_page: Callable[[], Page],
-    use: Callable[[list[Figure]], None],
-    waits: int = _WAITS,
+    exporter: Exporter, shown_page: Callable[[], Page], use: Callable[[list[Figure]], None]
 ) -> None:
     """Use the figures on show, as zoomed, the one under the mouse first; never one that is out of date."""
     workspace, page = exporter.workspace, shown_page()
     workspace.player.stop()
     views = [view for view in (page, *page.findChildren(LazyWidget)) if view.isVisible()]
-    workers = [workspace.runner, workspace.embedder.worker, *(view.worker for view in views)]
-    if workspace.editing or any(worker.busy for worker in workers):
-        if waits:
-            again = partial(_with_figures, exporter, shown_page, use, waits - 1)
-            QTimer.singleShot(_WAIT_MS, exporter.window, again)
-        else:
-            workspace.say(tr("The chart is not ready yet. Export it once it has been drawn."))
+    workers = [
+        workspace.editor,
+        workspace.runner,
+        workspace.embedder.worker,
+        *(view.worker for view in views),
+    ]
+    if jobs := [worker.job for worker in workers if worker.job]:
+        again = partial(_with_figures, exporter, shown_page, use)
+        exporter.run(tr("Drawing the chart…"), partial(outwait, jobs), lambda _: again())
         return
     plots = sorted(page.plots(), key=lambda plot: (not plot.underMouse(), plot.mapTo(page, QPoint()).y()))
     figures = [

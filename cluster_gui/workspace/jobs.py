@@ -1,7 +1,7 @@
 """Work in background threads, whose answers come back on the thread that owns the workspace."""
 
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakSet, ref
@@ -13,6 +13,7 @@ from cluster_gui.core.text import Text
 Answer = TypeVar("Answer")
 # Has the owner's thread call a function after so many seconds. Any thread may call it.
 Post = Callable[[Callable[[], object], float], object]
+_PATIENCE_SECONDS = 0.05
 OUT_OF_MEMORY = Text("There is not enough memory for this. Close other programs, or use fewer rows.")
 
 
@@ -114,6 +115,14 @@ _workers: WeakSet[Worker] = WeakSet()
 
 def any_busy() -> bool:
     return any(worker.busy for worker in _workers)
+
+
+def outwait(jobs: Sequence[Job]) -> None:
+    """Work that lasts until other jobs have ended."""
+    futures = [job.future for job in jobs]
+    while not all(future.done() for future in futures):
+        checkpoint()
+        wait(futures, _PATIENCE_SECONDS)
 
 
 def abandon_all() -> None:

@@ -34,7 +34,7 @@ class LiveDocument(Observable):
         self.latest: Clustering | None = None  # Perhaps of an earlier document: it lends its colors and work.
         self.previous: Clustering | None = None  # The last result of another algorithm.
         self.runner = Worker(post, partial(self.notify, Topic.JOBS))
-        self._editor = Worker(post)
+        self.editor = Worker(post)
         self._edits: deque[Edit] = deque()
         self._gesture: object = None
         self._dragged_to: dict[str, Any] | None = None
@@ -222,7 +222,7 @@ class LiveDocument(Observable):
     def _apply_next_edit(self) -> None:
         edit, document = self._edits[0], self.document
         if len(self.table) * len(self.table.columns) > _INSTANT_CELLS:
-            self._editor.start(partial(edit, document), partial(self._take_edit, document), self._fail_edit)
+            self.editor.start(partial(edit, document), partial(self._take_edit, document), self._fail_edit)
             return
         try:
             table = edit(document)
@@ -245,7 +245,7 @@ class LiveDocument(Observable):
 
     def _drop_edits(self) -> None:
         self._edits.clear()
-        self._editor.cancel()
+        self.editor.cancel()
 
 
 def within_range(parameter: Parameter, value: float) -> float | None:

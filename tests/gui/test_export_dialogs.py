@@ -105,7 +105,8 @@ def test_the_zoom_is_exported(user, table):
 def test_an_export_waits_for_the_chart_to_follow_a_change(user, table):
     user.workspace.change(user.workspace.document.with_values(k=5))
     user.window.commands.by_id["export_image"].triggered.emit()
-    user.qtbot.waitUntil(lambda: user.window.findChild(ImageDialog) is not None)
+    assert user.window.exporter.unfinished()  # So the user sees why, and can cancel.
+    user.wait()
     assert len(user.window.findChild(ImageDialog).figure.legend) == 5
 
 

@@ -1,14 +1,18 @@
 """A seeded user who does anything that the window allows, often without waiting for the last thing to end.
 
-For a long walk, set WALK_ACTIONS (and WALK_SEED).
+The seed also decides when answers arrive, so a walk can be repeated. For a long one, set WALK_ACTIONS and WALK_SEED.
 """
 
 import gc
 import os
 import random
 import sys
+from collections import Counter, deque
 from concurrent.futures import wait
+from contextlib import suppress
+from functools import partial
 from itertools import cycle, product, starmap
+from weakref import ref
 
 import numpy as np
 from PIL import Image
@@ -34,6 +38,8 @@ from cluster_gui import UserError
 from cluster_gui.charts.scatter import Scatter
 from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.columns.view import ColumnList
+from cluster_gui.gui.dialogs.saving import Progress
+from cluster_gui.gui.lecture import Lecture
 from cluster_gui.gui.widgets.grid import TypedGrid
 from cluster_gui.gui.workbench import Workbench
 from cluster_gui.methods.driver import run
@@ -41,7 +47,7 @@ from cluster_gui.workspace import jobs
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.examples import generate
-from cluster_gui.workspace.jobs import Worker
+from cluster_gui.workspace.jobs import Alarm, Worker
 
 ACTIONS, SEED = int(os.environ.get("WALK_ACTIONS", 240)), int(os.environ.get("WALK_SEED", 0))
 TABLES = [
@@ -75,12 +81,54 @@ TYPED = ["", "0", "1", "2", "3", "7", "0.3", "40", "-1", "1e-12", "x", "0,0; 5,5
 KEYS = [Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End]
 SKIPPED = ("quit", "example:A million", "example:一百万")
 LEG = 40  # Actions on one kind of data, before the next is opened.
-STRAGGLERS = 2  # The last of a kind may linger. A leak grows with the walk, to dozens.
+
+
+class Mail:
+    """The answers of jobs and the rings of alarms, held back until the walker takes them."""
+
+    def __init__(self, monkeypatch):
+        self.answers, self.rings = deque(), deque()
+        start, self._deliver = Worker.start, Worker._deliver
+
+        def started(worker, *arguments):
+            start(worker, *arguments)
+            self.answers.append(ref(worker))
+
+        def set_alarm(alarm, _seconds):
+            if alarm._due is None:
+                alarm._due = object()
+                self.rings.append(partial(alarm._go_off, alarm._due))
+
+        monkeypatch.setattr(Worker, "start", started)
+        monkeypatch.setattr(Worker, "_deliver", lambda *_: None)
+        monkeypatch.setattr(Alarm, "set", set_alarm)
+        # Nothing else is left to the clock either.
+        monkeypatch.setattr(Progress, "show", lambda _: None)
+        monkeypatch.setattr("cluster_gui.gui.widgets.lazy._GRACE_MS", 0)
+        monkeypatch.setattr("cluster_gui.gui.panels.fields._TYPING_MS", 0)
+        monkeypatch.setattr("cluster_gui.gui.pages.table._TYPING_MS", 0)
+
+    def take_answer(self):
+        if self.answers and (worker := self.answers.popleft()()) and worker.job:
+            wait([worker.job.future])
+            with suppress(UserError):  # The application shows it in a box.
+                self._deliver(worker, worker.job.monitor)
+        QApplication.processEvents()
+
+    def take_answers(self):
+        QApplication.processEvents()
+        while self.answers:
+            self.take_answer()
+
+    def ring(self):
+        for _ in range(len(self.rings)):
+            self.rings.popleft()()
 
 
 class Walker:
-    def __init__(self, user, folder):
-        self.user, self.folder, self.random = user, folder, random.Random(SEED)
+    def __init__(self, user, mail, folder):
+        self.user, self.mail, self.folder = user, mail, folder
+        self.random = random.Random(SEED)
         for number, text in enumerate(TABLES):
             (folder / f"表 {number}.csv").write_text(text, "utf-8")
         for kind, text in KINDS.items():
@@ -103,7 +151,7 @@ class Walker:
 
     def pick(self, kind):
         """A control that the user could reach: in the dialog on top, if there is one."""
-        dialogs = [dialog for dialog in self.user.window.findChildren(QDialog) if dialog.isVisible()]
+        dialogs = open_dialogs(self.user)
         found = (dialogs[-1] if dialogs else self.user.window).findChildren(kind)
         usable = [each for each in found if each.isVisible() and each.isEnabled()]
         return self.random.choice(usable) if usable else None
@@ -114,10 +162,8 @@ class Walker:
         )
 
     def command(self):
-        if dialog := next(
-            (each for each in self.user.window.findChildren(QDialog) if each.isVisible()), None
-        ):
-            return dialog.reject()
+        if dialogs := open_dialogs(self.user):
+            return dialogs[0].close()
         QApplication.clipboard().setText(self.random.choice([*TABLES, *KINDS.values()]))
         menu = self.random.choice(
             [
@@ -263,6 +309,13 @@ class Walker:
         elif picker.isVisible() and picker.count() and not QApplication.activeModalWidget():
             picker.setCurrentIndex(self.random.choice(range(picker.count())[-8:]))
 
+    def teach(self):
+        """Begin a lecture or practice, or press a key in the lecture."""
+        if lecture := self.user.window.findChild(Lecture):
+            QTest.keyClick(lecture, self.random.choice([*KEYS, Qt.Key.Key_PageDown, Qt.Key.Key_Escape]))
+        else:
+            self.press("lecture", "practice")
+
     def step(self):
         moves = {
             self.command: 5,
@@ -278,10 +331,13 @@ class Walker:
             self.cell: 2,
             self.subset: 2,
             self.axes: 2,
+            self.teach: 1,
         }
         self.random.choices(list(moves), list(moves.values()))[0]()
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        for _ in range(self.random.randrange(4)):
+            self.random.choice([self.mail.take_answer, self.mail.take_answer, self.mail.ring])()
         if self.random.random() < 0.4:
             self.user.wait()
             self.check()
@@ -301,10 +357,22 @@ class Walker:
         assert workspace.selection.max(initial=-1) < len(workspace.document.table)
 
 
+def open_dialogs(user):
+    found = [*user.window.findChildren(Lecture), *user.window.findChildren(QDialog)]
+    return [each for each in found if each.isVisible()]
+
+
 def close_dialogs(user):
-    for dialog in user.window.findChildren(QDialog):
-        dialog.reject()
-    user.wait()
+    user.wait()  # A job may yet open one.
+    while dialogs := open_dialogs(user):
+        dialogs[-1].close()
+        user.wait()
+
+
+def lineage(widget):
+    """The classes of a widget and of its parents, which say where a leak is."""
+    parent = widget.parentWidget()
+    return f"{lineage(parent)} > {type(widget).__name__}" if parent else type(widget).__name__
 
 
 def census(user):
@@ -330,15 +398,21 @@ def census(user):
     results = {each.result for each in alive if type(each) is Clustering} - {
         each.result for each in kept if each
     }
-    return counts | {
-        "results": len(results),
-        "widgets": len(QApplication.allWidgets()),
-        "observers": len(user.workspace._observers),
-    }
+    return (
+        counts
+        | {
+            "results": len(results),
+            "observers": len(user.workspace._observers),
+        }
+        | Counter(map(lineage, QApplication.allWidgets()))
+    )
 
 
 def test_a_random_walk_meets_no_fault(user, qtbot, tmp_path, monkeypatch):
-    walker = Walker(user, tmp_path)
+    user.wait()
+    mail = Mail(monkeypatch)
+    monkeypatch.setattr(user, "wait", mail.take_answers)
+    walker = Walker(user, mail, tmp_path)
     monkeypatch.setattr(QFileDialog, "getOpenFileName", walker.file_to_open)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", walker.file_to_save)
     before = census(user)
@@ -355,4 +429,4 @@ def test_a_random_walk_meets_no_fault(user, qtbot, tmp_path, monkeypatch):
         if number % 50 == 0:
             gc.collect()
 
-    assert {kind: count for kind, count in census(user).items() if count > before[kind] + STRAGGLERS} == {}
+    assert Counter(census(user)) - Counter(before) == {}
