@@ -1,9 +1,10 @@
-"""The command as an icon starts it on Windows: with no console, where a failure would go unseen.
+"""The start of the process, which an icon on Windows gives no console, so that a failure would go unseen.
 
 Whatever is imported at the top could fail unseen too, so that is only the standard library.
 """
 
 import faulthandler
+import gc
 import io
 import sys
 import traceback
@@ -39,8 +40,12 @@ def main() -> int:
 
 
 def _command() -> int:
+    # Imports make many objects that last, and searching them for garbage would add a fifth to a small run.
+    gc.disable()
     from cluster_gui import cli
 
+    gc.freeze()
+    gc.enable()
     return cli.main()
 
 

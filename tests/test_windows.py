@@ -61,16 +61,15 @@ def test_a_failure_is_shown_even_if_no_log_can_be_written(tmp_path):
     assert "import of numpy halted" in python(code, tmp_path / "file", PYTHONUTF8="1").stdout
 
 
-def test_icons_install_no_fonts(qapp, monkeypatch):
-    import qtawesome
-
+def test_icons_install_no_fonts(qapp):
     from cluster_gui.gui import theme
 
-    monkeypatch.setattr(qtawesome.IconicFont, "_install_fonts", lambda *_: pytest.fail("It installs fonts."))
-    monkeypatch.setitem(qtawesome._resource, "iconic", None)
-    theme._icon_font.cache_clear()
     image = theme.icon("square", "#ff0000").pixmap(32).toImage()
-    assert image.pixelColor(image.rect().center()).name() == "#ff0000"
+    side = range(image.width())
+    red = [(x, y) for x in side for y in side if image.pixelColor(x, y).name() == "#ff0000"]
+    assert len(red) > len(side) ** 2 / 4
+    assert [sum(places) / len(red) for places in zip(*red, strict=True)] == [side[-1] / 2] * 2
+    assert "qtawesome" not in sys.modules  # It is what would install them.
 
 
 def test_a_closed_pipe_is_an_invalid_argument_there(monkeypatch, tmp_path):

@@ -1,5 +1,6 @@
 """What each subcommand does."""
 
+import gc
 import os
 import re
 import sys
@@ -55,6 +56,7 @@ def open_command(options: Namespace) -> int:
         raise UserError(
             tr("“{name}” is neither a file nor a command. See “cluster-gui --help”.", name=options.file)
         )
+    gc.disable()  # The window collects garbage by itself, and its imports leave none.
     from cluster_gui.gui.app import launch
 
     return launch(options.file and (lambda window: window.opener.open_file(options.file)))

@@ -1,10 +1,7 @@
 """The window's present theme: its style sheet, palette and icons."""
 
 from dataclasses import asdict
-from functools import cache
-from pathlib import Path
 from string import Template
-from typing import Any
 
 from PySide6.QtCore import QDir, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
@@ -12,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from cluster_gui.charts.looks import DARK, FONT_PIXELS, LIGHT, Theme, font
 from cluster_gui.core.resources import RESOURCES
+from cluster_gui.gui.glyphs import Glyph
 
 _TEXT_SIZES = {"large": 15, "larger": 17}
 _theme = LIGHT
@@ -48,18 +46,7 @@ def apply_theme(choice: str = "system", text_size: str = "system") -> None:
 
 def icon(name: str, color: str | None = None) -> QIcon:
     """A Material Design icon by name."""
-    found: QIcon = _icon_font().icon(f"mdi6.{name}", color=color or _theme.muted, color_disabled=_theme.faint)
-    return found
-
-
-@cache
-def _icon_font() -> Any:
-    """Loaded from where it lies. On Windows, `qtawesome.icon` would install twelve fonts for the user."""
-    import qtawesome
-
-    folder = Path(qtawesome.__file__).with_name("fonts")
-    [glyphs], [names] = (folder.glob(f"materialdesignicons6-*.{suffix}") for suffix in ("ttf", "json"))
-    return qtawesome.IconicFont(("mdi6", glyphs.name, names.name, str(folder)))
+    return QIcon(Glyph(name, color or _theme.muted, _theme.faint))
 
 
 def _palette(colors: Theme) -> QPalette:
