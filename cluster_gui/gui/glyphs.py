@@ -1,6 +1,6 @@
 """Icons drawn from the Material Design font that QtAwesome ships.
 
-Its code is not imported: that takes a tenth of the launch, and on Windows it installs twelve fonts for the user.
+Its code is slow to import, and on Windows it installs twelve fonts for the user.
 """
 
 import json

@@ -6,12 +6,13 @@ import sys
 import time
 from contextlib import suppress
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
-import numba
 import numpy as np
 import platformdirs
 
+NUMBA_VERSION = version("numba")
 _KEPT_SECONDS = 30 * 24 * 3600
 
 
@@ -23,7 +24,7 @@ def digest(*parts: object) -> str:
 def cache_folder() -> Path:
     """One for each set of versions of Python, numba and NumPy."""
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("cluster-gui", appauthor=False)
-    folder = Path(root).absolute() / f"compiled-{digest(sys.version, numba.__version__, np.__version__)}"
+    folder = Path(root).absolute() / f"compiled-{digest(sys.version, NUMBA_VERSION, np.__version__)}"
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     return folder

@@ -22,15 +22,15 @@ from numba.core.serialize import dumps
 from numba.core.targetconfig import ConfigStack
 
 from cluster_gui.kernels.cache import cache_folder, digest
-from cluster_gui.kernels.precompiled import kernel_folders
+from cluster_gui.kernels.precompiled import kernel_folders, target_precompiled_level
 
 
-class Kernel(CPUDispatcher):  # type: ignore[misc]
+class LeanDispatcher(CPUDispatcher):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
         super().__init__(function, targetoptions=options)
         self.declared_options = dict(options)
         self._cache = _KernelCache(function, self.declared_options)
-        self._copies: dict[str, Kernel] = {}
+        self._copies: dict[str, LeanDispatcher] = {}
 
     @classmethod
     def of(cls, function: Callable[..., Any], options: dict[str, Any], *, allocates: bool) -> Self:
@@ -51,7 +51,7 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
                 )
         key = repr(options)
         if key not in self._copies:
-            self._copies[key] = Kernel(self.py_func, options)
+            self._copies[key] = LeanDispatcher(self.py_func, options)
         return types.Dispatcher(self._copies[key])
 
     def get_call_template(self, arguments: Any, keywords: dict[str, Any]) -> Any:
@@ -96,6 +96,7 @@ class _KernelCache:
 
 def processor() -> object:
     """What kernels are compiled for: this machine's processor, or the one that NUMBA_CPU_NAME names."""
+    target_precompiled_level()
     return cpu_target.target_context.codegen().magic_tuple()
 
 
@@ -120,8 +121,8 @@ def fingerprint(function: FunctionType) -> str:
 def _essence(value: object) -> object:
     """What the compiler takes from a value, in a form that prints alike in every process."""
     match value:
-        case Kernel():
-            return fingerprint(value.py_func), value.declared_options
+        case object(dispatcher=LeanDispatcher() as callee):
+            return fingerprint(callee.py_func), callee.declared_options
         case types.BaseNamedTuple():
             return _essence((value.instance_class, value.types))
         case type():

@@ -1,6 +1,7 @@
 """Spreading kernels over the cores, in parts that do not depend on how many there are."""
 
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -10,13 +11,19 @@ from contextvars import copy_context
 from functools import cached_property
 from typing import Any, TypeVar
 
-import numba
-
 from cluster_gui.core.progress import checkpoint
 
 Part = TypeVar("Part")
 
-THREADS = min(os.cpu_count() or 1, numba.config.NUMBA_NUM_THREADS)
+
+def _usable_cores() -> int:
+    """Those that this process may run on, or fewer if NUMBA_NUM_THREADS says so."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    wanted = os.environ.get("NUMBA_NUM_THREADS", "")
+    return max(1, min(cores, int(wanted))) if wanted.isdecimal() else cores
+
+
+THREADS = _usable_cores()
 _pool = ThreadPoolExecutor(THREADS, thread_name_prefix="kernel")
 
 

@@ -2,10 +2,8 @@
 
 import os
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
-
-import numba
-from llvmlite import binding
 
 from cluster_gui.core.resources import PACKAGE
 from cluster_gui.kernels.cache import cache_folder
@@ -28,10 +26,14 @@ def best_level(features: Mapping[str, bool]) -> str:
     return next(usable, "generic")
 
 
+@cache
 def target_precompiled_level() -> None:
     """Have numba compile for a level and not for this very processor, which no ready kernel would match."""
     if not PRECOMPILED.is_dir():
         return
+    import numba
+    from llvmlite import binding
+
     level = os.environ.setdefault("NUMBA_CPU_NAME", best_level(binding.get_host_cpu_features()))
     if level in PROCESSOR_LEVELS:
         os.environ["NUMBA_CPU_FEATURES"] = ",".join(f"+{name}" for name in PROCESSOR_LEVELS[level])

@@ -6,7 +6,6 @@ import threading
 import traceback
 
 import pytest
-from numba.core.registry import CPUDispatcher
 from PySide6.QtCore import QEvent, QPoint, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
@@ -14,6 +13,7 @@ from cluster_gui.gui.settings import settings
 from cluster_gui.gui.widgets.column_model import Aspect
 from cluster_gui.gui.window import MainWindow
 from cluster_gui.kernels import parallel
+from cluster_gui.kernels.jit import Kernel
 from cluster_gui.workspace.document import Chooser, Document
 from cluster_gui.workspace.jobs import any_busy
 
@@ -150,7 +150,7 @@ def profile(tmp_path):
 @pytest.fixture
 def blocking_kernels(monkeypatch):
     """The kernels that the window's thread has called or waited for. There must be none."""
-    found, call = [], CPUDispatcher.__call__
+    found, call = [], Kernel.__call__
 
     def watched(kernel, *arguments, **keywords):
         frame = sys._current_frames()[threading.main_thread().ident]
@@ -160,7 +160,7 @@ def blocking_kernels(monkeypatch):
             found.append(kernel.__name__)
         return call(kernel, *arguments, **keywords)
 
-    monkeypatch.setattr(CPUDispatcher, "__call__", watched)
+    monkeypatch.setattr(Kernel, "__call__", watched)
     yield found
     assert not found, "The GUI thread called kernels."
 

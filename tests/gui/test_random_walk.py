@@ -1,6 +1,7 @@
 """A seeded user who does anything that the window allows, often without waiting for the last thing to end.
 
-The seed also decides when answers arrive, so a walk can be repeated. For a long one, set WALK_ACTIONS and WALK_SEED.
+The seed also decides when answers arrive, so a walk can be repeated.
+For a long one, set WALK_ACTIONS and WALK_SEED.
 """
 
 import gc

@@ -23,7 +23,7 @@ def was_loaded():
     """Calls the kernel as a new process would."""
     fresh = kernel(doubled)
     assert fresh(np.array([1.5])).tolist() == [3.0]
-    return bool(fresh._cache_hits)
+    return bool(fresh.dispatcher._cache_hits)
 
 
 @pytest.fixture(autouse=True)
@@ -116,7 +116,7 @@ def test_only_an_edit_that_reaches_a_kernel_compiles_it_again(monkeypatch, old, 
     def call(source):
         monkeypatch.setitem(sys.modules, "edited", module := ModuleType("edited"))
         exec(source, vars(module))
-        return module.caller(module.Pair(1.0, 5.0)), bool(module.caller._cache_hits)
+        return module.caller(module.Pair(1.0, 5.0)), bool(module.caller.dispatcher._cache_hits)
 
     assert call(MODULE) == (20, False)
     assert call(MODULE.replace(old, new)) == (answer, loaded)

@@ -6,12 +6,11 @@ import sys
 
 import psutil
 import pytest
-from numba.core.dispatcher import Dispatcher
 
 from cluster_gui.core.resources import PACKAGE
 from cluster_gui.kernels import precompiled
 from cluster_gui.kernels.cache import cache_folder
-from cluster_gui.kernels.jit import HAS_OWN_DISPATCHER
+from cluster_gui.kernels.jit import HAS_OWN_DISPATCHER, Kernel
 from cluster_gui.workspace import rehearsal, warmup
 
 pytestmark = pytest.mark.skipif(not HAS_OWN_DISPATCHER, reason="plain njit has no warm-up")
@@ -23,20 +22,20 @@ def all_kernels():
         for package in warmup._PACKAGES_WITH_KERNELS
         for module in pkgutil.walk_packages([str(PACKAGE / package)], f"cluster_gui.{package}.")
     ]
-    return {value for module in modules for value in vars(module).values() if isinstance(value, Dispatcher)}
+    return {value for module in modules for value in vars(module).values() if isinstance(value, Kernel)}
 
 
 def with_callees(kernel):
-    function = kernel.py_func
+    function = kernel.__wrapped__
     named = [function.__globals__.get(name) for name in function.__code__.co_names]
-    callees = [each for each in named if isinstance(each, Dispatcher) and each is not kernel]
+    callees = [each for each in named if isinstance(each, Kernel) and each is not kernel]
     return {kernel}.union(*map(with_callees, callees))
 
 
 def unrehearsed_kernels():
     rehearsal.rehearse()
     kernels = all_kernels()
-    compiled = set().union(*(with_callees(kernel) for kernel in kernels if kernel.signatures))
+    compiled = set().union(*(with_callees(kernel) for kernel in kernels if kernel.dispatcher.signatures))
     return sorted(f"{kernel.__module__}.{kernel.__name__}" for kernel in kernels - compiled)
 
 
