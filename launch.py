@@ -82,6 +82,8 @@ def install_project(task):
             "If it found no matching version, or tried to compile one, a library has no wheel for this "
             "system or this version of Python: try Python 3.13, 64-bit."
         )
+    # As pip does for all other packages. Where Python may not write bytecode, every start would compile it.
+    subprocess.call([pip[0], "-m", "compileall", "-q", str(ROOT / "cluster_gui")])
     (environment / f"installed-{task}-{state}").touch()
     return environment / PROGRAMS
 

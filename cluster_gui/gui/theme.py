@@ -1,5 +1,7 @@
 """The window's present theme: its style sheet, palette and icons."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from string import Template
 
@@ -24,24 +26,28 @@ def text_pixels() -> int:
     return _text_pixels
 
 
-def apply_theme(choice: str = "system", text_size: str = "system") -> None:
-    """`choice` is "light", "dark" or "system"; `text_size` is "large", "larger" or "system"."""
+@contextmanager
+def themed(choice: str = "system", text_size: str = "system") -> Iterator[None]:
+    """Change the theme, for the widgets that are built inside and all others.
+
+    `choice` is "light", "dark" or "system"; `text_size` is "large", "larger" or "system".
+    """
     global _theme, _text_pixels
     _text_pixels = _TEXT_SIZES.get(text_size, FONT_PIXELS)
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     _theme = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
     application = QApplication.instance()
     assert isinstance(application, QApplication)
+    # Under a sheet, a new font would not reach the widgets, and each would be styled anew for every parent.
+    application.setStyleSheet("")
+    application.setStyle("Fusion")
+    application.setFont(font(_text_pixels))
+    application.setPalette(_palette(_theme))
+    yield
     QDir.setSearchPaths("icons", [str(RESOURCES / "icons")])
-    sheet = Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(
-        asdict(_theme), small_text=_text_pixels - 1, field_height=_text_pixels + 7
-    )
-    if sheet != application.styleSheet() or font(_text_pixels) != application.font():
-        application.setStyleSheet("")  # While a sheet is set, a new font would not reach the widgets.
-        application.setStyle("Fusion")
-        application.setFont(font(_text_pixels))
-        application.setPalette(_palette(_theme))
-        application.setStyleSheet(sheet)
+    sheet = Template((RESOURCES / "style.qss").read_text("utf-8"))
+    sizes = {"small_text": _text_pixels - 1, "field_height": _text_pixels + 7}
+    application.setStyleSheet(sheet.substitute(asdict(_theme) | sizes))
 
 
 def icon(name: str, color: str | None = None) -> QIcon:

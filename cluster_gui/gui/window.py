@@ -30,7 +30,7 @@ from cluster_gui.gui.panels.fields import Typing
 from cluster_gui.gui.projects import Projects
 from cluster_gui.gui.settings import chosen, preferred_language, recovery_folder, settings
 from cluster_gui.gui.status import StatusBar
-from cluster_gui.gui.theme import apply_theme
+from cluster_gui.gui.theme import themed
 from cluster_gui.gui.widgets.grid import TypedGrid
 from cluster_gui.gui.workbench import WIDTHS, Workbench
 from cluster_gui.workspace.topics import Topic
@@ -141,18 +141,18 @@ class MainWindow(QMainWindow):
             f"qtbase_{language()}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         )
         QCoreApplication.installTranslator(self._qt_texts)
-        apply_theme(chosen("theme"), chosen("text_size"))
-        self.setMenuBar(QMenuBar())
-        self.commands = Actions(self.menuBar(), self.workspace, self._menus())
-        self.commands.starting.connect(self._take_typed)
-        self.toolbar = self.commands.toolbar()
-        self._tools: list[list[str]] = []
-        self.addToolBar(self.toolbar)
-        self.workbench = Workbench(self.workspace, self.commands, self.opener.open_sheet)
-        self.setCentralWidget(self.workbench)
-        self.workbench.focus_center()
-        self.status = StatusBar(self.workspace, self.commands)
-        self.setStatusBar(self.status)
+        with themed(chosen("theme"), chosen("text_size")):
+            self.setMenuBar(QMenuBar())
+            self.commands = Actions(self.menuBar(), self.workspace, self._menus())
+            self.commands.starting.connect(self._take_typed)
+            self.toolbar = self.commands.toolbar()
+            self._tools: list[list[str]] = []
+            self.addToolBar(self.toolbar)
+            self.workbench = Workbench(self.workspace, self.commands, self.opener.open_sheet)
+            self.setCentralWidget(self.workbench)
+            self.workbench.focus_center()
+            self.status = StatusBar(self.workspace, self.commands)
+            self.setStatusBar(self.status)
         self._refresh()
 
     def _rebuild(self) -> None:

@@ -18,7 +18,7 @@ _LOOSE_ARITHMETIC = {"contract": True, "reassoc": True, "nsz": True}
 
 
 class Kernel:
-    """A compiled function. Numba is imported at its first use, since that would take a fifth of the launch."""
+    """A compiled function. Numba is imported at its first use, which saves a fifth of the launch."""
 
     def __init__(self, function: Callable[..., Any], options: dict[str, Any], *, allocates: bool) -> None:
         update_wrapper(self, function)

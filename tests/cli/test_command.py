@@ -115,7 +115,8 @@ def test_mistakes_get_one_message_and_status_2(capsys, table, arguments, cause):
 
 def test_the_package_and_the_command_load_no_heavy_library_unasked():
     program = (
-        "import sys, cluster_gui.cli; print(*{'PySide6', 'pandas', 'docx', 'jinja2'} & sys.modules.keys())"
+        "import sys, cluster_gui.cli\n"
+        "print(*{'PySide6', 'pandas', 'docx', 'jinja2', 'numba'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == ""
 

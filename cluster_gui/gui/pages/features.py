@@ -5,7 +5,7 @@ from functools import partial
 from weakref import ref
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton
+from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QSizePolicy
 
 from cluster_gui.analysis.colors import NOISE_COLOR, color_of
 from cluster_gui.analysis.profiles import profile
@@ -48,7 +48,7 @@ class MatrixPage(AnalysisPage):
         self.menu.triggered.connect(self._choose)
         self.features.setMenu(self.menu)
         self.lay_out(column(row(hint_label(tr("Click a cell to see it large.")), self.features), self.plot))
-        self.features.setFixedWidth(self.features.sizeHint().width())
+        self.features.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def analyze(self, clustering: Clustering) -> None:
         result, selection = clustering.result, self.workspace.selection
