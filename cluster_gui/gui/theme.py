@@ -6,7 +6,7 @@ from dataclasses import asdict
 from string import Template
 
 from PySide6.QtCore import QDir, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from cluster_gui.charts.looks import DARK, FONT_PIXELS, LIGHT, Theme, font
@@ -43,6 +43,9 @@ def themed(choice: str = "system", text_size: str = "system") -> Iterator[None]:
     application.setStyle("Fusion")
     application.setFont(font(_text_pixels))
     application.setPalette(_palette(_theme))
+    for window in application.topLevelWidgets():  # Qt tells only those that have been shown.
+        window.setFont(QFont())
+        window.setPalette(QPalette())
     yield
     QDir.setSearchPaths("icons", [str(RESOURCES / "icons")])
     sheet = Template((RESOURCES / "style.qss").read_text("utf-8"))

@@ -6,9 +6,9 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QMessageBox
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPalette
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLabel, QMessageBox
 
 from cluster_gui import UserError
 from cluster_gui.algorithms import algorithm_ids
@@ -16,7 +16,7 @@ from cluster_gui.analysis.colors import NOISE_COLOR
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.resources import RESOURCES
 from cluster_gui.gui.dialogs.messages import report_error
-from cluster_gui.gui.settings import recent_files
+from cluster_gui.gui.settings import recent_files, settings
 from cluster_gui.gui.window import MainWindow
 from cluster_gui.workspace import live_document
 from cluster_gui.workspace.examples import generate
@@ -246,6 +246,9 @@ def test_it_fits_a_small_laptop_and_every_control_has_a_name(user, language):
 def test_closing_mid_run_exits_cleanly(tmp_path):
     program = f"""
 import sys
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QLabel
+from PySide6.QtCore import QEvent
 from PySide6.QtCore import QSettings, QTimer
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.gui import app
@@ -279,3 +282,20 @@ def test_the_linkage_follows_the_distance_until_it_is_chosen(user):
     user.choose(fields["linkage"], "complete")
     user.choose(fields["metric"], None)
     assert (user.result.parameters["metric"], user.result.parameters["linkage"]) == ("euclidean", "complete")
+
+
+def test_a_new_window_has_the_chosen_font_and_colors_throughout(qtbot, profile):
+    settings().setValue("theme", "dark")
+    settings().setValue("text_size", "larger")
+    window = MainWindow()
+    window.show()
+    labels = [each for each in window.findChildren(QLabel) if each.isVisible()]
+    sizes, backdrop = (
+        {each.font().pixelSize() for each in labels},
+        window.palette().color(QPalette.ColorRole.Base),
+    )
+    window.shut_down()
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert min(sizes) >= 16
+    assert backdrop.lightness() < 100
