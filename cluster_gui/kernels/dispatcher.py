@@ -10,7 +10,6 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, Self
 
@@ -23,14 +22,15 @@ from numba.core.serialize import dumps
 from numba.core.targetconfig import ConfigStack
 
 from cluster_gui.kernels.cache import cache_folder, digest
+from cluster_gui.kernels.precompiled import kernel_folders, target_precompiled_level
 
 
-class Kernel(CPUDispatcher):  # type: ignore[misc]
+class LeanDispatcher(CPUDispatcher):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
         super().__init__(function, targetoptions=options)
         self.declared_options = dict(options)
         self._cache = _KernelCache(function, self.declared_options)
-        self._copies: dict[str, Kernel] = {}
+        self._copies: dict[str, LeanDispatcher] = {}
 
     @classmethod
     def of(cls, function: Callable[..., Any], options: dict[str, Any], *, allocates: bool) -> Self:
@@ -51,7 +51,7 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
                 )
         key = repr(options)
         if key not in self._copies:
-            self._copies[key] = Kernel(self.py_func, options)
+            self._copies[key] = LeanDispatcher(self.py_func, options)
         return types.Dispatcher(self._copies[key])
 
     def get_call_template(self, arguments: Any, keywords: dict[str, Any]) -> Any:
@@ -67,33 +67,36 @@ class _KernelCache:
         self._function, self._options = function, options
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        path = self._path(signature)
-        try:
-            stored = zlib.decompress(path.read_bytes())  # Verifies a checksum.
-        except (OSError, zlib.error):
-            return None
-        with suppress(OSError):
-            os.utime(path)
-        # Loading needs only the memory manager. The rest of the compiler is slow to import.
-        rtsys.initialize(context)
-        return CompileResult._rebuild(context, *pickle.loads(stored))
+        name = self._file_name(signature)
+        for folder in kernel_folders():
+            try:
+                stored = zlib.decompress((folder / name).read_bytes())  # Verifies a checksum.
+            except (OSError, zlib.error):
+                continue
+            with suppress(OSError):
+                os.utime(cache_folder() / name)
+            # Loading needs only the memory manager. The rest of the compiler is slow to import.
+            rtsys.initialize(context)
+            return CompileResult._rebuild(context, *pickle.loads(stored))
+        return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # It holds addresses of this process.
             return
-        path = self._path(signature)
+        path = cache_folder() / self._file_name(signature)
         draft = path.with_suffix(f".{os.getpid()}")
         with suppress(OSError):
             draft.write_bytes(zlib.compress(dumps(compiled._reduce()), 1))
             draft.replace(path)
 
-    def _path(self, signature: Any) -> Path:
+    def _file_name(self, signature: Any) -> str:
         key = digest(fingerprint(self._function), self._options, _essence(signature), processor())
-        return cache_folder() / f"{self._function.__name__}-{key}.kernel"
+        return f"{self._function.__name__}-{key}.kernel"
 
 
 def processor() -> object:
     """What kernels are compiled for: this machine's processor, or the one that NUMBA_CPU_NAME names."""
+    target_precompiled_level()
     return cpu_target.target_context.codegen().magic_tuple()
 
 
@@ -118,8 +121,8 @@ def fingerprint(function: FunctionType) -> str:
 def _essence(value: object) -> object:
     """What the compiler takes from a value, in a form that prints alike in every process."""
     match value:
-        case Kernel():
-            return fingerprint(value.py_func), value.declared_options
+        case object(dispatcher=LeanDispatcher() as callee):
+            return fingerprint(callee.py_func), callee.declared_options
         case types.BaseNamedTuple():
             return _essence((value.instance_class, value.types))
         case type():

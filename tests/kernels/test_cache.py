@@ -5,7 +5,7 @@ from types import ModuleType
 import numpy as np
 import pytest
 
-from cluster_gui.kernels import cache
+from cluster_gui.kernels import cache, precompiled
 from cluster_gui.kernels.jit import HAS_OWN_DISPATCHER, inline_kernel, kernel, summing_kernel
 
 pytestmark = pytest.mark.skipif(not HAS_OWN_DISPATCHER, reason="this numba runs on plain njit")
@@ -23,7 +23,7 @@ def was_loaded():
     """Calls the kernel as a new process would."""
     fresh = kernel(doubled)
     assert fresh(np.array([1.5])).tolist() == [3.0]
-    return bool(fresh._cache_hits)
+    return bool(fresh.dispatcher._cache_hits)
 
 
 @pytest.fixture(autouse=True)
@@ -51,6 +51,31 @@ def test_a_damaged_file_is_replaced(root, damage):
 def test_kernels_run_where_nothing_can_be_written(root):
     root.write_bytes(b"")
     assert [was_loaded(), was_loaded()] == [False, False]
+
+
+@pytest.mark.parametrize("whole", [True, False])
+def test_a_precompiled_kernel_is_only_read_and_a_damaged_one_is_compiled_for_the_user(
+    root, monkeypatch, whole
+):
+    was_loaded()
+    monkeypatch.setattr(precompiled, "PRECOMPILED", root.rename(root.with_name("安装")))
+    forget()
+    [file] = precompiled.PRECOMPILED.glob("*/doubled-*")
+    if not whole:
+        file.write_bytes(b"")
+    os.utime(file, (1e9, 1e9))
+    assert [was_loaded(), was_loaded()] == [whole, True]
+    assert file.stat().st_mtime == 1e9
+    assert bool(list(root.glob("*/doubled-*"))) != whole
+
+
+@pytest.mark.parametrize(
+    ("lacking", "level"),
+    [("avx512f", "x86-64-v3"), ("avx2", "x86-64-v2"), ("bmi2", "x86-64-v2"), ("avx sse4.2", "generic")],
+)
+def test_the_level_is_the_best_that_the_processor_can_run(lacking, level):
+    names = "avx avx2 avx512f bmi bmi2 f16c fma lzcnt movbe popcnt sse4.2"
+    assert precompiled.best_level({name: name not in lacking.split() for name in names.split()}) == level
 
 
 MODULE = """
@@ -91,7 +116,7 @@ def test_only_an_edit_that_reaches_a_kernel_compiles_it_again(monkeypatch, old, 
     def call(source):
         monkeypatch.setitem(sys.modules, "edited", module := ModuleType("edited"))
         exec(source, vars(module))
-        return module.caller(module.Pair(1.0, 5.0)), bool(module.caller._cache_hits)
+        return module.caller(module.Pair(1.0, 5.0)), bool(module.caller.dispatcher._cache_hits)
 
     assert call(MODULE) == (20, False)
     assert call(MODULE.replace(old, new)) == (answer, loaded)
