@@ -16,6 +16,7 @@ from cluster_gui.kernels.jit import kernel, summing_kernel
 from cluster_gui.kernels.parallel import in_parts
 from cluster_gui.kernels.scratch import block_rows
 
+LONG_ROW = 1000  # In so many columns, even the pairs of a few rows take time.
 _TILE = 512  # Points whose coordinates stay in the cache while a band of rows passes them.
 _WORK_IN_A_PART = 60_000_000
 _BANDS_IN_A_WAVE = 16

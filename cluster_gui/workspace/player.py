@@ -67,7 +67,11 @@ class Player:
 
     def move(self, by: int) -> None:
         self.playing = False
-        self.go(max(0, self.step + by) if self.replay else min(-1, by - 1))
+        if self.replay:
+            self.go(max(0, self.step + by))
+        else:  # From the step that is awaited, or else from the end.
+            start = -1 if self._wanted is None else self._wanted
+            self.go(max(0, start + by) if start >= 0 else min(-1, start + by))
 
     def toggle(self) -> None:
         self.playing = not self.playing and self._result is not None

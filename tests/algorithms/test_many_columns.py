@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from cluster_gui import cluster, suggest
 from cluster_gui.algorithms import all_algorithms
-from cluster_gui.kernels.pairs.products import LONG_ROW
+from cluster_gui.kernels.all_pairs import LONG_ROW
 
 CLASSES = np.arange(45) // 15
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cluster_gui.core.arrays import AnyArray, Floats, Ints, as_floats, sample_rows
-from cluster_gui.kernels.all_pairs import pair_cost
+from cluster_gui.kernels.all_pairs import LONG_ROW, pair_cost
 from cluster_gui.kernels.distances import Norm, reach, to_distances
 from cluster_gui.kernels.jit import kernel, summing_kernel
 from cluster_gui.kernels.pairs.shadows import shadows, useful_axes
@@ -35,7 +35,6 @@ _MOST_SCALING = 500  # As a power of two. Its square is a float too.
 _UNDERFLOW = 1e-25  # More than all that single precision can lose near 0.
 _MOST_CANCELLED = 2.0**-10  # A squared distance below this share of the squared lengths is measured again.
 _FEW_ROWS = 300  # They take no time, and their ties should fall exactly as on paper.
-LONG_ROW = 1000  # In so many columns, even few rows take time.
 _ORIGIN_ROWS = 63
 _ROWS_OF_A_PIVOT = 48
 _buffers = threading.local()

@@ -10,9 +10,8 @@ import numpy as np
 
 from cluster_gui.core.arrays import Floats, sample_rows
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.kernels.all_pairs import pair_cost
+from cluster_gui.kernels.all_pairs import LONG_ROW, pair_cost
 from cluster_gui.kernels.distances import EUCLIDEAN, Norm
-from cluster_gui.kernels.pairs.products import LONG_ROW
 from cluster_gui.kernels.search.kdtree import KDTree, build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
 
