@@ -149,18 +149,26 @@ def profile(tmp_path):
 
 @pytest.fixture
 def blocking_kernels(monkeypatch):
-    """The kernels that the window's thread has called or waited for. There must be none."""
-    found, call = [], Kernel.__call__
+    """The kernels that the window's thread has called or handed to the pool. There must be none."""
+    found = []
 
-    def watched(kernel, *arguments, **keywords):
-        frame = sys._current_frames()[threading.main_thread().ident]
-        modules = [each.f_globals.get("__name__", "") for each, _ in traceback.walk_stack(frame)]
-        waits = threading.current_thread() is threading.main_thread() or parallel.__name__ in modules
-        if waits and any(module.startswith(WINDOW_CODE) for module in modules):
-            found.append(kernel.__name__)
-        return call(kernel, *arguments, **keywords)
+    def watch(owner, name):
+        call = getattr(owner, name)
 
-    monkeypatch.setattr(Kernel, "__call__", watched)
+        def watched(callee, *arguments, **keywords):
+            # Only its own thread may hold a frame: whoever drops it last frees the Qt objects in it.
+            if threading.current_thread() is threading.main_thread():
+                modules = [
+                    each.f_globals.get("__name__", "") for each, _ in traceback.walk_stack(sys._getframe())
+                ]
+                if any(module.startswith(WINDOW_CODE) for module in modules):
+                    found.append(callee.__name__)
+            return call(callee, *arguments, **keywords)
+
+        monkeypatch.setattr(owner, name, watched)
+
+    watch(Kernel, "__call__")
+    watch(parallel._pool, "submit")
     yield found
     assert not found, "The GUI thread called kernels."
 
