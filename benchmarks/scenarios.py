@@ -12,7 +12,7 @@ from PySide6.QtCore import QPointF
 
 from benchmarks.data import blobs, flat_clusters, photo
 from cluster_gui.algorithms import all_algorithms, find_algorithm
-from cluster_gui.charts.page import grip_position
+from cluster_gui.charts.handles import grip_position
 from cluster_gui.data.projection import EmbeddedAxis
 from cluster_gui.files.memory import as_table
 from cluster_gui.gui.pages.charts import TreePage

@@ -19,7 +19,7 @@ from cluster_gui.charts.drawing import (
     polygon,
 )
 from cluster_gui.charts.figure import Axis, Figure, Frame, Handle, Limits, padded
-from cluster_gui.charts.page import ticks
+from cluster_gui.charts.ticks import ticks
 from cluster_gui.core.arrays import Floats, as_floats
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, tr

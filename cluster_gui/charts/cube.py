@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 
 from cluster_gui.charts.drawing import color, draw_text, elided, metrics, pen
 from cluster_gui.charts.figure import Axis, Frame, Limits, Style, padded
-from cluster_gui.charts.page import Ticks, ticks
+from cluster_gui.charts.ticks import Ticks, ticks
 from cluster_gui.core.arrays import Floats, as_floats
 from cluster_gui.data.projection import Coordinate, Plane
 from cluster_gui.kernels.parallel import products_in_parts

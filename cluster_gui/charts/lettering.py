@@ -29,6 +29,12 @@ _UPRIGHT_PITCH = 1.15  # Small characters would touch if they stood a width apar
 _LONGEST = 300  # Characters. No chart has room for more.
 # The grays above which text is dark. A badge's bold digit can stay white for longer.
 _PALE, _PALE_BADGE = 140, 185
+LINE = 1.5  # A line of text, in font sizes.
+_LONGEST_NAME = 12  # In font sizes, on screen; an export has no tooltips, and allows twice that.
+
+
+def longest_name(style: Style) -> float:
+    return _LONGEST_NAME * style.font_pixels * (1 if style.interactive else 2)
 
 
 def sized(style: Style, factor: float = 1.0, *, bold: bool = False) -> Style:

@@ -25,7 +25,6 @@ from cluster_gui.charts.lettering import (
     width_of,
     wrapped,
 )
-from cluster_gui.charts.page import round_ticks
 from cluster_gui.charts.profiles.chart import (
     ProfileChart,
     profile_chart,
@@ -36,6 +35,7 @@ from cluster_gui.charts.profiles.chart import (
 from cluster_gui.charts.profiles.segments import Segment
 from cluster_gui.charts.profiles.shades import deviations
 from cluster_gui.charts.scatter import NO_ROWS
+from cluster_gui.charts.ticks import round_ticks
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.text import Text, tr
 from cluster_gui.workspace.document import View

@@ -17,9 +17,9 @@ from cluster_gui.charts.coloring import mixed
 from cluster_gui.charts.drawing import cell_of, color, draw_text, elided, fill_rounded, pen
 from cluster_gui.charts.figure import Frame, Limits, Style, padded
 from cluster_gui.charts.lettering import BADGE, block_height, draw_block, ink_on, sized, width_of, wrapped
-from cluster_gui.charts.page import Ticks, round_ticks
 from cluster_gui.charts.profiles.chart import ProfileChart, profile_chart, shortlist
 from cluster_gui.charts.scatter import NO_ROWS
+from cluster_gui.charts.ticks import Ticks, round_ticks
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.core.readable import SHORTENED_FROM, brief

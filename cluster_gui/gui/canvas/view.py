@@ -11,7 +11,8 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResize
 
 from cluster_gui.charts.drawing import pen
 from cluster_gui.charts.figure import NARROWEST, Axis, Figure, Frame, Handle, Limits, Style
-from cluster_gui.charts.page import Raster, grip_position, lay_out, paint_page
+from cluster_gui.charts.handles import grip_position
+from cluster_gui.charts.page import Raster, lay_out, paint_page
 from cluster_gui.gui.bridge import worker_of
 from cluster_gui.gui.theme import text_pixels, theme
 

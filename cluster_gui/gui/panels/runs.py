@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.theme import icon, theme
 from cluster_gui.gui.widgets.controls import ALIGN_RIGHT, label, plain_tip
-from cluster_gui.gui.widgets.grid import PairList, height_of
+from cluster_gui.gui.widgets.grid import LINE_HEIGHT, height_of
 from cluster_gui.gui.widgets.layouts import column
 from cluster_gui.gui.widgets.lazy import LazyWidget
 from cluster_gui.workspace.runs import Run, run_name
@@ -19,13 +19,18 @@ _PIN_WIDTH = 26
 _TIP = Text("Click to return to this run. Click its pin, or press Space, to keep it.")
 
 
-class RunList(PairList):
+class RunList(QTreeWidget):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(tr("Algorithm"), "k")
+        super().__init__(rootIsDecorated=False, uniformRowHeights=True)
         self._workspace = workspace
         self.runs: list[Run] = []
         self.setAccessibleName(tr("Runs"))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setHeaderLabels([tr("Algorithm"), "k"])
+        self.headerItem().setTextAlignment(1, ALIGN_RIGHT)
+        self.header().setFixedHeight(LINE_HEIGHT + 2)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QSizePolicy,
     QTableView,
-    QTreeWidget,
     QWidget,
 )
 
@@ -329,20 +328,6 @@ class SheetGrid(TypedGrid):
         super().keyPressEvent(event)
         if self.currentIndex().row() != before or event.key() == Qt.Key.Key_Space:
             self._pick(self.currentIndex().row(), event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-
-
-class PairList(QTreeWidget):
-    """A short list that looks like a grid: a column that takes the spare width, and one on the right."""
-
-    def __init__(self, left: str, right: str) -> None:
-        super().__init__()
-        self.setRootIsDecorated(False)
-        self.setUniformRowHeights(True)
-        self.setHeaderLabels([left, right])
-        self.headerItem().setTextAlignment(1, ALIGN_RIGHT)
-        self.header().setFixedHeight(LINE_HEIGHT + 2)
-        self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
 
 
 def height_of(lines: int) -> int:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from cluster_gui.charts.drawing import draw_text, metrics
 from cluster_gui.charts.figure import Figure, Style
-from cluster_gui.charts.page import draw_legend_marker
+from cluster_gui.charts.legend import draw_legend_marker
 from cluster_gui.gui.theme import theme
 
 _MOST_ENTRIES = 20  # More never fit.
