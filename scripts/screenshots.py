@@ -3,6 +3,8 @@
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -11,6 +13,7 @@ sys.path.insert(0, str(ROOT))
 
 import numpy as np  # noqa: E402
 import pandas as pd  # noqa: E402
+from PIL import Image, ImageQt  # noqa: E402
 from PySide6.QtCore import QEventLoop, QSettings, QTimer  # noqa: E402
 from PySide6.QtWidgets import QApplication  # noqa: E402
 
@@ -18,6 +21,10 @@ from cluster_gui.gui.settings import settings  # noqa: E402
 from cluster_gui.gui.window import MainWindow  # noqa: E402
 from cluster_gui.workspace.examples import example_groups  # noqa: E402
 from cluster_gui.workspace.jobs import any_busy  # noqa: E402
+
+IMAGES = ROOT / "docs" / "images"
+STEP_MS = 1400
+Source = tuple[int, int] | Path  # An example's group and its place in it, or a file.
 
 
 def settle() -> None:
@@ -29,10 +36,8 @@ def settle() -> None:
     poll.stop()
 
 
-def shoot(
-    name: str, language: str, source: tuple[int, int] | Path, *, step: int | None = None, tab: str = ""
-) -> None:
-    """`source` is a file, or an example's group and its place in it."""
+@contextmanager
+def opened(language: str, source: Source) -> Iterator[MainWindow]:
     settings().setValue("language", language)
     window = MainWindow()
     window.showNormal()
@@ -42,14 +47,36 @@ def shoot(
     else:
         window.opener.load(list(example_groups().values())[source[0]][source[1]].load)
     settle()
-    if step is not None:
-        window.workspace.player.go(step)
-    if tab:
-        window.workbench.turn_to(getattr(window.workbench, tab))
-    settle()
-    window.grab().save(str(ROOT / "docs" / "images" / f"{name}.png"))
+    yield window
     window.shut_down()
     window.hide()
+
+
+def shoot(name: str, language: str, source: Source, *, step: int | None = None, tab: str = "") -> None:
+    with opened(language, source) as window:
+        if step is not None:
+            window.workspace.player.go(step)
+        if tab:
+            window.workbench.turn_to(getattr(window.workbench, tab))
+        settle()
+        window.grab().save(str(IMAGES / f"{name}.png"))
+
+
+def film(name: str, language: str, source: Source) -> None:
+    """A replay, a frame to a step."""
+    frames = []
+    with opened(language, source) as window:
+        for step in range(len(window.workspace.player.replay)):
+            window.workspace.player.go(step)
+            settle()
+            settle()  # The centers glide.
+            frames.append(ImageQt.fromqpixmap(window.grab()).convert("RGB"))
+    # One palette for all, so that a frame need hold only what has changed.
+    both = Image.fromarray(np.vstack([frames[len(frames) // 2], frames[-1]]))
+    palette = both.quantize(255, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    pauses = [STEP_MS] * len(rest) + [2 * STEP_MS]
+    first.save(IMAGES / f"{name}.gif", save_all=True, append_images=rest, duration=pauses, loop=0)
 
 
 def customers(folder: Path) -> Path:
@@ -83,4 +110,6 @@ if __name__ == "__main__":
         shoot("replay", "en", (0, 0), step=4)
         shoot("profiles", "en", (1, 1), tab="profiles")
         shoot("replay-zh", "zh_CN", (0, 0), step=4)
+        film("replay", "en", (0, 5))
+        film("replay-zh", "zh_CN", (0, 5))
         shoot("data", "en", customers(Path(profile)), tab="data_page")
