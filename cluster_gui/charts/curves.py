@@ -1,14 +1,16 @@
 """A parameter's curves, the decision graph, and the curve of a replay's criterion."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 
 from cluster_gui.charts.coloring import by_labels
-from cluster_gui.charts.drawing import color, draw_markers, pen, polygon
+from cluster_gui.charts.drawing import color, draw_markers, draw_text, pen, polygon, text_box
 from cluster_gui.charts.figure import Axis, Figure, Frame, Handle, Limits, padded
 from cluster_gui.charts.labels import Labels
 from cluster_gui.charts.points import PointCloud
@@ -24,6 +26,7 @@ from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.replay import Replay
 
 _MOST_RINGED = 200
+_DOT = 7  # A diameter.
 _MOST_VALUES = 8
 _FEWEST_PLACES = 4  # Along a criterion's axis, which so holds still through a short exercise.
 
@@ -131,17 +134,27 @@ def decision_figure(
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CriterionFigure(CurveFigure):
-    """The values stand by their dots, the latest first, wherever there is room."""
+    """It has no axes. Its dots are counted below, and their values stand by them wherever there is room."""
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
-        super().draw(painter, frame)
         style, latest = frame.style, slice(None, -_MOST_VALUES - 1, -1)
-        points = [frame.point(x, y) for x, y in zip(self.x[latest], self.y[latest], strict=True)]
+        x, y, accent = frame.x(self.x), frame.y(self.y), style.theme.accent
+        points = [QPointF(across, down) for across, down in zip(x[latest], y[latest], strict=True)]
         labels = Labels(painter, frame, points)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(color(style.theme.accent))
-        for point in points[:1]:
-            painter.drawEllipse(point, 4.5 * style.scale, 4.5 * style.scale)
+        for later, earlier in pairwise(points):
+            labels.avoid_line(earlier, later)
+        painter.setPen(pen(accent, 1.5 * style.scale))
+        painter.drawPolyline(polygon(x, y))
+        painter.setBrush(color(style.theme.surface))
+        if frame.x_zoom > _DOT * style.scale:
+            draw_markers(painter, x, y, "circle", _DOT * style.scale)
+        painter.setBrush(color(accent))
+        draw_markers(painter, x[-1:], y[-1:], "circle", _DOT * style.scale)
+        stride = math.ceil(2 * style.font_pixels / frame.x_zoom)
+        for number, across in zip(self.x[::-stride], x[::-stride], strict=True):
+            below = QPointF(across, frame.area.bottom() - style.font_pixels)
+            draw_text(painter, style, format_number(number), below)
+            labels.reserve(text_box(style, format_number(number), below))
         for value, point in zip(self.y[latest], points, strict=True):
             labels.write(format_number(value), point, ink=style.theme.text)
 
@@ -152,12 +165,14 @@ def criterion_figure(replay: Replay, step: int) -> CriterionFigure | None:
         return None
     y = np.array([each.value for each in replay.criteria(step)])
     x, known = np.arange(1.0, len(y) + 1), np.isfinite(y)
+    places = max(len(y), _FEWEST_PLACES)
     return CriterionFigure(
         name=criteria[0].name,
-        bounds=Limits(0.5, max(len(y), _FEWEST_PLACES) + 0.7, *_range(y[known], 0.3)),
-        x_axis=Axis(whole=True, fixed=True),
+        bounds=Limits(1 - 0.12 * places, 1.15 * places, *_range(y[known], 0.35)),
+        x_axis=Axis(hidden=True, fixed=True),
         y_axis=Axis(hidden=True, fixed=True),
         x=x[known],
         y=y[known],
-        dotted=len(y) <= _MOST_RINGED,
+        dotted=True,
+        bare=True,
     )

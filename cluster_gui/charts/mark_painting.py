@@ -33,6 +33,8 @@ _UNFILLED = Qt.BrushStyle.NoBrush
 _MOST_OUTLINES = 60
 _MOST_NUMBERED = 40
 _MOST_LENGTHS = 12
+_MOST_AVOIDED = 60  # Among more lines, a name has no clear place anyway.
+_FAINT = 0.4
 _RING = 11  # The radius of a center's.
 
 
@@ -67,10 +69,7 @@ class MarkPainter:
                 case Centers():
                     self._centers(mark)
                 case Highlight():
-                    _, x, y = self._visible(mark.positions)
-                    self.painter.setPen(pen(self.style.theme.text, 1.4 * self.style.scale))
-                    self.painter.setBrush(_UNFILLED)
-                    draw_markers(self.painter, x, y, "circle", self.point_diameter + 7 * self.style.scale)
+                    self._highlight(mark)
 
     def _on_page(self, positions: Floats) -> tuple[Floats, Floats]:
         x, y = plotted(positions, self.plane)
@@ -119,14 +118,25 @@ class MarkPainter:
         for cluster in np.unique(mark.clusters).tolist():
             alike = mark.clusters == cluster
             ink = self.color_of(cluster) if cluster >= 0 else self.style.theme.muted
-            self.painter.setPen(pen(ink, width, dashed=mark.dashed))
+            self.painter.setPen(pen(color(ink, _FAINT if mark.faint else 1), width, dashed=mark.dashed))
             draw_lines(self.painter, x1[alike], y1[alike], x2[alike], y2[alike])
+        for link in range(len(x1)) if self.labels.points and len(x1) <= _MOST_AVOIDED else ():
+            self.labels.avoid_line(QPointF(x1[link], y1[link]), QPointF(x2[link], y2[link]))
         if mark.lengths is not None and len(mark.lengths) <= _MOST_LENGTHS:
             for link in np.flatnonzero(np.hypot(x2 - x1, y2 - y1) > 4.5 * self.style.font_pixels):
                 middle = QPointF((x1[link] + x2[link]) / 2, (y1[link] + y2[link]) / 2)
                 length = format_number(mark.lengths[link])
                 draw_text(self.painter, self.style, length, middle, ink=self.style.theme.text, backed=True)
                 self.labels.reserve(text_box(self.style, length, middle))
+
+    def _highlight(self, mark: Highlight) -> None:
+        _, x, y = self._visible(mark.positions)
+        diameter = self.point_diameter + 7 * self.style.scale
+        self.painter.setPen(pen(self.style.theme.text, 1.4 * self.style.scale))
+        self.painter.setBrush(_UNFILLED)
+        draw_markers(self.painter, x, y, "circle", diameter)
+        for across, down in zip(x, y, strict=True) if self.labels.points else ():
+            self.labels.reserve_ring(QPointF(across, down), diameter / 2 / self.style.scale)
 
     def _symbols(self, mark: Symbols) -> None:
         inside, x, y = self._visible(mark.positions)
@@ -165,4 +175,4 @@ class MarkPainter:
                 draw_text(self.painter, self.style, label, at, ink=self.style.theme.text)
             else:
                 label = mark.names[index] if mark.names else f"Z{label}"
-                self.labels.write_near(label, at, _RING, ink)
+                self.labels.write_near(label, at, _RING, ink, bold=True)

@@ -108,8 +108,9 @@ class Scatter(PointCloud):
 
     def _name_points(self, frame: Frame, labels: Labels) -> None:
         """A name that finds no free place waits for a zoom."""
+        ink = frame.style.theme.text if self.is_step else None
         for row, point in zip(self.visible_rows(frame).tolist(), labels.points, strict=True):
-            labels.write(elided(frame.style, self.point_names[row], 9 * frame.style.font_pixels), point)
+            labels.name(elided(frame.style, self.point_names[row], 9 * frame.style.font_pixels), point, ink)
 
 
 def scatter_figure(

@@ -72,6 +72,7 @@ class Links:
     clusters: Ints
     lengths: Floats | None = None
     dashed: bool = True
+    faint: bool = False  # As for a trail, which must not be taken for a tie between points.
 
 
 @dataclass(frozen=True, eq=False)

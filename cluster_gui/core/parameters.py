@@ -163,6 +163,8 @@ class Points(Parameter):
 
     def describe(self, value: Any) -> str:
         points = [value] if self.single else value
+        if all(len(point) == 1 for point in points):  # Rows by name, or places on a line.
+            return ", ".join(_spelled(cell) for [cell] in points)
         return " ".join(f"({', '.join(map(_spelled, point))})" for point in points)
 
 

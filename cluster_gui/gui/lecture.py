@@ -3,28 +3,34 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QScreen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from cluster_gui.charts.catalog import chart_figure, charts_at
 from cluster_gui.charts.curves import criterion_figure
 from cluster_gui.charts.figure import Figure
-from cluster_gui.charts.scatter import Scatter, scatter_figure
+from cluster_gui.charts.scatter import Scatter, scatter_figure, scene_slots
 from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.bridge import follow
+from cluster_gui.gui.canvas.answering import Answering
 from cluster_gui.gui.canvas.gliding import GlidingView
+from cluster_gui.gui.canvas.picking import Placement
 from cluster_gui.gui.canvas.view import PlotView
+from cluster_gui.gui.panels.practice import PracticePanel
 from cluster_gui.gui.widgets.controls import ElidedLabel, hint_label, label, text_button
 from cluster_gui.gui.widgets.layouts import card, column, holding, row
 from cluster_gui.gui.widgets.lazy import LiveWidget
 from cluster_gui.gui.widgets.legend_strip import LegendStrip
 from cluster_gui.gui.widgets.phase_slider import PhaseSlider
 from cluster_gui.gui.widgets.pseudocode import Pseudocode
-from cluster_gui.gui.widgets.step_grid import StepGrid, folded
+from cluster_gui.gui.widgets.step_grid import StepGrid
+from cluster_gui.methods.arrangements import arrangements
+from cluster_gui.methods.captions import unbroken
 from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import Scene, StepTable
-from cluster_gui.summary.settings import settings_of
+from cluster_gui.summary.settings import stated_settings
+from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
 
@@ -36,14 +42,15 @@ _MOVES: dict[int, int] = {
 _ENDS: dict[int, int] = {Key.Key_Home: 0, Key.Key_End: -1}
 _EMS_ACROSS, _EMS_DOWN = 56, 32  # The screen, in sizes of the caption's type.
 _SMALLEST = 0.6  # Of that size. A table that needs less scrolls instead.
-_MOST_FOLDS = 4
+_WORTH_REARRANGING = 1.4  # A table is folded or turned only for type this much larger.
+_OPTION_EMS = 34  # A row of a question's buttons.
 _CAPTION_SHARE, _CODE_SHARE = 0.22, 0.36  # Of the height, at most.
 
 
 class Lecture(LiveWidget):
     """A window of its own, so that the workbench is just as it was afterwards."""
 
-    follows = Topic.SCENE | Topic.RESULT | Topic.VIEW | Topic.PLACES
+    follows = Topic.SCENE | Topic.RESULT | Topic.VIEW | Topic.PLACES | Topic.PRACTICE
 
     def __init__(self, workspace: Workspace, owner: QWidget) -> None:
         super().__init__(workspace)
@@ -63,23 +70,29 @@ class Lecture(LiveWidget):
         self._step_table: StepTable | None = None
         self.slider = PhaseSlider(workspace.player)
         self.position = label(kind="muted")
+        self.question = PracticePanel(workspace, _OPTION_EMS)
+        self._answering = Answering(workspace, self.plot)
+        self.plot.clicked.connect(self._answer)
+        self.your_turn = text_button("link", tr("Your turn"), "Ctrl+T")
+        self.your_turn.clicked.connect(lambda: workspace.toggle_practice())
         self.leave = text_button("link", tr("Esc to leave"))
         self.leave.clicked.connect(self.close)
         self._lay_out()
         for part in self.findChildren(QWidget):
             part.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # A clicker's keys must always reach the lecture.
+        self.question.typed.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         follow(self, workspace, Topic.REPLAY, self._show_place)
 
     def begin(self, screen: QScreen) -> None:
         """At the step on show, or else at the first."""
-        self.workspace.practice.stop()
         if self.workspace.scene is None:
             self.workspace.player.go(0)
         self.setGeometry(screen.geometry())
         self.showFullScreen()
         self.activateWindow()
-        self.setFocus()
+        if not self.workspace.practice.is_open:
+            self.setFocus()
         self._show_place()
 
     def refresh(self) -> None:
@@ -90,16 +103,18 @@ class Lecture(LiveWidget):
         result, scene, view = clustering.result, workspace.scene, workspace.view
         self.method.setText(str(result.algorithm.about.name))
         self.settings.setText(_settings(result))
+        self._show_practice()
         self._figures.setVisible(player.replay is not None)
         if player.replay is None:
             self.title.setText(tr("Recording…"))
             return
-        self._tell(scene or player.replay[-1])
-        criterion = criterion_figure(player.replay, player.step)
+        self._tell(scene or player.replay[-1], clustering)
+        is_asking = workspace.practice.is_on  # A chart would give the answer away.
+        criterion = None if is_asking else criterion_figure(player.replay, player.step)
         self.criterion.setText(str(criterion.name) if criterion else "")
         self._curve_card.setVisible(criterion is not None)
         self.curve.show_figure(criterion)
-        charts = charts_at(result, scene)
+        charts = [] if is_asking else charts_at(result, scene)
         self.chart.setVisible(bool(charts))
         self._fit_type()
 
@@ -110,13 +125,19 @@ class Lecture(LiveWidget):
         self.rebuild(draw, self._show_figures)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, player = event.key(), self.workspace.player
-        if key in _MOVES:
+        key, player, practice = event.key(), self.workspace.player, self.workspace.practice
+        if practice.is_on and _MOVES.get(key) == 1:
+            practice.advance()
+        elif key in _MOVES:
             player.move(_MOVES[key])
         elif key in _ENDS:
             player.go(_ENDS[key])
         elif key == Key.Key_F6:
             player.toggle()
+        elif key == Key.Key_T and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
+            self.workspace.toggle_practice()
+        elif key == Key.Key_Escape and practice.is_on:
+            practice.stop()
         elif key in (Key.Key_Escape, Key.Key_F11):
             self.close()
 
@@ -137,7 +158,13 @@ class Lecture(LiveWidget):
         self._figures = holding(figures)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         notes = column(
-            self.title, self.caption, self._figures, self.code, margins=(32, 20, 32, 16), spacing=14
+            self.question,
+            self.title,
+            self.caption,
+            self._figures,
+            self.code,
+            margins=(32, 20, 32, 16),
+            spacing=14,
         )
         notes.setStretchFactor(self._figures, 1)
         self._notes, left = holding(notes), holding(pictures)
@@ -145,19 +172,36 @@ class Lecture(LiveWidget):
         for part in (left, self._notes, self._figures, self._tabled, self._curve_card):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._footer = holding(
-            row(self.slider, self.position, self.leave, margins=(30, 10, 30, 10), spacing=24)
+            row(self.slider, self.position, self.your_turn, self.leave, margins=(30, 10, 30, 10), spacing=24)
         )
         halves = row(left, self._notes, spacing=0)
         layout = column(halves, self._footer, spacing=0)
         layout.setStretchFactor(halves, 1)
         self.setLayout(layout)
 
-    def _tell(self, scene: Scene) -> None:
+    def _show_practice(self) -> None:
+        """A question stands in for the words of the step that it hides."""
+        practice = self.workspace.practice
+        if not (practice.is_on and self.question.isAncestorOf(self.focusWidget())):
+            self.setFocus()
+        self.question.setVisible(practice.is_on)
+        self.your_turn.setVisible(practice.is_possible)
+        self.code.setVisible(not practice.is_on)
+        for words in (self.title, self.caption):
+            words.setVisible(practice.scene is None)
+
+    def _answer(self, x: float, y: float) -> None:
+        figure, frame = self.plot.figure, self.plot.frame
+        if isinstance(figure, Scatter) and frame:
+            self._answering.click(Placement(figure.document, figure.plane, frame), x, y)
+
+    def _tell(self, scene: Scene, clustering: Clustering) -> None:
         self.title.setText(str(scene.title))
-        self.caption.setText(str(scene.caption))
+        self.caption.setText(unbroken(str(scene.caption)))
         self.code.show_code(self.workspace.document.algorithm.about.pseudocode, scene.line)
         self._tabled.setVisible(scene.table is not None)
         self._step_table = scene.table
+        self.table.slots = scene_slots(clustering, scene)
         self.table_title.setText(str(scene.table.title) if scene.table else "")
 
     def _show_figures(self, figures: tuple[Scatter, Figure | None]) -> None:
@@ -182,17 +226,19 @@ class Lecture(LiveWidget):
             (self.table_title, 0.75),
             (self.criterion, 0.8),
             (self._footer, 0.7),
+            (self.question, 0.75),
+            (self.question.prompt, 1),
         ]:
             _set_type(part, round(size * em))
+        self.question.end.setIconSize(QSize(em, em))
         self.slider.setFixedHeight(round(1.3 * em))
         self.legend.setFixedHeight(em)
         self.position.setMinimumWidth(3 * em)
         for view, size in [(self.plot, 0.8), (self.chart, 0.7), (self.curve, 0.7)]:
             view.set_font_pixels(round(size * em))
         width, sizes = self.width() // 2 - 64, range(em, round(_SMALLEST * em) - 1, -2)
-        _shrink(
-            self.caption, sizes, lambda: self.caption.heightForWidth(width) <= _CAPTION_SHARE * self.height()
-        )
+        tallest = _CAPTION_SHARE * self.height() / (2 if self.workspace.practice.is_on else 1)
+        _shrink(self.caption, sizes, lambda: self.caption.heightForWidth(width) <= tallest)
         if self._fitted_code != (em, self.code.lines):
             self._fitted_code = em, self.code.lines
             _shrink(
@@ -209,32 +255,34 @@ class Lecture(LiveWidget):
             self._fit_table(self._step_table, sizes[1:])
 
     def _fit_table(self, table: StepTable, sizes: range) -> None:
-        """A long one is folded while it has room across, until it fits."""
-        room, best = self.table.size(), (table, sizes[-1])
-        for parts in range(1, _MOST_FOLDS + 1):
-            self.table.show_table(shown := folded(table, parts))
+        """In the largest type at which some arrangement of it fits; or else at its smallest, to scroll."""
+        room, best, largest = self.table.size(), table, 0
+        for arranged in arrangements(table):
+            self.table.show_table(arranged)
             needs = {pixels: self.table.size_at(pixels) for pixels in sizes}
-            narrow = [pixels for pixels in sizes if needs[pixels].width() <= room.width()]
-            if not narrow:
+            fitting = max(
+                (pixels for pixels in sizes if needs[pixels].boundedTo(room) == needs[pixels]), default=0
+            )
+            if fitting > _WORTH_REARRANGING * largest:
+                best, largest = arranged, fitting
+            elif not largest and needs[sizes[-1]].width() <= room.width():
+                best = arranged
+            if _WORTH_REARRANGING * largest >= sizes[0]:
                 break
-            best = shown, next((each for each in narrow if needs[each].height() <= room.height()), sizes[-1])
-            if needs[sizes[-1]].height() <= room.height():
-                break
-        _set_type(self.table, best[1])
-        self.table.show_table(best[0])
+        self.table.set_type(largest or sizes[-1])
+        self.table.show_table(best)
 
 
 def _settings(result: Result) -> str:
-    """The main ones, with numbers as short as in the captions."""
-    return show(
-        [
-            Text("{name} = {value}", name=each.parameter.label, value=each.value)
-            if isinstance(each.value, float)
-            else each.phrase()
-            for each in settings_of(result)
-            if not each.parameter.advanced
-        ]
-    )
+    """With numbers as short as in the captions, and without the remark on estimates."""
+    phrases = [
+        Text("{name} = {value}", name=each.parameter.label, value=each.value)
+        if isinstance(each.value, float)
+        else each._replace(estimated=False).phrase()
+        for each in stated_settings(result)
+        if not (each.parameter.advanced and each.estimated)
+    ]
+    return unbroken(show(phrases))
 
 
 def _shrink(part: QWidget, sizes: range, fits: Callable[[], bool]) -> None:

@@ -18,6 +18,8 @@ LISTED_ITEMS = 30
 OUTPUT = Text("Output the clusters")  # A last line of pseudocode, which the result lights.
 START_PHASE = Text("Start", context="a phase")
 CUT_PHASE = Text("Cut", context="a phase")
+# A short set or point, or an equals sign, with the blanks in it and around it.
+_KEPT_TOGETHER = re.compile(r"\{[^{}]{0,24}\}|\([^()]{0,20}\)| = ")
 _SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|(\w))")
 
 
@@ -40,6 +42,11 @@ def typeset(formula: str) -> str:
 
     parts = re.split(r"(?<=,)  ", _SCRIPT.sub(script, html.escape(formula)))
     return " ".join(f"<nobr>{part}</nobr>" for part in parts)
+
+
+def unbroken(sentences: str) -> str:
+    """With blanks at which no line ends, inside the likes of S1 = {A1, B1}."""
+    return _KEPT_TOGETHER.sub(lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), sentences)
 
 
 def round_phase(number: int) -> Text:

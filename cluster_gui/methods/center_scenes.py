@@ -32,7 +32,7 @@ def center_marks(centers: Floats, path: Sequence[Floats] = (), names: Sequence[s
         return [Centers(centers, clusters, tuple(names))]
     starts, ends = np.vstack(recent), np.vstack([*recent[1:], centers])
     return [
-        Links(starts, ends, np.tile(clusters, len(recent)), dashed=False),
+        Links(starts, ends, np.tile(clusters, len(recent)), dashed=False, faint=True),
         Centers(centers, clusters, tuple(names)),
     ]
 
@@ -63,10 +63,8 @@ def list_members(data: Dataset, labels: Ints, count: int) -> list[object]:
 
 def point_table(title: Text, data: Dataset, values: Floats, labels: Ints, letter: str = "Z") -> StepTable:
     """A row for each point and a column for each center, with the point's own center lit."""
-    names = data.names()
-    return StepTable(
-        title, names, center_names(values.shape[1], letter), values, list(enumerate(labels.tolist()))
-    )
+    centers, lit = center_names(values.shape[1], letter), list(enumerate(labels.tolist()))
+    return StepTable(title, data.names(), centers, values, lit, by_cluster=True)
 
 
 def distances_to(points: Floats, centers: Floats) -> Floats:

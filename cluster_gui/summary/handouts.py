@@ -16,7 +16,7 @@ from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import Scene, StepTable
 from cluster_gui.summary.preparing import preparation_sentences
 from cluster_gui.summary.sections import cut_short
-from cluster_gui.summary.settings import settings_of
+from cluster_gui.summary.settings import stated_settings
 from cluster_gui.summary.sheets import step_sheet
 from cluster_gui.summary.solution import has_worked_solution, listed_steps, points_sheet, steps_with_tables
 
@@ -85,12 +85,7 @@ def key_report(problems: Sequence[Worked], series: int, title: str = "") -> Repo
 
 def statement(result: Result) -> Iterator[Block]:
     """The task, with the settings that a student must be told, and the points if they are few."""
-    data, usual = result.data, type(result.algorithm)().values()
-    hidden = [
-        each
-        for name, each in result.algorithm.parameters().items()
-        if each.advanced and result.parameters[name] == usual[name]
-    ]
+    data = result.data
     sentences = [
         Text(
             "Cluster these {count} {count:point|points} by this method: {name}.",
@@ -98,7 +93,7 @@ def statement(result: Result) -> Iterator[Block]:
             name=result.algorithm.about.name,
         )
     ]
-    if settings := [each.phrase() for each in settings_of(result) if each.parameter not in hidden]:
+    if settings := [each.phrase() for each in stated_settings(result)]:
         sentences.append(Text("Settings: {settings}.", settings=settings))
     if not (data.is_matrix or data.encoding.keeps_units):
         sentences += preparation_sentences(data)

@@ -42,6 +42,17 @@ def settings_of(result: Result) -> list[Setting]:
     ]
 
 
+def stated_settings(result: Result) -> list[Setting]:
+    """Those that a student must be told: all but the advanced ones that are as usual."""
+    usual = type(result.algorithm)().suited_to(result.data.usual_distance).values()
+    hidden = [
+        each
+        for name, each in result.algorithm.parameters().items()
+        if each.advanced and result.parameters[name] == usual[name]
+    ]
+    return [each for each in settings_of(result) if each.parameter not in hidden]
+
+
 def notes_on(result: Result) -> list[Text]:
     """Every remark on the file, its rows and the run, and then which indices come from a sample."""
     return [*result.messages, *(score.sample_note for score in score_result(result) if score.sample_note)]

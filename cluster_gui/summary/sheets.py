@@ -1,6 +1,7 @@
 """The sheets that describe a result, wherever they are shown."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -26,6 +27,8 @@ from cluster_gui.methods.steps import StepTable
 _MOST_MEMBERSHIP_COLUMNS = 12
 _DISTANCE_STEPS = 100  # So that beside one far outlier, the others' digits still differ.
 BETTER = {True: ("↑", Text("Higher is better.")), False: ("↓", Text("Lower is better."))}
+_DIGITS = 4  # Significant, as in the captions.
+_USUAL_DECIMALS, _MOST_DECIMALS = 3, 7  # A column that needs more has exponents.
 NAME_VALUE_NOTE = Text("Name"), Text("Value"), Text("Note")
 
 
@@ -175,14 +178,34 @@ def schedule_sheet(schedule: Schedule) -> Sheet:
     return Sheet(len(schedule.heights), fields, Text("Agglomeration schedule"))
 
 
-def _step_figure(value: float) -> str:
-    return "" if np.isnan(value) else format_number(value).replace("inf", "∞")
+def _step_figures(column: Floats) -> Callable[[float], str]:
+    """A column's figures have equally many decimals, so that they line up. Whole numbers have none."""
+    sizes = np.abs(column[np.isfinite(column) & (column != 0)])
+    decimals = 0
+    if len(sizes):
+        for_greatest, for_least = (
+            _DIGITS - 1 - math.floor(math.log10(size)) for size in (sizes.max(), sizes.min())
+        )
+        decimals = max(0, min(for_least, max(for_greatest, _USUAL_DECIMALS)))
+    while 0 < decimals <= _MOST_DECIMALS and np.allclose(
+        sizes.round(decimals - 1), sizes, rtol=1e-12, atol=0
+    ):
+        decimals -= 1
+
+    def figure(value: float) -> str:
+        if np.isnan(value):
+            return ""
+        if decimals > _MOST_DECIMALS or np.isinf(value) or math.isclose(value, round(value), rel_tol=1e-12):
+            return format_number(value).replace("inf", "∞")
+        return f"{value:z.{decimals}f}"
+
+    return figure
 
 
 def step_sheet(table: StepTable) -> Sheet:
     fields = [text_field("", table.row_names)]
     for place, (name, values) in enumerate(zip(table.column_names, table.values.T, strict=True)):
-        field = number_field(name, values, _step_figure)
+        field = number_field(name, values, _step_figures(values))
         if place in table.words:
             field = text_field(name, table.words[place])
         fields.append(replace(field, lit={row for row, column in table.lit if column == place}))

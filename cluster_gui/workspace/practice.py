@@ -73,6 +73,13 @@ class Practice:
         else:
             self._player.go(-1)
 
+    def advance(self) -> None:
+        """What a clicker's one button does: show the answer, or else go on."""
+        if self.is_open:
+            self.give_up()
+        else:
+            self.go_on()
+
     def choose(self, option: int) -> None:
         """Choose an option, or take it back. An answer is judged once it is complete."""
         if not (self.is_open and isinstance(self.question, Pick)):

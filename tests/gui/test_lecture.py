@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from cluster_gui.core.marks import Centers
 from cluster_gui.core.text import Text
 from cluster_gui.gui.lecture import Lecture
-from cluster_gui.gui.widgets.step_grid import folded
+from cluster_gui.methods.arrangements import folded
 from cluster_gui.methods.captions import typeset
 from cluster_gui.methods.steps import StepTable
 from cluster_gui.summary.sheets import step_sheet

@@ -16,12 +16,12 @@ from cluster_gui.core.errors import UserError
 from cluster_gui.core.table import Role
 from cluster_gui.core.text import format_number
 from cluster_gui.gui.bridge import follow, worker_of
+from cluster_gui.gui.canvas.answering import Answering
 from cluster_gui.gui.canvas.gliding import GlidingView
 from cluster_gui.gui.canvas.picking import Placement
 from cluster_gui.gui.canvas.snapping import lattice
 from cluster_gui.gui.canvas.strokes import BRUSH_RADIUS, STAR_SIZE, Stroke, begin_stroke
 from cluster_gui.gui.widgets.controls import plain_tip
-from cluster_gui.methods.questions import Pick
 from cluster_gui.workspace.document import Turn
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Tool, Workspace
@@ -45,13 +45,12 @@ class Canvas(GlidingView):
         self._mouse: QPointF | None = None
         self._finder = worker_of(self)
         self._turner = worker_of(self)
-        self._chooser = worker_of(self)
+        self._answering = Answering(workspace, self)
         self._solid: Scatter | None = None  # The latest 3-D figure, from whichever side it was drawn.
         self._holding = QTimer(self, interval=_SPRAY_MS)
         self._holding.timeout.connect(self._hold)
         self.clicked.connect(self._pick)
         follow(self, workspace, Topic.DOCUMENT, self._finder.cancel)
-        follow(self, workspace, Topic.PRACTICE, self._chooser.cancel)
         follow(self, workspace, Topic.TURN, self._turn)
         follow(self, workspace, Topic.TOOL, self._repaint)
 
@@ -211,16 +210,10 @@ class Canvas(GlidingView):
         placement, practice = self._current(), self._workspace.practice
         if placement is None or self._workspace.tool is not Tool.MOVE:
             return
-        position = placement.frame.point(x, y)
-        if not practice.is_on:
-            self._workspace.select_found(partial(placement.nearest_row, position))
-        elif isinstance(practice.question, Pick):
-            groups = [option.positions for option in practice.question.options]
-            self._chooser.start(partial(placement.nearest_group, position, groups), self._choose)
-
-    def _choose(self, option: int | None) -> None:
-        if option is not None:
-            self._workspace.practice.choose(option)
+        if practice.is_on:
+            self._answering.click(placement, x, y)
+        else:
+            self._workspace.select_found(partial(placement.nearest_row, placement.frame.point(x, y)))
 
     def _show_tip(self, found: Ints) -> None:
         if not (len(found) and self._mouse and (placement := self._current())):

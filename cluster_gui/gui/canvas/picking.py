@@ -54,7 +54,7 @@ class Placement:
             assert isinstance(mark, Highlight)
             x, y = plotted(mark.positions, self.plane)
             distances = np.hypot(self.frame.x(x) - position.x(), self.frame.y(y) - position.y())
-            if (near := np.flatnonzero(distances <= _RING_RADIUS)).size:
+            if (near := np.flatnonzero(distances <= _RING_RADIUS * self.frame.style.scale)).size:
                 return int(owners[near[distances[near].argmin()]])
         return None
 

@@ -29,15 +29,16 @@ from cluster_gui.methods.steps import Question
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
 
-_MOST_COLUMNS = 5
-_ROW_EMS = 17  # What the panel has room for at its usual width.
+_PANEL_EMS = 17  # What the panel has room for at its usual width.
+_NARROWEST_EMS = 3.3  # Of an option's button.
 
 
 class PracticePanel(LazyWidget):
     follows = Topic.PRACTICE
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, row_ems: int = _PANEL_EMS) -> None:
         super().__init__(workspace)
+        self._row_ems = row_ems
         practice = self._practice = workspace.practice
         self._question: Question | None = None
         self.begin = text_button("link", tr("Your turn"), tr("Hide the next step, and work it out yourself."))
@@ -114,9 +115,10 @@ class PracticePanel(LazyWidget):
             else names
         )
         widest = max(map(metrics.horizontalAdvance, listed), default=0) + em
-        columns = max(1, min(_MOST_COLUMNS, len(listed), _ROW_EMS * em // widest))
+        room = self._row_ems * em
+        columns = max(1, min(len(listed), int(room / max(widest, _NARROWEST_EMS * em))))
         for place, (button, name) in enumerate(zip(self.options, names, strict=True)):
-            button.setText(literal(metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, _ROW_EMS * em)))
+            button.setText(literal(metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)))
             button.setAccessibleName(name)
             button.setCheckable(True)
             if place < len(listed):

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QWidget
 
+from cluster_gui.charts.scatter import scene_slots
 from cluster_gui.core.arrays import UNREAD
 from cluster_gui.core.text import Text, tr
 from cluster_gui.gui.bridge import follow, worker_of
@@ -64,7 +65,8 @@ class StepPanel(LazyWidget):
         )  # A question and its table need the room.
         show_text(self.table_title, scene.table.title if scene.table else "")
         self.table.setVisible(scene.table is not None)
-        if scene.table:
+        if scene.table and (clustering := self.workspace.clustering):
+            self.table.slots = scene_slots(clustering, scene)
             self.table.show_table(scene.table)
             whole = (
                 self.table.size_at(text_pixels()).height()

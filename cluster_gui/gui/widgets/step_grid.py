@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QResizeEvent
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
+from cluster_gui.analysis.colors import color_of
 from cluster_gui.charts.looks import font
+from cluster_gui.core.arrays import Ints
 from cluster_gui.core.text import tr
 from cluster_gui.gui.theme import theme
 from cluster_gui.gui.widgets.controls import ALIGN_RIGHT
@@ -16,6 +18,23 @@ from cluster_gui.summary.sheets import step_sheet
 
 _LINE = 1.5  # The height of a row, in font sizes.
 _PADDING = 8  # Around a cell's text, in pixels.
+_CELL_MARGIN = 3  # What Qt adds to a cell's padding.
+
+
+class _Headings(QHeaderView):
+    """Painted here, because a style sheet gives all headings one color."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.inks: list[int] = []
+
+    def paintSection(self, painter: QPainter, rect: QRect, index: int) -> None:
+        pixels, is_colored = self.font().pixelSize(), index < len(self.inks)
+        painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), QColor(theme().grid))
+        painter.setFont(font(pixels, bold=is_colored))
+        painter.setPen(QColor(self.inks[index] if is_colored else theme().muted))
+        heading = self.model().headerData(index, Qt.Orientation.Horizontal)
+        painter.drawText(rect.adjusted(0, 0, -_inset(pixels) - _CELL_MARGIN, 0), ALIGN_RIGHT, str(heading))
 
 
 class StepGrid(QTableWidget):
@@ -28,11 +47,13 @@ class StepGrid(QTableWidget):
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerItem)
         self.setVerticalScrollMode(QTableWidget.ScrollMode.ScrollPerItem)
-        self.horizontalHeader().setDefaultAlignment(ALIGN_RIGHT)
+        self._headings = _Headings()
+        self.setHorizontalHeader(self._headings)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setMinimumSectionSize(1)
         self._longest: list[tuple[str, str]] = []  # Each column's heading and its longest cell.
+        self.slots: Ints = np.empty(0, np.int64)  # The clusters' places in the palette.
         self._row_names: list[str] = []
         self._lit: list[tuple[int, int]] = []
 
@@ -44,6 +65,7 @@ class StepGrid(QTableWidget):
             (name, max((line[across] for line in cells), key=len, default=""))
             for across, name in enumerate(names)
         ]
+        self._headings.inks = [*map(color_of, self.slots[: len(names)].tolist())] if table.by_cluster else []
         self.setRowCount(0)
         self.setRowCount(len(cells))
         self.setColumnCount(len(names))
@@ -67,13 +89,26 @@ class StepGrid(QTableWidget):
         width = names + sum(self._widths(pixels)) + pixels + 2 * _PADDING
         return QSize(width, round(_LINE * pixels) * (self.rowCount() + 1) + 2 * _PADDING)
 
+    def set_type(self, pixels: int) -> None:
+        """Of a size other than the window's."""
+        padding = f"padding: 0 {_inset(pixels)}px"
+        sheet = (
+            f"QWidget {{ font-size: {pixels}px; }} StepGrid::item {{ {padding}; }} "
+            f"QHeaderView::section {{ {padding}; color: {theme().text}; }}"
+        )
+        if sheet != self.styleSheet():
+            self.setStyleSheet(sheet)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
 
     def _widths(self, pixels: int) -> list[int]:
         width_of = QFontMetrics(font(pixels, bold=True)).horizontalAdvance
-        return [max(map(width_of, texts)) + _PADDING + pixels // 2 for texts in self._longest]
+        return [
+            max(map(width_of, texts)) + _PADDING + max(pixels // 2, 2 * _inset(pixels))
+            for texts in self._longest
+        ]
 
     def _fit(self) -> None:
         """Size the columns and rows for the present font and room."""
@@ -94,23 +129,9 @@ class StepGrid(QTableWidget):
         self.viewport().update()
 
 
-def folded(table: StepTable, parts: int) -> StepTable:
-    """A long table in parts side by side, each with the names of its rows."""
-    count, width = table.values.shape
-    height = -(-count // parts)
-    if parts == 1:
-        return table
-    values = np.full((parts * height, 1 + width), np.nan)
-    values[:count, 1:] = table.values
-    texts = {0: table.row_names, **{1 + column: words for column, words in table.words.items()}}
-    words = {
-        part * (1 + width) + column: [*map(str, cells), *[""] * parts][part * height :][:height]
-        for part in range(parts)
-        for column, cells in texts.items()
-    }
-    lit = [(row % height, row // height * (1 + width) + 1 + column) for row, column in table.lit]
-    names = ["", *table.column_names] * parts
-    return StepTable(table.title, [""] * height, names, np.hstack(np.split(values, parts)), lit, words)
+def _inset(pixels: int) -> int:
+    """The padding of a cell, which at the window's own sizes is the style sheet's."""
+    return max(2, (pixels - 12) // 2)
 
 
 def _bold() -> QFont:
