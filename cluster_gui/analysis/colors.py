@@ -5,13 +5,15 @@ from functools import cache
 
 import numpy as np
 
-from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.arrays import Flags, Floats, Ints
 
 PALETTE_SIZE = 60  # Slots beyond it repeat the colors.
 NOISE_COLOR = 0x8E949C
 UNREAD_COLOR = 0xC4C9D0
 # Okabe and Ito's set without black, and with a yellow that shows on white.
-_FIRST_COLORS = (0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0xD55E00, 0x56B4E9, 0xD9CB2A)
+FIRST_COLORS = (0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0xD55E00, 0x56B4E9, 0xD9CB2A)
+_UNLIKE = 0.075  # A difference that shows between small markers.
+_SPARE_SLOTS = 20  # Free slots beyond those needed, so that the last clusters have a choice too.
 # Normal vision, protanopia and deuteranopia in linear RGB (Machado, Oliveira and Fernandes 2009).
 _VISIONS = np.array(
     [
@@ -31,7 +33,7 @@ def color_of(slot: int) -> int:
     """As 0xRRGGBB; a negative slot is noise."""
     if slot < 0:
         return NOISE_COLOR
-    return _FIRST_COLORS[slot] if slot < len(_FIRST_COLORS) else int(palette()[slot % PALETTE_SIZE])
+    return FIRST_COLORS[slot] if slot < len(FIRST_COLORS) else int(palette()[slot % PALETTE_SIZE])
 
 
 @cache
@@ -45,11 +47,9 @@ def palette() -> Ints:
     candidates, looks = candidates[usable], looks[:, usable]
 
     def difference(color: int) -> Floats:
-        apart = looks - appearances(np.array([color]))
-        apart[0] *= _NAMING
-        return np.asarray(np.linalg.norm(apart, axis=2).min(axis=0))
+        return _differences(looks, appearances(np.array([color])))
 
-    chosen = list(_FIRST_COLORS)
+    chosen = list(FIRST_COLORS)
     nearest = np.min([difference(color) for color in (*chosen, NOISE_COLOR, UNREAD_COLOR)], axis=0)
     while len(chosen) < PALETTE_SIZE:
         chosen.append(int(candidates[nearest.argmax()]))
@@ -64,6 +64,19 @@ def appearances(colors: Ints) -> Floats:
     return np.asarray(np.cbrt(seen @ _TO_CONES.T) @ _TO_OKLAB.T)
 
 
+def _differences(these: Floats, those: Floats) -> Floats:
+    """Between appearances, in the vision where it is least."""
+    apart = these - those
+    apart[0] *= _NAMING
+    return np.asarray(np.linalg.norm(apart, axis=-1).min(axis=0))
+
+
+@cache
+def _palette_differences() -> Floats:
+    looks = appearances(palette())
+    return _differences(looks[:, :, None], looks[:, None])
+
+
 def _channels(colors: Ints) -> Ints:
     return np.asarray(colors[:, None] >> np.array([16, 8, 0]) & 0xFF)
 
@@ -73,4 +86,16 @@ def fill_slots(slots: Ints, reserved: Sequence[int] = ()) -> Ints:
     free = ~np.isin(np.arange(len(slots) + len(reserved)), np.append(slots, np.array(reserved, np.int64)))
     filled = slots.copy()
     filled[slots < 0] = np.flatnonzero(free)[: np.count_nonzero(slots < 0)]
+    return filled
+
+
+def fill_slots_apart(slots: Ints, touching: Flags, reserved: Sequence[int] = ()) -> Ints:
+    """As `fill_slots`, but past the first colors a cluster skips those like a cluster's that it touches."""
+    free = np.setdiff1d(np.arange(len(slots) + len(reserved) + _SPARE_SLOTS), [*slots, *reserved])
+    filled = slots.copy()
+    for cluster in np.flatnonzero(slots < 0):
+        beside = filled[touching[cluster] & (filled >= 0)] % PALETTE_SIZE
+        unlike = _palette_differences()[np.ix_(free % PALETTE_SIZE, beside)].min(axis=1, initial=_UNLIKE)
+        choice = 0 if free[0] < len(FIRST_COLORS) else int(unlike.argmax())
+        filled[cluster], free = free[choice], np.delete(free, choice)
     return filled

@@ -5,14 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cluster_gui.analysis.colors import PALETTE_SIZE, color_of, fill_slots
-from cluster_gui.core.arrays import NOISE, UNREAD, Ints, sample_rows
+from cluster_gui.analysis.colors import FIRST_COLORS, PALETTE_SIZE, color_of, fill_slots, fill_slots_apart
+from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Ints, sample_rows
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import ABSENT
 from cluster_gui.core.text import tr
+from cluster_gui.kernels.distances import EUCLIDEAN, distance_table
 from cluster_gui.methods.result import Result
 
 _MATCHED_ROWS = 50_000  # A sample of this many decides the colors.
+_MOST_SET_APART = 120  # Among more clusters, like colors are everywhere.
+_OUTLINING_ROWS, _OUTLINING_COLUMNS = 360, 50  # Enough of the data to tell which clusters lie side by side.
+_NEIGHBORS = 4
 _MOSTLY_THE_SAME = 0.5  # The Jaccard index above which a cluster is the one that was named.
 
 
@@ -67,7 +71,31 @@ def match_slots(result: Result, names: Mapping[int, Name], earlier: NamedResult 
         if slot not in taken and slots[cluster] < 0:
             slots[cluster] = slot
             taken.add(slot)
+    if len(FIRST_COLORS) < len(slots) <= _MOST_SET_APART and (slots < 0).any():
+        return fill_slots_apart(slots, _touching(result), list(names))
     return fill_slots(slots, list(names))
+
+
+def _touching(result: Result) -> Flags:
+    """For each two clusters, whether one is among the few nearest to the other."""
+    count, sample = result.cluster_count, sample_rows(len(result.labels), _MATCHED_ROWS)
+    labels, each = result.labels[sample], _OUTLINING_ROWS // count
+    members = [sample[labels == cluster] for cluster in range(count)]
+    found = np.flatnonzero([*map(len, members)])
+    gaps = np.full((count, count), np.inf)
+    if len(found):
+        rows = np.concatenate(
+            [
+                members[cluster][np.linspace(0, len(members[cluster]) - 1, each, dtype=int)]
+                for cluster in found
+            ]
+        )
+        columns = sample_rows(result.data.points.shape[1], _OUTLINING_COLUMNS)
+        points = np.nan_to_num(result.data.points[np.ix_(rows, columns)])
+        between = distance_table(points, points, EUCLIDEAN).reshape(len(found), each, len(found), each)
+        gaps[np.ix_(found, found)] = between.min(axis=(1, 3))
+    is_near = np.isfinite(gaps) & (gaps <= np.sort(gaps, axis=1)[:, [_NEIGHBORS]])
+    return np.asarray(is_near | is_near.T)
 
 
 def _bearer(result: Result, name: Name) -> int | None:

@@ -29,7 +29,7 @@ from cluster_gui.workspace.document import View
 from cluster_gui.workspace.exercises import Problem
 from cluster_gui.workspace.replay import Replay, record
 
-_ON_PAPER = ImageSettings(size=(960, 520), dpi=240, font_points=7.5, for_print=True)
+_ON_PAPER = ImageSettings(size=(1080, 720), dpi=240, font_points=7.5, for_print=True)
 _TO_DRAW_ON = ImageSettings(size=(860, 760), dpi=240, font_points=8, legend=False)
 # Their text is still some 10 pixels high on a phone. A scatter is lower above a tree.
 _ON_SCREEN = {1: [(1000, 780)], 2: [(1000, 680), (1000, 416)]}

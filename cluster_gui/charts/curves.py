@@ -136,6 +136,8 @@ def decision_figure(
 class CriterionFigure(CurveFigure):
     """It has no axes. Its dots are counted below, and their values stand by them wherever there is room."""
 
+    places: int
+
     def draw(self, painter: QPainter, frame: Frame) -> None:
         style, latest = frame.style, slice(None, -_MOST_VALUES - 1, -1)
         x, y, accent = frame.x(self.x), frame.y(self.y), style.theme.accent
@@ -151,12 +153,13 @@ class CriterionFigure(CurveFigure):
         painter.setBrush(color(accent))
         draw_markers(painter, x[-1:], y[-1:], "circle", _DOT * style.scale)
         stride = math.ceil(2 * style.font_pixels / frame.x_zoom)
-        for number, across in zip(self.x[::-stride], x[::-stride], strict=True):
-            below = QPointF(across, frame.area.bottom() - style.font_pixels)
-            draw_text(painter, style, format_number(number), below)
-            labels.reserve(text_box(style, format_number(number), below))
-        for value, point in zip(self.y[latest], points, strict=True):
-            labels.write(format_number(value), point, ink=style.theme.text)
+        for number in range(self.places, 0, -stride):
+            below = QPointF(frame.x(number), frame.area.bottom() - style.font_pixels)
+            draw_text(painter, style, str(number), below)
+            labels.reserve(text_box(style, str(number), below))
+        values = [*map(format_number, self.y[latest])]
+        for value in dict.fromkeys(values):
+            labels.write(value, points[values.index(value)], ink=style.theme.text)
 
 
 def criterion_figure(replay: Replay, step: int) -> CriterionFigure | None:
@@ -175,4 +178,5 @@ def criterion_figure(replay: Replay, step: int) -> CriterionFigure | None:
         y=y[known],
         dotted=True,
         bare=True,
+        places=places,
     )

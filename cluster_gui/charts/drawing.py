@@ -25,8 +25,8 @@ def color(ink: Ink, opacity: float = 1.0) -> QColor:
     return mixed
 
 
-def pen(ink: Ink, width: float = 1.0, *, dashed: bool = False) -> QPen:
-    stroke = QPen(color(ink), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
+def pen(ink: Ink, width: float = 1.0, *, dashed: bool = False, opacity: float = 1.0) -> QPen:
+    stroke = QPen(color(ink, opacity), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
     if dashed:
         stroke.setDashPattern([4, 3])
     return stroke

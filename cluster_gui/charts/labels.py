@@ -38,13 +38,11 @@ class Labels:
         self._lines.lineTo(end)
 
     def name(self, text: str, point: QPointF, ink: Ink | None = None) -> None:
-        """Beside a point, or outside the rings that are around it."""
+        """Beside a point; if it is in a ring, as near as the ring allows."""
         scale = self._frame.style.scale
-        apart = [(QLineF(point, center).length() / scale, radius) for center, radius in self._rings]
-        if reaches := [radius + gap for gap, radius in apart if gap < radius]:
-            self.write_near(text, point, max(reaches), ink)
-        else:
-            self.write(text, point, ink=ink)
+        rings = [radius for center, radius in self._rings if QLineF(point, center).length() < radius * scale]
+        radii = (min(rings) + 1, max(rings) + 1, max(rings) + 6) if rings else (_POINT,)
+        any(self.write(text, point, radius, ink) for radius in radii)
 
     def write(
         self, text: str, point: QPointF, radius: float = _POINT, ink: Ink | None = None, *, bold: bool = False
@@ -66,9 +64,7 @@ class Labels:
         draw_text(self._painter, style, text, at, anchor, ink=ink)
         return True
 
-    def write_near(
-        self, text: str, point: QPointF, radius: float, ink: Ink | None, *, bold: bool = False
-    ) -> None:
+    def write_near(self, text: str, point: QPointF, radius: float, ink: Ink, *, bold: bool = False) -> None:
         """If there is no room by the marker, then farther out."""
         any(self.write(text, point, radius + gap, ink, bold=bold) for gap in (1, 11, 22))
 

@@ -118,10 +118,11 @@ class MarkPainter:
         for cluster in np.unique(mark.clusters).tolist():
             alike = mark.clusters == cluster
             ink = self.color_of(cluster) if cluster >= 0 else self.style.theme.muted
-            self.painter.setPen(pen(color(ink, _FAINT if mark.faint else 1), width, dashed=mark.dashed))
+            self.painter.setPen(pen(ink, width, dashed=mark.dashed, opacity=_FAINT if mark.faint else 1))
             draw_lines(self.painter, x1[alike], y1[alike], x2[alike], y2[alike])
-        for link in range(len(x1)) if self.labels.points and len(x1) <= _MOST_AVOIDED else ():
-            self.labels.avoid_line(QPointF(x1[link], y1[link]), QPointF(x2[link], y2[link]))
+        if self.labels.points and len(x1) <= _MOST_AVOIDED:
+            for start, end in zip(map(QPointF, x1, y1), map(QPointF, x2, y2), strict=True):
+                self.labels.avoid_line(start, end)
         if mark.lengths is not None and len(mark.lengths) <= _MOST_LENGTHS:
             for link in np.flatnonzero(np.hypot(x2 - x1, y2 - y1) > 4.5 * self.style.font_pixels):
                 middle = QPointF((x1[link] + x2[link]) / 2, (y1[link] + y2[link]) / 2)

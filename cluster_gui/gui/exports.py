@@ -40,6 +40,7 @@ from cluster_gui.summary.standalone_script import equivalent_of, save_standalone
 from cluster_gui.summary.tables import save_labels, save_memberships, save_newick, save_table
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import View
+from cluster_gui.workspace.exercises import require_exercisable
 
 ChartExport = Callable[[Exporter, list[Figure]], None]
 ResultExport = Callable[[Exporter, Clustering], None]
@@ -165,6 +166,7 @@ def _solution(exporter: Exporter, clustering: Clustering) -> None:
 
 
 def _exercises(exporter: Exporter, clustering: Clustering) -> None:
+    require_exercisable(clustering.result)
     ExerciseDialog(exporter, clustering.result).open()
 
 

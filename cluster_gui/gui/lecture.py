@@ -27,6 +27,7 @@ from cluster_gui.gui.widgets.pseudocode import Pseudocode
 from cluster_gui.gui.widgets.step_grid import StepGrid
 from cluster_gui.methods.arrangements import arrangements
 from cluster_gui.methods.captions import unbroken
+from cluster_gui.methods.questions import TypePoint
 from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import Scene, StepTable
 from cluster_gui.summary.settings import stated_settings
@@ -43,6 +44,7 @@ _ENDS: dict[int, int] = {Key.Key_Home: 0, Key.Key_End: -1}
 _EMS_ACROSS, _EMS_DOWN = 56, 32  # The screen, in sizes of the caption's type.
 _SMALLEST = 0.6  # Of that size. A table that needs less scrolls instead.
 _WORTH_REARRANGING = 1.4  # A table is folded or turned only for type this much larger.
+_MOST_BESIDE_A_CURVE = 6  # Columns. A wider table sends the criterion under the plot.
 _OPTION_EMS = 34  # A row of a question's buttons.
 _CAPTION_SHARE, _CODE_SHARE = 0.22, 0.36  # Of the height, at most.
 
@@ -71,6 +73,8 @@ class Lecture(LiveWidget):
         self.slider = PhaseSlider(workspace.player)
         self.position = label(kind="muted")
         self.question = PracticePanel(workspace, _OPTION_EMS)
+        self.question.refreshed.connect(self._take_keys)
+        self.question.refreshed.connect(self._fit_type)
         self._answering = Answering(workspace, self.plot)
         self.plot.clicked.connect(self._answer)
         self.your_turn = text_button("link", tr("Your turn"), "Ctrl+T")
@@ -91,8 +95,7 @@ class Lecture(LiveWidget):
         self.setGeometry(screen.geometry())
         self.showFullScreen()
         self.activateWindow()
-        if not self.workspace.practice.is_open:
-            self.setFocus()
+        self._take_keys()
         self._show_place()
 
     def refresh(self) -> None:
@@ -111,15 +114,19 @@ class Lecture(LiveWidget):
         self._tell(scene or player.replay[-1], clustering)
         is_asking = workspace.practice.is_on  # A chart would give the answer away.
         criterion = None if is_asking else criterion_figure(player.replay, player.step)
+        below: Figure | None = None
+        if criterion and self._step_table and min(self._step_table.values.shape) > _MOST_BESIDE_A_CURVE:
+            below, criterion = replace(criterion, note=criterion.name), None
         self.criterion.setText(str(criterion.name) if criterion else "")
         self._curve_card.setVisible(criterion is not None)
         self.curve.show_figure(criterion)
         charts = [] if is_asking else charts_at(result, scene)
-        self.chart.setVisible(bool(charts))
+        self.chart.setVisible(bool(charts or below))
+        self._pictures.setStretchFactor(self.chart, 5 if result.data.is_matrix else 3)  # Its plot tells less.
         self._fit_type()
 
         def draw() -> tuple[Scatter, Figure | None]:
-            chart = chart_figure(clustering, charts[0], scene) if charts else None
+            chart = chart_figure(clustering, charts[0], scene) if charts else below
             return scatter_figure(clustering.document, clustering, view, scene, wait=False), chart
 
         self.rebuild(draw, self._show_figures)
@@ -136,6 +143,8 @@ class Lecture(LiveWidget):
             player.toggle()
         elif key == Key.Key_T and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
             self.workspace.toggle_practice()
+        elif key in (Key.Key_Return, Key.Key_Enter):
+            self.question.keyPressEvent(event)
         elif key == Key.Key_Escape and practice.is_on:
             practice.stop()
         elif key in (Key.Key_Escape, Key.Key_F11):
@@ -147,9 +156,8 @@ class Lecture(LiveWidget):
     def _lay_out(self) -> None:
         heading = row(self.method, 16, self.settings, margins=(30, 16, 16, 0))
         heading.setStretchFactor(self.settings, 1)
-        pictures = column(heading, self.plot, self.legend, self.chart)
+        pictures = self._pictures = column(heading, self.plot, self.legend, self.chart)
         pictures.setStretchFactor(self.plot, 4)
-        pictures.setStretchFactor(self.chart, 3)
         self._curve_card = card(self.criterion, self.curve)
         self._tabled = holding(column(self.table_title, self.table))
         figures = row(self._tabled, self._curve_card, spacing=16)
@@ -182,13 +190,18 @@ class Lecture(LiveWidget):
     def _show_practice(self) -> None:
         """A question stands in for the words of the step that it hides."""
         practice = self.workspace.practice
-        if not (practice.is_on and self.question.isAncestorOf(self.focusWidget())):
-            self.setFocus()
+        self._take_keys()
         self.question.setVisible(practice.is_on)
         self.your_turn.setVisible(practice.is_possible)
         self.code.setVisible(not practice.is_on)
         for words in (self.title, self.caption):
             words.setVisible(practice.scene is None)
+
+    def _take_keys(self) -> None:
+        """Unless an answer is to be typed. A button would take a clicker's arrows and Space for itself."""
+        practice = self.workspace.practice
+        is_typing = practice.is_open and isinstance(practice.question, TypePoint)
+        (self.question.typed if is_typing else self).setFocus()
 
     def _answer(self, x: float, y: float) -> None:
         figure, frame = self.plot.figure, self.plot.frame

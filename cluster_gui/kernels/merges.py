@@ -106,13 +106,6 @@ def first_rows_after(merges: Merges, done: int) -> Ints:
     return parents
 
 
-def least_cell(table: Floats) -> list[tuple[int, int]]:
-    """For a replay: the cell below a distance matrix's diagonal whose pair merges next, if any is left."""
-    columns, rows = np.triu_indices(len(table), 1)
-    least = np.argsort(snapped(table[rows, columns]), kind="stable")[:1]
-    return [(int(rows[cell]), int(columns[cell])) for cell in least]
-
-
 def steady_labels(firsts: Ints) -> Ints:
     """For a replay: a cluster keeps the color of its first row, and a point on its own has none yet."""
     return np.where(np.bincount(firsts)[firsts] > 1, firsts, UNREAD)

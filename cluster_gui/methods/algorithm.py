@@ -23,6 +23,8 @@ from cluster_gui.methods.equivalent import Equivalent
 from cluster_gui.methods.model import Model
 from cluster_gui.methods.steps import Fitted, Scene, Steps
 
+HAND_ROUNDS = 5  # The most rounds that a student is asked to work.
+
 
 class Family(Enum):
     THRESHOLD = Text("Threshold methods")
@@ -133,6 +135,14 @@ class Algorithm(ABC, Generic[Fitted]):
             return problem
         if self.about.needs > distance.offers:
             return Text("{name} cannot use the {distance} distance.", name=name, distance=distance.name)
+        return None
+
+    def why_not_by_hand(self) -> Text | None:
+        """Why it gives no exercises with these settings, if it gives none."""
+        if self.about.needs_classes:
+            return Text(
+                "{name} needs known classes, which exercise sheets do not have.", name=self.about.name
+            )
         return None
 
     def starts_at_random(self, data: Dataset) -> bool:

@@ -17,6 +17,9 @@ Item = TypeVar("Item")
 LISTED_ITEMS = 30
 OUTPUT = Text("Output the clusters")  # A last line of pseudocode, which the result lights.
 START_PHASE = Text("Start", context="a phase")
+ASSIGN_PHASE = Text("Assignment", context="a phase")
+GRAPH_PHASE = Text("Graph", context="a phase")
+MERGE_PHASE = Text("Merges")
 CUT_PHASE = Text("Cut", context="a phase")
 # A short set or point, or an equals sign, with the blanks in it and around it.
 _KEPT_TOGETHER = re.compile(r"\{[^{}]{0,24}\}|\([^()]{0,20}\)| = ")
@@ -40,7 +43,8 @@ def typeset(formula: str) -> str:
         tag = "sub" if found[1] == "_" else "sup"
         return f"<{tag}>{found[2] or found[3]}</{tag}>"
 
-    parts = re.split(r"(?<=,)  ", _SCRIPT.sub(script, html.escape(formula)))
+    joined = re.sub(r"[|/]", "\\g<0>\N{WORD JOINER}", formula)  # Qt would break after these even so.
+    parts = re.split(r"(?<=,)  ", _SCRIPT.sub(script, html.escape(joined)))
     return " ".join(f"<nobr>{part}</nobr>" for part in parts)
 
 

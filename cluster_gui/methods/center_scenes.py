@@ -64,7 +64,7 @@ def list_members(data: Dataset, labels: Ints, count: int) -> list[object]:
 def point_table(title: Text, data: Dataset, values: Floats, labels: Ints, letter: str = "Z") -> StepTable:
     """A row for each point and a column for each center, with the point's own center lit."""
     centers, lit = center_names(values.shape[1], letter), list(enumerate(labels.tolist()))
-    return StepTable(title, data.names(), centers, values, lit, by_cluster=True)
+    return StepTable(title, data.names(), centers, values, lit, cluster_columns=len(centers))
 
 
 def distances_to(points: Floats, centers: Floats) -> Floats:

@@ -10,7 +10,9 @@ SEED = Integer(
 )
 MAX_ITER = Integer(Text("Most rounds"), Text("Stop after this many rounds."), advanced=True)
 N_NEIGHBORS = Integer(
-    Text("Nearest neighbors"), Text("Each point is linked to this many of its nearest points."), maximum=1000
+    Text("Neighbors", context="a setting"),
+    Text("Each point is linked to this many of its nearest points."),
+    maximum=1000,
 )
 METRIC = Choice(
     Text("Distance"),

@@ -24,7 +24,7 @@ class StepTable:
     values: Floats
     lit: Sequence[tuple[int, int]] = ()
     words: Mapping[int, Sequence[str]] = field(default_factory=dict)  # By column, in place of its values.
-    by_cluster: bool = False  # The columns are the clusters in order, and take their colors.
+    cluster_columns: int = 0  # This many columns, from the first, are the clusters and take their colors.
 
 
 class Objective(NamedTuple):

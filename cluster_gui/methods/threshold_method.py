@@ -98,7 +98,16 @@ class Arrivals:
             marks += measuring_marks(point, before, self._distances(start))
             questions = arrival_questions(self.data, start, before, int(self.labels[start]), self.threshold)
         line = _FOUND if len(after) > len(before) else _JOIN
-        return Scene(title, caption, self.labels, line, marks, table, questions=questions)
+        return Scene(
+            title,
+            caption,
+            self.labels,
+            line,
+            marks,
+            table,
+            phase=Text("Row by row", context="a phase"),
+            questions=questions,
+        )
 
     def reason(self, row: int) -> Text:
         """What happened to the row when it was read."""
@@ -145,4 +154,5 @@ class Arrivals:
             center_names(values.shape[1]),
             values,
             list(enumerate(self.labels[:stop].tolist())),
+            cluster_columns=values.shape[1],
         )

@@ -13,12 +13,18 @@ from cluster_gui.core.text import Text, language, show, tr
 from cluster_gui.data.dataset import TABLE_ROWS
 from cluster_gui.files.writing.report import Block, Heading, Paragraph, Picture, Report
 from cluster_gui.methods.result import Result
-from cluster_gui.methods.steps import Scene, StepTable
+from cluster_gui.methods.steps import Scene
 from cluster_gui.summary.preparing import preparation_sentences
 from cluster_gui.summary.sections import cut_short
 from cluster_gui.summary.settings import stated_settings
 from cluster_gui.summary.sheets import step_sheet
-from cluster_gui.summary.solution import has_worked_solution, listed_steps, points_sheet, steps_with_tables
+from cluster_gui.summary.solution import (
+    has_worked_solution,
+    listed_steps,
+    new_tables,
+    points_sheet,
+    steps_with_tables,
+)
 
 _MOST_ACROSS = 12  # Points that fit side by side on a page.
 _BLANK = "_" * 22
@@ -49,7 +55,7 @@ def solution_report(worked: Worked, title: str = "") -> Report:
         Heading(tr("Problem")),
         *statement(worked.result),
         Heading(tr("Working")),
-        *_working(worked.scenes[:-1]),
+        *_working(worked.result, worked.scenes[:-1]),
         Heading(tr("Answer")),
         Paragraph(str(worked.scenes[-1].caption)),
         *worked.pictures,
@@ -77,7 +83,7 @@ def key_report(problems: Sequence[Worked], series: int, title: str = "") -> Repo
         blocks += [
             replace(_problem_heading(number), new_page=False),
             *statement(problem.result),
-            *_working(problem.scenes),
+            *_working(problem.result, problem.scenes),
         ]
     name = title or problems[0].result.algorithm.about.name
     return _handout(tr("Answer key: {name}", name=name), tr("Series {number}", number=series), blocks)
@@ -110,9 +116,9 @@ def statement(result: Result) -> Iterator[Block]:
     yield from cut_short(len(data.features))
 
 
-def _working(scenes: Sequence[Scene]) -> Iterator[Block]:
+def _working(result: Result, scenes: Sequence[Scene]) -> Iterator[Block]:
     steps = listed_steps(len(scenes))
-    tables = {step: _new_table(scenes, step) for step in steps}
+    tables = new_tables(result.data, scenes, steps)
     tabled = steps_with_tables(tables) if steps else set()
     for place, step in enumerate(steps):
         checkpoint()
@@ -128,20 +134,6 @@ def _working(scenes: Sequence[Scene]) -> Iterator[Block]:
             yield _turned(sheet) if columns + 1 < rows <= _MOST_ACROSS else sheet
         elif table:
             yield Paragraph(tr("This step's table is left out for length. The replay shows it."), note=True)
-
-
-def _new_table(scenes: Sequence[Scene], step: int) -> StepTable | None:
-    """The step's table, unless it has one figure at most or the next step's holds all of it."""
-    table = scenes[step].table
-    later = scenes[step + 1].table if step + 1 < len(scenes) else None
-    if table is None or table.values.size < 2:
-        return None
-    rows, columns = table.values.shape
-    if later and str(later.title) == str(table.title) and not table.words:
-        known, corner = ~np.isnan(table.values), later.values[:rows, :columns]
-        if corner.shape == known.shape and np.array_equal(corner[known], table.values[known]):
-            return None
-    return table
 
 
 def _turned(sheet: Sheet) -> Sheet:

@@ -180,7 +180,7 @@ def schedule_sheet(schedule: Schedule) -> Sheet:
 
 def _step_figures(column: Floats) -> Callable[[float], str]:
     """A column's figures have equally many decimals, so that they line up. Whole numbers have none."""
-    sizes = np.abs(column[np.isfinite(column) & (column != 0)])
+    sizes = np.abs(column[np.isfinite(column) & (column != column.round())])
     decimals = 0
     if len(sizes):
         for_greatest, for_least = (

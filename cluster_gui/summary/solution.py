@@ -7,7 +7,7 @@ import numpy as np
 from cluster_gui.core.arrays import as_floats
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.sheet import Sheet, number_field, text_field
-from cluster_gui.core.text import show, tr
+from cluster_gui.core.text import Text, show, tr
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.files.writing.report import Block, Heading, Paragraph, Picture
 from cluster_gui.methods.result import Result
@@ -30,7 +30,8 @@ def worked_solution(
     if not replay:
         return
     steps = listed_steps(len(replay))
-    tabled = steps_with_tables({step: replay[step].table for step in steps})
+    tables = new_tables(data, replay, steps)
+    tabled = steps_with_tables(tables)
     yield points_sheet(data)
     yield from cut_short(len(data.features))
     for place, step in enumerate(steps):
@@ -41,9 +42,9 @@ def worked_solution(
             yield Paragraph(gap, note=True)
         yield Heading(tr("Step {number}: {title}", number=step + 1, title=scene.title), level=2)
         yield Paragraph(str(scene.caption))
-        if scene.table and step in tabled:
-            yield step_sheet(scene.table)
-        elif scene.table:
+        if (table := tables[step]) and step in tabled:
+            yield step_sheet(table)
+        elif table:
             yield Paragraph(tr("This step's table is left out for length. The replay shows it."), note=True)
         if illustrate and len(replay) <= _MOST_ILLUSTRATED and step < len(replay) - 1:
             yield illustrate(scene)
@@ -52,6 +53,33 @@ def worked_solution(
 def listed_steps(count: int) -> list[int]:
     """Of a long replay, only the first and the last."""
     return [step for step in range(count) if not _FIRST_STEPS <= step < count - _LAST_STEPS]
+
+
+def new_tables(data: Dataset, scenes: Sequence[Scene], steps: Sequence[int]) -> dict[int, StepTable | None]:
+    """Each step's table, unless the given matrix, the last one printed or the next step's has all of it."""
+    names, cells = data.names(), data.encoding.shown(data.points)[1]
+    given = (
+        _cells(StepTable(Text("The distances"), names, names, as_floats(cells))) if data.is_matrix else set()
+    )
+    tables: dict[int, StepTable | None] = dict.fromkeys(steps)
+    printed: dict[str, set[tuple[str, str, float]]] = {}  # By title.
+    for step in steps:
+        table = scenes[step].table
+        if table is None or table.values.size < 2:
+            continue
+        later = scenes[step + 1].table if step + 1 < len(scenes) else None
+        own, title = _cells(table), str(table.title)
+        grows = later is not None and str(later.title) == title and own <= _cells(later)
+        if table.words or not (grows or own <= given or own <= printed.get(title, set())):
+            tables[step], printed[title] = table, own
+    return tables
+
+
+def _cells(table: StepTable) -> set[tuple[str, str, float]]:
+    """Each figure with the names of its row and its column."""
+    rows, columns = [*map(str, table.row_names)], [*map(str, table.column_names)]
+    known = np.argwhere(~np.isnan(table.values)).tolist()
+    return {(rows[row], columns[column], float(f"{table.values[row, column]:.12g}")) for row, column in known}
 
 
 def steps_with_tables(tables: dict[int, StepTable | None]) -> set[int]:

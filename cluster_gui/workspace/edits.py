@@ -175,7 +175,7 @@ def keep_most_variable(table: Table, preparation: Preparation, count: int) -> Ta
 
 
 def _with_class_column(table: Table) -> Table:
-    name = "class"
+    name = tr("class")
     while name in table.by_name:
         name += "_"
     return replace(table, columns=(*table.columns, Column(name, Role.CLASS, np.full(len(table), np.nan))))

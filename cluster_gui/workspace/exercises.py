@@ -14,7 +14,7 @@ from cluster_gui.core.parameters import Integer, Number, Points, Purpose
 from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.core.table import Column, Layout, Role, Table
 from cluster_gui.core.text import Text, tr
-from cluster_gui.methods.algorithm import Algorithm
+from cluster_gui.methods.algorithm import HAND_ROUNDS, Algorithm
 from cluster_gui.methods.center_method import IteratedModel
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
@@ -30,9 +30,9 @@ _SIDES = (9, 15, 25, 40)  # The greatest coordinate. It grows while every draw h
 _DRAWS_A_SIDE, _PASSES = 25, 12
 _SUITED = 1, 10  # A radius or a threshold outside these cannot part such numbers into groups.
 _MOST_FEATURES = 3  # Data with more gets problems in the plane.
-_CHOICE = 2  # Fair problems are found this many times over, and those with more to do are kept.
-_ROUNDS = range(3, 6)  # The last one only finds that nothing changes.
-_STEPS_A_POINT = 3
+_CHOICE = 3  # Fair problems are found this many times over, and the least dull are kept.
+_ROUNDS = range(3, HAND_ROUNDS + 1)  # The last one only finds that nothing changes.
+_STEPS_A_POINT, _OTHER_STEPS = 3, 3
 _MOST_NOISE = 0.3
 _NUDGE = 1e-6  # Breaks a tie, and is far too small to overturn a real difference between such numbers.
 
@@ -55,15 +55,14 @@ class Problem(NamedTuple):
     replay: Replay
 
 
+def require_exercisable(like: Result) -> None:
+    if reason := like.algorithm.why_not_by_hand():
+        raise UserError(str(reason))
+
+
 def make_problems(like: Result, series: Series) -> list[Problem]:
     """Different problems for the method and settings of a result, for workers."""
-    if like.algorithm.about.needs_classes:
-        raise UserError(
-            tr(
-                "{name} needs known classes, which exercise sheets do not have.",
-                name=like.algorithm.about.name,
-            )
-        )
+    require_exercisable(like)
     found: list[Problem] = []
     wanted = _CHOICE * series.problems
     for problem in islice(_fair_problems(like, series), wanted):
@@ -78,8 +77,13 @@ def make_problems(like: Result, series: Series) -> list[Problem]:
                 count=series.points,
             )
         )
-    kept = sorted(found, key=lambda problem: -len(problem.replay))[: series.problems]
+    kept = sorted(found, key=_dullness)[: series.problems]
     return [problem for problem in found if problem in kept]
+
+
+def _dullness(problem: Problem) -> tuple[int, int]:
+    """First by the clusters of a single point, and then by how little there is to do."""
+    return int(np.count_nonzero(problem.replay.result.sizes == 1)), -len(problem.replay)
 
 
 def _fair_problems(like: Result, series: Series) -> Iterator[Problem]:
@@ -126,7 +130,7 @@ def _posed(like: Result, points: Floats, random: np.random.Generator) -> Problem
         if not _has_a_point(result):
             return None
         replay = record(result)
-        if len(replay) > _STEPS_A_POINT * len(points) or _is_tied(replay, random):
+        if len(replay) > _STEPS_A_POINT * len(points) + _OTHER_STEPS or _is_tied(replay, random):
             return None
     except UserError:  # As where a point has equal coordinates, and so no correlation.
         return None

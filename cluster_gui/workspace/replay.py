@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cluster_gui.core.arrays import AnyArray
+from cluster_gui.core.arrays import NOISE, AnyArray
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS
-from cluster_gui.methods.captions import START_PHASE, cut_off, join
-from cluster_gui.methods.center_scenes import list_members
+from cluster_gui.data.geometry import Need
+from cluster_gui.methods.captions import START_PHASE, cut_off, join, listing, spelled
+from cluster_gui.methods.center_method import IteratedModel
+from cluster_gui.methods.center_scenes import list_centers, list_members
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import Objective, Scene, Step
@@ -91,7 +93,18 @@ def final_scene(result: Result) -> Scene:
     elif len(result.data) <= TABLE_ROWS:
         members = list_members(result.data, result.labels, result.cluster_count)
         sentences.append(Text("Clusters: {members}.", members=members))
-    if result.noise_count:
+    if (
+        len(result.data) <= TABLE_ROWS
+        and isinstance(result.model, IteratedModel)
+        and result.algorithm.needs() is Need.MEANS
+    ):
+        sentences.append(
+            spelled(Text("Centers: {centers}.", centers=list_centers(result.model.centers)), result.data)
+        )
+    if result.noise_count and len(result.data) <= TABLE_ROWS:
+        noise = listing(np.flatnonzero(result.labels == NOISE), result.data.name)
+        sentences.append(Text("Noise: {names}.", names=noise))
+    elif result.noise_count:
         sentences.append(Text("{count} {count:point is|points are} noise.", count=result.noise_count))
     caption = join([*sentences, *result.model.notes])
     line = len(result.algorithm.about.pseudocode) - 1

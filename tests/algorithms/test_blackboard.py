@@ -2,13 +2,15 @@
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
-from cluster_gui.algorithms import find_algorithm
+from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.core.marks import Symbols
 from cluster_gui.core.text import speaking
-from cluster_gui.files.reading import read_table
+from cluster_gui.files.reading import read_table, read_text
 from cluster_gui.summary.sheets import step_sheet
+from cluster_gui.summary.solution import new_tables
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document
 from cluster_gui.workspace.examples import example_groups
@@ -37,13 +39,70 @@ def test_k_means_has_the_books_criterion_in_a_phase_for_each_round(han):
     replay = han("kmeans", centers=[[2, 10], [5, 8], [1, 2]])
     assert [each.value for each in replay.criteria(len(replay))] == pytest.approx([67, 29, 19.6875, 43 / 3])
     assert [each.value for each in replay.criteria(2)] == [67]
-    assert str(replay[5].caption).endswith("1 point changes cluster: B1 (S2 → S1).")
+    assert str(replay[5].caption).endswith("B1 moves to S1: it is 2.5 from Z1 and 3.132 from Z2.")
     phases = [(str(name), first) for name, first in replay.phases]
     assert phases == [("Start", 0), *((f"Round {n}", 2 * n - 1) for n in range(1, 5)), ("Result", 8)]
 
 
-def test_small_data_begins_at_the_winning_start(han):
-    assert str(han("kmeans", k=3)[0].title) == "Starting centers"
+@pytest.mark.parametrize("name", ["kmeans", "kprototypes"])
+def test_small_data_begins_at_the_winning_start(han, name):
+    assert str(han(name, k=3)[0].title) == "Starting centers"
+
+
+@pytest.mark.parametrize("name", [each.id() for each in all_algorithms() if not each.about.needs_classes])
+def test_every_replay_has_named_phases(han, name):
+    assert len(han(name).phases) > 2
+
+
+def test_each_criterion_ends_at_the_figure_of_its_result(han):
+    points = han("kmeans").result.data.points
+
+    def last(replay):
+        return replay.criteria(len(replay))[-1].value
+
+    replay = han("som")
+    assert last(replay) == pytest.approx(cdist(points, replay.result.model.units).min(axis=1).mean())
+    replay = han("isodata", k=3)
+    assert last(replay) == pytest.approx(cdist(points, replay.result.centers).min(axis=1).mean())
+    replay = han("leiden")
+    assert last(replay) == pytest.approx(replay.result.model.modularity)
+    replay = han("affinity_propagation", preference=-10)
+    assert last(replay) == pytest.approx(-10 * 3 - (5 + 2) - (2 + 2) - 10, rel=1e-4)
+
+
+def test_cure_lights_the_pair_of_its_caption():
+    for scene in replay_of(example("Twelve points: CURE")).steps[1:-1]:
+        [(row, column)], names = scene.table.lit, scene.table.row_names
+        assert str(scene.title) == f"Merge {names[column]} and {names[row]}"
+        assert scene.table.values[row, column] == pytest.approx(np.nanmin(scene.table.values))
+        assert scene.labels.max() < 4
+
+
+def test_the_answer_gives_the_centers_and_names_the_noise(han):
+    assert "Z1 = (3.667, 9)" in str(han("kmeans", centers="A1;B1;C1")[-1].caption)
+    assert str(han("dbscan", eps=2.3, min_samples=3)[-1].caption).endswith("Noise: A2, C1.")
+
+
+def test_a_solution_prints_no_table_twice(han):
+    def titles(replay):
+        return [
+            str(each.title)
+            for each in new_tables(replay.result.data, replay, range(len(replay))).values()
+            if each
+        ]
+
+    assert titles(han("agglomerative")).count("Distance matrix D(0)") == 1
+    assert len(titles(han("dbscan", eps=2.3, min_samples=3))) == 1
+    matrix = read_text("name,P,Q,R,S\nP,0,1,5,9\nQ,1,0,4,8\nR,5,4,0,6\nS,9,8,6,0")
+    given = replay_of(Document(matrix, algorithm=find_algorithm("agglomerative")()))
+    assert titles(given) == ["Distance matrix D(1)", "Distance matrix D(2)"]
+
+
+def test_pasted_names_are_headed_in_chinese_but_a_files_as_its_script_finds_them(tmp_path):
+    (tmp_path / "han.txt").write_text(HAN, "utf-8")
+    with speaking("zh_CN"):
+        tables = read_text(HAN), read_text("name,x\na,1\nb,2"), read_table(tmp_path / "han.txt")
+    assert [table.columns[0].name for table in tables] == ["名称", "name", "name"]
 
 
 @pytest.mark.parametrize("name", ["kmeans", "agglomerative", "dbscan", "max_min", "density_peaks", "bfr"])

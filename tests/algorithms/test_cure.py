@@ -83,8 +83,8 @@ def test_rows_outside_the_sample_go_to_the_nearest_representative():
 def test_the_replay_gives_each_merges_figures():
     _, scenes = watch("cure", Dataset.of([[0], [2], [5], [20]]), k=2, representatives=2, shrink=0.5)
     assert str(scenes[1].caption).endswith("to (0.5), (1.5).")
-    assert scenes[1].table.values[1, 0] == 3.5
-    assert str(scenes[2].caption).startswith("C1 and C3 have the closest representatives, 3.5 apart.")
+    assert scenes[2].table.values[1, 0] == 3.5
+    assert str(scenes[2].caption).startswith("S1 and x3 have the closest representatives, 3.5 apart,")
     assert str(scenes[2].caption).endswith("to (3.667), (1.167).")
 
 

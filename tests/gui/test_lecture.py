@@ -31,13 +31,47 @@ def test_a_clicker_steps_through_a_lecture(user):
     assert lecture.title.text() == "Starting centers"
     for key in (Key.Key_PageDown, Key.Key_PageDown, Key.Key_PageUp):
         user.key(lecture, key)
-    assert "S1 = {x1, x3}" in lecture.caption.text()
+    assert "S1 = {x1, x3}" in lecture.caption.text().replace("\xa0", " ")
     assert lecture.table.item(2, 0).text() == "1"
     assert len(lecture.curve.figure.y) == 1
     user.key(lecture, Key.Key_End)
     assert lecture.title.text() == "Result"
     user.qtbot.keyClick(lecture, Key.Key_Escape)
     user.qtbot.waitUntil(lambda: user.window.findChild(Lecture) is None)
+
+
+def test_the_class_is_asked_within_the_lecture(user):
+    user.paste("a(0,0), b(1,0), c(3,1), d(10,5), e(14,6)")
+    user.use("kmeans", centers="a;e")
+    user.press("lecture")
+    lecture = user.window.findChild(Lecture)
+    question = lecture.question
+    assert lecture.settings.text().replace("\xa0", " ").endswith("Centers = a, e")
+    user.click(lecture.your_turn)
+    assert question.prompt.text() == "Which center does b join?"
+    assert not (lecture.caption.isVisible() or lecture.curve.isVisible())
+    user.drag(lecture.plot, (0, 0))
+    assert question.verdict.text() == "Right. b is 1 from Z1."
+    for key in (Key.Key_Return, Key.Key_Space):
+        user.key(lecture.focusWidget(), key)
+    assert question.verdict.text() == "c is 3.162 from Z1."
+    for key in (Key.Key_Right, Key.Key_PageDown, Key.Key_PageDown):
+        user.key(lecture.focusWidget(), key)
+    user.type(lecture.focusWidget(), "4/3, 1/3")
+    assert question.score.text() == "2 of 4 right"
+    user.key(lecture.focusWidget(), Key.Key_Escape)
+    assert (lecture.isVisible(), question.isVisible(), lecture.code.isVisible()) == (True, False, True)
+    user.qtbot.keyClick(lecture, Key.Key_Escape)
+
+
+def test_a_point_under_a_center_keeps_its_name(user, monkeypatch):
+    user.example("Ten points: Max-min")
+    written = []
+    monkeypatch.setattr(
+        "cluster_gui.charts.labels.draw_text", lambda _, __, text, *___, ink: written.append(text)
+    )
+    user.canvas.viewport().grab()
+    assert {"Z1", "x1", "Z2", "x6"} <= set(written)
 
 
 def test_phases_are_skipped_while_the_criterion_grows_and_centers_glide(user):
@@ -117,3 +151,18 @@ def test_a_folded_table_keeps_each_figure_by_its_name():
     sheet = step_sheet(folded(table, 2))
     assert [sheet.row(line)[1:] for line in sheet.lines] == [["a", "1", "c", "3"], ["b", "2", "", ""]]
     assert folded(table, 2).lit == [(0, 3)]
+
+
+@pytest.mark.parametrize(
+    ("column", "cells"),
+    [
+        ([4.6098, 2.5, 14.3178, 5], ["4.610", "2.500", "14.318", "5"]),
+        ([0.25, 0.5, np.nan, np.inf], ["0.25", "0.50", "", "∞"]),
+        ([-0.5956, -2.7e-8], ["-0.5956", "0.0000"]),
+        ([1.23456e-9, 5e-9], ["1.235e-09", "5e-09"]),
+        ([1.7e9 + 0.25, 1.7e9 + 3], ["1700000000", "1700000003"]),
+    ],
+)
+def test_the_figures_of_a_column_line_up(column, cells):
+    sheet = step_sheet(StepTable(Text("Steps"), [""] * len(column), ["d"], np.array(column)[:, None]))
+    assert [sheet.row(line)[1] for line in sheet.lines] == cells

@@ -105,7 +105,7 @@ def test_the_worked_solution_has_each_step_with_its_table():
     assert [block.text[:7] for block in report.blocks if isinstance(block, Heading) and block.level == 2] == [
         f"Step {number}:" for number in range(1, 6)
     ]
-    _, first = (block for block in report.blocks if isinstance(block, Sheet) and "D(0)" in str(block.title))
+    [first] = (block for block in report.blocks if isinstance(block, Sheet) and "D(0)" in str(block.title))
     assert [row[1:] for row in rows(report, "D(0)")] == [["0", "", ""], ["1", "0", ""], ["5", "4", "0"]]
     assert [field.cell(line) for field in first.fields for line in field.lit] == ["1"]
     assert "Step 1" not in prose(compose(Material(clustering)))

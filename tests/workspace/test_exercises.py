@@ -79,3 +79,13 @@ def test_what_cannot_be_made_is_refused():
         results("kmedoids", Series(1, 5), k=6)
     with pytest.raises(UserError, match="from 1 to 100"):
         Series(0)
+
+
+@pytest.mark.parametrize(("name", "cause"), [("som", "random steps"), ("affinity_propagation", "5 or fewer")])
+def test_a_method_of_many_steps_is_refused_for_that(name, cause):
+    with pytest.raises(UserError, match=cause):
+        results(name)
+
+
+def test_density_peaks_gives_problems():
+    assert len(results("density_peaks", Series(1), k=2)) == 1

@@ -22,7 +22,8 @@ from cluster_gui.data.geometry import Geometry, Need
 from cluster_gui.kernels.centers.starts import kmeans_labels
 from cluster_gui.kernels.distinct import Distinct
 from cluster_gui.kernels.labels import without_empty
-from cluster_gui.methods.algorithm import About, Cost, Family
+from cluster_gui.methods.algorithm import HAND_ROUNDS, About, Cost, Family
+from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.center_method import CenterMethod, IteratedModel
 from cluster_gui.methods.common_parameters import MAX_ITER, METRIC, POWER, WINDOW
 from cluster_gui.methods.equivalent import TIES, Equivalent, library_metric
@@ -74,8 +75,14 @@ class AffinityPropagation(CenterMethod[ExemplarModel]):
         "B. J. Frey and D. Dueck (2007). Clustering by passing messages between data points. "
         "Science 315, 972-976.",
         (
-            Text("Compute the similarities, with the preference on the diagonal"),
-            Text("Update the responsibilities r, and then the availabilities a"),
+            FormulaLine(
+                Text("Compute the similarities, with the preference on the diagonal"), "s_{ik} = −d_{ik}^2"
+            ),
+            FormulaLine(
+                Text("Update the responsibilities r, and then the availabilities a"),
+                "r_{ik} = s_{ik} − max_{l≠k} (a_{il} + s_{il}),  "
+                "a_{ik} = min(0, r_{kk} + Σ_{j≠i,k} max(0, r_{jk}))",
+            ),
             Text("Repeat until the exemplars stay the same for 15 rounds"),
             Text("Give each point to its nearest exemplar"),
         ),
@@ -124,6 +131,15 @@ class AffinityPropagation(CenterMethod[ExemplarModel]):
         if self.damping or rows > _LIGHT_ROWS:
             return [(self.damping or _HEAVY, self.max_iter)]
         return [(_LIGHT, min(self.max_iter, _LIGHT_ROUNDS)), (_HEAVY, self.max_iter)]
+
+    def why_not_by_hand(self) -> Text | None:
+        if self.max_iter <= HAND_ROUNDS:
+            return None
+        return Text(
+            "Affinity propagation takes over 15 rounds. For exercises, set “{setting}” to {most} or fewer.",
+            setting=MAX_ITER.label,
+            most=HAND_ROUNDS,
+        )
 
     def _similarities(self, geometry: Geometry, distinct: Distinct) -> tuple[Floats, float]:
         """And the preference. Equal rows vote as one, with the weight of all."""

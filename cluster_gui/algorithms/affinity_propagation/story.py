@@ -12,7 +12,7 @@ from cluster_gui.kernels.distinct import Distinct
 from cluster_gui.methods.captions import join, listing, round_phase
 from cluster_gui.methods.center_scenes import center_marks, nearest_caption, spokes
 from cluster_gui.methods.measuring import distances_table
-from cluster_gui.methods.steps import Scene, StepTable, unread
+from cluster_gui.methods.steps import Objective, Scene, StepTable, unread
 
 _SIMILARITY, _EXCHANGE, _REPEAT, _ASSIGN = range(4)
 
@@ -69,7 +69,16 @@ def exchange_scene(data: Dataset, distinct: Distinct, messages: Messages) -> Sce
         marks,
         table,
         phase=round_phase(messages.rounds),
+        criterion=Objective(Text("Net similarity"), _net_similarity(messages)),
     )
+
+
+def _net_similarity(messages: Messages) -> float:
+    """The exemplars' preferences, plus every other point's similarity to its nearest exemplar."""
+    similarity, is_exemplar = messages.similarity, messages.is_exemplar
+    if not is_exemplar.any():
+        return np.nan
+    return float(np.where(is_exemplar, similarity.diagonal(), similarity[:, is_exemplar].max(axis=1)).sum())
 
 
 def exemplars_scene(data: Dataset, exemplars: Ints, labels: Ints) -> Scene:

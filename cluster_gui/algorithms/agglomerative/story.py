@@ -15,11 +15,10 @@ from cluster_gui.data.matrices import Dissimilarity
 from cluster_gui.kernels.linkage.linkages import EUCLIDEAN_ONLY, LINKAGES
 from cluster_gui.kernels.merges import first_rows_after, steady_labels
 from cluster_gui.methods.agglomeration import Agglomeration
-from cluster_gui.methods.captions import join, name_members
+from cluster_gui.methods.captions import MERGE_PHASE, join, name_members
 from cluster_gui.methods.steps import Scene, StepTable, unread
 
 _START, _MERGE = range(2)  # Lines of the pseudocode.
-_MERGING = Text("Merges")
 
 
 def singletons_scene(linkage: str, data: Dataset) -> Scene:
@@ -70,7 +69,7 @@ def merge_scene(linkage: str, data: Dataset, run: Agglomeration, merge: int) -> 
         [Links(start, end, np.array([NOISE]), np.array([height])), Highlight(data.points[members])],
         matrix,
         tree_row=merge,
-        phase=_MERGING,
+        phase=MERGE_PHASE,
         group_names={color: remaining[first] for first, color in colors.items()},
         questions=merge_questions(data, before, names, pair, matrix),
     )
@@ -100,7 +99,7 @@ def batch_scene(linkage: str, data: Dataset, run: Agglomeration, start: int, sto
             count=count,
         )
     labels = steady_labels(first_rows_after(run.merges, stop))
-    return Scene(title, caption, labels, _MERGE, tree_row=stop - 1, phase=_MERGING)
+    return Scene(title, caption, labels, _MERGE, tree_row=stop - 1, phase=MERGE_PHASE)
 
 
 def _measured_ends(linkage: str, data: Dataset, one: Ints, other: Ints) -> tuple[Floats, Floats]:

@@ -16,6 +16,7 @@ from cluster_gui.data.normed import Normed
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.distinct import distinct_rows
 from cluster_gui.methods.algorithm import About, Cost, Family
+from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.equivalent import TIES, Equivalent, fitted
 from cluster_gui.methods.estimate_scale import k_distances
 from cluster_gui.methods.steps import Step, Steps
@@ -45,8 +46,11 @@ class Birch(UnitMethod[UnitModel]):
         "T. Zhang, R. Ramakrishnan and M. Livny (1996). BIRCH: an efficient data clustering method for very "
         "large databases. SIGMOD 1996, 103-114.",
         (
-            Text("Go down to the nearest leaf entry, and join it if its radius stays within T"),
-            Text("Otherwise start a new entry"),
+            FormulaLine(
+                Text("Go down to the nearest leaf entry, and join it if its radius stays within T"),
+                "R^2 = SS / N − |LS / N|^2",
+            ),
+            FormulaLine(Text("Otherwise start a new entry"), "(N, LS, SS) = (1, x, |x|^2)"),
             Text("Split a node that has more than B entries"),
             Text("Group the leaf entries into k clusters by Ward's linkage"),
         ),

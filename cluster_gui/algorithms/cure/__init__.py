@@ -18,6 +18,7 @@ from cluster_gui.kernels.centers.assignment import nearest_centers
 from cluster_gui.kernels.distinct import distinct_rows
 from cluster_gui.kernels.labels import number_by_first_row
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
+from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.common_parameters import SEED, K
 from cluster_gui.methods.estimate_k import estimate_k
 from cluster_gui.methods.model import Extent, FlagPerPoint, Model, Positions, Size
@@ -64,7 +65,10 @@ class Cure(Algorithm[CureModel]):
         "SIGMOD, 73-84.",
         (
             Text("Draw a sample; each of its points is a cluster"),
-            Text("Merge the two closest clusters; choose scattered points and shrink them"),
+            FormulaLine(
+                Text("Merge the two closest clusters; choose scattered points and shrink them"),
+                "p ← p + α(m − p)",
+            ),
             Text("On the way to k clusters, drop the groups that grow slowly"),
             Text("Give every other point to its nearest representative"),
         ),

@@ -1,6 +1,7 @@
 """How the replay shows CURE."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -10,8 +11,7 @@ from cluster_gui.core.marks import MOST_MARKS, Highlight, Links, Mark, Symbols
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import EUCLIDEAN, distance_table
-from cluster_gui.kernels.merges import least_cell
-from cluster_gui.methods.captions import listing
+from cluster_gui.methods.captions import ASSIGN_PHASE, MERGE_PHASE, listing, name_members
 from cluster_gui.methods.steps import Scene, StepTable, unread
 
 START, MERGE, DROP, LABEL = range(4)
@@ -28,12 +28,12 @@ def label_scene(data: Dataset, labels: Ints, merged: Flags, marks: list[Mark]) -
         "Points that go to their nearest representative: {names}.",
         names=listing(np.flatnonzero(~merged), data.name),
     )
-    return Scene(Text("Place the other points"), caption, labels, LABEL, marks)
+    return Scene(Text("Place the other points"), caption, labels, LABEL, marks, phase=ASSIGN_PHASE)
 
 
 @dataclass(frozen=True, eq=False)
 class CureStory:
-    """A cluster is called by its first row, as in C5, and keeps that row's color."""
+    """A point on its own goes by its name. A group takes the lowest free number, as in S2, and keeps it."""
 
     data: Dataset
     rows: Ints  # The sample.
@@ -41,6 +41,7 @@ class CureStory:
     firsts: Ints  # The first row of each distinct point.
     merging: Merging
     shrink: float
+    _numbers: dict[int, int] = field(default_factory=dict)  # Each group's, as of the last scene.
 
     def start(self) -> Scene:
         caption = Text(
@@ -48,7 +49,13 @@ class CureStory:
             count=len(self.rows),
             total=len(self.data),
         )
-        return Scene(Text("Each point is a cluster"), caption, unread(self.data), START, table=self._table())
+        return Scene(
+            Text("Each point is a cluster"),
+            caption,
+            unread(self.data),
+            START,
+            table=self._table(*self.merging.representatives()),
+        )
 
     def merge(self, positions: Floats, owners: Ints) -> Scene:
         """Given the representatives before the merge."""
@@ -56,22 +63,29 @@ class CureStory:
         these, those = positions[owners == kept], positions[owners == absorbed]
         this, that = divmod(int(distance_table(these, those, EUCLIDEAN).argmin()), len(those))
         members = self.rows[self.merging.owners[self.groups] == kept]
-        positions, owners = self.merging.representatives()
         a, b = self._name(kept), self._name(absorbed)
+        table = self._table(positions, owners, (kept, absorbed))
+        if absorbed in self._numbers:
+            self._numbers.setdefault(kept, self._numbers[absorbed])
+        self._number_groups()
+        positions, owners = self.merging.representatives()
         caption = Text(
-            "{a} and {b} have the closest representatives, {distance} apart. Now {a} holds {members}, with "
-            "mean {mean}. Its scattered points move α = {shrink} of the way to the mean, to {positions}.",
+            "{a} and {b} have the closest representatives, {distance} apart, and merge into {union} = "
+            "{members}, with mean {mean}. Its scattered points move α = {shrink} of the way to the mean, to "
+            "{positions}.",
             a=a,
             b=b,
             distance=distance,
-            members=listing(members, self.data.name),
+            union=self._name(kept),
+            members=name_members(self.data, members),
             mean=self.data.points[members].mean(axis=0),
             shrink=self.shrink,
             positions=list(positions[owners == kept]),
         )
         link = Links(these[[this]], those[[that]], np.array([NOISE]), np.array([distance]))
-        return self._scene(
-            Text("Merge {a} and {b}", a=a, b=b), caption, MERGE, link, Highlight(self.data.points[members])
+        title = Text("Merge {a} and {b}", a=a, b=b)
+        return replace(
+            self._scene(title, caption, MERGE, link, Highlight(self.data.points[members])), table=table
         )
 
     def batch(self) -> Scene:
@@ -89,26 +103,44 @@ class CureStory:
         return self._scene(Text("Drop the outliers"), caption, DROP)
 
     def _name(self, cluster: int) -> str:
-        return f"C{self.data.rows[self.firsts[cluster]] + 1}"
+        if cluster in self._numbers:
+            return f"S{self._numbers[cluster] + 1}"
+        return self.data.name(int(self.firsts[cluster]))
+
+    def _number_groups(self) -> None:
+        owners = self.merging.owners[self.groups]
+        grown = np.flatnonzero(np.bincount(owners[owners != NOISE]) > 1).tolist()
+        for gone in self._numbers.keys() - set(grown):
+            del self._numbers[gone]
+        free = sorted(set(range(len(grown))) - set(self._numbers.values()))
+        self._numbers.update(zip([each for each in grown if each not in self._numbers], free, strict=False))
 
     def _scene(self, title: Text, caption: Text, line: int, *marks: Mark) -> Scene:
         """A point on its own has no color yet."""
-        owners, labels = self.merging.owners[self.groups], unread(self.data)
-        grown = np.bincount(owners[owners != NOISE], minlength=len(self.firsts)) > 1
-        labels[self.rows] = np.where(owners == NOISE, NOISE, np.where(grown[owners], owners, UNREAD))
-        positions, clusters = self.merging.representatives()
-        symbols = representative_marks(positions[grown[clusters]], clusters[grown[clusters]])
-        return Scene(title, caption, labels, line, [*symbols, *marks], self._table())
+        self._number_groups()
+        numbers = np.append(np.full(len(self.firsts), UNREAD), NOISE)
+        numbers[list(self._numbers)] = list(self._numbers.values())
+        labels = unread(self.data)
+        labels[self.rows] = numbers[self.merging.owners[self.groups]]
+        positions, owners = self.merging.representatives()
+        is_grown = numbers[owners] >= 0
+        symbols = representative_marks(positions[is_grown], numbers[owners[is_grown]])
+        return Scene(title, caption, labels, line, [*symbols, *marks], phase=MERGE_PHASE)
 
-    def _table(self) -> StepTable | None:
+    def _table(self, positions: Floats, owners: Ints, pair: Sequence[int] = ()) -> StepTable | None:
+        """For these representatives, with the entry of a pair of clusters lit."""
         if len(self.data) > TABLE_ROWS:
             return None
-        positions, owners = self.merging.representatives()
         clusters, starts = np.unique(owners, return_index=True)
         table = distance_table(positions, positions, EUCLIDEAN)
         table = np.minimum.reduceat(np.minimum.reduceat(table, starts), starts, axis=1)
         table[np.triu_indices(len(table))] = np.nan
+        places = np.flatnonzero(np.isin(clusters, pair)).tolist()
         names = [self._name(cluster) for cluster in clusters]
         return StepTable(
-            Text("Distances between the closest representatives"), names, names, table, least_cell(table)
+            Text("Distances between the closest representatives"),
+            names,
+            names,
+            table,
+            [(places[1], places[0])] if places else [],
         )

@@ -60,7 +60,8 @@ class DBSCAN(Algorithm[DbscanModel]):
         "spatial databases with noise. KDD-96, 226-231.",
         (
             FormulaLine(
-                Text("Find the core points: those with at least MinPts points within ε"), "|N_ε(x)| ≥ MinPts"
+                Text("Find the core points: those with at least MinPts points within ε"),
+                "N_ε(x) = {y : d(x, y) ≤ ε},  |N_ε(x)| ≥ MinPts",
             ),
             Text("Start a cluster at the first core point that has none"),
             Text("Take a point from the queue; its free neighbors join, and the core ones queue up"),

@@ -82,11 +82,11 @@ class DensityPeaks(Algorithm[PeakModel]):
         "Rodriguez and Laio (2014). Clustering by fast search and find of density peaks. "
         "Science 344(6191), 1492-1496.",
         (
-            Text("Compute each point's local density ρ"),
+            FormulaLine(Text("Compute each point's local density ρ"), "ρ_i = Σ_{j≠i} K(d_{ij} / d_c)"),
             FormulaLine(
                 Text("Compute δ, its distance to the nearest denser point"), "δ_i = min {d_{ij} : ρ_j > ρ_i}"
             ),
-            Text("Points with both large ρ and large δ are the centers"),
+            FormulaLine(Text("Points with both large ρ and large δ are the centers"), "γ_i = ρ_i δ_i"),
             Text("Densest first, each other point follows its nearest denser point"),
             Text("If asked, make each cluster's halo noise"),
             OUTPUT,

@@ -8,6 +8,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
 from cluster_gui.data.geometry import Need
 from cluster_gui.methods.algorithm import About, Cost, Family
+from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.model import TreeModel
 from cluster_gui.methods.steps import Step, Steps
@@ -26,10 +27,10 @@ class Divisive(Hierarchy):
         "Kaufman and Rousseeuw (1990). Finding Groups in Data, chapter 6: Divisive analysis. Wiley.",
         (
             Text("Put all points in one cluster"),
-            Text("In the widest cluster, the point farthest from the others starts a splinter group"),
-            Text(
-                "While some point is closer to the splinter group than to the rest, move the one that gains "
-                "most"
+            Text("In the widest cluster A, the point farthest from the others starts a splinter group B"),
+            FormulaLine(
+                Text("While some point is closer to B than to A, move the one that gains most"),
+                "d_{avg}(x, A) − d_{avg}(x, B) > 0",
             ),
             Text("Split the cluster, and repeat until every point is alone"),
             Text("Cut the tree at k clusters or at a height"),

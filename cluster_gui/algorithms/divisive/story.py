@@ -16,6 +16,7 @@ from cluster_gui.methods.captions import name_members
 from cluster_gui.methods.steps import Scene, StepTable
 
 _START, _SEED, _MOVE, _SPLIT = range(4)
+_SPLITTING = Text("Splits", context="a phase")
 
 
 class _Split(NamedTuple):
@@ -104,7 +105,9 @@ class Division:
                 to_rest=to_rest,
             )
         marks = [Highlight(self.data.points[[mover]])]
-        return Scene(title, caption, labels, _MOVE if moved else _SEED, marks, table, self._tree_row)
+        return Scene(
+            title, caption, labels, _MOVE if moved else _SEED, marks, table, self._tree_row, phase=_SPLITTING
+        )
 
     def split_scene(self, split: _Split) -> Scene:
         whole, movers, splinter, rest = split
@@ -125,7 +128,7 @@ class Division:
         )
         marks = [Highlight(self.data.points[movers])] if len(movers) <= DETAILED_ROWS else []
         title = Text("Split cluster {cluster}", cluster=cluster)
-        return Scene(title, caption, self.labels, _SPLIT, marks, table, self._tree_row)
+        return Scene(title, caption, self.labels, _SPLIT, marks, table, self._tree_row, phase=_SPLITTING)
 
     def batch_scene(self, start: int) -> Scene:
         caption = Text(
@@ -135,7 +138,7 @@ class Division:
             count=self.splits + 1,
         )
         title = Text("Splits {first} to {last}", first=start + 1, last=self.splits)
-        return Scene(title, caption, self.labels, _SPLIT, tree_row=self._tree_row)
+        return Scene(title, caption, self.labels, _SPLIT, tree_row=self._tree_row, phase=_SPLITTING)
 
     def duplicates_scene(self) -> Scene:
         caption = Text("The points that are still together are equal, so they part at height 0.")

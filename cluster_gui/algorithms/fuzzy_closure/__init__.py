@@ -18,6 +18,7 @@ from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.distances import TIE
 from cluster_gui.kernels.merges import HEIGHT, cut_tree, linkage_matrix
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
+from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW, K
 from cluster_gui.methods.estimate_cut import CREDIBLE_CLUSTERS, single_linkage_k
 from cluster_gui.methods.model import TreeModel
@@ -63,8 +64,11 @@ class FuzzyClosure(TreeMethod[ClosureModel]):
         "IEEE Trans. Systems, Man, and Cybernetics 1(1), 61-66.",
         (
             Text("Build the fuzzy similarity matrix R"),
-            Text("Square it by max-min composition until it stays the same"),
-            Text("Cut the closure at the level λ"),
+            FormulaLine(
+                Text("Square it by max-min composition until it stays the same"),
+                "r_{ij} ← max_k min(r_{ik}, r_{kj})",
+            ),
+            FormulaLine(Text("Cut the closure at the level λ"), "r_{ij} ≥ λ"),
         ),
         needs=Need.DISSIMILARITIES,
     )

@@ -60,7 +60,7 @@ class FuzzyCMeans(CenterMethod[FuzzyModel]):
                 Text("Move each center to the weighted mean of all points"),
                 "Z_j = Σ_i u_{ij}^m x_i / Σ_i u_{ij}^m",
             ),
-            Text("Repeat until the centers stop moving"),
+            FormulaLine(Text("Repeat until the centers stop moving"), "J = Σ_i Σ_j u_{ij}^m d_{ij}^2"),
             OUTPUT,
         ),
     )

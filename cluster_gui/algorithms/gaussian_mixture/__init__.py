@@ -95,7 +95,9 @@ class GaussianMixture(Algorithm[MixtureModel]):
                 Text("M step: estimate α, μ and Σ from those probabilities"),
                 "α_j = Σ_i γ_{ij} / n,  μ_j = Σ_i γ_{ij} x_i / Σ_i γ_{ij}",
             ),
-            Text("Repeat until the log-likelihood stops rising"),
+            FormulaLine(
+                Text("Repeat until the log-likelihood stops rising"), "LL = Σ_i ln Σ_j α_j N(x_i | μ_j, Σ_j)"
+            ),
             OUTPUT,
         ),
     )

@@ -65,7 +65,13 @@ class GridStory:
             caption = Text("Dense cells connected through their faces: {cells}.", cells=self._addresses(new))
         marks = self.marks(np.where(done, clusters, NOISE), clusters >= 0)
         return Scene(
-            title, caption, np.where(done, clusters, UNREAD)[cell_of_point], JOIN, marks, self._table(new)
+            title,
+            caption,
+            np.where(done, clusters, UNREAD)[cell_of_point],
+            JOIN,
+            marks,
+            self._table(new),
+            phase=Text("Clusters"),
         )
 
     def noise(self, clusters: Ints) -> Scene:
@@ -76,13 +82,27 @@ class GridStory:
         )
         marks = self.marks(clusters, clusters >= 0)
         return Scene(
-            Text("The rest is noise"), caption, labels, LEAVE_NOISE, marks, self._table(clusters == NOISE)
+            Text("The rest is noise"),
+            caption,
+            labels,
+            LEAVE_NOISE,
+            marks,
+            self._table(clusters == NOISE),
+            phase=Text("Noise"),
         )
 
     def _before_joining(self, title: Text, caption: Text, line: int, least: int) -> Scene:
         shown = self.census.counts >= least
         marks = self.marks(np.full(len(shown), NOISE), shown)
-        return Scene(title, caption, unread(self.data), line, marks, self._table(shown & (least > 0)))
+        return Scene(
+            title,
+            caption,
+            unread(self.data),
+            line,
+            marks,
+            self._table(shown & (least > 0)),
+            phase=Text("Cells", context="a phase"),
+        )
 
     def _addresses(self, chosen: Flags) -> object:
         return listing(self.census.cells[chosen], self.lattice.address)

@@ -25,6 +25,7 @@ from cluster_gui.kernels.merges import (
     linkage_matrix,
 )
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
+from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.equivalent import TIES, Equivalent, fitted, library_metric
 from cluster_gui.methods.model import Extent, NumberPerPoint, Size, TreeModel
@@ -64,7 +65,10 @@ class HDBSCAN(Algorithm[HdbscanModel]):
             Text("Let reach(a, b) = max(core(a), core(b), d(a, b))"),
             Text("Build the minimum spanning tree under reach"),
             Text("Remove its edges from the heaviest down; parts that are too small drop out"),
-            Text("From the leaves up, keep a cluster if it is as stable as those below it"),
+            FormulaLine(
+                Text("From the leaves up, keep a cluster if it is as stable as those below it"),
+                "S(C) = Σ_{x∈C} (λ_x − λ_C),  λ = 1 / reach",
+            ),
         ),
         needs=Need.DISSIMILARITIES,
     )

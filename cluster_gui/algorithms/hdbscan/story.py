@@ -31,7 +31,9 @@ def core_scene(data: Dataset, cores: Floats, min_samples: int) -> Scene:
     title, table = Text("Core distances"), None
     if len(data) <= TABLE_ROWS:
         table = StepTable(title, data.names(), [Text("Core distance")], cores[:, None])
-    return Scene(title, caption, unread(data), _CORES, table=table)
+    return Scene(
+        title, caption, unread(data), _CORES, table=table, phase=Text("Distances", context="a phase")
+    )
 
 
 def reach_scene(data: Dataset, cores: Floats) -> Scene:
@@ -65,7 +67,15 @@ def round_scene(data: Dataset, spanning: SpanningTree, known: int) -> Scene:
         lit = [(edge, 0) for edge in range(known, done)]
         table = StepTable(Text("Edges"), names, [Text("Weight")], weights[:, None], lit)
     marks = [links] if len(links.starts) <= MOST_MARKS else []
-    return Scene(Text("Grow the spanning tree"), caption, labels, _SPAN, marks, table)
+    return Scene(
+        Text("Grow the spanning tree"),
+        caption,
+        labels,
+        _SPAN,
+        marks,
+        table,
+        phase=Text("Spanning tree", context="a phase"),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +115,13 @@ class CondensingStory:
             caption = join([caption, Text("Clusters: {members}.", members=members)])
         title = Text("Split {cluster}", cluster=_name(cluster))
         return Scene(
-            title, caption, labels, _CONDENSE, table=self._table(children), tree_row=int(births[children[0]])
+            title,
+            caption,
+            labels,
+            _CONDENSE,
+            table=self._table(children),
+            tree_row=int(births[children[0]]),
+            phase=Text("Splits", context="a phase"),
         )
 
     def choice(self, cluster: int) -> Scene:
@@ -131,7 +147,14 @@ class CondensingStory:
         decided[:cluster] &= self.below[:cluster] == 0
         labels = highest_kept(parents, decided)[self.condensed.homes]
         title = Text("Weigh {cluster}", cluster=_name(cluster))
-        return Scene(title, caption, labels, _CHOOSE, table=self._table(np.array([cluster])))
+        return Scene(
+            title,
+            caption,
+            labels,
+            _CHOOSE,
+            table=self._table(np.array([cluster])),
+            phase=Text("Choice", context="a phase"),
+        )
 
     def _table(self, lit: Ints) -> StepTable | None:
         _, births, sizes, stabilities, _, _ = self.condensed

@@ -64,14 +64,19 @@ class Isodata(CenterMethod[IteratedModel]):
         pseudocode=(
             Text("Take any number c of starting centers"),
             Text("Give each point to its nearest center"),
-            Text("Drop clusters of fewer than θN points"),
-            Text("Move the centers to the means; find the mean distances Dj and D"),
+            FormulaLine(Text("Drop the small clusters"), "N_j < θ_N"),
+            FormulaLine(
+                Text("Move the centers to the means; find the mean distances"),
+                "D_j = Σ |x − Z_j| / N_j,  D = Σ N_j D_j / N",
+            ),
             FormulaLine(Text("If c ≤ K/2: split the wide clusters"), "σ_{max} > θ_S"),
             FormulaLine(
                 Text("Else, if the round is odd and c < 2K: split those that are wide, loose and large"),
                 "σ_{max} > θ_S,  D_j > D,  N_j > 2(θ_N + 1)",
             ),
-            Text("If nothing was split: merge up to L pairs of centers within θC"),
+            FormulaLine(
+                Text("If nothing was split: merge up to L close pairs of centers"), "|Z_i − Z_j| ≤ θ_C"
+            ),
             Text("Repeat until the last round"),
             OUTPUT,
         ),

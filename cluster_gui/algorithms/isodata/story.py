@@ -21,7 +21,7 @@ from cluster_gui.methods.center_scenes import (
     list_centers,
     list_members,
 )
-from cluster_gui.methods.steps import Scene, StepTable
+from cluster_gui.methods.steps import Objective, Scene, StepTable
 
 START, ASSIGN, DROP, MOVE, SPLIT_ANY, SPLIT_LOOSE, MERGE, STOP = range(8)
 
@@ -78,7 +78,15 @@ def move_scene(this: Round, earlier: Floats, last: bool) -> Scene:
     table = center_table(this.data, clusters.centers, _size_and_distance(clusters))
     title = Text("Round {round}: move the centers", round=this.number)
     marks = center_marks(clusters.centers, [earlier])
-    return Scene(title, caption, this.labels, STOP if last else MOVE, marks, table)
+    return Scene(
+        title,
+        caption,
+        this.labels,
+        STOP if last else MOVE,
+        marks,
+        table,
+        criterion=Objective(Text("Mean distance D"), clusters.mean_distance),
+    )
 
 
 def split_scene(this: Round, chosen: Ints, centers: Floats) -> Scene:

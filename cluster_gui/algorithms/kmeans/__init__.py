@@ -55,7 +55,7 @@ class KMeans(CenterMethod[IteratedModel]):
             Text("Take k starting centers"),
             FormulaLine(Text("Give each point to its nearest center"), "j = argmin_l d(x, Z_l)"),
             FormulaLine(Text("Move each center to the mean of its points"), "Z_j = (1/N_j) Σ x"),
-            Text("Repeat until no point changes cluster"),
+            FormulaLine(Text("Repeat until no point changes cluster"), "J = Σ_j Σ |x − Z_j|^2"),
             OUTPUT,
         ),
         seeks_least_sse=True,

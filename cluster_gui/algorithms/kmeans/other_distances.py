@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cluster_gui.algorithms.kmeans.story import ASSIGN, MOVE, START, STOP
+from cluster_gui.algorithms.kmeans.story import ASSIGN, MOVE, START, STOP, with_changes
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.text import Text
-from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.labels import cluster_means, without_empty
 from cluster_gui.kernels.merges import snapped
 from cluster_gui.methods.asking import mean_questions, nearest_questions
@@ -44,6 +44,7 @@ def rounds_by_distance(
     """Rounds until a partition returns. `done` is the progress so far."""
     path: list[Floats] = []
     seen: list[bytes] = []
+    earlier: Ints | None = None
     yield Step(done, partial(start_scene, data, centers, START))
     while True:
         progress = done + (1 - done) * len(path) / (len(path) + 20)
@@ -51,7 +52,10 @@ def rounds_by_distance(
         digest = hashlib.sha256(labels.data).digest()
         returns, is_circling = digest in seen, digest in seen[:-1]
         seen.append(digest)
-        yield Step(progress, partial(_assignment_scene, data, labels, centers, path, returns, is_circling))
+        yield Step(
+            progress, partial(_assignment_scene, data, labels, centers, path, earlier, returns, is_circling)
+        )
+        earlier = labels if len(data) <= TABLE_ROWS else None
         if returns or len(path) == max_iter:
             labels, filled = without_empty(labels, len(centers))
             return Ending(labels, centers[filled], min(len(seen), max_iter), not returns, is_circling)
@@ -84,18 +88,25 @@ def _refilled(data: Dataset, labels: Ints, centers: Floats) -> Ints:
 
 
 def _assignment_scene(
-    data: Dataset, labels: Ints, centers: Floats, path: list[Floats], returns: bool, is_circling: bool
+    data: Dataset,
+    labels: Ints,
+    centers: Floats,
+    path: list[Floats],
+    earlier: Ints | None,
+    returns: bool,
+    is_circling: bool,
 ) -> Scene:
     scene = assign_scene(data, len(path) + 1, labels, centers, ASSIGN, path)
     total = Objective(Text("Total distance"), float(_own_distances(data, labels, centers).sum()))
     scene = replace(
         scene,
+        caption=join([scene.caption, Text("The total distance is {total}.", total=total.value)]),
         table=distances_table(data, centers, labels),
         criterion=total,
         questions=nearest_questions(data, centers, labels),
     )
     if not returns:
-        return scene
+        return scene if earlier is None else with_changes(scene, data, earlier)
     ending = (
         Text("This partition has come before, so more rounds would only go in a circle.")
         if is_circling

@@ -25,6 +25,7 @@ from cluster_gui.methods.center_scenes import (
 from cluster_gui.methods.steps import Objective, Scene
 
 TRY, START, ASSIGN, MOVE, STOP = range(5)
+_MOST_EXPLAINED = 2  # More points that change cluster are only named.
 
 
 def trial_scene(trials: Trials, tried: list[Start], total: int) -> Scene:
@@ -101,17 +102,40 @@ def round_scene(data: Dataset, lloyd: Lloyd, path: list[Floats], earlier: Ints |
             centers=list_centers(lloyd.centers),
         )
         return replace(scene, caption=join([scene.caption, ending]), line=STOP)
-    if earlier is not None and len(moved := np.flatnonzero(earlier != scene.labels)):
-        moves = _moves(data, moved, earlier, scene.labels)
-        changed = Text(
-            "{count} {count:point changes|points change} cluster: {moves}.", count=len(moved), moves=moves
-        )
-        marks = [*scene.marks, Highlight(data.points[moved])]
-        return replace(scene, caption=join([scene.caption, changed]), marks=marks)
+    if earlier is not None:
+        return with_changes(scene, data, earlier)
     changes = (
         [Text("{count} {count:point changes|points change} cluster.", count=lloyd.changed)] if path else []
     )
     return replace(scene, caption=join([scene.caption, *changes]))
+
+
+def with_changes(scene: Scene, data: Dataset, earlier: Ints) -> Scene:
+    """A round's scene, in which the points that change cluster are ringed and told of."""
+    moved = np.flatnonzero(earlier != scene.labels)
+    if not len(moved):
+        return scene
+    if len(moved) <= _MOST_EXPLAINED and scene.table:
+        told = [
+            Text(
+                "{point} moves to S{new}: it is {near} from Z{new} and {far} from Z{old}.",
+                point=data.name(row),
+                new=scene.labels[row] + 1,
+                old=earlier[row] + 1,
+                near=scene.table.values[row, scene.labels[row]],
+                far=scene.table.values[row, earlier[row]],
+            )
+            for row in moved.tolist()
+        ]
+    else:
+        moves = _moves(data, moved, earlier, scene.labels)
+        told = [
+            Text(
+                "{count} {count:point changes|points change} cluster: {moves}.", count=len(moved), moves=moves
+            )
+        ]
+    marks = [*scene.marks, Highlight(data.points[moved])]
+    return replace(scene, caption=join([scene.caption, *told]), marks=marks)
 
 
 def _moves(data: Dataset, moved: Ints, before: Ints, after: Ints) -> list[str]:

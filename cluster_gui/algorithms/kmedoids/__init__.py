@@ -26,7 +26,7 @@ from cluster_gui.data.geometry import Geometry, Need
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.labels import without_empty
 from cluster_gui.methods.algorithm import About, Cost, Family
-from cluster_gui.methods.captions import OUTPUT
+from cluster_gui.methods.captions import OUTPUT, FormulaLine
 from cluster_gui.methods.center_method import CenterMethod
 from cluster_gui.methods.common_parameters import CENTERS, METRIC, POWER, SEED, WINDOW, K
 from cluster_gui.methods.estimate_k import estimate_k, settle_k
@@ -63,7 +63,10 @@ class KMedoids(CenterMethod[MedoidModel]):
         "P. J. Rousseeuw, Fast and eager k-medoids clustering, Information Systems 101 (2021).",
         (
             Text("Take the given medoids, or k times add the one that lowers the total distance most"),
-            Text("For each row: swap it for a medoid if that lowers the total"),
+            FormulaLine(
+                Text("For each row: swap it for a medoid if that lowers the total"),
+                "E = Σ_i min_j d(x_i, Z_j)",
+            ),
             Text("Stop when no swap lowers the total"),
             Text("Give each row to its nearest medoid"),
             Text("On large data: do this on samples, and keep the best"),

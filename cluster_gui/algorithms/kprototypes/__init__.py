@@ -23,14 +23,15 @@ from cluster_gui.algorithms.kprototypes.story import (
 )
 from cluster_gui.core.arrays import Floats, Ints, as_floats, sample_rows
 from cluster_gui.core.parameters import Integer, Number, PointList
+from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import Text
-from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.dataset import DETAILED_ROWS, Dataset
 from cluster_gui.kernels.centers.assignment import nearest_centers
 from cluster_gui.kernels.centers.seeding import starting_rows
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.labels import without_empty
 from cluster_gui.methods.algorithm import About, Cost, Family
-from cluster_gui.methods.captions import OUTPUT
+from cluster_gui.methods.captions import OUTPUT, FormulaLine
 from cluster_gui.methods.center_method import CenterMethod, IteratedModel
 from cluster_gui.methods.center_scenes import start_scene
 from cluster_gui.methods.common_parameters import CENTERS, SEED, K
@@ -64,7 +65,10 @@ class KPrototypes(CenterMethod[PrototypeModel]):
         pseudocode=(
             Text("If the start is random, try several and keep the best"),
             Text("Take k starting centers"),
-            Text("Give each point to the center of least cost: squared error + γ × mismatches"),
+            FormulaLine(
+                Text("Give each point to the center of least cost: squared error + γ × mismatches"),
+                "|x − Z|^2 + γ Σ_l [x_l ≠ Z_l]",
+            ),
             Text("Give each center its points' means and most common categories"),
             Text("Repeat until no point changes cluster"),
             OUTPUT,
@@ -127,8 +131,10 @@ class KPrototypes(CenterMethod[PrototypeModel]):
             if trial.cost < least * (1.0 - TOLERANCE):
                 best = start if trial is run else trial.centers
                 least = trial.cost
-            scene = partial(trial_scene, run.data, trial, number, self.n_init, least)
-            yield Step(_TRIALS_SHARE * number / self.n_init, scene)
+            checkpoint()
+            if len(run.data) > DETAILED_ROWS:  # On small data the replay begins at the start that won.
+                scene = partial(trial_scene, run.data, trial, number, self.n_init, least)
+                yield Step(_TRIALS_SHARE * number / self.n_init, scene)
         return best
 
     def starts_at_random(self, data: Dataset) -> bool:

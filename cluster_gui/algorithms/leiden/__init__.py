@@ -13,6 +13,7 @@ from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.geometry import Geometry, Need
 from cluster_gui.kernels.labels import number_by_first_row
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
+from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.common_parameters import METRIC, N_NEIGHBORS, POWER, SEED, WINDOW
 from cluster_gui.methods.estimate_scale import trial_rows, trial_size
 from cluster_gui.methods.graph_scenes import neighbors_alongside
@@ -52,7 +53,10 @@ class Leiden(Algorithm[LeidenModel]):
         "Scientific Reports 9, 5233.",
         (
             Text("Link each point to its nearest neighbors, weighted by the neighbors they share"),
-            Text("Move each node to the community where it raises the modularity most"),
+            FormulaLine(
+                Text("Move each node to the community where it raises the modularity most"),
+                "Q = Σ_c (w_c / m − γ (d_c / 2m)^2)",
+            ),
             Text("Split each community into well connected parts, and make each part a node"),
             Text("Repeat until no nodes join; then make a second pass from that result"),
         ),

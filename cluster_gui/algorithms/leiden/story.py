@@ -6,10 +6,11 @@ from cluster_gui.core.marks import Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.labels import number_by_first_row
+from cluster_gui.methods.captions import GRAPH_PHASE
 from cluster_gui.methods.center_scenes import list_members
 from cluster_gui.methods.graph_scenes import edge_marks
 from cluster_gui.methods.shared_neighbors import SharedNeighbors, modularity, owners, weight_table
-from cluster_gui.methods.steps import Scene, StepTable, unread
+from cluster_gui.methods.steps import Objective, Scene, StepTable, unread
 
 CONNECT, MOVE, REFINE, REPEAT = range(4)
 
@@ -31,22 +32,37 @@ def graph_scene(data: Dataset, shared: SharedNeighbors, linked: int) -> Scene:
         names = [data.name(row) for row in shared.rows[nodes]]
         table = StepTable(Text("Weights W"), names, names, weight_table(shared.graph)[nodes][:, nodes])
     return Scene(
-        Text("Build the neighbor graph"), caption, unread(data), CONNECT, _edges(data, shared), table
+        Text("Build the neighbor graph"),
+        caption,
+        unread(data),
+        CONNECT,
+        _edges(data, shared),
+        table,
+        phase=GRAPH_PHASE,
     )
 
 
 def move_scene(data: Dataset, shared: SharedNeighbors, done: Round, resolution: float) -> Scene:
     labels = number_by_first_row(done.communities[shared.node_of_row])
+    criterion = Objective(Text("Modularity"), modularity(shared.graph, done.communities, resolution))
     caption = Text(
         "Nodes move while that raises the modularity. Nodes: {nodes}. Moves: {moves}. "
         "Communities: {count}. Modularity: {modularity}.",
         nodes=done.nodes,
         moves=done.moves,
         count=int(labels.max()) + 1,
-        modularity=modularity(shared.graph, done.communities, resolution),
+        modularity=criterion.value,
     )
     title = Text("Pass {number}: move the nodes", number=done.number_of_pass + 1)
-    return Scene(title, caption, labels, MOVE, _edges(data, shared, labels))
+    return Scene(
+        title,
+        caption,
+        labels,
+        MOVE,
+        _edges(data, shared, labels),
+        phase=Text("Pass {number}", number=done.number_of_pass + 1),
+        criterion=criterion,
+    )
 
 
 def refine_scene(data: Dataset, shared: SharedNeighbors, done: Round) -> Scene:

@@ -10,6 +10,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.farthest_first import Traversal
 from cluster_gui.methods.asking import farthest_questions, nearest_questions
+from cluster_gui.methods.captions import ASSIGN_PHASE
 from cluster_gui.methods.center_scenes import center_name, nearest_caption
 from cluster_gui.methods.measuring import distances_table, measuring_marks, threshold_marks
 from cluster_gui.methods.steps import Scene, StepTable, unread
@@ -77,6 +78,7 @@ class MaxMinStory:
             self._marks(),
             distances_table(self.data, self.data.points[self.chosen.rows], labels),
             questions=nearest_questions(self.data, self.data.points[self.chosen.rows], labels),
+            phase=ASSIGN_PHASE,
         )
 
     def _title(self, center: int) -> Text:
@@ -93,7 +95,14 @@ class MaxMinStory:
         chosen = None if line == STOP else row
         questions = farthest_questions(self.data, self.chosen.rows[:count], chosen, self.threshold)
         return Scene(
-            title, caption, self._labels(), line, marks, self._table(centers, row), questions=questions
+            title,
+            caption,
+            self._labels(),
+            line,
+            marks,
+            self._table(centers, row),
+            phase=Text("Centers", context="a phase"),
+            questions=questions,
         )
 
     def _table(self, centers: Floats, row: int) -> StepTable | None:

@@ -25,6 +25,7 @@ from cluster_gui.kernels.distances import EUCLIDEAN, TOLERANCE, distance_table
 from cluster_gui.kernels.distinct import distinct_rows
 from cluster_gui.kernels.labels import cluster_means, number_by_first_row
 from cluster_gui.methods.algorithm import About, Cost, Family
+from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.center_method import CenterMethod, IteratedModel
 from cluster_gui.methods.equivalent import TIES, Equivalent, fitted
 from cluster_gui.methods.estimate_k import estimate_k
@@ -60,7 +61,10 @@ class MeanShift(CenterMethod[ModeModel]):
         "IEEE Trans. Pattern Analysis and Machine Intelligence 24(5), 603-619.",
         (
             Text("Put a seed on each point; on large data, in each occupied cell"),
-            Text("Move each seed to the mean of its window, until it rests"),
+            FormulaLine(
+                Text("Move each seed to the mean of its window, until it rests"),
+                "m ← (1/N) Σ_{|x − m| ≤ h} x",
+            ),
             Text("Keep the most crowded of the seeds that share a window"),
             Text("Give each point to its nearest mode"),
         ),

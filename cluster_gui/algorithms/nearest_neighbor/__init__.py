@@ -9,7 +9,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.geometry import Need
 from cluster_gui.methods.algorithm import About, Family
-from cluster_gui.methods.captions import OUTPUT
+from cluster_gui.methods.captions import OUTPUT, FormulaLine
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.estimate_threshold import estimate_threshold
 from cluster_gui.methods.measuring import (
@@ -44,7 +44,7 @@ class NearestNeighbor(ThresholdMethod[LeaderModel]):
         "Tou, J. T. and Gonzalez, R. C. (1974). Pattern Recognition Principles, chapter 3. Addison-Wesley.",
         (
             Text("Choose the first center Z1"),
-            Text("For each row, find the nearest center"),
+            FormulaLine(Text("For each row, find the nearest center"), "min_j d(x, Z_j)"),
             Text("    Within T: join it"),
             Text("    Beyond T: become a new center"),
             Text("If assigning at the end: give each row to its nearest center"),

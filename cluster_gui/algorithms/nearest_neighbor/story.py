@@ -9,6 +9,7 @@ from cluster_gui.core.marks import Highlight
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.methods.asking import nearest_questions
+from cluster_gui.methods.captions import ASSIGN_PHASE
 from cluster_gui.methods.center_scenes import center_name
 from cluster_gui.methods.measuring import distances_table, threshold_marks
 from cluster_gui.methods.steps import Scene
@@ -37,4 +38,4 @@ def reassignment_scene(arrivals: Arrivals, centers: Floats, on_arrival: Ints) ->
         caption = Text("A later center is nearer to {count} of the rows.", count=len(moved))
     title = Text("Give each row to its nearest center")
     table, questions = distances_table(data, centers, labels), nearest_questions(data, centers, labels)
-    return Scene(title, caption, labels, REASSIGN, marks, table, questions=questions)
+    return Scene(title, caption, labels, REASSIGN, marks, table, phase=ASSIGN_PHASE, questions=questions)

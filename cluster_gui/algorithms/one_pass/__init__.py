@@ -10,7 +10,7 @@ from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.centers.sequential import SequentialPass
 from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.methods.algorithm import About, Family
-from cluster_gui.methods.captions import OUTPUT
+from cluster_gui.methods.captions import OUTPUT, FormulaLine
 from cluster_gui.methods.common_parameters import METRIC, POWER
 from cluster_gui.methods.estimate_threshold import estimate_threshold
 from cluster_gui.methods.steps import Step, Steps
@@ -29,8 +29,10 @@ class OnePass(ThresholdMethod[ThresholdModel]):
         "sequential algorithmic scheme. Academic Press.",
         (
             Text("Make the first row center Z1"),
-            Text("For each row, find the nearest center"),
-            Text("    Within T: join it, and move it to the new mean"),
+            FormulaLine(Text("For each row, find the nearest center"), "min_j d(x, Z_j)"),
+            FormulaLine(
+                Text("    Within T: join it, and move it to the new mean"), "Z ← (N Z + x) / (N + 1)"
+            ),
             Text("    Beyond T: become a new center"),
             OUTPUT,
         ),

@@ -19,7 +19,7 @@ from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.labels import number_by_first_row
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
-from cluster_gui.methods.captions import join
+from cluster_gui.methods.captions import FormulaLine, join
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.equivalent import TIES, Equivalent, fitted, library_metric
 from cluster_gui.methods.estimate_scale import best_scale, thinned, trial_rows
@@ -74,7 +74,10 @@ class Optics(Algorithm[OpticsModel]):
         "structure. SIGMOD 1999, 49-60.",
         (
             Text("Find each point's core distance"),
-            Text("Visit the point of least reachability, and lower that of the others from it"),
+            FormulaLine(
+                Text("Visit the point of least reachability, and lower that of the others from it"),
+                "reach(o, p) = max(core(p), d(p, o))",
+            ),
             Text("Take the valleys of the reachability plot as clusters"),
         ),
         needs=Need.DISSIMILARITIES,

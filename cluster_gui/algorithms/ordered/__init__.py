@@ -14,7 +14,7 @@ from cluster_gui.core.marks import Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, Dataset
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
-from cluster_gui.methods.captions import LISTED_ITEMS
+from cluster_gui.methods.captions import LISTED_ITEMS, FormulaLine
 from cluster_gui.methods.common_parameters import K
 from cluster_gui.methods.model import Model, reported
 from cluster_gui.methods.steps import Step, Steps
@@ -38,8 +38,12 @@ class Ordered(Algorithm[SegmentModel]):
         ),
         "W. D. Fisher (1958). On grouping for maximum homogeneity. JASA 53(284), 789-798.",
         (
-            Text("Compute the diameter D(i, j) of every segment"),
-            Text("L(n, k) is the least of L(j − 1, k − 1) + D(j, n) over j"),
+            FormulaLine(
+                Text("Compute the diameter of every segment"), "D(i, j) = Σ_{i≤t≤j} |x_t − m_{ij}|^2"
+            ),
+            FormulaLine(
+                Text("Fill in the table of least losses"), "L(n, k) = min_j {L(j − 1, k − 1) + D(j, n)}"
+            ),
             Text("Read the cuts off the table, from the last segment to the first"),
         ),
     )

@@ -16,6 +16,7 @@ from cluster_gui.core.parameters import Integer
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.methods.algorithm import About, Cost, Family
+from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.common_parameters import SEED
 from cluster_gui.methods.steps import Step, Steps
 from cluster_gui.methods.unit_method import UnitMethod, UnitModel, uncut_units
@@ -24,8 +25,8 @@ _LONGEST_GUESSED_SIDE = 15
 _STEPS_PER_UNIT = 100
 _SINGLE_STEPS, _SHOWN_STEPS = 5, 30
 
-_ROWS = Integer(Text("Rows of the map"), Text("The net's height, in units."), maximum=100)
-_COLS = Integer(Text("Columns of the map"), Text("The net's width, in units."), maximum=100)
+_ROWS = Integer(Text("Map rows"), Text("The net's height, in units."), maximum=100)
+_COLS = Integer(Text("Map columns"), Text("The net's width, in units."), maximum=100)
 _EPOCHS = Integer(
     Text("Epochs"), Text("How many times each point is shown to the net."), maximum=100_000, advanced=True
 )
@@ -54,7 +55,10 @@ class SelfOrganizingMap(UnitMethod[MapModel]):
         "T. Kohonen (1990). The self-organizing map. Proceedings of the IEEE 78(9), 1464-1480.",
         (
             Text("Start the units' weights at random"),
-            Text("Show a point: the nearest unit and its neighbors on the net move toward it"),
+            FormulaLine(
+                Text("Show a point: the nearest unit and its neighbors on the net move toward it"),
+                "w ← w + η exp(−g^2 / 2σ^2) (x − w)",
+            ),
             Text("Repeat, with a falling rate and a shrinking neighborhood"),
             Text("Group the units that have points into k clusters by Ward's linkage"),
         ),
@@ -87,6 +91,11 @@ class SelfOrganizingMap(UnitMethod[MapModel]):
             rows,
             cols,
             self.epochs or min(_EPOCHS.maximum, math.ceil(_STEPS_PER_UNIT * rows * cols / count)),
+        )
+
+    def why_not_by_hand(self) -> Text:
+        return Text(
+            "A self-organizing map takes many random steps, so it gives no exercises to work by hand."
         )
 
     def marks(self, data: Dataset, model: MapModel) -> Sequence[Mark]:

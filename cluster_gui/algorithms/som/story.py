@@ -6,15 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from cluster_gui.algorithms.som.kernels import Net, net_edges
-from cluster_gui.core.arrays import NOISE, Floats, Ints
+from cluster_gui.core.arrays import NOISE, Floats, Ints, sample_rows
 from cluster_gui.core.marks import MOST_MARKS, Highlight, Links, Mark, Symbols
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.kernels.centers.assignment import nearest_centers
 from cluster_gui.methods.captions import START_PHASE
 from cluster_gui.methods.center_scenes import center_table
-from cluster_gui.methods.steps import Scene, unread
+from cluster_gui.methods.steps import Objective, Scene, unread
 
 _START, _PULL, _SHRINK = range(3)
+_MEASURED_ROWS = 2000  # The mean distance to the nearest unit is taken over a sample of this many.
 UNIT = Text("map unit")
 
 
@@ -31,6 +33,7 @@ def _scene(
 ) -> Scene:
     marks = net_marks(net.units, net.rows, net.cols, np.full(net.rows * net.cols, NOISE))
     table = center_table(data, net.units, letter="W")
+    _, distances = nearest_centers(data.points[sample_rows(len(data), _MEASURED_ROWS)], net.units)
     return Scene(
         title,
         caption,
@@ -39,6 +42,7 @@ def _scene(
         [*marks, *extra],
         table and replace(table, title=Text("Weights of the units")),
         phase=START_PHASE if line == _START else Text("Training"),
+        criterion=Objective(Text("Quantization error"), float(distances.mean())),
     )
 
 

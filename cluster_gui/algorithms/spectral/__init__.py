@@ -18,6 +18,7 @@ from cluster_gui.data.geometry import Geometry, Need
 from cluster_gui.kernels.centers.starts import kmeans_labels
 from cluster_gui.kernels.labels import number_by_first_row
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
+from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.common_parameters import METRIC, N_NEIGHBORS, POWER, SEED, WINDOW, K
 from cluster_gui.methods.equivalent import RANDOM_STARTS, Equivalent, fitted
 from cluster_gui.methods.estimate_scale import trial_rows, trial_size
@@ -43,8 +44,14 @@ class Spectral(Algorithm[Model]):
         ),
         "Ng, Jordan and Weiss (2001). On spectral clustering: analysis and an algorithm. NIPS 14, 849-856.",
         (
-            Text("Link each point to its nearest neighbors, with weights W"),
-            Text("Form the normalized Laplacian L from W and the degrees D"),
+            FormulaLine(
+                Text("Link each point to its nearest neighbors, with weights W"),
+                "w_{ij} = exp(−d_{ij}^2 / σ^2)",
+            ),
+            FormulaLine(
+                Text("Form the normalized Laplacian L from W and the degrees D"),
+                "L = I − D^{−1/2} W D^{−1/2}",
+            ),
             Text("Take the k lowest eigenvectors of L; scale each row to length 1"),
             Text("Run k-means on those rows"),
         ),

@@ -10,7 +10,7 @@ from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.marks import Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
-from cluster_gui.methods.captions import join, listing
+from cluster_gui.methods.captions import CUT_PHASE, GRAPH_PHASE, join, listing
 from cluster_gui.methods.center_scenes import list_members
 from cluster_gui.methods.graph_scenes import edge_marks
 from cluster_gui.methods.steps import Scene, StepTable, unread
@@ -45,12 +45,21 @@ def graph_scene(data: Dataset, graph: NeighborGraph, linked: int) -> Scene:
         pieces=graph.piece_count,
     )
     table = _table(Text("Weights W"), data, graph, graph.weights.toarray)
-    return Scene(Text("Build the neighbor graph"), caption, unread(data), CONNECT, _edges(data, graph), table)
+    return Scene(
+        Text("Build the neighbor graph"),
+        caption,
+        unread(data),
+        CONNECT,
+        _edges(data, graph),
+        table,
+        phase=GRAPH_PHASE,
+    )
 
 
 def laplacian_scene(data: Dataset, graph: NeighborGraph) -> Scene:
     caption = Text(
-        "A point's degree is the sum of its weights: {degrees}. L = I − D^(−1/2) W D^(−1/2).",
+        "A point's degree is the sum of its weights: {degrees}. "
+        "L is I less the weights, each divided by the roots of its two ends' degrees.",
         degrees=listing(graph.weights.sum(axis=1)[graph.node_of_row], float),
     )
     table = _table(
@@ -59,7 +68,15 @@ def laplacian_scene(data: Dataset, graph: NeighborGraph) -> Scene:
         graph,
         lambda: np.eye(len(graph.rows)) - normalized(graph.weights).toarray(),
     )
-    return Scene(Text("Form the Laplacian"), caption, unread(data), LAPLACIAN, _edges(data, graph), table)
+    return Scene(
+        Text("Form the Laplacian"),
+        caption,
+        unread(data),
+        LAPLACIAN,
+        _edges(data, graph),
+        table,
+        phase=Text("Laplacian", context="a phase"),
+    )
 
 
 def embedding_scene(data: Dataset, graph: NeighborGraph, values: Floats, embedding: Floats) -> Scene:
@@ -72,7 +89,15 @@ def embedding_scene(data: Dataset, graph: NeighborGraph, values: Floats, embeddi
     table = _table(
         Text("Eigenvectors, with rows of length 1"), data, graph, lambda: embedding.round(12), names
     )
-    return Scene(Text("Find the eigenvectors"), caption, unread(data), EMBED, _edges(data, graph), table)
+    return Scene(
+        Text("Find the eigenvectors"),
+        caption,
+        unread(data),
+        EMBED,
+        _edges(data, graph),
+        table,
+        phase=Text("Eigenvectors", context="a phase"),
+    )
 
 
 def cut_scene(data: Dataset, graph: NeighborGraph, labels: Ints, how: Text) -> Scene:
@@ -83,4 +108,5 @@ def cut_scene(data: Dataset, graph: NeighborGraph, labels: Ints, how: Text) -> S
         labels,
         GROUP,
         _edges(data, graph, labels),
+        phase=CUT_PHASE,
     )

@@ -18,6 +18,7 @@ class Attempt:
 
     asked: ReadOptions
     preview: bool = False  # Only the head of the file is wanted.
+    name_heading: str = "name"  # For rows' names that have none. A file's is the same in any language.
     share: float = 1.0  # How much of the file has been read.
     used: ReadOptions = field(default_factory=ReadOptions)
     sheets: tuple[str, ...] = ()

@@ -79,6 +79,8 @@ def preview(source: Path | str, options: ReadOptions) -> Preview:
 def _read(source: Path | str, attempt: Attempt) -> Table:
     asked = attempt.asked = _checked(attempt.asked)
     if isinstance(source, str):
+        attempt.name_heading = tr("name")
+    if isinstance(source, str):
         if not source.strip():
             raise UserError(tr("There is no text to read. Copy some cells or points first."))
         attempt.asked = replace(asked, encoding="utf-8")

@@ -112,7 +112,9 @@ def named_points(points: Mapping[str, Sequence[Any]], attempt: Attempt) -> list[
     """The coordinates are V1, V2 and so on, as those of points without names are."""
     rows = [[name, *values] for name, values in points.items()]
     attempt.roles = {0: Role.NAME}
-    return from_rows(rows, attempt, ["name", *(f"V{place}" for place in range(1, len(rows[0])))])
+    return from_rows(
+        rows, attempt, [attempt.name_heading, *(f"V{place}" for place in range(1, len(rows[0])))]
+    )
 
 
 def _as_json(match: re.Match[str]) -> str:

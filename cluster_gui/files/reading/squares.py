@@ -116,7 +116,7 @@ def matrix_columns(
     if not any(names):
         return columns
     labels = np.array([column.name for column in columns], object)
-    return [Column(corner or "name", Role.NAME, texts=labels), *columns]
+    return [Column(corner or attempt.name_heading, Role.NAME, texts=labels), *columns]
 
 
 def matrix_among(columns: Sequence[Column], attempt: Attempt) -> list[Column] | None:

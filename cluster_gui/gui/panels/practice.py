@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton
 
@@ -35,6 +35,7 @@ _NARROWEST_EMS = 3.3  # Of an option's button.
 
 class PracticePanel(LazyWidget):
     follows = Topic.PRACTICE
+    refreshed = Signal()
 
     def __init__(self, workspace: Workspace, row_ems: int = _PANEL_EMS) -> None:
         super().__init__(workspace)
@@ -89,6 +90,7 @@ class PracticePanel(LazyWidget):
         self._mark_options()
         if is_new and is_open:
             (self.options[0] if self.options else self.typed).setFocus()
+        self.refreshed.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter presses the main button, or else the option in focus."""

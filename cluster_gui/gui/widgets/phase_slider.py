@@ -105,24 +105,28 @@ class PhaseSlider(QSlider):
         self._player.go(step)
 
     def _label(self, phase: ReplayPhase, box: QRectF) -> str:
-        """Its name; where that has no room, its number, or else as much as fits."""
+        """Its name or its number; of a name, as much as fits."""
         metrics, room = self.fontMetrics(), int(box.width()) - 2
-        for text in _names(phase):
-            if metrics.horizontalAdvance(text) <= room:
-                return text
+        text = _names(phase)[self._form()]
+        if metrics.horizontalAdvance(text) <= room:
+            return text
         return "" if phase.name.values else metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+
+    def _form(self) -> int:
+        """Which of `_names` all phases go by."""
+        return 0 if self._name_edges(0)[-1] <= _NAMES_SHARE * self.width() else -1
+
+    def _name_edges(self, form: int) -> Floats:
+        width_of = self.fontMetrics().horizontalAdvance
+        return as_floats(np.cumsum([0, *(width_of(_names(phase)[form]) + 3 * _GAP for phase in self.phases)]))
 
     def _firsts(self) -> list[int]:
         return [*(phase.first for phase in self.phases), self.maximum() + 1]
 
     def _edges(self) -> Floats:
         by_steps = np.array(self._firsts()) / (self.maximum() + 1)
-        width_of = self.fontMetrics().horizontalAdvance
-        full, short = (
-            np.cumsum([0, *(width_of(_names(phase)[form]) + 3 * _GAP for phase in self.phases)])
-            for form in (0, -1)
-        )
-        by_names = full / full[-1] if full[-1] <= _NAMES_SHARE * self.width() else short / short[-1]
+        names = self._name_edges(self._form())
+        by_names = names / names[-1]
         return as_floats(1 + (self.width() - 1) * (_NAMES_SHARE * by_names + (1 - _NAMES_SHARE) * by_steps))
 
     def _phase_of(self, step: int) -> int:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from cluster_gui.core.text import Text
+from cluster_gui.gui.theme import theme
 from cluster_gui.gui.widgets.controls import label, set_kind
 from cluster_gui.gui.widgets.layouts import column
 from cluster_gui.methods.captions import FormulaLine, typeset
@@ -45,7 +46,9 @@ class Pseudocode(QWidget):
             words = str(text).lstrip()
             indent = (len(str(text)) - len(words)) * em // 4
             formula = text.formula if isinstance(text, FormulaLine) else ""
-            markup = f"{html.escape(words)}&nbsp;&nbsp; {typeset(formula)}" if formula else html.escape(words)
+            markup = html.escape(words)
+            if formula:
+                markup += f"&nbsp;&nbsp; <span style='color: {theme().accent}'>{typeset(formula)}</span>"
             line.setTextFormat(Qt.TextFormat.RichText)
             line.setText(
                 f"<table cellspacing=0><tr><td width={3 * em // 2 + indent} style='{cell}'>{number}.</td>"

@@ -65,7 +65,7 @@ class StepGrid(QTableWidget):
             (name, max((line[across] for line in cells), key=len, default=""))
             for across, name in enumerate(names)
         ]
-        self._headings.inks = [*map(color_of, self.slots[: len(names)].tolist())] if table.by_cluster else []
+        self._headings.inks = [*map(color_of, self.slots[: table.cluster_columns].tolist())]
         self.setRowCount(0)
         self.setRowCount(len(cells))
         self.setColumnCount(len(names))
