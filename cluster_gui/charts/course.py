@@ -14,7 +14,7 @@ from cluster_gui.core.text import language, tr
 from cluster_gui.files.saving import replacing
 from cluster_gui.files.writing import write_report
 from cluster_gui.files.writing.report import Paragraph, Picture, Report, Slide, Slides
-from cluster_gui.methods.captions import FormulaLine, typeset
+from cluster_gui.methods.captions import FormulaLine, typeset, unbroken
 from cluster_gui.summary.handouts import (
     Worked,
     exercise_report,
@@ -96,7 +96,7 @@ def _slide(clustering: Clustering, view: View, replay: Replay, step: int) -> Sli
         for figure, size in zip(figures, _ON_SCREEN[len(figures)], strict=True)
     ]
     sheet = step_sheet(scene.table) if scene.table else None
-    return Slide(str(scene.title), str(scene.caption), scene.line, pictures, sheet)
+    return Slide(str(scene.title), unbroken(str(scene.caption)), scene.line, pictures, sheet)
 
 
 def _worked(replay: Replay, pictures: Sequence[Picture] = ()) -> Worked:

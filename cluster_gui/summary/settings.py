@@ -44,7 +44,7 @@ def settings_of(result: Result) -> list[Setting]:
 
 def stated_settings(result: Result) -> list[Setting]:
     """Those that a student must be told: all but the advanced ones that are as usual."""
-    usual = type(result.algorithm)().suited_to(result.data.usual_distance).values()
+    usual = type(result.algorithm)().values()
     hidden = [
         each
         for name, each in result.algorithm.parameters().items()

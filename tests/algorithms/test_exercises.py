@@ -72,6 +72,19 @@ def test_the_loss_of_ordered_samples():
     assert solved("Ordered samples: yearly gain in weight").model.loss == pytest.approx(0.3675)
 
 
+@pytest.mark.parametrize(
+    ("present", "absent"), ["YN", "PN", ("yes", "no"), ("true", "false"), "10", "是否", "有无"]
+)
+def test_each_word_for_presence(present, absent):
+    rows = {"Jack": "101000", "Jim": "110000", "Mary": "101010"}
+    lines = [
+        ",".join([name, *(present if each == "1" else absent for each in row)]) for name, row in rows.items()
+    ]
+    table = read_text("\n".join(["name,fever,cough,t1,t2,t3,t4", *lines]))
+    result = cluster(table, "agglomerative", metric="jaccard", linkage="complete", k=2)
+    assert result.tree[:, 2] == pytest.approx([1 / 3, 3 / 4])
+
+
 @pytest.mark.parametrize("name", ["kmeans", "kmedoids", "isodata", "fuzzy_cmeans", "gaussian_mixture"])
 def test_names_stand_for_their_rows_under_any_scaling_and_order(name):
     settings = {"scale": "zscore", "row_order": 2}

@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist, pdist
 
 from cluster_gui import cluster
 from cluster_gui.core.errors import UserError
+from cluster_gui.summary.handouts import statement
 from cluster_gui.workspace.exercises import Series, make_problems
 
 POINTS = np.array([[2, 10], [2, 5], [8, 4], [5, 8], [7, 5], [6, 4], [1, 2], [4, 9]])
@@ -81,11 +82,18 @@ def test_what_cannot_be_made_is_refused():
         Series(0)
 
 
-@pytest.mark.parametrize(("name", "cause"), [("som", "random steps"), ("affinity_propagation", "5 or fewer")])
-def test_a_method_of_many_steps_is_refused_for_that(name, cause):
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("som", "random steps"), ("bfr", "random sample"), ("affinity_propagation", "5 or fewer")],
+)
+def test_a_method_that_cannot_be_worked_by_hand_says_why(name, cause):
     with pytest.raises(UserError, match=cause):
         results(name)
 
 
 def test_density_peaks_gives_problems():
     assert len(results("density_peaks", Series(1), k=2)) == 1
+
+
+def test_a_problem_states_its_distance():
+    assert "Distance = Euclidean" in next(statement(results("kmeans", Series(1), k=2)[0])).text

@@ -127,6 +127,9 @@ class Bfr(CenterMethod[BfrModel]):
             notes=shortfall_notes(data, sets.discard.means, k),
         )
 
+    def why_not_by_hand(self) -> Text:
+        return Text("BFR starts from k-means on a random sample, so it gives no exercises to work by hand.")
+
     def starts_at_random(self, data: Dataset) -> bool:
         return True
 

@@ -19,7 +19,7 @@ from cluster_gui.gui.widgets.controls import ALIGN_LEFT, ALIGN_RIGHT, Index, pla
 ROLE_NAMES = {
     Role.FEATURE: Text("feature"),
     Role.NAME: Text("name"),
-    Role.CLASS: Text("class", context="a role"),
+    Role.CLASS: Text("class"),
     Role.IGNORED: Text("ignored"),
 }
 MEASURE_NAMES = {
