@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cluster_gui.core.arrays import AnyArray, Floats, Ints, as_floats, sample_rows
-from cluster_gui.kernels.all_pairs import pair_cost
+from cluster_gui.kernels.all_pairs import LONG_ROW, pair_cost
 from cluster_gui.kernels.distances import Norm, reach, to_distances
 from cluster_gui.kernels.jit import kernel, summing_kernel
 from cluster_gui.kernels.pairs.shadows import shadows, useful_axes
@@ -47,7 +47,8 @@ def product_cost(columns: int) -> int:
 
 def products_pay(rows: int, columns: int, norm: Norm) -> bool:
     """Whether they are the faster way to every distance."""
-    return rows > _FEW_ROWS and norm.p == 2.0 and product_cost(columns) < pair_cost(columns, norm)
+    are_many = rows > _FEW_ROWS or columns >= LONG_ROW
+    return are_many and norm.p == 2.0 and product_cost(columns) < pair_cost(columns, norm)
 
 
 def bulk_cost(rows: int, columns: int, norm: Norm) -> int:
