@@ -14,7 +14,7 @@ from cluster_gui.core.text import language, tr
 from cluster_gui.files.saving import replacing
 from cluster_gui.files.writing import write_report
 from cluster_gui.files.writing.report import Paragraph, Picture, Report, Slide, Slides
-from cluster_gui.methods.captions import FormulaLine, typeset
+from cluster_gui.methods.captions import FormulaLine, typeset, unbroken
 from cluster_gui.summary.handouts import (
     Worked,
     exercise_report,
@@ -29,7 +29,7 @@ from cluster_gui.workspace.document import View
 from cluster_gui.workspace.exercises import Problem
 from cluster_gui.workspace.replay import Replay, record
 
-_ON_PAPER = ImageSettings(size=(960, 520), dpi=240, font_points=7.5, for_print=True)
+_ON_PAPER = ImageSettings(size=(1080, 720), dpi=240, font_points=7.5, for_print=True)
 _TO_DRAW_ON = ImageSettings(size=(860, 760), dpi=240, font_points=8, legend=False)
 # Their text is still some 10 pixels high on a phone. A scatter is lower above a tree.
 _ON_SCREEN = {1: [(1000, 780)], 2: [(1000, 680), (1000, 416)]}
@@ -96,7 +96,7 @@ def _slide(clustering: Clustering, view: View, replay: Replay, step: int) -> Sli
         for figure, size in zip(figures, _ON_SCREEN[len(figures)], strict=True)
     ]
     sheet = step_sheet(scene.table) if scene.table else None
-    return Slide(str(scene.title), str(scene.caption), scene.line, pictures, sheet)
+    return Slide(str(scene.title), unbroken(str(scene.caption)), scene.line, pictures, sheet)
 
 
 def _worked(replay: Replay, pictures: Sequence[Picture] = ()) -> Worked:
