@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QHelpEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QToolTip
 from scipy.cluster.hierarchy import fcluster, linkage
 
@@ -120,6 +120,9 @@ def test_hover_names_the_row_and_keeps_markup_as_text(user, qtbot):
     qtbot.mouseMove(user.canvas.viewport(), user.canvas.frame.point(1, 2).toPoint())
     qtbot.waitUntil(lambda: "b: 2" in QToolTip.text())
     assert "&lt;b&gt;Rome" in QToolTip.text()
+    resting = QHelpEvent(QEvent.Type.ToolTip, QPoint(5, 5), QPoint(5, 5))
+    QApplication.sendEvent(user.canvas.viewport(), resting)
+    assert resting.isAccepted(), "Qt hides a tip that nothing answers for."
 
 
 def test_generated_noise_joins_the_present_points(user):

@@ -134,6 +134,16 @@ def test_the_replay_plays_to_the_result(workspace, owner):
     assert not player.playing and workspace.scene is None
 
 
+def test_steps_taken_while_the_replay_is_recorded_add_up(workspace, owner):
+    player = workspace.player
+    player.load(workspace.clustering, may_record=False)
+    player.go(0)
+    player.move(1)
+    assert player.waiting
+    owner.settle()
+    assert player.step == 1
+
+
 def test_running_out_of_memory_is_a_plain_refusal(workspace, owner, monkeypatch):
     monkeypatch.setattr(live_document, "cluster_document", lambda *_: np.empty(2**59))
     workspace.run()

@@ -190,6 +190,13 @@ class Canvas(GlidingView):
         else:
             super().keyPressEvent(event)
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        """Once the mouse rests, Qt asks the scene for a tip, and would hide the row's for lack of one."""
+        if event.type() != QEvent.Type.ToolTip:
+            return super().viewportEvent(event)
+        event.accept()
+        return True
+
     def leaveEvent(self, event: QEvent) -> None:
         self._mouse = None
         self.viewport().update()
