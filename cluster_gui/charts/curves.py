@@ -26,6 +26,7 @@ from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.replay import Replay
 
 _MOST_RINGED = 200
+_NUMBERS_SHARE = 0.2  # Of a criterion's range, added below it for the rounds' numbers.
 _DOT = 7  # A diameter.
 _MOST_VALUES = 8
 _FEWEST_PLACES = 4  # Along a criterion's axis, which so holds still through a short exercise.
@@ -168,10 +169,11 @@ def criterion_figure(replay: Replay, step: int) -> CriterionFigure | None:
         return None
     y = np.array([each.value for each in replay.criteria(step)])
     x, known = np.arange(1.0, len(y) + 1), np.isfinite(y)
+    bottom, top = _range(y[known], 0.3)
     places = max(len(y), _FEWEST_PLACES)
     return CriterionFigure(
         name=criteria[0].name,
-        bounds=Limits(1 - 0.12 * places, 1.15 * places, *_range(y[known], 0.35)),
+        bounds=Limits(1 - 0.12 * places, 1.15 * places, bottom - _NUMBERS_SHARE * (top - bottom), top),
         x_axis=Axis(hidden=True, fixed=True),
         y_axis=Axis(hidden=True, fixed=True),
         x=x[known],

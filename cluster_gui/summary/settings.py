@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cluster_gui.analysis.scores import score_result
-from cluster_gui.core.parameters import Integer, Number, Parameter
+from cluster_gui.core.parameters import Integer, Number, Parameter, Purpose
 from cluster_gui.core.sheet import Sheet, listing
 from cluster_gui.core.text import Text, show
 from cluster_gui.files.writing.workbook import SAFE_LENGTH
@@ -43,12 +43,13 @@ def settings_of(result: Result) -> list[Setting]:
 
 
 def stated_settings(result: Result) -> list[Setting]:
-    """Those that a student must be told: all but the advanced ones that are as usual."""
+    """Those that a student must be told: not the advanced ones that are as usual, nor a matrix's distance."""
     usual = type(result.algorithm)().values()
     hidden = [
         each
         for name, each in result.algorithm.parameters().items()
-        if each.advanced and result.parameters[name] == usual[name]
+        if (each.advanced and result.parameters[name] == usual[name])
+        or (each.purpose is Purpose.DISTANCE and result.data.is_matrix)
     ]
     return [each for each in settings_of(result) if each.parameter not in hidden]
 

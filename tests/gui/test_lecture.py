@@ -97,6 +97,9 @@ def test_a_wide_table_is_not_cut_within_a_number_and_the_tree_grows(user):
     for _ in range(2):
         user.click(page.timeline.forward)
         assert shows_whole_columns(user.bench.step.table)
+    table = user.bench.step.table
+    table.scrollToBottom()
+    assert table.rowViewportPosition(table.rowAt(0)) == 0
     tree = page.charts.plot.figure
     assert (tree.merges.tolist(), tree.merge_names, tree.handle) == ([0, 1], {0: "G1", 1: "G2"}, None)
     assert [name.text for name in user.canvas.figure.group_names] == ["G1", "G2"]

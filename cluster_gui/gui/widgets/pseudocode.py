@@ -28,6 +28,7 @@ class Pseudocode(QWidget):
                 line.deleteLater()
             self.lines = [label(kind="code", wrap=True) for _ in code]
             for line in self.lines:
+                line.setIndent(0)  # Qt would allow for one in a line's height, and then not draw it.
                 self._column.addWidget(line)
                 line.show()
             self._write()

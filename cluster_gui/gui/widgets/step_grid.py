@@ -103,6 +103,14 @@ class StepGrid(QTableWidget):
         super().resizeEvent(event)
         self._fit()
 
+    def scrollContentsBy(self, across: int, down: int) -> None:
+        super().scrollContentsBy(across, down)
+        self._align()
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        self._align()
+
     def _widths(self, pixels: int) -> list[int]:
         width_of = QFontMetrics(font(pixels, bold=True)).horizontalAdvance
         return [
@@ -123,7 +131,10 @@ class StepGrid(QTableWidget):
         is_one_place = len(self._lit) <= 2 or self._lit[0][0] == self._lit[-1][0]
         if self._lit and is_one_place and (item := self.item(*self._lit[-1])):
             self.scrollToItem(item)
-        # Qt keeps the pixels that it had scrolled by under the old sizes.
+        self._align()
+
+    def _align(self) -> None:
+        """Begin at a whole row and column, as Qt does not after a change of sizes or at the very end."""
         self.horizontalHeader().setOffsetToSectionPosition(self.horizontalScrollBar().value())
         self.verticalHeader().setOffsetToSectionPosition(self.verticalScrollBar().value())
         self.viewport().update()
