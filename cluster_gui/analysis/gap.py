@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cluster_gui.analysis.indices import Scatter, Undefined, sse
+from cluster_gui.analysis.indices import Dispersion, Undefined, sse
 from cluster_gui.analysis.sweep import (
     LEAST_ROWS,
     affordable_points,
@@ -102,7 +102,7 @@ def log_dispersion(data: Dataset, labels: Ints, *, squared: bool) -> float:
     if not len(kept):
         return math.nan
     if squared:
-        within = sse(Scatter.of(data.points[kept], labels))
+        within = sse(Dispersion.of(data.points[kept], labels))
     else:
         own, _ = data.geometry.take(kept).distance_sums(labels)
         within = float((own / np.bincount(labels)[labels]).sum() / 2)

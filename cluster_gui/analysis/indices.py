@@ -74,7 +74,7 @@ def dunn(geometry: Geometry, labels: Ints) -> float:
     return separation / diameter
 
 
-class Scatter(NamedTuple):
+class Dispersion(NamedTuple):
     """How the points lie about their clusters' means."""
 
     labels: Ints
@@ -106,12 +106,12 @@ class Scatter(NamedTuple):
         return cls(labels, classical_mds(np.sqrt(apart), len(sizes)), sizes, squares.clip(0.0))
 
 
-def sse(scatter: Scatter) -> float:
-    return float(scatter.squares.sum())
+def sse(dispersion: Dispersion) -> float:
+    return float(dispersion.squares.sum())
 
 
-def calinski_harabasz(scatter: Scatter) -> float:
-    labels, means, sizes, squares = scatter
+def calinski_harabasz(dispersion: Dispersion) -> float:
+    labels, means, sizes, squares = dispersion
     count = comparable_clusters(labels)
     if not squares.any():
         raise Undefined(_NO_SPREAD)
@@ -119,9 +119,9 @@ def calinski_harabasz(scatter: Scatter) -> float:
     return float(between / (count - 1) / (squares.sum() / (len(labels) - count)))
 
 
-def davies_bouldin(scatter: Scatter, clusters: Ints) -> float:
+def davies_bouldin(dispersion: Dispersion, clusters: Ints) -> float:
     """The mean over `clusters` of the worst ratio of spread to distance between centers."""
-    labels, means, sizes, squares = scatter
+    labels, means, sizes, squares = dispersion
     spreads, worst = np.bincount(labels, np.sqrt(squares)) / sizes, np.zeros(len(clusters))
     work = partial(_worst_ratios, means, as_floats(spreads), clusters, worst)
     in_parts(work, len(clusters), max(1, 5_000_000 // means.size))

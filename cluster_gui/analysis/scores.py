@@ -198,28 +198,26 @@ class Scorer:
             value = indices.dunn(geometry.take(sample), np.unique(labels[sample], return_inverse=True)[1])
             return value, len(sample) if len(sample) < len(labels) else None
         if index == "sse":
-            return indices.sse(self._scatter()), None
-        count, scatter = indices.comparable_clusters(labels), self._scatter()
+            return indices.sse(self._dispersion()), None
+        count, dispersion = indices.comparable_clusters(labels), self._dispersion()
         if index == "davies_bouldin":
-            sample = sample_rows(
-                count,
-                int(min(count, 100 + self.budget / pair_cost(scatter.means.shape[1], EUCLIDEAN) / count / 4)),
-            )
+            affordable = self.budget / pair_cost(dispersion.means.shape[1], EUCLIDEAN) / count / 4
+            sample = sample_rows(count, int(min(count, 100 + affordable)))
             sampled_rows = int(np.bincount(labels)[sample].sum()) if len(sample) < count else None
-            return indices.davies_bouldin(scatter, sample), sampled_rows
-        return indices.calinski_harabasz(scatter), None
+            return indices.davies_bouldin(dispersion, sample), sampled_rows
+        return indices.calinski_harabasz(dispersion), None
 
     @property
     def _clustered(self) -> Ints:
         return np.flatnonzero(self.labels != NOISE)
 
-    def _scatter(self) -> indices.Scatter:
+    def _dispersion(self) -> indices.Dispersion:
         clustered, points = self._clustered, self.data.points
         if not len(clustered):
             raise Undefined(Text("Every point is noise."))
         if self.data.is_matrix:
-            return indices.Scatter.of_matrix(self._geometry(), self.labels[clustered])
-        return indices.Scatter.of(
+            return indices.Dispersion.of_matrix(self._geometry(), self.labels[clustered])
+        return indices.Dispersion.of(
             points if len(clustered) == len(points) else points[clustered], self.labels[clustered]
         )
 

@@ -34,7 +34,7 @@ _SENSITIVITY_SECONDS = 5.0
 _MOST_ROWS = 20_000
 
 
-class Alternative(NamedTuple):
+class OtherChoice(NamedTuple):
     """The same analysis with one choice changed."""
 
     parameter: Choice
@@ -131,12 +131,12 @@ def _carried_over(result: Result) -> Algorithm:
     return _with_present_k(result).without_data_units()
 
 
-def _alternatives(result: Result) -> Iterator[Alternative]:
+def _alternatives(result: Result) -> Iterator[OtherChoice]:
     algorithm = _carried_over(result)
     ignores_scale = result.data.is_matrix or result.data.sphere or result.suited.distance().ignores_scale
     for scale in _RIVAL_SCALINGS:
         if scale != result.data.encoding.scale and not ignores_scale:
-            yield Alternative(SCALE, scale, algorithm)
+            yield OtherChoice(SCALE, scale, algorithm)
     for name, parameter in algorithm.parameters().items():
         if not (isinstance(parameter, Choice) and algorithm.applies(name)):
             continue
@@ -144,7 +144,7 @@ def _alternatives(result: Result) -> Iterator[Alternative]:
         rivals = {Purpose.DISTANCE: distances, Purpose.VARIANT: tuple(parameter.options)}
         for value in rivals.get(parameter.purpose, ()) if parameter.purpose else ():
             if value in parameter.options and value != getattr(algorithm, name):
-                yield Alternative(parameter, value, algorithm.with_values(**{name: value}))
+                yield OtherChoice(parameter, value, algorithm.with_values(**{name: value}))
 
 
 def _rescaled(data: Dataset, scale: str, points: Ints) -> Dataset:

@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter
 from cluster_gui.charts.coloring import by_labels
 from cluster_gui.charts.drawing import color, draw_markers, draw_text, pen, polygon, text_box
 from cluster_gui.charts.figure import Axis, Figure, Frame, Handle, Limits, padded
-from cluster_gui.charts.labels import Labels
+from cluster_gui.charts.labels import LabelPlacer
 from cluster_gui.charts.points import PointCloud
 from cluster_gui.charts.scatter import scene_slots
 from cluster_gui.core.arrays import Floats, Ints
@@ -101,7 +101,7 @@ class DecisionFigure(PointCloud):
         if self.point_names:
             rows = self.visible_rows(frame)
             rows = rows[np.argsort(-self.y[rows], kind="stable")].tolist()  # The high ones matter most.
-            labels = Labels(painter, frame, [frame.point(self.x[row], self.y[row]) for row in rows])
+            labels = LabelPlacer(painter, frame, [frame.point(self.x[row], self.y[row]) for row in rows])
             for row, point in zip(rows, labels.points, strict=True):
                 labels.write(self.point_names[row], point)
 
@@ -143,7 +143,7 @@ class CriterionFigure(CurveFigure):
         style, latest = frame.style, slice(None, -_MOST_VALUES - 1, -1)
         x, y, accent = frame.x(self.x), frame.y(self.y), style.theme.accent
         points = [QPointF(across, down) for across, down in zip(x[latest], y[latest], strict=True)]
-        labels = Labels(painter, frame, points)
+        labels = LabelPlacer(painter, frame, points)
         for later, earlier in pairwise(points):
             labels.avoid_line(earlier, later)
         painter.setPen(pen(accent, 1.5 * style.scale))

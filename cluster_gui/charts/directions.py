@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from cluster_gui.charts.drawing import draw_text, elided, pen, text_box
 from cluster_gui.charts.figure import Frame
-from cluster_gui.charts.labels import Labels
+from cluster_gui.charts.labels import LabelPlacer
 from cluster_gui.core.arrays import Floats
 from cluster_gui.data.projection import Plane, are_components, components_of
 
@@ -25,7 +25,7 @@ class Directions:
     tips: Floats
     names: list[str]
 
-    def draw(self, painter: QPainter, frame: Frame, plane: Plane, labels: Labels) -> None:
+    def draw(self, painter: QPainter, frame: Frame, plane: Plane, labels: LabelPlacer) -> None:
         """An arrow whose name finds no room among the other `labels` waits for a zoom."""
         style, start = frame.style, frame.point(*plane.place(self.mean))
         arrows = []

@@ -14,7 +14,7 @@ _WAYS = [(1, -1), (1, 1), (-1, -1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1)]
 _POINT = 4  # The radius that is kept clear around a named point.
 
 
-class Labels:
+class LabelPlacer:
     def __init__(self, painter: QPainter, frame: Frame, points: Sequence[QPointF]) -> None:
         self._painter, self._frame = painter, frame
         self.points = points  # Those that have names.

@@ -18,7 +18,7 @@ from cluster_gui.charts.drawing import (
     text_box,
 )
 from cluster_gui.charts.figure import Frame, Style
-from cluster_gui.charts.labels import Labels
+from cluster_gui.charts.labels import LabelPlacer
 from cluster_gui.charts.pinning import plotted
 from cluster_gui.charts.points import rows_within
 from cluster_gui.core.arrays import Floats, Ints
@@ -46,7 +46,7 @@ class MarkPainter:
     plane: Plane
     color_of: Callable[[int], int]
     point_diameter: float
-    labels: Labels
+    labels: LabelPlacer
 
     def draw_under(self, marks: Sequence[Mark]) -> None:
         for mark in marks:

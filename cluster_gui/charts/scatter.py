@@ -14,7 +14,7 @@ from cluster_gui.charts.cube import CUBE_BOUNDS, Cube, cube_of
 from cluster_gui.charts.directions import Directions, directions_in
 from cluster_gui.charts.drawing import elided
 from cluster_gui.charts.figure import Axis, Frame, LegendEntry, Limits, Style, padded
-from cluster_gui.charts.labels import Labels
+from cluster_gui.charts.labels import LabelPlacer
 from cluster_gui.charts.maps import draw_scale_bar, latitude_label, longitude_label, longitude_unit
 from cluster_gui.charts.mark_painting import MarkPainter
 from cluster_gui.charts.pinning import placeable_marks
@@ -98,7 +98,7 @@ class Scatter(PointCloud):
     def _mark_painter(self, painter: QPainter, frame: Frame) -> MarkPainter:
         count = len(self.x) if self.is_crowded(frame.style) else len(self.visible_rows(frame))
         named = self.visible_rows(frame).tolist() if self.point_names else []
-        labels = Labels(painter, frame, [frame.point(self.x[row], self.y[row]) for row in named])
+        labels = LabelPlacer(painter, frame, [frame.point(self.x[row], self.y[row]) for row in named])
         return MarkPainter(
             painter, frame, frame.style, self.plane, self._color, marker_diameter(count, frame), labels
         )
@@ -106,7 +106,7 @@ class Scatter(PointCloud):
     def _color(self, cluster: int) -> int:
         return color_of(int(self.slots[cluster]) if 0 <= cluster < len(self.slots) else cluster)
 
-    def _name_points(self, frame: Frame, labels: Labels) -> None:
+    def _name_points(self, frame: Frame, labels: LabelPlacer) -> None:
         """A name that finds no free place waits for a zoom."""
         ink = frame.style.theme.text if self.is_step else None
         for row, point in zip(self.visible_rows(frame).tolist(), labels.points, strict=True):

@@ -290,7 +290,7 @@ class Encoding:
 def _refuse_huge(block: Floats, columns: Sequence[Column], rows: Ints) -> None:
     """The block has a row for each of the columns."""
     if max(np.fmax.reduce(block, None, initial=0), -np.fmin.reduce(block, None, initial=0)) > LARGEST_VALUE:
-        place = (np.abs(block) > LARGEST_VALUE).any(axis=1).argmax()
+        place = int((np.abs(block) > LARGEST_VALUE).any(axis=1).argmax())
         worst = np.nanargmax(np.abs(block[place]))
         raise UserError(
             tr(

@@ -24,7 +24,7 @@ CONTENTS = (
 
 
 @dataclass(frozen=True)
-class Heading:
+class ManualHeading:
     level: int
     title: str
     anchors: frozenset[str] = frozenset()
@@ -35,7 +35,7 @@ class ManualPage:
     """A page as HTML, in which the heading with index 3 is the anchor `3`."""
 
     html: str
-    headings: tuple[Heading, ...]
+    headings: tuple[ManualHeading, ...]
 
     def find(self, anchor: str) -> int | None:
         return next((index for index, each in enumerate(self.headings) if anchor in each.anchors), None)
@@ -74,7 +74,7 @@ def _rendered(file: Path, english: Path) -> ManualPage:
     for index, ((opening, text), (_, original)) in enumerate(zip(found, originals, strict=True)):
         opening.attrSet("id", str(index))
         title = re.sub(r"\s*[(（]`\w+`[)）]", "", text).replace("`", "")
-        headings.append(Heading(int(opening.tag[1]), title, _anchors(text) | _anchors(original)))
+        headings.append(ManualHeading(int(opening.tag[1]), title, _anchors(text) | _anchors(original)))
     return ManualPage(markdown.renderer.render(tokens, markdown.options, {}), tuple(headings))
 
 

@@ -17,7 +17,7 @@ from cluster_gui.algorithms.isodata.story import (
     ASSIGN,
     START,
     Goals,
-    Round,
+    MovedCenters,
     drop_scene,
     merge_scene,
     move_scene,
@@ -131,7 +131,7 @@ class Isodata(CenterMethod[IteratedModel]):
                 yield Step(
                     progress, partial(drop_scene, data, number, labels, opening, sizes, kept, self.min_size)
                 )
-            this = Round(data, number, labels, describe(points, labels, len(centers)), goals)
+            this = MovedCenters(data, number, labels, describe(points, labels, len(centers)), goals)
             yield Step(progress, partial(move_scene, this, centers, number == self.max_iter))
             if number == self.max_iter:
                 break
@@ -162,7 +162,7 @@ class Isodata(CenterMethod[IteratedModel]):
                 merge_distance = float(apart)
         return Goals(k, max_std, merge_distance, self.min_size, self.max_merges)
 
-    def _regroup(self, this: Round, progress: float) -> Generator[Step, None, Floats]:
+    def _regroup(self, this: MovedCenters, progress: float) -> Generator[Step, None, Floats]:
         """Split or merge; returns the centers for the next round."""
         clusters, goals, count = this.clusters, this.goals, len(this.clusters.centers)
         too_few = 2 * count <= goals.k

@@ -34,7 +34,7 @@ class Goals(NamedTuple):
     max_merges: int
 
 
-class Round(NamedTuple):
+class MovedCenters(NamedTuple):
     """A round once its centers have moved."""
 
     data: Dataset
@@ -64,7 +64,7 @@ def _size_and_distance(clusters: Spreads) -> list[tuple[Text | str, Floats | Int
     return [(Text("Points"), clusters.sizes), ("Dj", clusters.mean_distances)]
 
 
-def move_scene(this: Round, earlier: Floats, last: bool) -> Scene:
+def move_scene(this: MovedCenters, earlier: Floats, last: bool) -> Scene:
     clusters = this.clusters
     caption = Text(
         "The means are {centers}. The mean distances to them are Dj = {each}, and D = {overall} over all "
@@ -89,7 +89,7 @@ def move_scene(this: Round, earlier: Floats, last: bool) -> Scene:
     )
 
 
-def split_scene(this: Round, chosen: Ints, centers: Floats) -> Scene:
+def split_scene(this: MovedCenters, chosen: Ints, centers: Floats) -> Scene:
     clusters, (k, max_std, *_), count = this.clusters, this.goals, len(this.clusters.centers)
     if 2 * count <= k:
         sentences = [
@@ -143,7 +143,7 @@ def split_scene(this: Round, chosen: Ints, centers: Floats) -> Scene:
     )
 
 
-def merge_scene(this: Round, pairs: list[Pair]) -> Scene:
+def merge_scene(this: MovedCenters, pairs: list[Pair]) -> Scene:
     before, (k, _, within, *_) = this.clusters.centers, this.goals
     centers, numbers = merge(before, pairs)
     if len(before) >= 2 * k:
@@ -190,6 +190,6 @@ def merge_scene(this: Round, pairs: list[Pair]) -> Scene:
     return Scene(title, join(sentences), numbers[this.labels], MERGE, marks, table)
 
 
-def settled_scene(this: Round) -> Scene:
+def settled_scene(this: MovedCenters) -> Scene:
     caption = Text("Neither an odd nor an even round has changed the centers, so no later round would.")
     return Scene(Text("Converged"), caption, this.labels, STOP, center_marks(this.clusters.centers))

@@ -20,7 +20,7 @@ _EDGES_IN_A_PART = 100_000
 _ONE_WAY = -1.0
 
 
-class Graph(NamedTuple):
+class Affinities(NamedTuple):
     """Node i has the edges `starts[i]` to `starts[i + 1]`. Every edge is listed at both of its ends."""
 
     starts: Ints
@@ -33,7 +33,7 @@ def neighbor_graph(
     count: int,
     weigh: Callable[[Floats], Singles],
     join: Callable[[Singles, Singles], Singles],
-) -> Graph:
+) -> Affinities:
     """Edges to each point's `count` nearest. Node i is point `search.order[i]`, so neighbors share the cache.
 
     `weigh` turns rows of rising distances into weights. `join` makes one weight of those that an edge has
@@ -62,7 +62,7 @@ def neighbor_graph(
         checkpoint()
         np.add.at(starts[1:], neighbors[span][inward[span] == _ONE_WAY], 1)
     starts = starts.cumsum()
-    graph = Graph(starts, np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.float32))
+    graph = Affinities(starts, np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.float32))
     free = starts[:-1] + count
     for span in spans:
         checkpoint()
@@ -84,7 +84,7 @@ def _weights_back(neighbors: Nodes, outward: Singles, inward: Singles, first: in
 
 @kernel
 def _list_edges(
-    first: int, neighbors: Nodes, weights: Singles, inward: Singles, graph: Graph, free: Ints
+    first: int, neighbors: Nodes, weights: Singles, inward: Singles, graph: Affinities, free: Ints
 ) -> None:
     """A node's own neighbors come first; `free` is where the next edge that only arrives there goes."""
     starts, ends, listed = graph

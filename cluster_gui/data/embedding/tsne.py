@@ -11,7 +11,7 @@ from cluster_gui.core.parameters import Number
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import Text
 from cluster_gui.data.embedding.arranging import NeighborEmbedding
-from cluster_gui.data.embedding.graph import Graph, Singles, neighbor_graph
+from cluster_gui.data.embedding.graph import Affinities, Singles, neighbor_graph
 from cluster_gui.data.geometry import Search
 from cluster_gui.kernels.jit import kernel, summing_kernel
 from cluster_gui.kernels.parallel import in_parts
@@ -51,7 +51,7 @@ class Tsne(NeighborEmbedding):
         return _descend(_affinities(search, self.perplexity), start)
 
 
-def _affinities(search: Search, perplexity: float) -> Graph:
+def _affinities(search: Search, perplexity: float) -> Affinities:
     """Gaussian weights that add up to 1 around each point, summed over the two ends of each edge."""
     others = len(search.order) - 1
     count = min(others, math.ceil(_NEIGHBORS_PER_PERPLEXITY * perplexity))
@@ -64,7 +64,7 @@ def _affinities(search: Search, perplexity: float) -> Graph:
     return neighbor_graph(search, count, weigh, np.add)
 
 
-def _descend(graph: Graph, start: Floats) -> Iterator[Singles]:
+def _descend(graph: Affinities, start: Floats) -> Iterator[Singles]:
     """The places after each round, in one array that the next round changes. `start` has unit spread."""
     places = np.zeros((len(start), 4), np.float32)  # With a fourth number, a place is copied in one move.
     places[:, :3] = start * _FIRST_SPREAD
@@ -80,7 +80,7 @@ def _descend(graph: Graph, start: Floats) -> Iterator[Singles]:
         yield places
 
 
-def _forces(graph: Graph, tree: KDTree, places: Singles, pull: Singles, push: Singles) -> float:
+def _forces(graph: Affinities, tree: KDTree, places: Singles, pull: Singles, push: Singles) -> float:
     """Fill in the pull and the push on each point, and give the total closeness of all pairs."""
     slotted = np.take(places, tree.order, axis=0)
     boxes = np.empty((len(tree.start), _SIDE + 1), np.float32)
@@ -124,7 +124,7 @@ def _gaussian_weights(squares: Floats, entropy: float) -> Singles:
 
 
 @summing_kernel
-def _attract(graph: Graph, places: Singles, pull: Singles, first: int, last: int) -> None:
+def _attract(graph: Affinities, places: Singles, pull: Singles, first: int, last: int) -> None:
     starts, ends, weights = graph
     most = 0
     for node in range(first, last):

@@ -12,7 +12,7 @@ from cluster_gui.core.parameters import Integer, Number
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import Text
 from cluster_gui.data.embedding.arranging import NeighborEmbedding
-from cluster_gui.data.embedding.graph import Graph, Singles, neighbor_graph
+from cluster_gui.data.embedding.graph import Affinities, Singles, neighbor_graph
 from cluster_gui.data.geometry import Search
 from cluster_gui.kernels.jit import inline_kernel, kernel, summing_kernel
 from cluster_gui.kernels.parallel import in_parts
@@ -42,7 +42,7 @@ class Umap(NeighborEmbedding):
         return _settle(_memberships(search, self.n_neighbors), start, self.min_dist, random)
 
 
-def _memberships(search: Search, neighbors: int) -> Graph:
+def _memberships(search: Search, neighbors: int) -> Affinities:
     """How surely each edge exists. A point counts among its own `neighbors`."""
     neighbors = min(neighbors, len(search.order))
 
@@ -53,7 +53,9 @@ def _memberships(search: Search, neighbors: int) -> Graph:
     return neighbor_graph(search, neighbors - 1, weigh, lambda one, other: one + other - one * other)
 
 
-def _settle(graph: Graph, start: Floats, min_dist: float, random: np.random.Generator) -> Iterator[Singles]:
+def _settle(
+    graph: Affinities, start: Floats, min_dist: float, random: np.random.Generator
+) -> Iterator[Singles]:
     """The places after each round, in arrays that later rounds change. `start` has unit spread."""
     places = (start * _FIRST_SPREAD).astype(np.float32)
     moved = np.empty_like(places)
@@ -124,7 +126,7 @@ def _limited(force: np.float32) -> np.float32:
 
 @summing_kernel
 def _move(
-    graph: Graph,
+    graph: Affinities,
     laws: Singles,
     places: Singles,
     shuffled: Singles,

@@ -36,7 +36,7 @@ _COMMENT_LINE = re.compile(rb"[\r\n][ \t]*(?:#(?!N/A)|%|//|```|~~~)")
 
 
 @dataclass(frozen=True)
-class Form:
+class LineForm:
     splitter: Splitter
     marks: str  # Decimal marks, the likelier first.
     width: int
@@ -70,7 +70,7 @@ class Parsed:
         return parts
 
 
-def parse_block(block: bytes, form: Form) -> Parsed:
+def parse_block(block: bytes, form: LineForm) -> Parsed:
     parsed = Parsed(_count(block, "\n") or _count(block, "\r"))
     if _suits_pandas(block, form) and (pieces := _by_pandas(block, form)):
         parsed.add(pieces)
@@ -84,7 +84,7 @@ def _count(block: bytes, character: str) -> int:
     return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
 
 
-def _by_rows(block: bytes, form: Form, parsed: Parsed) -> None:
+def _by_rows(block: bytes, form: LineForm, parsed: Parsed) -> None:
     rows: list[list[str]] = []
     lines_between_checks = max(1, BATCH_CELLS // form.width)
 
@@ -114,7 +114,7 @@ def _by_rows(block: bytes, form: Form, parsed: Parsed) -> None:
     flush()
 
 
-def _to_compact_pieces(rows: list[list[str]], form: Form) -> list[Piece]:
+def _to_compact_pieces(rows: list[list[str]], form: LineForm) -> list[Piece]:
     grid = to_grid(rows, form.width)
     plain = [column for column in range(form.width) if column not in form.verbatim and form.marks[0] == "."]
     pieces: dict[int, Piece] = {}
@@ -126,7 +126,7 @@ def _to_compact_pieces(rows: list[list[str]], form: Form) -> list[Piece]:
     return [pieces[column] if column in pieces else grid[:, column].copy() for column in range(form.width)]
 
 
-def _fault(row: list[str], form: Form) -> Fault | None:
+def _fault(row: list[str], form: LineForm) -> Fault | None:
     if is_comment(row):
         return Fault.REMARK
     extra = row[form.width :]
@@ -137,7 +137,7 @@ def _fault(row: list[str], form: Form) -> Fault | None:
     return Fault.LONG if extra else Fault.SHORT
 
 
-def _suits_pandas(block: bytes, form: Form) -> bool:
+def _suits_pandas(block: bytes, form: LineForm) -> bool:
     if len(block) < PANDAS_BYTES or form.width > PANDAS_COLUMNS or form.splitter.for_pandas is None:
         return False
     if form.splitter.separator == form.marks[0]:
@@ -151,7 +151,7 @@ def _suits_pandas(block: bytes, form: Form) -> bool:
     return not (any(mark in block for mark in b"#%/`~") and _COMMENT_LINE.search(b"\n" + block))
 
 
-def _by_pandas(block: bytes, form: Form) -> list[Piece] | None:
+def _by_pandas(block: bytes, form: LineForm) -> list[Piece] | None:
     """The block's pieces, or None if some line in it is irregular."""
     pieces = _read_csv(block, form)
     if pieces is None or len(pieces) < form.fields:
@@ -170,7 +170,7 @@ def _by_pandas(block: bytes, form: Form) -> list[Piece] | None:
     return pieces[: form.width] + padding
 
 
-def _read_csv(block: bytes, form: Form) -> list[Piece] | None:
+def _read_csv(block: bytes, form: LineForm) -> list[Piece] | None:
     import pandas as pd
 
     try:
@@ -206,7 +206,7 @@ def _is_empty(piece: Piece) -> bool:
     return piece.dtype != object and bool(np.isnan(piece).all())
 
 
-def _has_short_line(block: bytes, form: Form, pieces: list[Piece]) -> bool:
+def _has_short_line(block: bytes, form: LineForm, pieces: list[Piece]) -> bool:
     """pandas pads short lines silently, so where the last column has gaps, the separators are counted."""
     last = pieces[form.fields - 1]
     if not ((last != last) | (last == "") if last.dtype == object else np.isnan(last)).any():

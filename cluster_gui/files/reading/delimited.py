@@ -10,7 +10,7 @@ from cluster_gui.core.progress import cancelable, portion
 from cluster_gui.core.table import Column
 from cluster_gui.core.text import Text, tr
 from cluster_gui.files.reading.attempt import PREVIEW_ROWS, Attempt
-from cluster_gui.files.reading.blocks import PANDAS_COLUMNS, Fault, Form, Parsed, parse_block
+from cluster_gui.files.reading.blocks import PANDAS_COLUMNS, Fault, LineForm, Parsed, parse_block
 from cluster_gui.files.reading.cells import COMMENT_MARK, MISSING_NUMBERS, is_content
 from cluster_gui.files.reading.columns import is_verbatim
 from cluster_gui.files.reading.decimals import decimal_marks, leave_the_point_open
@@ -97,7 +97,7 @@ class _Head:
             offset = max(0, offset - len(block))
 
 
-def _settle(head: _Head, attempt: Attempt) -> tuple[Form, list[str], int]:
+def _settle(head: _Head, attempt: Attempt) -> tuple[LineForm, list[str], int]:
     """How to parse the body, the columns' names, and the number of lines above the body."""
     asked = attempt.asked
     skip, separator = asked.skip or 0, asked.separator
@@ -129,11 +129,11 @@ def _settle(head: _Head, attempt: Attempt) -> tuple[Form, list[str], int]:
     columns = cancelable(islice(zip_longest(*body, fillvalue=""), width))
     verbatim = frozenset(column for column, cells in enumerate(columns) if is_verbatim(cells, marks))
     gaps = frozenset(cell for row in body for cell in row if cell.lower() in MISSING_NUMBERS)
-    form = Form(splitter, marks, width, outline.fields, verbatim, gaps | {"", "NA", "NaN"})
+    form = LineForm(splitter, marks, width, outline.fields, verbatim, gaps | {"", "NA", "NaN"})
     return form, outline.names, skip + [*starts, len(lines)][outline.body]
 
 
-def _parse(blocks: Iterator[bytes], form: Form, attempt: Attempt) -> list[Parsed]:
+def _parse(blocks: Iterator[bytes], form: LineForm, attempt: Attempt) -> list[Parsed]:
     def next_batch() -> list[bytes]:
         return list(islice(blocks, max(_FEWEST_BLOCKS, 4 * THREADS)))
 
@@ -151,7 +151,7 @@ def _parse(blocks: Iterator[bytes], form: Form, attempt: Attempt) -> list[Parsed
 
 
 def _parse_batch(
-    blocks: list[bytes], form: Form, next_batch: Callable[[], list[bytes]]
+    blocks: list[bytes], form: LineForm, next_batch: Callable[[], list[bytes]]
 ) -> tuple[list[Parsed], list[bytes]]:
     """And the next batch, which one core reads while the others parse."""
     if form.width > PANDAS_COLUMNS:  # Python parses these on one core, and each holds few rows.
@@ -161,7 +161,7 @@ def _parse_batch(
     return parsed, following
 
 
-def _report(parsed: list[Parsed], form: Form, line: int, attempt: Attempt) -> None:
+def _report(parsed: list[Parsed], form: LineForm, line: int, attempt: Attempt) -> None:
     """Refuse lines that do not fit, unless the user has vouched for the separator; note the others."""
     found: dict[Fault, list[int]] = {fault: [] for fault in Fault}
     for block in parsed:

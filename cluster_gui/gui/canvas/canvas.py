@@ -192,7 +192,7 @@ class Canvas(GlidingView):
     def viewportEvent(self, event: QEvent) -> bool:
         """Once the mouse rests, Qt asks the scene for a tip, and would hide the row's for lack of one."""
         if event.type() != QEvent.Type.ToolTip:
-            return super().viewportEvent(event)
+            return bool(super().viewportEvent(event))
         event.accept()
         return True
 

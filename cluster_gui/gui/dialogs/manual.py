@@ -14,7 +14,14 @@ from cluster_gui.gui.dialogs.dialog import Dialog
 from cluster_gui.gui.theme import theme
 from cluster_gui.gui.widgets.controls import named, plain_tip, search_box, set_kind, tool_button
 from cluster_gui.gui.widgets.layouts import column, holding, row
-from cluster_gui.workspace.manual import CONTENTS, Heading, ManualPage, read_page, split_address, title_of
+from cluster_gui.workspace.manual import (
+    CONTENTS,
+    ManualHeading,
+    ManualPage,
+    read_page,
+    split_address,
+    title_of,
+)
 
 _FIRST_SIZE = QSize(1020, 700)
 _CONTENTS_WIDTH = 240
@@ -113,7 +120,7 @@ class ManualWindow(Dialog):
             self.contents.clear()
             entries = {}
             for name in dict.fromkeys([*CONTENTS, self.page]):
-                headings = self._shown.headings if name == self.page else [Heading(1, title_of(name))]
+                headings = self._shown.headings if name == self.page else [ManualHeading(1, title_of(name))]
                 parents = [self.contents.invisibleRootItem()]
                 for index, heading in enumerate(headings):
                     del parents[heading.level :]

@@ -21,7 +21,9 @@ _TIP = Text("Click to return to this run. Click its pin, or press Space, to keep
 
 class RunList(QTreeWidget):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(rootIsDecorated=False, uniformRowHeights=True)
+        super().__init__()
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
         self._workspace = workspace
         self.runs: list[Run] = []
         self.setAccessibleName(tr("Runs"))
