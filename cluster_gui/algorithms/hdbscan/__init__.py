@@ -14,7 +14,6 @@ from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.charts import Chart, Dendrogram
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Integer
-from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.python_source import keywords
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
@@ -25,6 +24,7 @@ from cluster_gui.kernels.merges import (
     linkage_matrix,
 )
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
+from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.equivalent import TIES, Equivalent, fitted, library_metric
 from cluster_gui.methods.model import Extent, NumberPerPoint, Size, TreeModel
@@ -64,7 +64,10 @@ class HDBSCAN(Algorithm[HdbscanModel]):
             Text("Let reach(a, b) = max(core(a), core(b), d(a, b))"),
             Text("Build the minimum spanning tree under reach"),
             Text("Remove its edges from the heaviest down; parts that are too small drop out"),
-            Text("From the leaves up, keep a cluster if it is as stable as those below it"),
+            FormulaLine(
+                Text("From the leaves up, keep a cluster if it is as stable as those below it"),
+                "S(C) = Σ_{x∈C} (λ_x − λ_C),  λ = 1 / reach",
+            ),
         ),
         needs=Need.DISSIMILARITIES,
     )
@@ -95,7 +98,6 @@ class HDBSCAN(Algorithm[HdbscanModel]):
         for known in spanning.rounds():
             yield Step(0.3 + 0.6 * spanning.progress, partial(round_scene, data, spanning, known))
         tree = linkage_matrix(spanning.merges())
-        checkpoint()
         condensed = condense(tree, min_size)
         below, kept = weigh(condensed.parents, condensed.stabilities)
         story = CondensingStory(data, tree, condensed, below, kept)

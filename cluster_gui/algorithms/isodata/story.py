@@ -21,7 +21,7 @@ from cluster_gui.methods.center_scenes import (
     list_centers,
     list_members,
 )
-from cluster_gui.methods.steps import Scene, StepTable
+from cluster_gui.methods.steps import Objective, Scene, StepTable
 
 START, ASSIGN, DROP, MOVE, SPLIT_ANY, SPLIT_LOOSE, MERGE, STOP = range(8)
 
@@ -34,7 +34,7 @@ class Goals(NamedTuple):
     max_merges: int
 
 
-class Round(NamedTuple):
+class MovedCenters(NamedTuple):
     """A round once its centers have moved."""
 
     data: Dataset
@@ -64,7 +64,7 @@ def _size_and_distance(clusters: Spreads) -> list[tuple[Text | str, Floats | Int
     return [(Text("Points"), clusters.sizes), ("Dj", clusters.mean_distances)]
 
 
-def move_scene(this: Round, earlier: Floats, last: bool) -> Scene:
+def move_scene(this: MovedCenters, earlier: Floats, last: bool) -> Scene:
     clusters = this.clusters
     caption = Text(
         "The means are {centers}. The mean distances to them are Dj = {each}, and D = {overall} over all "
@@ -78,10 +78,18 @@ def move_scene(this: Round, earlier: Floats, last: bool) -> Scene:
     table = center_table(this.data, clusters.centers, _size_and_distance(clusters))
     title = Text("Round {round}: move the centers", round=this.number)
     marks = center_marks(clusters.centers, [earlier])
-    return Scene(title, caption, this.labels, STOP if last else MOVE, marks, table)
+    return Scene(
+        title,
+        caption,
+        this.labels,
+        STOP if last else MOVE,
+        marks,
+        table,
+        criterion=Objective(Text("Mean distance D"), clusters.mean_distance),
+    )
 
 
-def split_scene(this: Round, chosen: Ints, centers: Floats) -> Scene:
+def split_scene(this: MovedCenters, chosen: Ints, centers: Floats) -> Scene:
     clusters, (k, max_std, *_), count = this.clusters, this.goals, len(this.clusters.centers)
     if 2 * count <= k:
         sentences = [
@@ -135,7 +143,7 @@ def split_scene(this: Round, chosen: Ints, centers: Floats) -> Scene:
     )
 
 
-def merge_scene(this: Round, pairs: list[Pair]) -> Scene:
+def merge_scene(this: MovedCenters, pairs: list[Pair]) -> Scene:
     before, (k, _, within, *_) = this.clusters.centers, this.goals
     centers, numbers = merge(before, pairs)
     if len(before) >= 2 * k:
@@ -182,6 +190,6 @@ def merge_scene(this: Round, pairs: list[Pair]) -> Scene:
     return Scene(title, join(sentences), numbers[this.labels], MERGE, marks, table)
 
 
-def settled_scene(this: Round) -> Scene:
+def settled_scene(this: MovedCenters) -> Scene:
     caption = Text("Neither an odd nor an even round has changed the centers, so no later round would.")
     return Scene(Text("Converged"), caption, this.labels, STOP, center_marks(this.clusters.centers))
