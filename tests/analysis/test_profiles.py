@@ -117,7 +117,7 @@ def test_sentences_use_real_units_and_other_columns():
     assert not {"Sex: men", "Member"} & set(everything)
     with speaking("zh_CN"):
         assert str(traits_in_words(profile(result), 0)[0]) == (
-            f"Income：{income[own].mean() / 1e4:.1f}万，总体为{income.mean() / 1e4:.1f}万。"
+            f"Income：{income[own].mean() / 1e4:.1f}万，总体为 {income.mean() / 1e4:.1f}万。"
         )
 
 

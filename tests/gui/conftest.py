@@ -176,6 +176,7 @@ def blocking_kernels(monkeypatch):
 @pytest.fixture
 def user(qtbot, profile, blocking_kernels):
     gc.disable()  # As in the application: a collection on a worker thread crashes Qt.
+    gc.freeze()  # Collecting this window then takes no walk through all that the other tests hold.
     window = MainWindow()
     window.showNormal()
     window.resize(1366, 700)
@@ -188,4 +189,5 @@ def user(qtbot, profile, blocking_kernels):
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
+    gc.unfreeze()
     gc.enable()
