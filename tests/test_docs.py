@@ -11,9 +11,11 @@ import numpy as np
 import pytest
 
 from cluster_gui import cluster
+from cluster_gui.algorithms import all_algorithms
 from cluster_gui.analysis.schedule import schedule
 from cluster_gui.cli import main
 from cluster_gui.core.resources import RESOURCES
+from cluster_gui.core.text import set_language
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").glob("*.md"))]
@@ -73,3 +75,26 @@ def test_the_schedule_under_z_scores_differs_from_spss_as_the_manual_says(linkag
     spss = hierarchy.linkage(rows / rows.std(axis=0, ddof=1), linkage)[:, 2] ** power
     ours = schedule(cluster(rows, "agglomerative", linkage=linkage, k=2, scale="zscore")).coefficients
     np.testing.assert_allclose(ours, spss * (12 / 11) ** (power / 2))
+
+
+@pytest.mark.parametrize("page", sorted((ROOT / "docs").glob("*.zh-CN.md")), ids=lambda page: page.name)
+def test_a_translation_has_the_headings_of_its_page(page):
+    pages = page, page.with_name(page.name.replace(".zh-CN", ""))
+    translated, english = (
+        re.findall(r"(?m)^(#+) [^`\n]*(`\w+`)?", each.read_text("utf-8")) for each in pages
+    )
+    assert translated == english
+
+
+@pytest.mark.parametrize(("language", "name"), [("en", "algorithms.md"), ("zh_CN", "algorithms.zh-CN.md")])
+def test_every_setting_is_described_under_its_label_in_the_window(language, name):
+    set_language(language)
+    sections = re.split(r"(?m)^#+ ", (ROOT / "docs" / name).read_text("utf-8"))
+    shared = next(section for section in sections if "`seed`" in section)
+    missing = []
+    for algorithm in all_algorithms():
+        [own] = [section for section in sections if f"`{algorithm.id()}`" in section.partition("\n")[0]]
+        for key, parameter in algorithm.parameters().items():
+            if not re.search(rf"{re.escape(str(parameter.label))} ?[(（]`{key}`", own + shared):
+                missing.append((algorithm.id(), key))
+    assert missing == []
