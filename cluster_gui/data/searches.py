@@ -8,6 +8,7 @@ from cluster_gui.core.arrays import AnyArray, Floats, Ints
 from cluster_gui.core.progress import portion
 from cluster_gui.data.geometry import Search
 from cluster_gui.kernels.distances import Norm, reach, true_distances
+from cluster_gui.kernels.lanes import MASK_BITS
 from cluster_gui.kernels.pairs.growth import PairExpansion
 from cluster_gui.kernels.pairs.nearest import neighbor_lists
 from cluster_gui.kernels.pairs.peaks import pair_border_densities, pair_densities, pair_nearest_denser
@@ -18,7 +19,6 @@ from cluster_gui.kernels.search.expansion import Expansion, TreeExpansion
 from cluster_gui.kernels.search.kdtree import KDTree, build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
 from cluster_gui.kernels.search.peaks import tree_border_densities, tree_densities, tree_nearest_denser
-from cluster_gui.kernels.search.vicinity import MASK_BITS
 
 _LEAF_SIZE = MASK_BITS
 _ONE_LEAF = 300  # So few points stay in order, and a queue of them is the one that a student would write.

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, Self
 
@@ -21,6 +22,7 @@ from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from numba.core.targetconfig import ConfigStack
 
+from cluster_gui.kernels import instructions, lanes
 from cluster_gui.kernels.cache import cache_folder, digest
 from cluster_gui.kernels.precompiled import kernel_folders, target_precompiled_level
 
@@ -127,6 +129,8 @@ def _essence(value: object) -> object:
             return _essence((value.instance_class, value.types))
         case type():
             return value.__module__, value.__qualname__, getattr(value, "_fields", ())
+        case FunctionType(__module__=lanes.__name__):
+            return value.__name__, _instructions_digest()
         case ModuleType() | FunctionType():
             return value.__name__
         case np.ndarray():
@@ -136,3 +140,8 @@ def _essence(value: object) -> object:
         case tuple() | list():
             return _essence(type(value)), list(map(_essence, value))
     return repr(value)
+
+
+@cache
+def _instructions_digest() -> str:
+    return digest(Path(instructions.__file__).read_bytes())

@@ -10,10 +10,13 @@ import numpy as np
 
 from cluster_gui.core.arrays import Floats
 from cluster_gui.kernels.jit import inline_kernel, kernel
+from cluster_gui.kernels.lanes import WIDTH, Lanes, greater, lane_of, load, spread, store, where
 
 TOLERANCE = 1e-9  # A distance this close to a threshold, relatively, is inside it.
 TIE = 1e-11  # Distances this close to each other, relatively, are equal: typed decimals tie as on paper.
 ANGLE_ROUNDING = 1e-30  # Parallel rows differ by this much once rounded to unit vectors.
+
+_SHORT_BLOCK = 64  # Up to here, the compiler's own vector loops leave too many points over.
 
 EARTH_RADIUS = 6371.0088  # The mean, in kilometers.
 
@@ -67,12 +70,53 @@ def add_axis(reduced: float, gap: float, p: float) -> float:
 
 
 @inline_kernel
+def add_axis_to_lanes(reduced: Lanes, gaps: Lanes, p: float) -> Lanes:
+    """`add_axis`, for gaps that are not negative."""
+    if p == 2.0:
+        return reduced + gaps * gaps
+    if p == 1.0:
+        return reduced + gaps
+    if p == math.inf:
+        return greater(reduced, gaps)
+    for lane in range(WIDTH):
+        reduced = where(1 << lane, spread(add_axis(lane_of(reduced, lane), lane_of(gaps, lane), p)), reduced)
+    return reduced
+
+
+@inline_kernel
 def reduced_distance(these: Floats, this: int, those: Floats, that: int, p: float) -> float:
     """Between row `this` of `these` and row `that` of `those`."""
     reduced = 0.0
     for axis in range(these.shape[1]):
         reduced = add_axis(reduced, these[this, axis] - those[that, axis], p)
     return reduced
+
+
+@inline_kernel
+def is_planar(points: Floats, p: float) -> bool:
+    """The commonest case. Given these as constants, a helper is compiled without its loop and its choices."""
+    return points.shape[1] == 2 and p == 2.0
+
+
+@inline_kernel
+def short_squares(these: Floats, this: int, axes: Floats, start: int, stop: int, out: Floats) -> None:
+    """`reduced_to_block` for a few points and the Euclidean norm."""
+    if is_planar(these, 2.0):
+        _short_squares(these, this, axes, start, stop, out, 2)
+    else:
+        _short_squares(these, this, axes, start, stop, out, these.shape[1])
+
+
+@inline_kernel
+def _short_squares(
+    these: Floats, this: int, axes: Floats, start: int, stop: int, out: Floats, columns: int
+) -> None:
+    for first in range(np.int64(start), np.int64(stop), WIDTH):
+        squares = spread(0.0)
+        for axis in range(columns):
+            gaps = spread(these[np.uint64(this), axis]) - load(axes, (axis, first), stop - first, 0.0)
+            squares = squares + gaps * gaps
+        store(out, (first - start,), stop - first, squares)
 
 
 @inline_kernel
@@ -83,6 +127,9 @@ def reduced_to_block(
 
     That layout lets the loop use vector instructions, which also needs the unsigned indices.
     """
+    if p == 2.0 and stop - start <= _SHORT_BLOCK:
+        short_squares(these, this, axes, start, stop, out)
+        return
     first, count = np.uint64(start), np.uint64(stop - start)
     for slot in range(count):
         out[slot] = 0.0

@@ -31,6 +31,8 @@ class Kernel:
     def dispatcher(self) -> Any:
         import numba
 
+        from cluster_gui.kernels import instructions  # noqa: F401 (it registers itself)
+
         target_precompiled_level()
         if HAS_OWN_DISPATCHER:
             from cluster_gui.kernels.dispatcher import LeanDispatcher
@@ -55,8 +57,8 @@ def kernel(function: Function) -> Function:
 
 
 def inline_kernel(function: Function) -> Function:
-    """A small helper of inner loops."""
-    return _compile(function, forceinline=True)
+    """A small helper of inner loops. Like a `borrowing_kernel`, it neither creates nor returns an array."""
+    return _compile(function, allocates=False, forceinline=True)
 
 
 def borrowing_kernel(function: Function) -> Function:

@@ -10,7 +10,8 @@ import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.kernels.distances import EUCLIDEAN, is_nearer, reach
+from cluster_gui.kernels.blocks import first_nearest
+from cluster_gui.kernels.distances import EUCLIDEAN, is_nearer, reach, short_squares
 from cluster_gui.kernels.jit import inline_kernel, kernel
 
 LEAF = -1  # The child of an entry in a leaf.
@@ -94,16 +95,6 @@ class FeatureTree:
 
 
 @inline_kernel
-def _squares_to(means: Floats, node: int, fill: int, position: Floats, squares: Floats) -> None:
-    for slot in range(np.uint64(fill)):
-        squares[slot] = 0.0
-    for axis in range(len(position)):
-        at = position[axis]
-        for slot in range(np.uint64(fill)):
-            squares[slot] += (means[node, axis, slot] - at) ** 2
-
-
-@inline_kernel
 def _absorb(nodes: _Nodes, node: int, slot: int, count: float, mean: Floats, error: float) -> None:
     before = nodes.counts[node, slot]
     share, square = count / (before + count), 0.0
@@ -135,9 +126,10 @@ def _sum_up(nodes: _Nodes, parent: int, slot: int, child: int) -> None:
 def _split(nodes: _Nodes, node: int, fresh: int) -> None:
     """The farthest two entries part, and the others follow the nearer."""
     fill = nodes.fill[node]
+    entries = nodes.means[node].T.copy()
     squares, one, other = np.empty((fill, fill)), 0, 1
     for slot in range(fill):
-        _squares_to(nodes.means, node, fill, nodes.means[node, :, slot].copy(), squares[slot])
+        short_squares(entries, slot, nodes.means[node], 0, fill, squares[slot])
         for later in range(slot + 1, fill):
             if is_nearer(squares[one, other], squares[slot, later]):
                 one, other = slot, later
@@ -154,7 +146,8 @@ def _insert(
 ) -> tuple[int, float]:
     """Gives the row at which it stopped, early if the nodes might run out, and the last squared radius."""
     fill, counts, errors, children, means = nodes
-    point, squares = np.empty(len(origin)), np.empty(counts.shape[1])
+    shifted, squares = np.empty((1, len(origin))), np.empty(counts.shape[1])
+    point = shifted[0]
     path, slots = np.empty(len(fill), np.int64), np.empty(len(fill), np.int64)
     square = 0.0
     for row in range(start, stop):
@@ -162,18 +155,15 @@ def _insert(
             point[axis] = points[row, axis] - origin[axis]
         node, depth = state[_ROOT], 0
         while True:
-            _squares_to(means, node, fill[node], point, squares)
-            nearest, least = 0, math.inf
-            for slot in range(fill[node]):
-                if is_nearer(squares[slot], least):
-                    nearest, least = slot, squares[slot]
+            short_squares(shifted, 0, means[node], 0, fill[node], squares)
+            nearest = first_nearest(squares, fill[node])
             if not fill[node] or children[node, nearest] == LEAF:
                 break
             path[depth], slots[depth] = node, nearest
             node, depth = children[node, nearest], depth + 1
         if state[_NODES] + depth + 2 > len(fill):
             return row, square
-        count = counts[node, nearest]
+        count, least = counts[node, nearest], squares[nearest]
         square = (errors[node, nearest] + least * count / (count + 1)) / (count + 1) if count else math.inf
         if fill[node] and square <= limit:
             _absorb(nodes, node, nearest, 1.0, point, 0.0)

@@ -6,7 +6,8 @@ import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.kernels.distances import is_nearer, reduced_to_block
+from cluster_gui.kernels.blocks import first_nearest
+from cluster_gui.kernels.distances import reduced_to_block
 from cluster_gui.kernels.jit import kernel
 from cluster_gui.kernels.pairs.products import middle_value
 
@@ -67,10 +68,7 @@ def _train(weights: Floats, cols: int, points: Floats, rates: Floats, widths: Fl
     squares, pulls, bell = np.empty(count), np.empty(count), np.empty(max(rows, cols))
     for step in range(len(points)):
         reduced_to_block(points, step, weights, 0, count, 2.0, squares)
-        least = math.inf
-        for unit in range(count):
-            if is_nearer(squares[unit], least):
-                winner, least = unit, squares[unit]
+        winner = first_nearest(squares, count)
         for gap in range(len(bell)):
             height = math.exp(-0.5 * (gap / widths[step]) ** 2)
             bell[gap] = height if height > _NEGLIGIBLE else 0.0

@@ -15,6 +15,7 @@ import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.kernels.all_pairs import pair_cost
+from cluster_gui.kernels.blocks import count_up_to, first_up_to, least_value
 from cluster_gui.kernels.distances import (
     TOLERANCE,
     Norm,
@@ -23,7 +24,19 @@ from cluster_gui.kernels.distances import (
     to_distances,
     to_reduced,
 )
-from cluster_gui.kernels.jit import inline_kernel, kernel, summing_kernel
+from cluster_gui.kernels.jit import borrowing_kernel, inline_kernel, summing_kernel
+from cluster_gui.kernels.lanes import (
+    WIDTH,
+    at_most,
+    greater,
+    greatest_lane,
+    least_lane,
+    lesser,
+    load,
+    spread,
+    store,
+    where,
+)
 from cluster_gui.kernels.linkage.linkages import (
     COMPLETE,
     END,
@@ -37,7 +50,7 @@ from cluster_gui.kernels.linkage.linkages import (
 from cluster_gui.kernels.merges import Merges, pair_rank, pair_ranks, snap, snapped
 from cluster_gui.kernels.parallel import in_parts
 from cluster_gui.kernels.search.kdtree import MAX_DEPTH, ROOT, KDTree, build_tree, reduced_to_box
-from cluster_gui.kernels.search.vicinity import count_up_to, descend, start_walk
+from cluster_gui.kernels.search.vicinity import descend, start_walk
 from cluster_gui.kernels.tournament import TOP, Tournament, build_tournament, precedes, set_key
 
 _WORK_IN_A_CALL = 20_000_000
@@ -115,7 +128,7 @@ class SearchMerger:
         )
 
 
-@kernel
+@borrowing_kernel
 def _merge(
     tree: KDTree,
     index: _Index,
@@ -168,22 +181,15 @@ def _weigh_members(members: MemberLists, row: int, weight: float, then: int) -> 
     members.following[row] = then
 
 
-@kernel
+@borrowing_kernel
 def _refit(tree: KDTree, index: _Index, first: int, last: int) -> None:
     """Fit the boxes and least sizes of leaves `first` to `last`, and their ancestors, to what is left."""
     low, high, sizes, smallest = tree.low, tree.high, index.sizes, index.smallest
     for node in range(first, last):
-        start, stop, least_size = tree.start[node], tree.stop[node], math.inf
+        start, stop = tree.start[node], tree.stop[node]
         for axis in range(low.shape[1]):
-            least, greatest = math.inf, -math.inf
-            for slot in range(start, stop):
-                coordinate, present = tree.axes[axis, slot], sizes[slot] > 0
-                least = min(least, coordinate if present else math.inf)
-                greatest = max(greatest, coordinate if present else -math.inf)
-            low[node, axis], high[node, axis] = least, greatest
-        for slot in range(start, stop):
-            least_size = min(least_size, sizes[slot] if sizes[slot] > 0 else math.inf)
-        smallest[node], changed = least_size, True
+            low[node, axis], high[node, axis] = _range_of_present(tree.axes[axis], sizes, start, stop)
+        smallest[node], changed = _range_of_present(sizes, sizes, start, stop)[0], True
         while changed and node > ROOT:
             parent, least_size = node >> 1, min(smallest[node], smallest[node ^ 1])
             changed, smallest[parent] = least_size != smallest[parent], least_size
@@ -195,7 +201,17 @@ def _refit(tree: KDTree, index: _Index, first: int, last: int) -> None:
             node = parent
 
 
-@kernel
+@inline_kernel
+def _range_of_present(values: Floats, sizes: Floats, start: int, stop: int) -> tuple[float, float]:
+    least, greatest = spread(math.inf), spread(-math.inf)
+    for first in range(start, stop, WIDTH):
+        gone = at_most(load(sizes, (first,), stop - first, 0.0), spread(0.0))
+        present = where(gone, spread(math.nan), load(values, (first,), stop - first, 0.0))
+        least, greatest = lesser(present, least), greater(present, greatest)
+    return least_lane(least), greatest_lane(greatest)
+
+
+@borrowing_kernel
 def _look(
     tree: KDTree,
     index: _Index,
@@ -231,16 +247,16 @@ def _look(
             if start <= own < stop:
                 bounds[own - start] = math.inf
             if linkage == WARD:
-                leaf_sizes = sizes[start:stop]
-                for slot in range(stop - start):
-                    bounds[slot] *= ward_factor(size, max(leaf_sizes[slot], 1.0))
+                for slot in range(0, stop - start, WIDTH):
+                    left = stop - start - slot
+                    others = greater(load(sizes, (start + slot,), left, 1.0), spread(1.0))
+                    squares = load(bounds, (slot,), left, 0.0)
+                    store(bounds, (slot,), left, squares * ward_factor(spread(size), others))
             while True:  # Best bound first, so that few candidates are measured.
-                best, bound = 0, math.inf
-                for slot in range(stop - start):
-                    if bounds[slot] < bound:
-                        best, bound = slot, bounds[slot]
+                bound = least_value(bounds, stop - start)
                 if bound > limit or bound == math.inf:
                     break
+                best = first_up_to(bounds, stop - start, bound)
                 other, bounds[best] = start + best, math.inf
                 distance = to_distance(bound, norm)
                 if count and size + sizes[other] > 2:

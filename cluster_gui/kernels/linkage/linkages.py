@@ -42,7 +42,7 @@ def share(linkage: int, size: float, other_size: float) -> float:
 @inline_kernel
 def ward_factor(size: float, other_size: float) -> float:
     """Times the centers' squared distance, this is twice the rise in the sum of squared errors."""
-    return 2.0 * size * other_size / (size + other_size)
+    return (size + size) * other_size / (size + other_size)
 
 
 @inline_kernel

@@ -17,6 +17,7 @@ from cluster_gui.core.arrays import AnyArray, Floats, Ints
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.kernels.distances import Norm
 from cluster_gui.kernels.jit import inline_kernel, summing_kernel
+from cluster_gui.kernels.lanes import lowest_bit
 from cluster_gui.kernels.parallel import products_in_parts
 
 SHUT, OPEN = np.float32(-math.inf), np.float32(math.inf)  # The gates that nothing and everything passes.
@@ -44,7 +45,7 @@ class Tile(NamedTuple):
 def new_tile(these: Ints, those: Ints, bounds: AnyArray, scale: float, known: Floats, points: Floats) -> Tile:
     marks = np.zeros((len(those) // _MARKS_IN_A_STRIDE + 1) * _MARKS_IN_A_STRIDE, np.uint8)
     gates, passed = np.empty(len(those), np.float32), np.empty(len(marks), np.int64)
-    return Tile(these, those, bounds, scale, known, points, gates, passed, marks, marks.view(np.uint64))
+    return Tile(these, those, bounds, scale, known, points, gates, passed, marks, marks.view(np.int64))
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,10 +167,10 @@ def passing(tile: Tile, row: int, gate: np.float32) -> int:
     for first in range(0, len(words), _MARKS_IN_A_STRIDE // 8):
         if words[first] | words[first + 1] | words[first + 2] | words[first + 3]:
             for word in range(first, first + _MARKS_IN_A_STRIDE // 8):
-                if words[word]:
-                    for column in range(8 * word, 8 * word + 8):
-                        tile.passed[np.uint64(count)] = column
-                        count += marks[np.uint64(column)]
+                marked = words[word]
+                while marked:
+                    tile.passed[np.uint64(count)] = 8 * word + (lowest_bit(marked) >> 3)
+                    count, marked = count + 1, marked & (marked - 1)
     return count
 
 

@@ -11,17 +11,12 @@ import numpy as np
 
 from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Floats, Ints
 from cluster_gui.core.progress import checkpoint
+from cluster_gui.kernels.blocks import count_up_to
 from cluster_gui.kernels.distances import reduced_to_block
 from cluster_gui.kernels.jit import borrowing_kernel, inline_kernel
+from cluster_gui.kernels.lanes import lowest_bit
 from cluster_gui.kernels.search.kdtree import MAX_DEPTH, ROOT, KDTree
-from cluster_gui.kernels.search.vicinity import (
-    NO_LEAF,
-    count_neighbors,
-    count_up_to,
-    leaf_to_box,
-    next_leaf,
-    start_walk,
-)
+from cluster_gui.kernels.search.vicinity import NO_LEAF, count_neighbors, leaf_to_box, next_leaf, start_walk
 
 _WORK_IN_A_CALL = 300_000  # Leaves searched, times columns.
 
@@ -211,15 +206,13 @@ def _spread_within(state: _State, start: int, stop: int, label: int) -> bool:
     claimed = 0
     while fresh and free:
         reached = 0
-        for place in range(count):
-            reached |= state.mates[first + np.uint64(place)] & -(fresh >> place & 1)
+        while fresh:
+            reached, fresh = reached | state.mates[start + lowest_bit(fresh)], fresh & (fresh - 1)
         reached &= free
         claimed, free, fresh = claimed | reached, free & ~reached, reached & cores
-    for place in range(count):
-        slot, taken = first + np.uint64(place), claimed >> place & 1 == 1
-        state.labels[slot] = label if taken else state.labels[slot]
-        state.waiting[slot] |= taken & state.core[slot]
-        state.claimable[slot] &= not taken
+    while claimed:
+        slot, claimed = first + np.uint64(lowest_bit(claimed)), claimed & (claimed - 1)
+        state.labels[slot], state.waiting[slot], state.claimable[slot] = label, state.core[slot], False
     return free != 0
 
 
@@ -254,11 +247,10 @@ def _gather(axes: Floats, waiting: Flags, first: int, last: int, group: Floats) 
     """Make the waiting points among these slots the group, and give its size."""
     size = 0
     for slot in range(first, last):
-        if waiting[slot]:
-            waiting[slot] = False
-            for axis in range(len(axes)):
-                group[axis, size] = axes[axis, slot]
-            size += 1
+        for axis in range(len(axes)):
+            group[axis, np.uint64(size)] = axes[axis, np.uint64(slot)]
+        size += 1 if waiting[np.uint64(slot)] else 0
+        waiting[np.uint64(slot)] = False
     return size
 
 

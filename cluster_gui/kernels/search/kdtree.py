@@ -8,7 +8,7 @@ import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.kernels.distances import add_axis
+from cluster_gui.kernels.distances import add_axis, is_planar
 from cluster_gui.kernels.jit import inline_kernel, kernel
 from cluster_gui.kernels.parallel import in_parts
 
@@ -58,10 +58,31 @@ def build_tree(points: Floats, leaf_size: int = 32) -> KDTree:
 @inline_kernel
 def reduced_to_box(low: Floats, high: Floats, node: int, points: Floats, point: int, p: float) -> float:
     """No point in the node's box is nearer than this."""
+    return _between(low, high, node, points, points, point, p)
+
+
+@inline_kernel
+def reduced_between_boxes(low: Floats, high: Floats, node: int, other: int, p: float) -> float:
+    """No point in one box is nearer than this to a point in the other."""
+    return _between(low, high, node, low, high, other, p)
+
+
+@inline_kernel
+def _between(
+    low: Floats, high: Floats, box: int, other_low: Floats, other_high: Floats, other: int, p: float
+) -> float:
+    this, that = np.uint64(box), np.uint64(other)
+
+    def gap(axis: int) -> float:
+        return float(
+            max(low[this, axis] - other_high[that, axis], other_low[that, axis] - high[this, axis], 0.0)
+        )
+
+    if is_planar(low, p):
+        return gap(0) ** 2 + gap(1) ** 2
     reduced = 0.0
-    for axis in range(points.shape[1]):
-        coordinate = points[point, axis]
-        reduced = add_axis(reduced, max(low[node, axis] - coordinate, coordinate - high[node, axis], 0.0), p)
+    for axis in range(low.shape[1]):
+        reduced = add_axis(reduced, gap(axis), p)
     return reduced
 
 
@@ -74,16 +95,6 @@ def stack_children(
     nodes[depth], bounds[depth] = nearer ^ 1, max(to_left, to_right)
     nodes[depth + 1], bounds[depth + 1] = nearer, min(to_left, to_right)
     return depth + 2
-
-
-@inline_kernel
-def reduced_between_boxes(low: Floats, high: Floats, node: int, other: int, p: float) -> float:
-    """No point in one box is nearer than this to a point in the other."""
-    reduced = 0.0
-    for axis in range(low.shape[1]):
-        gap = max(low[node, axis] - high[other, axis], low[other, axis] - high[node, axis], 0.0)
-        reduced = add_axis(reduced, gap, p)
-    return reduced
 
 
 @kernel

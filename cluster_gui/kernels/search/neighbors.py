@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.kernels.blocks import first_up_to, least_value
 from cluster_gui.kernels.distances import Norm, reduced_to_block, to_distance
 from cluster_gui.kernels.jit import kernel
 from cluster_gui.kernels.parallel import in_parts
@@ -47,12 +48,15 @@ def _search(
                 continue
             start, stop = tree.start[node], tree.stop[node]
             reduced_to_block(queries, query, tree.axes, start, stop, norm.p, block)
-            for slot in range(stop - start):
-                if block[slot] < best[query, worst]:
-                    rank = worst
-                    while rank and best[query, rank - 1] > block[slot]:
-                        best[query, rank], rows[query, rank] = best[query, rank - 1], rows[query, rank - 1]
-                        rank -= 1
-                    best[query, rank], rows[query, rank] = block[slot], tree.order[start + slot]
+            while True:  # Nearest first, so that few are listed only to be pushed out.
+                reduced, rank = least_value(block, stop - start), worst
+                if reduced >= best[query, worst]:
+                    break
+                while rank and best[query, rank - 1] > reduced:
+                    best[query, rank], rows[query, rank] = best[query, rank - 1], rows[query, rank - 1]
+                    rank -= 1
+                slot = first_up_to(block, stop - start, reduced)
+                best[query, rank], rows[query, rank] = reduced, tree.order[start + slot]
+                block[slot] = math.inf
         for rank in range(worst + 1):
             best[query, rank] = to_distance(best[query, rank], norm)

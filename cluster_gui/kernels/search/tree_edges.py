@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.kernels.blocks import lowest_up_to
 from cluster_gui.kernels.distances import Norm, reduced_to_block
 from cluster_gui.kernels.distinct import Distinct
 from cluster_gui.kernels.jit import borrowing_kernel, inline_kernel, kernel
+from cluster_gui.kernels.lanes import WIDTH, equal_to, greater, least_lane, lesser, load, spread, store, where
 from cluster_gui.kernels.parallel import in_parts
 from cluster_gui.kernels.search.core_distances import reduced_core_distances
 from cluster_gui.kernels.search.kdtree import (
@@ -26,8 +28,6 @@ from cluster_gui.kernels.search.vicinity import (
 )
 
 _MIXED = -1
-_FAR = int(np.float64(math.inf).view(np.int64))
-_SLOT_BITS = 32
 
 
 class _Scratch(NamedTuple):
@@ -36,7 +36,6 @@ class _Scratch(NamedTuple):
     near: Ints  # and those of them that may find it in another.
     gaps: Floats
     block: Floats
-    bits: Ints  # The same memory as `block`.
 
 
 class KDSpanningTree(SpanningTree):
@@ -56,9 +55,7 @@ class KDSpanningTree(SpanningTree):
             size = len(tree.order) // tree.first_leaf + 2
             seekers, near = np.empty((2, size), np.int64)
             gaps, block = np.empty((2, size))
-            scratch = _Scratch(
-                np.empty(MAX_DEPTH, np.int64), seekers, near, gaps, block, block.view(np.int64)
-            )
+            scratch = _Scratch(np.empty(MAX_DEPTH, np.int64), seekers, near, gaps, block)
             _search_leaves(tree, self.forest, owners, least_cores, p, scratch, first, last)
 
         in_parts(search, tree.first_leaf, leaves_in_a_part(tree, p))
@@ -96,7 +93,7 @@ def _search_leaves(
     of a real edge, so the lightest is found.
     """
     _, _, components, nearest, weights, limits = forest
-    stack, seekers, near, gaps, _, _ = scratch
+    stack, seekers, near, gaps, _ = scratch
     for home in range(tree.first_leaf + first, tree.first_leaf + last):
         count, reach = 0, 0.0
         for own in range(tree.start[home], tree.stop[home]):
@@ -134,27 +131,20 @@ def _search_leaves(
 
 @inline_kernel
 def _search_leaf(tree: KDTree, forest: Forest, own: int, leaf: int, p: float, scratch: _Scratch) -> None:
-    """Weights are compared as integers, which keep their order, and whose least vector instructions find."""
     rows, cores, components, nearest, weights, limits = forest
-    first, last = tree.start[leaf], tree.stop[leaf]
-    start, count = np.uint64(first), np.uint64(last - first)
-    block, bits, component, core = scratch.block, scratch.bits, components[own], cores[own]
-    reduced_to_block(tree.points, own, tree.axes, first, last, p, block)
-    for place in range(count):
-        edge = max(block[place], core, cores[start + place])
-        block[place] = math.inf if components[start + place] == component else edge
-    least = _FAR
-    for place in range(count):
-        least = min(least, bits[place])
-    lowest = _FAR
-    for place in range(count):
-        lowest = min(
-            lowest, rows[start + place] << _SLOT_BITS | np.int64(place) if bits[place] == least else _FAR
-        )
-    place = lowest & ((1 << _SLOT_BITS) - 1)
-    edge, other = block[place], first + place
-    if edge < weights[own] or (
-        edge == weights[own] < math.inf and (nearest[own] == NO_EDGE or rows[other] < rows[nearest[own]])
-    ):
+    start, stop, block, component = tree.start[leaf], tree.stop[leaf], scratch.block, components[own]
+    reduced_to_block(tree.points, own, tree.axes, start, stop, p, block)
+    least = far = spread(math.inf)
+    for first in range(start, stop, WIDTH):
+        left = stop - first
+        edges = greater(load(block, (first - start,), left, math.inf), load(cores, (first,), left, 0.0))
+        edges = where(equal_to(load(components, (first,), left, 0.0), component), far, edges)
+        store(block, (first - start,), left, edges)
+        least = lesser(edges, least)
+    edge = max(least_lane(least), cores[own])
+    if edge > weights[own] or edge == math.inf:
+        return
+    other = start + lowest_up_to(block, 0, stop - start, edge, rows, start)
+    if edge < weights[own] or nearest[own] == NO_EDGE or rows[other] < rows[nearest[own]]:
         nearest[own], weights[own] = other, edge
         limits[component] = min(limits[component], edge)

@@ -5,13 +5,14 @@ from functools import partial
 import numpy as np
 
 from cluster_gui.core.arrays import Flags, Floats, Ints
-from cluster_gui.kernels.distances import add_axis, reduced_to_block, slowness
+from cluster_gui.kernels.blocks import count_up_to, mask_up_to
+from cluster_gui.kernels.distances import add_axis_to_lanes, reduced_to_block, slowness
 from cluster_gui.kernels.jit import inline_kernel, kernel
+from cluster_gui.kernels.lanes import MASK_BITS, WIDTH, count_bits, greater, load, spread, store
 from cluster_gui.kernels.parallel import in_parts
 from cluster_gui.kernels.search.kdtree import MAX_DEPTH, ROOT, KDTree, reduced_between_boxes, reduced_to_box
 
 NO_LEAF = 0
-MASK_BITS = 64
 
 
 @inline_kernel
@@ -58,33 +59,17 @@ def next_leaf(
 
 @inline_kernel
 def leaf_to_box(tree: KDTree, leaf: int, node: int, p: float, block: Floats) -> None:
-    """`reduced_to_box` from each of the leaf's points to a node, by vector instructions."""
-    first, count = np.uint64(tree.start[leaf]), np.uint64(tree.stop[leaf] - tree.start[leaf])
-    for place in range(count):
-        block[place] = 0.0
-    for axis in range(len(tree.axes) if leaf != node else 0):
-        low, high = tree.low[node, axis], tree.high[node, axis]
-        for place in range(count):
-            coordinate = tree.axes[axis, first + place]
-            gap = max(low - coordinate, coordinate - high, 0.0)
-            block[place] = block[place] + gap * gap if p == 2.0 else add_axis(block[place], gap, p)
-
-
-@inline_kernel
-def count_up_to(block: Floats, count: int, limit: float) -> int:
-    """How many of the first `count` values are at most `limit`."""
-    within = 0
-    for slot in range(np.uint64(count)):
-        within += block[slot] <= limit
-    return within
-
-
-@inline_kernel
-def _mask_up_to(block: Floats, count: int, limit: float) -> int:
-    mask = 0
-    for slot in range(count):
-        mask |= (1 if block[np.uint64(slot)] <= limit else 0) << slot
-    return mask
+    """`reduced_to_box` from each of the leaf's points to a node."""
+    start, stop, zeros = tree.start[leaf], tree.stop[leaf], spread(0.0)
+    for first in range(start, stop, WIDTH):
+        reduced = zeros
+        for axis in range(len(tree.axes) if leaf != node else 0):
+            at = load(tree.axes, (axis, first), stop - first, 0.0)
+            gaps = greater(
+                greater(spread(tree.low[node, axis]) - at, at - spread(tree.high[node, axis])), zeros
+            )
+            reduced = add_axis_to_lanes(reduced, gaps, p)
+        store(block, (first - start,), stop - first, reduced)
 
 
 def leaves_in_a_part(tree: KDTree, p: float) -> int:
@@ -134,11 +119,13 @@ def _count(
             kept = 0
             for place in range(remaining):
                 slot = short[place]
-                if reduced_to_box(low, high, leaf, points, slot, p) <= limit:
+                if leaf == home or reduced_to_box(low, high, leaf, points, slot, p) <= limit:
                     reduced_to_block(points, slot, axes, start[leaf], stop[leaf], p, block)
-                    counts[slot] += count_up_to(block, stop[leaf] - start[leaf], limit)
+                    size = stop[leaf] - start[leaf]
+                    mask = mask_up_to(block, 0, size, limit)
+                    counts[slot] += count_bits(mask) if size <= MASK_BITS else count_up_to(block, size, limit)
                     if leaf == home:
-                        masks[slot] = _mask_up_to(block, min(MASK_BITS, stop[leaf] - start[leaf]), limit)
+                        masks[slot] = mask
                 short[kept] = slot
                 kept += counts[slot] < enough
             remaining = kept
