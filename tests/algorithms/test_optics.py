@@ -30,3 +30,22 @@ def test_the_plot_follows_the_tables_rows_in_any_reading_order():
     [chart] = result.charts
     walked = result.labels[chart.order]
     assert np.count_nonzero(np.diff(walked[walked >= 0])) == result.cluster_count - 1
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
+@pytest.mark.parametrize("min_samples", [2, 9])
+def test_postponed_offers_change_nothing_even_among_ties_and_repeats(metric, min_samples):
+    points = np.round(3 * blobs(900, 2, count=6, seed=min_samples)[0])
+    matrix = cdist(points, points, metric.replace("manhattan", "cityblock"))
+    cores = np.sort(matrix, axis=1)[:, min_samples - 1]
+    reach, predecessors = np.full(len(points), np.inf), np.full(len(points), -1)
+    waiting, order = np.arange(len(points)), []
+    while len(waiting):
+        order.append(waiting[reach[waiting].argmin()])
+        waiting, offers = waiting[waiting != order[-1]], np.maximum(matrix[order[-1]], cores[order[-1]])
+        lowered = waiting[offers[waiting] < reach[waiting]]
+        reach[lowered], predecessors[lowered] = offers[lowered], order[-1]
+    model = cluster(points, "optics", min_samples=min_samples, eps=1, metric=metric).model
+    np.testing.assert_array_equal(model.order, order)
+    np.testing.assert_array_equal(model.predecessors, predecessors)
+    np.testing.assert_allclose(model.reachability, reach)

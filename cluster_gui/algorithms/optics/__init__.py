@@ -14,7 +14,7 @@ from cluster_gui.core.arrays import NOISE, Floats, Ints, is_permutation
 from cluster_gui.core.charts import Chart, Reachability
 from cluster_gui.core.parameters import Integer, Number
 from cluster_gui.core.text import Text
-from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.dataset import DETAILED_ROWS, Dataset
 from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.labels import number_by_first_row
@@ -91,7 +91,7 @@ class Optics(Algorithm[OpticsModel]):
     window: int | None = WINDOW.default(None)
 
     def steps(self, data: Dataset) -> Steps[OpticsModel]:
-        walk = Walk(data.geometry, self.min_samples)
+        walk = Walk(data.geometry, self.min_samples, postpones=len(data) > DETAILED_ROWS)
         yield Step(0.1, partial(cores_scene, data, walk, self.min_samples))
         for start, stop in data.spans(len(data)):
             walk.advance(stop)
