@@ -29,3 +29,17 @@ def test_the_replay_tables_diameters_and_losses():
     scenes = record(cluster([1, 3, 8, 10], "ordered", k=2))
     assert scenes[0].table.values[3].tolist() == pytest.approx([53, 26, 2, 0])
     assert str(scenes[4].caption).endswith("L(4, 2) = L(2, 1) + D(3, 4) = 2 + 2 = 4.")
+
+
+@pytest.mark.parametrize("drifts", [False, True])
+def test_skipped_runs_of_starts_never_hold_the_best(drifts):
+    values = np.random.default_rng(0).normal(size=900)
+    values = values.cumsum() if drifts else values
+    sums, squares = (np.append(0, each.cumsum()) for each in (values, values**2))
+    lengths = np.arange(901) - np.arange(901)[:, None]
+    diameters = squares - squares[:, None] - (sums - sums[:, None]) ** 2 / lengths.clip(1)
+    diameters[lengths < 1] = np.inf
+    losses = diameters[0]
+    for k in range(2, 9):
+        losses = (losses[:, None] + diameters).min(axis=0)
+        assert cluster(values[:, None], "ordered", k=k).model.loss == pytest.approx(losses[-1], rel=1e-9)
