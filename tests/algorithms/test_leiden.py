@@ -85,3 +85,13 @@ def test_the_replay_shows_the_weights_and_each_phase():
     np.testing.assert_allclose(scenes[0].table.values, shared_neighbor_weights(points, 4))
     assert {scene.line for scene in scenes} == {0, 1, 2, 3}
     assert scenes[-1].labels.tolist() == result.labels.tolist()
+
+
+def test_cutting_the_work_into_parts_changes_nothing(monkeypatch):
+    points = blobs(300, 3, count=5, spread=3)[0]
+    whole = cluster(points, "leiden", resolution=1)
+    monkeypatch.setattr("cluster_gui.methods.shared_neighbors._LINKS_IN_A_PART", 200)
+    monkeypatch.setattr("cluster_gui.methods.shared_neighbors._LISTED_AT_ONCE", 500)
+    parted = cluster(points, "leiden", resolution=1)
+    np.testing.assert_array_equal(parted.labels, whole.labels)
+    assert parted.model.modularity == whole.model.modularity

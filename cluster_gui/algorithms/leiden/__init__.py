@@ -121,4 +121,4 @@ class Leiden(Algorithm[LeidenModel]):
         linked, distance = min(rows, self.n_neighbors or _USUAL_NEIGHBORS), self.distance()
         seconds = distance.search_seconds(rows, columns, linked) + rows * linked * (6e-7 + linked * 2e-9)
         seconds += 0 if self.resolution else trial_size(rows, columns) * 6e-5
-        return Cost(seconds, memory=rows * (distance.coordinates(columns) * 32 + linked * 110 + 200))
+        return Cost(seconds, memory=rows * (distance.coordinates(columns) * 32 + linked * 40 + 200))

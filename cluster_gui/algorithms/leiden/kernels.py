@@ -6,7 +6,7 @@ import numpy as np
 
 from cluster_gui.core.arrays import Flags, Floats, Ints
 from cluster_gui.kernels.jit import inline_kernel, kernel
-from cluster_gui.methods.shared_neighbors import Network
+from cluster_gui.methods.shared_neighbors import Network, links_of
 
 _LEAST_GAIN = 1e-12  # Of a node's degree. Less is rounding, which could move a node to and fro forever.
 
@@ -14,11 +14,10 @@ _LEAST_GAIN = 1e-12  # Of a node's degree. Less is rounding, which could move a 
 @inline_kernel
 def _tally(graph: Network, node: int, groups: Ints, pulls: Floats, touched: Ints, count: int) -> int:
     """Add the node's links to `pulls` by group. The first `count` of `touched` are the groups with any."""
-    for link in range(graph.starts[node], graph.starts[node + 1]):
-        group = groups[graph.targets[link]]
-        if pulls[group] == 0:
-            touched[count] = group
-            count += 1
+    for link in links_of(graph, node):
+        group = np.uint64(groups[graph.targets[link]])
+        touched[np.uint64(count)] = group  # Without a branch, which could not be predicted.
+        count += 0 if pulls[group] else 1
         pulls[group] += graph.weights[link]
     return count
 
@@ -31,7 +30,7 @@ def move_nodes(
 
     `totals` has each community's degree. It has room for twice the nodes: node i may go alone to n + i.
     """
-    pulls, touched, moved = np.zeros(len(totals)), np.empty(len(totals), np.int64), 0
+    pulls, touched, moved = np.zeros(len(totals)), np.empty(len(totals) + 1, np.int64), 0
     for node in nodes:
         stale[node] = False
         own, degree = communities[node], graph.degrees[node]
@@ -51,9 +50,8 @@ def move_nodes(
         if best != own:
             communities[node] = best
             moved += 1
-            for link in range(graph.starts[node], graph.starts[node + 1]):
-                if communities[graph.targets[link]] != best:
-                    stale[graph.targets[link]] = True
+            for link in links_of(graph, node):
+                stale[graph.targets[link]] |= communities[graph.targets[link]] != best
     return moved
 
 
@@ -74,7 +72,7 @@ def refine(
 
     Both must be well connected: tied to the rest of the community at least as strongly as by chance.
     """
-    pulls, touched = np.zeros(len(communities)), np.empty(len(communities), np.int64)
+    pulls, touched = np.zeros(len(communities)), np.empty(len(communities) + 1, np.int64)
     for node in nodes:
         degree, total = graph.degrees[node], totals[communities[node]]
         if parts.grown[node] or parts.inward[node] < price * degree * (total - degree):
@@ -95,22 +93,28 @@ def refine(
 
 
 @kernel
-def links_between(graph: Network, parts: Ints, by_part: Ints, count: int) -> tuple[Ints, Ints, Floats]:
-    """The compressed rows of the graph whose nodes are the parts. `by_part` sorts the nodes by their part."""
-    starts = np.zeros(count + 1, np.int64)
-    targets, weights = np.empty(len(graph.targets), np.int64), np.empty(len(graph.targets))
-    pulls, touched = np.zeros(count), np.empty(count, np.int64)
-    place = written = 0
-    for part in range(count):
-        found = 0
-        while place < len(by_part) and parts[by_part[place]] == part:
-            found = _tally(graph, by_part[place], parts, pulls, touched, found)
-            place += 1
-        for each in range(found):
-            other = touched[each]
+def link_parts(graph: Network, parts: Ints, members: Ints, shrunk: Network) -> None:
+    """Go on filling `shrunk`, whose nodes are the parts. `members` are the next few parts', in turn."""
+    pulls, touched = np.zeros(len(shrunk.degrees)), np.empty(len(shrunk.degrees) + 1, np.int64)
+    found = 0
+    for place, node in enumerate(members):
+        part, found = parts[node], _tally(graph, node, parts, pulls, touched, found)
+        if place + 1 < len(members) and parts[members[place + 1]] == part:
+            continue
+        written = shrunk.starts[part]
+        for other in touched[:found]:
             if other != part:
-                targets[written], weights[written] = other, pulls[other]
+                shrunk.targets[written], shrunk.weights[written] = other, pulls[other]
                 written += 1
             pulls[other] = 0
-        starts[part + 1] = written
-    return starts, targets[:written], weights[:written]
+        shrunk.starts[part + 1], found = written, 0
+
+
+@kernel
+def sorted_by_part(parts: Ints, starts: Ints) -> Ints:
+    """The nodes. `starts` has the place of each part's first."""
+    nodes, ends = np.empty_like(parts), starts.copy()
+    for node, part in enumerate(parts):
+        nodes[ends[part]] = node
+        ends[part] += 1
+    return nodes
