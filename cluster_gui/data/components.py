@@ -4,17 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cluster_gui.core.arrays import Floats, as_floats
+from cluster_gui.core.arrays import AnyArray, Floats, as_floats
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.kernels.parallel import in_parts, one_blas_thread
 
-_CACHED_VALUES = 200_000  # A block of this many stays in the cache between centering and multiplying.
-_LEAST_DEPTH = 512  # A product of fewer lines spends its time on writing the answer.
+_CACHED_VALUES = 100_000  # A block of this many stays in the cache between centering and multiplying.
+_LEAST_DEPTH = 1536  # A product of fewer lines spends its time on writing the answer.
 _PANEL = 1024  # The Gram matrix is made in squares of this side, each of them quickly.
 _PARTIAL_SUMS = 4
 _WHOLE_SPECTRUM = 800  # Up to this side, all eigenvectors come within about 100 ms.
 _FEW = 10  # Iteration pays while at most one eigenvector in this many is wanted.
 _ROUNDING = 1e-14  # An eigenvalue this small beside the greatest is zero.
+_ROUGH_SIDES = range(256, 2049)  # Below, single precision saves nothing; above, a correction takes too long.
+_ROUGH_COUNT, _ROUGH_ROWS = 5, 20  # The most components, and the least rows for a column, at which it pays.
+_ROUGH_RANGE = 1e10  # Values within this factor of 1 have squares that single precision holds well.
+_MOST_CORRECTION = 1e-6  # The error that is left after a correction is about its square.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,20 +46,65 @@ def principal_components(points: Floats, count: int | None = None, share: float 
     rows, columns = points.shape
     mean = _mean(points)
     with one_blas_thread():
-        gram = _gram(points, mean)
-        total = np.trace(gram) or 1.0
-        if count is None:
-            variances, vectors = _holding(gram, share * total)
-            count = len(variances)
-        else:
-            count = min(count, columns)
-            variances, vectors = leading_eigenvectors(gram, min(count, rows))
+        variances, vectors, total = _corrected_axes(points, mean, count) or _axes(points, mean, count, share)
+        count = len(variances) if count is None else min(count, columns)
         if rows < columns:
             vectors = _across_columns(points, mean, variances, vectors)
     directions = np.zeros((count, columns))
     directions[: len(vectors)] = vectors
     directions *= np.sign(directions[np.arange(count), np.abs(directions).argmax(axis=1)])[:, None]
     return Components(mean, directions, np.pad(variances.clip(0) / total, (0, count - len(variances))))
+
+
+def _axes(points: Floats, mean: Floats, count: int | None, share: float) -> tuple[Floats, Floats, float]:
+    """The Gram matrix's leading eigenvalues and eigenvectors, and its trace."""
+    gram = _gram(points, mean, np.float64)
+    total = np.trace(gram) or 1.0
+    if count is None:
+        return *_holding(gram, share * total), total
+    return *leading_eigenvectors(gram, min(count, len(gram))), total
+
+
+def _corrected_axes(points: Floats, mean: Floats, count: int | None) -> tuple[Floats, Floats, float] | None:
+    """`_axes` in half the time: found in single precision, and corrected by a step of Newton's method.
+
+    None if that would not pay, or if the step is too large to trust, as it is between equal eigenvalues.
+    """
+    rows, columns = points.shape
+    if not count or count > _ROUGH_COUNT or columns not in _ROUGH_SIDES or rows < _ROUGH_ROWS * columns:
+        return None
+    if not 1 / _ROUGH_RANGE < np.abs(points[:: rows // _ROUGH_ROWS] - mean).max() < _ROUGH_RANGE:
+        return None
+    with np.errstate(all="ignore"):
+        rough = _gram(points, mean, np.float32)
+    if not np.isfinite(rough).all():
+        return None
+    vectors = leading_eigenvectors(rough, count)[1]
+    images, total = _times_gram(vectors, points, mean)
+    variances = np.einsum("ij,ij->i", vectors, images)
+    for vector, image, variance in zip(vectors, images, variances, strict=True):
+        checkpoint()
+        shifted = rough + np.outer(variances[0] * vector, vector)  # Or it would be singular along the vector.
+        shifted.flat[:: columns + 1] -= variance
+        try:
+            step = np.linalg.solve(shifted, variance * vector - image)
+        except np.linalg.LinAlgError:
+            return None
+        if not np.linalg.norm(step) < _MOST_CORRECTION:
+            return None
+        vector += step - vector * (vector @ step)
+    return variances, vectors, total
+
+
+def _times_gram(vectors: Floats, points: Floats, mean: Floats) -> tuple[Floats, float]:
+    """The vectors times the columns' Gram matrix, and its trace, without making it."""
+
+    def part(start: int, stop: int) -> tuple[Floats, float]:
+        block = points[start:stop] - mean
+        return (block @ vectors.T).T @ block, float(np.vdot(block, block))
+
+    images, squares = zip(*in_parts(part, len(points), _block_rows(points)), strict=True)
+    return as_floats(sum(images)), sum(squares)
 
 
 def leading_eigenvectors(matrix: Floats, count: int) -> tuple[Floats, Floats]:
@@ -101,15 +150,16 @@ def _mean(points: Floats) -> Floats:
     return as_floats(points[0] + sum(in_parts(total, len(points), _block_rows(points))) / len(points))
 
 
-def _gram(points: Floats, mean: Floats) -> Floats:
+def _gram(points: Floats, mean: Floats, precision: type[np.floating]) -> Floats:
     """The products of the centered columns with each other, or of the rows if those are fewer."""
     side, length = sorted(points.shape)
     depth = max(_LEAST_DEPTH, _CACHED_VALUES // side)
 
-    def centered(start: int, stop: int) -> Floats:
+    def centered(start: int, stop: int) -> AnyArray:
         if len(points) < len(mean):
             return (points[:, start:stop] - mean[start:stop]).T
-        return points[start:stop] - mean
+        block = np.empty((stop - start, side), precision)
+        return np.subtract(points[start:stop], mean, out=block)
 
     def lower_half(first: int, last: int) -> Floats:
         gram = np.zeros((side, side))

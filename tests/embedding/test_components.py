@@ -38,3 +38,25 @@ def test_there_are_no_more_directions_than_the_rows_give():
     found = principal_components(fading(3, 9), 5)
     np.testing.assert_allclose(np.linalg.norm(found.directions, axis=1), [1, 1, 0, 0, 0])
     assert len(principal_components(fading(3, 9), share=1.0).shares) == 2
+
+
+@pytest.mark.parametrize("kind", ["plain", "one huge column", "rank one", "far outlier", "tiny"])
+def test_a_start_in_single_precision_loses_no_digits(kind, monkeypatch):
+    monkeypatch.setattr(components, "_ROUGH_SIDES", range(100))
+    points = fading(2000, 40)
+    match kind:
+        case "one huge column":
+            points[:, 3] *= 1e3
+        case "rank one":
+            points[:, 1:] = 7.0
+        case "far outlier":
+            points[1] *= 1e30
+        case "tiny":
+            points *= 1e-25
+    expected = PCA(3, svd_solver="full").fit(points)
+    real = expected.explained_variance_ratio_ > 1e-9
+    found = principal_components(points, 3)
+    np.testing.assert_allclose(found.directions[real], expected.components_[real], atol=1e-10)
+    np.testing.assert_allclose(found.shares, expected.explained_variance_ratio_, atol=1e-13)
+    if kind == "plain":
+        assert components._corrected_axes(points, found.mean, 3)
