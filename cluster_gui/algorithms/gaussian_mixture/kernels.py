@@ -29,8 +29,9 @@ _SIFTED_COLUMNS = 12  # From this many on, it pays to leave those out of the mom
 _MOMENTS_AT_ONCE = 16_000_000  # Each part has moments of its own, which are large on many columns.
 _LEAST_EXPONENT = -300.0  # Smaller terms count as zero, which keeps slow subnormal numbers out of the sums.
 _WHOLE_FACTOR = 128  # Columns.
-_HALVINGS = 9
-_SERIES = tuple(1.0 / math.factorial(power) for power in range(8, -1, -1))
+_LOG_OF_TWO = math.log(2.0)
+_EXPONENT_BIAS, _MANTISSA_BITS = 1023, 52  # Of a float.
+_SERIES = tuple(1.0 / math.factorial(power) for power in range(11, -1, -1))
 
 
 class Mixture(NamedTuple):
@@ -165,13 +166,18 @@ def _rows_in_a_part(densities: _Densities) -> int:
 
 @inline_kernel
 def _exp(exponent: float) -> float:
-    """For exponents up to 0, to about 13 digits. Unlike the library's, it runs on vector instructions."""
-    small, value = max(exponent, _LEAST_EXPONENT) * 0.5**_HALVINGS, 0.0
-    for term in range(len(_SERIES)):
-        value = value * small + _SERIES[term]
-    for _ in range(_HALVINGS):
-        value *= value
-    return value if exponent > _LEAST_EXPONENT else 0.0
+    """For exponents up to 0, to about 13 digits. Unlike the library's, it runs on vector instructions.
+
+    It is a power of two times a series, whose odd and even terms do not wait for each other.
+    """
+    bounded = max(exponent, _LEAST_EXPONENT)
+    twos = np.rint(bounded * (1.0 / _LOG_OF_TWO))
+    rest = bounded - twos * _LOG_OF_TWO
+    square, odd, even = rest * rest, _SERIES[0], _SERIES[1]
+    for term in range(2, len(_SERIES), 2):
+        odd, even = odd * square + _SERIES[term], even * square + _SERIES[term + 1]
+    power = np.int64((np.int32(twos) + _EXPONENT_BIAS) << _MANTISSA_BITS).view(np.float64)
+    return float((even + odd * rest) * power) if exponent > _LEAST_EXPONENT else 0.0
 
 
 @inline_kernel
