@@ -21,14 +21,18 @@ def same_clusters(ours, theirs):
     return f"{verdict(index > 0.99)} (ARI {index:.4f})"
 
 
-def differing(cause):
-    return lambda ours, theirs: f"{same_clusters(ours, theirs)}; {cause}"
+def differing(cause, agreement=same_clusters):
+    return lambda ours, theirs: f"{agreement(ours, theirs)}; {cause}"
 
 
 def same_values(ours, theirs):
     ours, theirs = np.sort(ours, axis=None), np.sort(theirs, axis=None)
     error = np.abs(ours - theirs).max() / np.abs(theirs).max()
     return f"{verdict(error < 1e-4)} (to {error:.0e})"
+
+
+def as_many_entries(ours, theirs):
+    return f"{verdict(abs(ours - theirs) < 0.1 * theirs)} ({ours} and {theirs} leaf entries)"
 
 
 class Contest(NamedTuple):
@@ -50,7 +54,12 @@ class Case(NamedTuple):
 
 MLPACK = Contest("mlpack", rivals.our_kmeans, rivals.mlpack_kmeans, same_clusters)
 SKLEARN = Contest("scikit-learn", rivals.our_kmeans, rivals.sklearn_kmeans, same_clusters)
-DAAL = Contest("daal4py", rivals.our_mixture, rivals.daal_mixture, same_values)
+DAAL = Contest(
+    "daal4py",
+    rivals.our_mixture,
+    rivals.daal_mixture,
+    differing("it puts no floor under the variances", same_values),
+)
 WANG = Contest("dbscan (Wang)", rivals.our_dbscan, rivals.wang_dbscan, same_clusters)
 INTEL = Contest("scikit-learn-intelex", rivals.our_dbscan, rivals.intel_dbscan, same_clusters)
 FASTCLUSTER = Contest("fastcluster", rivals.our_linkage, rivals.fastcluster_linkage, same_values)
@@ -77,6 +86,7 @@ MEAN_SHIFT = Contest(
 )
 AFFINITY = Contest("scikit-learn", rivals.our_affinity, rivals.sklearn_affinity, same_clusters)
 BIRCH = Contest("scikit-learn", rivals.our_birch, rivals.sklearn_birch, same_clusters)
+BETULA = Contest("betulars (trees only)", rivals.our_feature_tree, rivals.betulars_tree, as_many_entries)
 MINISOM = Contest("MiniSom", rivals.our_map, rivals.minisom_map, differing("its start and schedule differ"))
 GENIE = Contest("genieclust", rivals.our_silhouette, rivals.genie_silhouette, same_values)
 
@@ -94,7 +104,7 @@ CASES = [
     Case("Complete linkage", 20_000, 2, FASTCLUSTER, {"linkage": "complete"}, 5),
     Case("Average linkage", 10_000, 16, FASTCLUSTER, {"linkage": "average"}, 1.5),
     Case("Complete linkage", 10_000, 16, FASTCLUSTER, {"linkage": "complete"}, 1.5),
-    Case("Single linkage", 100_000, 2, QUITEFAST, {"linkage": "single"}, 1),
+    Case("Single linkage", 100_000, 2, QUITEFAST, {"linkage": "single"}, 2),
     Case("HDBSCAN", 200_000, 2, FAST_HDBSCAN, {}, 3),
     Case("Density peaks", 10_000, 2, PYDPC, {"cutoff": 2.0}, 20),
     Case("One-pass", 200_000, 2, BSAS, {"threshold": 8.0}, 30),
@@ -104,6 +114,7 @@ CASES = [
     Case("Mean shift", 100_000, 3, MEAN_SHIFT, {"bandwidth": 10.0}, 2),
     Case("Affinity propagation", 2000, 2, AFFINITY, {"preference": -2500.0}, 4),
     Case("BIRCH", 200_000, 2, BIRCH, {"threshold": 2.0}, 40),
+    Case("BIRCH tree", 200_000, 2, BETULA, {"threshold": 2.0}, 1.5),
     Case("Self-organizing map", 50_000, 8, MINISOM, {"side": 15}, 20),
     Case("Silhouette", 30_000, 2, GENIE, {}, 8),
 ]

@@ -199,6 +199,24 @@ def sklearn_birch(points, threshold):
     return lambda: Birch(threshold=threshold, n_clusters=16).fit(points).labels_
 
 
+def our_feature_tree(points, threshold):
+    from cluster_gui.algorithms.birch.kernels import FeatureTree
+
+    def work():
+        tree = FeatureTree(points, threshold, 50)
+        tree.insert(0, len(points))
+        return len(tree.leaves())
+
+    return work
+
+
+def betulars_tree(points, threshold):
+    from betulars import Betula
+
+    settings = {"capacity": 50, "maxleaves": len(points), "absorption": "radius"}
+    return lambda: Betula(points, threshold=threshold**2, **settings).num_clusters
+
+
 def our_map(points, side):
     return ours(
         "som", points, answer=lambda result: result.model.nearest_unit, rows=side, cols=side, epochs=1, k=16

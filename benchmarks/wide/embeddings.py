@@ -80,7 +80,7 @@ UMAP_LEARN = Contest("umap-learn", partial(ours, method="umap"), umap_learn, as_
 
 CASES = [
     Case("Principal components", 100, 20_000, COMPONENTS, {}, 3, flat_clusters),
-    Case("Principal components", 60_000, 784, COMPONENTS, {}, 1, flat_clusters),
+    Case("Principal components", 60_000, 784, COMPONENTS, {}, 2, flat_clusters),
     Case("t-SNE", 1797, 64, SKLEARN_TSNE, {}, 8, digits),
     Case("t-SNE", 20_000, 50, OPEN_TSNE, {}, 6, flat_clusters),
     Case("UMAP", 1797, 64, UMAP_LEARN, {}, 4, digits),
