@@ -27,6 +27,7 @@ from cluster_gui.workspace.replay import record
 _LARGE_RUNS: list[tuple[str, int, int, dict[str, object]]] = [
     ("kmeans", 30_000, 2, {"k": 16}),
     ("isodata", 3000, 32, {"k": 3}),
+    ("kmeans", 3000, 40, {"k": 3}),
     ("kmeans", 3000, 2, {"k": 600, "n_init": 1}),
     ("agglomerative", 3000, 2, {}),
     ("agglomerative", 3000, 2, {"linkage": "average"}),

@@ -8,13 +8,13 @@ import numpy as np
 from cluster_gui.algorithms.gaussian_mixture.tiles import (
     LANES,
     SLOTS,
-    TILE,
     add_products,
     subtract_whitened_squares,
 )
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.kernels.centers.assignment import squared_deviations
+from cluster_gui.kernels.fours import TILE
 from cluster_gui.kernels.jit import inline_kernel, summing_kernel
 from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.kernels.parallel import in_parts, one_blas_thread

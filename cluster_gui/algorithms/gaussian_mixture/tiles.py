@@ -1,40 +1,16 @@
 """The two products of a round that grow with the square of the columns, on tiles of four axes by four.
 
-A tile does sixteen multiplications for each eight numbers that it reads, which keeps the processor busy.
 Points come as `gaps` from a mean, with a row for each axis and a slot for each point.
 """
 
 from cluster_gui.core.arrays import Floats
+from cluster_gui.kernels.fours import TILE, across, down, plus_dot, plus_multiple
 from cluster_gui.kernels.jit import inline_kernel, summing_kernel
 from cluster_gui.kernels.scratch import block_rows
 
 SLOTS = 256  # Points in a block.
 LANES = 16  # Slots that vector instructions take at once.
-TILE = 4
 _STRIDE = SLOTS + 8  # Rows at a fixed distance, which the compiler can see do not overlap.
-
-Four = tuple[float, float, float, float]
-
-
-@inline_kernel
-def _across(table: Floats, row: int, first: int) -> Four:
-    return table[row, first], table[row, first + 1], table[row, first + 2], table[row, first + 3]
-
-
-@inline_kernel
-def _down(table: Floats, first: int, slot: int) -> Four:
-    return table[first, slot], table[first + 1, slot], table[first + 2, slot], table[first + 3, slot]
-
-
-@inline_kernel
-def _plus_dot(total: float, these: Four, those: Four) -> float:
-    return total + these[0] * those[0] + these[1] * those[1] + these[2] * those[2] + these[3] * those[3]
-
-
-@inline_kernel
-def _plus_multiple(sums: Four, factor: float, values: Four) -> Four:
-    a, b, c, d = sums
-    return a + factor * values[0], b + factor * values[1], c + factor * values[2], d + factor * values[3]
 
 
 @summing_kernel
@@ -45,14 +21,14 @@ def subtract_whitened_squares(whitener: Floats, gaps: Floats, count: int, logs: 
         for slot in range(TILE * _STRIDE):
             whitened[slot] = 0.0
         for other in range(0, axis + TILE, TILE):
-            a, b = _across(whitener, axis, other), _across(whitener, axis + 1, other)
-            c, d = _across(whitener, axis + 2, other), _across(whitener, axis + 3, other)
+            a, b = across(whitener, axis, other), across(whitener, axis + 1, other)
+            c, d = across(whitener, axis + 2, other), across(whitener, axis + 3, other)
             for slot in range(SLOTS):
-                values = _down(gaps, other, slot)
-                whitened[slot] = _plus_dot(whitened[slot], a, values)
-                whitened[_STRIDE + slot] = _plus_dot(whitened[_STRIDE + slot], b, values)
-                whitened[2 * _STRIDE + slot] = _plus_dot(whitened[2 * _STRIDE + slot], c, values)
-                whitened[3 * _STRIDE + slot] = _plus_dot(whitened[3 * _STRIDE + slot], d, values)
+                values = down(gaps, other, slot)
+                whitened[slot] = plus_dot(whitened[slot], a, values)
+                whitened[_STRIDE + slot] = plus_dot(whitened[_STRIDE + slot], b, values)
+                whitened[2 * _STRIDE + slot] = plus_dot(whitened[2 * _STRIDE + slot], c, values)
+                whitened[3 * _STRIDE + slot] = plus_dot(whitened[3 * _STRIDE + slot], d, values)
         for line in range(TILE):
             for slot in range(SLOTS):
                 logs[slot] -= 0.5 * whitened[line * _STRIDE + slot] ** 2
@@ -84,9 +60,9 @@ def add_products(gaps: Floats, shares: Floats, count: int, firsts: Floats, secon
 def _add_tile(weighted: Floats, gaps: Floats, count: int, axis: int, other: int, seconds: Floats) -> None:
     a = b = c = d = (0.0, 0.0, 0.0, 0.0)
     for slot in range(count):
-        values = _down(gaps, other, slot)
-        a, b = _plus_multiple(a, weighted[0, slot], values), _plus_multiple(b, weighted[1, slot], values)
-        c, d = _plus_multiple(c, weighted[2, slot], values), _plus_multiple(d, weighted[3, slot], values)
+        values = down(gaps, other, slot)
+        a, b = plus_multiple(a, weighted[0, slot], values), plus_multiple(b, weighted[1, slot], values)
+        c, d = plus_multiple(c, weighted[2, slot], values), plus_multiple(d, weighted[3, slot], values)
     for line, sums in enumerate((a, b, c, d)):
         for step in range(TILE):
             seconds[axis + line, other + step] += sums[step]
