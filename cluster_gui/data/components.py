@@ -79,7 +79,7 @@ def _corrected_axes(points: Floats, mean: Floats, count: int | None) -> tuple[Fl
         rough = _gram(points, mean, np.float32)
     if not np.isfinite(rough).all():
         return None
-    vectors = leading_eigenvectors(rough, count)[1]
+    vectors = _iterated_eigenvectors(rough, count)[1]
     images, total = _times_gram(vectors, points, mean)
     variances = np.einsum("ij,ij->i", vectors, images)
     for vector, image, variance in zip(vectors, images, variances, strict=True):
@@ -109,20 +109,28 @@ def _times_gram(vectors: Floats, points: Floats, mean: Floats) -> tuple[Floats, 
 
 def leading_eigenvectors(matrix: Floats, count: int) -> tuple[Floats, Floats]:
     """The greatest eigenvalues of a symmetric matrix, in falling order, and a unit row for each."""
-    side = len(matrix)
-    if side <= _WHOLE_SPECTRUM or count * _FEW > side:
+    if len(matrix) <= _WHOLE_SPECTRUM or count * _FEW > len(matrix):
         values, vectors = np.linalg.eigh(matrix)
-    elif not matrix.any():
-        return np.zeros(count), np.eye(count, side)
-    else:
-        from scipy.sparse.linalg import LinearOperator, eigsh
+        return _greatest(values, vectors, count)
+    return _iterated_eigenvectors(matrix, count)
 
-        def times(vector: Floats) -> Floats:
-            checkpoint()
-            return matrix @ vector
 
-        operator = LinearOperator(matrix.shape, times, dtype=np.float64)
-        values, vectors = eigsh(operator, count, which="LA", v0=np.random.default_rng(0).normal(size=side))
+def _iterated_eigenvectors(matrix: Floats, count: int) -> tuple[Floats, Floats]:
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    def times(vector: Floats) -> Floats:
+        checkpoint()
+        return matrix @ vector
+
+    if not matrix.any():
+        return np.zeros(count), np.eye(count, len(matrix))
+    operator = LinearOperator(matrix.shape, times, dtype=np.float64)
+    start = np.random.default_rng(0).normal(size=len(matrix))
+    values, vectors = eigsh(operator, count, which="LA", v0=start)
+    return _greatest(values, vectors, count)
+
+
+def _greatest(values: Floats, vectors: Floats, count: int) -> tuple[Floats, Floats]:
     return as_floats(values[::-1][:count]), as_floats(vectors.T[::-1][:count])
 
 

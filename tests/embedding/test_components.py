@@ -60,3 +60,10 @@ def test_a_start_in_single_precision_loses_no_digits(kind, monkeypatch):
     np.testing.assert_allclose(found.shares, expected.explained_variance_ratio_, atol=1e-13)
     if kind == "plain":
         assert components._corrected_axes(points, found.mean, 3)
+
+
+def test_a_start_in_single_precision_misses_none_of_equally_wide_axes(monkeypatch):
+    monkeypatch.setattr(components, "_ROUGH_SIDES", range(100))
+    axes = np.diag([5.0, 5.0, 5.0, *np.linspace(2, 1, 37)])
+    points = np.tile(np.vstack([axes, -axes]), (20, 1))
+    np.testing.assert_allclose(principal_components(points, 3).shares, 25 / np.square(axes).sum())
