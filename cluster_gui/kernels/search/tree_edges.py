@@ -42,7 +42,7 @@ class KDSpanningTree(SpanningTree):
     """`points` are the distinct ones."""
 
     def __init__(self, points: Floats, distinct: Distinct, min_samples: int, norm: Norm) -> None:
-        self._tree = tree = build_tree(points, 32 if points.shape[1] <= 4 else 128)
+        self._tree = tree = build_tree(points, 48 if points.shape[1] <= 4 else 128)
         cores = reduced_core_distances(tree, distinct.counts[tree.order], min_samples, norm.p)
         super().__init__(distinct, distinct.firsts[tree.order], cores, norm)
 
