@@ -89,7 +89,8 @@ class Ordered(Algorithm[SegmentModel]):
 
     def cost(self, rows: int, columns: int) -> Cost:
         layers = min(self.k or _MOST_GUESSED, rows)
-        return Cost(rows**2 * (layers + columns) * 7e-10, memory=rows * (layers * 16 + columns * 32))
+        seconds = rows**2 * (layers * 3e-11 + columns * 4e-10) + rows * layers * 2e-7
+        return Cost(seconds, memory=rows * (layers * 16 + columns * 32))
 
 
 def _likeliest_count(losses: Floats, rows: int, columns: int) -> int:
