@@ -36,9 +36,8 @@ def main():
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)  # They would slow the peers and the imports of every measuring process.
     if options.one_thread:
-        os.environ.update(
-            dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
-        )
+        pools = "OMP", "OPENBLAS", "NUMBA", "PARLAY", "RAYON"
+        os.environ.update({f"{pool}_NUM_THREADS": "1" for pool in pools})
     sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
     print(f"`python -m benchmarks {subprocess.list2cmdline(sys.argv[1:])}".strip() + f"` on {hardware()}.")
     if options.quick:

@@ -9,7 +9,7 @@ from benchmarks import rivals
 from benchmarks.data import blobs, size_name
 from benchmarks.measuring import Failed, best_of, duration, isolated, megabytes, print_table, verdict
 
-_WARMING_ROWS = 2000
+_WARMING_ROWS, _WARMING_PART = 2000, 5  # The run that loads and compiles has at most a fifth of the rows.
 
 
 def same_clusters(ours, theirs):
@@ -35,11 +35,16 @@ def as_many_entries(ours, theirs):
     return f"{verdict(abs(ours - theirs) < 0.1 * theirs)} ({ours} and {theirs} leaf entries)"
 
 
+def as_near_to_units(ours, theirs):
+    ratio = np.linalg.norm(np.subtract(*ours), axis=1).mean() / theirs.mean()
+    return f"{verdict(ratio < 1.001)} ({ratio:.3f} of its quantization error)"
+
+
 class Contest(NamedTuple):
     peer: str
     ours: Callable
-    theirs: Callable
-    agreement: Callable
+    theirs: Callable | None = None
+    agreement: Callable | None = None
 
 
 class Case(NamedTuple):
@@ -48,7 +53,7 @@ class Case(NamedTuple):
     columns: int
     contest: Contest
     parameters: dict
-    target: float  # How many times faster we mean to be.
+    target: float  # How many times faster we mean to be; without a peer, the most seconds.
     data: Callable = blobs  # Makes the points from the rows and columns.
 
 
@@ -87,7 +92,7 @@ MEAN_SHIFT = Contest(
 AFFINITY = Contest("scikit-learn", rivals.our_affinity, rivals.sklearn_affinity, same_clusters)
 BIRCH = Contest("scikit-learn", rivals.our_birch, rivals.sklearn_birch, same_clusters)
 BETULA = Contest("betulars (trees only)", rivals.our_feature_tree, rivals.betulars_tree, as_many_entries)
-MINISOM = Contest("MiniSom", rivals.our_map, rivals.minisom_map, differing("its start and schedule differ"))
+MINISOM = Contest("MiniSom", rivals.our_map, rivals.minisom_map, as_near_to_units)
 GENIE = Contest("genieclust", rivals.our_silhouette, rivals.genie_silhouette, same_values)
 
 CASES = [
@@ -149,29 +154,32 @@ def _lines(cases, plan):
         if data is not blobs:
             settings.append(data.__name__.replace("_", " "))
         name = ", ".join([f"{work} {size_name(plan.rows(rows), columns)}", *settings])
-        if not plan.wants(name):
-            continue
-        ours, theirs = (
-            isolated(_time, side, data, plan.rows(rows), columns, parameters, plan)
-            for side in (contest.ours, contest.theirs)
-        )
-        times = [side if isinstance(side, Failed) else duration(side.seconds) for side in (ours, theirs)]
-        if isinstance(ours, Failed) or isinstance(theirs, Failed):
-            yield name, contest.peer, *times, "", f"{target}x"
-            continue
-        ratio = theirs.seconds / ours.seconds
-        yield (
-            *(name, contest.peer, *times, f"{ratio:.1f}x", f"{target}x", verdict(ratio >= target)),
-            *(
-                contest.agreement(ours.answer, theirs.answer),
-                megabytes(ours.memory),
-                megabytes(theirs.memory),
-            ),
-        )
+        if plan.wants(f"{name} {contest.peer}"):
+            task = data, plan.rows(rows), columns, parameters, plan
+            yield name, contest.peer, *_figures(contest, target, task)
+
+
+def _figures(contest, target, task):
+    ours = isolated(_time, contest.ours, *task)
+    if isinstance(ours, Failed):
+        return (ours,)
+    if not contest.theirs:
+        met = verdict(ours.seconds <= target)
+        return duration(ours.seconds), "", "", duration(target), met, "", megabytes(ours.memory)
+    theirs = isolated(_time, contest.theirs, *task)
+    if isinstance(theirs, Failed):
+        return duration(ours.seconds), theirs, "", f"{target}x"
+    ratio = theirs.seconds / ours.seconds
+    return (
+        *(duration(ours.seconds), duration(theirs.seconds)),
+        *(f"{ratio:.1f}x", f"{target}x", verdict(ratio >= target)),
+        contest.agreement(ours.answer, theirs.answer),
+        *(megabytes(ours.memory), megabytes(theirs.memory)),
+    )
 
 
 def _time(prepare, data, rows, columns, parameters, plan):
     points = data(rows, columns)
-    prepare(points[:_WARMING_ROWS], **parameters)()
+    prepare(points[: min(_WARMING_ROWS, rows // _WARMING_PART)], **parameters)()
     clock = plan.clock
     return best_of(prepare(points, **parameters), most=1 if plan.quick else 7, clock=clock)

@@ -218,9 +218,10 @@ def betulars_tree(points, threshold):
 
 
 def our_map(points, side):
-    return ours(
-        "som", points, answer=lambda result: result.model.nearest_unit, rows=side, cols=side, epochs=1, k=16
-    )
+    def answer(result):
+        return points, result.model.units[result.model.nearest_unit]
+
+    return ours("som", points, answer=answer, rows=side, cols=side, epochs=1, k=16)
 
 
 def minisom_map(points, side):
@@ -230,6 +231,6 @@ def minisom_map(points, side):
     def work():
         net = MiniSom(side, side, points.shape[1], sigma=side / 2, random_seed=0)
         net.train(points, len(points), random_order=True)
-        return KDTree(net.get_weights().reshape(side * side, -1)).query(points)[1]
+        return KDTree(net.get_weights().reshape(side * side, -1)).query(points)[0]
 
     return work

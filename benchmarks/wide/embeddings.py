@@ -40,9 +40,10 @@ def open_tsne(points):
 def umap_learn(points):
     from umap import UMAP
 
+    model = partial(UMAP, compatibility_layout=False)  # Its newer pipeline.
     # It compiles its approximate search only for larger data than the warming run has.
-    UMAP(n_epochs=11, force_approximation_algorithm=True).fit(points[:500])
-    return lambda: UMAP().fit_transform(points)  # A seed would hold it to one thread.
+    model(n_epochs=11, force_approximation_algorithm=True).fit(points[:500])
+    return lambda: model().fit_transform(points)  # A seed would hold it to one thread.
 
 
 def trustworthiness(points, places):
