@@ -95,6 +95,10 @@ class Algorithm(ABC, Generic[Fitted]):
         """For a method with a tree, the figures that SPSS prints for its merges, and what they mean."""
         return heights, Text("The coefficient is the height of the merge in the tree.")
 
+    def in_library_terms(self, data: Dataset, model: Fitted) -> Self:
+        """Settings for the same clusters that `equivalent` can express."""
+        return self
+
     def equivalent(self, data: Dataset) -> Equivalent | None:
         """The same run in scikit-learn or SciPy, if either has the method. A UserError says what it lacks."""
         return None

@@ -1,36 +1,59 @@
-"""Where to cut a tree of single linkage."""
+"""Where to cut a tree from which stray points keep falling off, as they do under single linkage."""
 
 import math
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from cluster_gui.core.arrays import Floats, sample_rows
-from cluster_gui.data.dataset import Dataset
+from cluster_gui.core.arrays import Floats, Ints, sample_rows
+from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distinct import distinct_rows
 from cluster_gui.kernels.merges import HEIGHT, LEFT, RIGHT, SIZE, snapped
 
-_STRAY_COST = 0.2
-CREDIBLE_CLUSTERS = 12
-_CLEAR_RISE = 1.6  # Single linkage gives more clusters than are credible only for a split this much higher.
+_SAMPLE = 3000
+_CLEAR = 0.5  # A persistence that leaves no doubt. Of such cuts, the finest tells most.
 
 
-def single_linkage_k(data: Dataset, tree: Floats) -> int:
-    """Cut below the split into two sizable branches that stands highest above the next such split.
+class Stretches(NamedTuple):
+    """The ranges of height, from the top down, over which a tree has the same number of sizable branches."""
 
-    Stray points part first and count as clusters, so a cut far down the tree must stand out all the more.
+    branches: Ints  # How many are sizable.
+    undone: Ints  # The merges above the range.
+    persistence: (
+        Floats  # Its length on a scale of logarithms, times the share of the points in those branches.
+    )
+
+    @classmethod
+    def of(cls, tree: Floats, min_size: int) -> Self:
+        splits, rows = tree[tree[:, HEIGHT] > 0][::-1], len(tree) + 1
+        sizes = np.append(np.ones(rows), tree[:, SIZE])
+        sizable = np.where(sizes >= min_size, sizes, 0)
+        parts = sizable[splits[:, [LEFT, RIGHT]].astype(np.int64)]
+        wholes = np.where(splits[:, SIZE] >= min_size, splits[:, SIZE], 0)
+        branches = np.cumsum(np.append(1, np.count_nonzero(parts, axis=1) - np.sign(wholes))).astype(np.int64)
+        held = np.cumsum(np.append(rows, parts.sum(axis=1) - wholes)) / rows
+        lengths = np.zeros(len(branches))  # Those above the top and below the lowest merge have no end.
+        lengths[1:-1] = -np.diff(np.log(splits[:, HEIGHT]))
+        starts = np.flatnonzero(np.diff(branches, prepend=-1))
+        return cls(branches[starts], starts, snapped(np.add.reduceat(lengths * held, starts)))
+
+    def cut_into(self, count: int) -> int:
+        """The merges to undo for the most persistent `count` branches, or as many as there ever are."""
+        fitting = np.flatnonzero(self.branches == min(count, self.branches.max()))
+        return int(self.undone[fitting[self.persistence[fitting].argmax()]])
+
+
+def single_linkage_cut(data: Dataset, tree: Floats, min_size: int | None) -> dict[str, int]:
+    """The k whose sizable branches persist clearly, and `min_size` if there are strays besides.
+
+    In a table small enough to be worked by hand, strays are clusters, as in the textbooks.
     """
-    if (values := distinct_rows(data.points[sample_rows(len(data), 3000)])).are_clusters:
-        return len(values.firsts)
-    splits = tree[tree[:, HEIGHT] > 0][::-1]
-    if not len(splits):  # Distinct points may all have one direction.
-        return 1
-    sizes = np.append(np.ones(len(data)), tree[:, SIZE])
-    smaller = sizes[splits[:, [LEFT, RIGHT]].astype(np.int64)].min(axis=1)
-    sizable = np.flatnonzero(smaller[: len(splits) // 2] >= max(2, math.sqrt(len(data)) / 2))
-    heights = splits[np.append(sizable, len(splits) // 2), HEIGHT]
-    rises, branches, clusters = heights[:-1] / heights[1:], np.arange(len(sizable)) + 2, sizable + 2
-    merits = np.log(rises) * np.sqrt(branches) - _STRAY_COST * np.log(clusters / branches)
-    clear = rises >= _CLEAR_RISE
-    clear[-1:] &= clusters[-1:] <= 2 * branches[-1:]  # The last has only the median height to rise above.
-    credible = np.flatnonzero((clusters <= CREDIBLE_CLUSTERS) | clear)
-    return int(clusters[credible[snapped(merits[credible]).argmax()]]) if len(credible) else 2
+    if (values := distinct_rows(data.points[sample_rows(len(data), _SAMPLE)])).are_clusters:
+        return {"k": len(values.firsts)}
+    sizable = min_size or max(2, math.ceil(math.sqrt(len(data)) / 2))
+    branches, undone, persistence = Stretches.of(tree, sizable)
+    best = np.where(branches > 1, branches * np.minimum(persistence, _CLEAR) ** 2, -1).argmax()
+    has_strays = branches[best] <= undone[best] or branches[best] == 1
+    if min_size is None and (len(data) <= TABLE_ROWS or not has_strays):
+        return {"k": max(2, int(undone[best]) + 1)}
+    return {"k": max(1, int(branches[best])), "min_size": sizable}

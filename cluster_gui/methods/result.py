@@ -137,7 +137,7 @@ class Result:
         return self._method.curves(self.reading.data, self.model)
 
     def equivalent(self) -> Equivalent | None:
-        return self._method.equivalent(self.data)
+        return self._method.in_library_terms(self.reading.data, self.model).equivalent(self.data)
 
     def closing_scenes(self) -> list[Callable[[], Scene]]:
         scenes = self._method.closing_scenes(self.reading.data, self.model)

@@ -4,23 +4,25 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 
-from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.charts import Chart, Dendrogram
-from cluster_gui.core.parameters import Number
+from cluster_gui.core.parameters import Integer, Number
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.geometry import Need
 from cluster_gui.data.matrices import Dissimilarity
 from cluster_gui.kernels.distances import TOLERANCE
+from cluster_gui.kernels.labels import number_by_first_row
 from cluster_gui.kernels.merges import HEIGHT, LEFT, RIGHT, SIZE, branch_tops, cut_tree
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.captions import CUT_PHASE, join
 from cluster_gui.methods.center_scenes import list_members
 from cluster_gui.methods.common_parameters import K
+from cluster_gui.methods.estimate_cut import Stretches
 from cluster_gui.methods.estimate_k import estimate_k
 from cluster_gui.methods.model import TreeModel
 from cluster_gui.methods.notes import too_few_distinct
@@ -34,6 +36,15 @@ _CUT_HEIGHT = Number(
     data_units=True,
     late=True,
     clears=("k",),
+)
+
+MIN_SIZE = Integer(
+    Text("Smallest cluster"),
+    Text(
+        "Branches of fewer points are noise, and do not count toward k. If k or the cut is given, Auto is 1."
+    ),
+    late=True,
+    advanced=True,
 )
 
 
@@ -50,32 +61,54 @@ class TreeMethod(Algorithm[Grown]):
     def _dendrogram(self, model: Grown, height: float) -> Dendrogram:
         return Dendrogram(model.tree, height)
 
+    def _min_size(self) -> int | None:
+        """The fewest points of a branch that is a cluster, if that is asked for."""
+        return None
+
     def finish(self, data: Dataset, model: Grown) -> Grown:
-        k, height = self._cut(model)
-        heights, estimates, notes = model.tree[:, HEIGHT], {}, []
-        distinct = len(data) - _merges_within(heights, data.geometry.limit(0.0))
+        estimates = {}
+        if self._cut(model) == (None, None):
+            estimates = self.estimated(**self._estimate_cut(data, model.tree))
+            estimates["k"] = min(estimates["k"], _distinct_count(data, model.tree))
+        settled = self.with_values(**estimates)
+        labels, notes = cut_tree(model.tree, settled._kept_merges(data, model)), []
+        (k, _), min_size = settled._cut(model), settled._min_size() or 1
+        if min_size > 1:
+            labels = number_by_first_row(np.where(np.bincount(labels)[labels] < min_size, NOISE, labels))
+        if k and (count := int(labels.max()) + 1) < k:
+            too_small = Text(
+                "No cut gives more than {count} {count:cluster|clusters} of at least {size} points.",
+                count=count,
+                size=min_size,
+            )
+            notes.append(too_small if min_size > 1 else too_few_distinct(count, k))
+        return replace(model, labels=labels, estimates=estimates, notes=notes)
+
+    def _kept_merges(self, data: Dataset, model: Grown) -> int:
+        """How many lie below the cut. Equal points are never parted."""
+        (k, height), min_size = self._cut(model), self._min_size() or 1
         if height is not None:
-            kept = max(_merges_within(heights, height), len(data) - distinct)
+            wanted = _merges_within(model.tree[:, HEIGHT], height)
+        elif k and min_size > 1:
+            wanted = len(model.tree) - Stretches.of(model.tree, min_size).cut_into(k)
         else:
-            if k is None:
-                k = estimates["k"] = min(distinct, self._estimate_k(data, model.tree))
-            if k > distinct:
-                notes.append(too_few_distinct(distinct, k))
-            kept = len(data) - min(k, distinct)
-        return replace(model, labels=cut_tree(model.tree, kept), estimates=estimates, notes=notes)
+            wanted = len(data) - (k or int(model.labels.max()) + 1)
+        return max(wanted, len(data) - _distinct_count(data, model.tree))
 
     def charts(self, data: Dataset, model: Grown) -> Sequence[Chart]:
         if not len(model.tree):
             return ()
         _, height = self._cut(model)
-        line = _line_after(model.tree[:, HEIGHT], _kept_merges(model)) if height is None else height
+        line = (
+            _line_after(model.tree[:, HEIGHT], self._kept_merges(data, model)) if height is None else height
+        )
         return [self._dendrogram(model, line)]
 
     def closing_scenes(self, data: Dataset, model: Grown) -> Sequence[Callable[[], Scene]]:
         return [partial(self._cut_scene, data, model)] if len(model.tree) else []
 
     def _cut_scene(self, data: Dataset, model: Grown) -> Scene:
-        kept, heights = _kept_merges(model), model.tree[:, HEIGHT]
+        kept, heights = self._kept_merges(data, model), model.tree[:, HEIGHT]
         if self.needs() is not Need.MEANS and (likeness := data.encoding.stage(Dissimilarity)):
             heights = likeness.undo(heights)
         if kept == len(heights):
@@ -88,21 +121,37 @@ class TreeMethod(Algorithm[Grown]):
             )
         else:
             where = Text("The cut passes below the first join, at {above}.", above=heights[0])
-        members = list_members(data, model.labels, len(data) - kept)
-        caption = join([where, Text("Each branch below it is a cluster: {members}.", members=members)])
+        if model.labels.min() == NOISE:
+            clusters = Text(
+                "Each branch of at least {size} points is a cluster, and the rest is noise.",
+                size=self._min_size(),
+            )
+        else:
+            members = list_members(data, model.labels, len(data) - kept)
+            clusters = Text("Each branch below it is a cluster: {members}.", members=members)
+        caption = join([where, clusters])
         title, line = Text("Cut the tree"), len(self.about.pseudocode) - 1
         return Scene(title, caption, model.labels, line, phase=CUT_PHASE, shows_cut=True)
 
     def predict(self, data: Dataset, model: Grown, points: Floats) -> Ints:
         """A new row goes to the nearest cluster mean, or medoid where there are no means."""
+        if model.labels.min() == NOISE:  # Then it goes with its nearest point, which may be a stray.
+            return super().predict(data, model, points)
         return data.geometry.place(points, data.geometry.middles(data.points, model.labels))
 
-    def _estimate_k(self, data: Dataset, tree: Floats) -> int:
-        return estimate_k(data.geometry.points)
+    def _estimate_cut(self, data: Dataset, tree: Floats) -> dict[str, int]:
+        """k, and any other late parameter that goes with it."""
+        return {"k": estimate_k(data.geometry.points)}
 
     def explain(self, data: Dataset, model: Grown, point: int) -> Text:
         tree, label = model.tree, model.labels[point]
-        kept = _kept_merges(model)
+        if label == NOISE:
+            return Text(
+                "Below the cut, the branch of {point} has fewer than {size} points, so it is noise.",
+                point=data.name(point),
+                size=self._min_size(),
+            )
+        kept = self._kept_merges(data, model)
         node = branch_tops(tree, kept)[point]
         name, cluster = data.name(point), label + 1
         if node == point:
@@ -136,13 +185,19 @@ class Hierarchy(TreeMethod[TreeModel]):
     def _cut(self, model: TreeModel) -> tuple[int | None, float | None]:
         return self.k, self.height
 
+    def in_library_terms(self, data: Dataset, model: TreeModel) -> Self:
+        """SciPy cannot count sizable branches, but it can cut where they were found."""
+        if self.height is not None or (self._min_size() or 1) == 1 or not len(model.tree):
+            return self
+        return self.with_values(height=_line_after(model.tree[:, HEIGHT], self._kept_merges(data, model)))
+
 
 def uncut(tree: Floats) -> TreeModel:
     return TreeModel(labels=np.zeros(len(tree) + 1, np.int64), tree=tree)
 
 
-def _kept_merges(model: TreeModel) -> int:
-    return len(model.tree) - int(model.labels.max())
+def _distinct_count(data: Dataset, tree: Floats) -> int:
+    return len(data) - _merges_within(tree[:, HEIGHT], data.geometry.limit(0.0))
 
 
 def _merges_within(heights: Floats, height: float) -> int:

@@ -74,7 +74,7 @@ def test_many_clusters_on_a_line_are_told_by_their_valleys():
 def test_single_linkage_counts_by_its_own_tree(shape, count):
     sizes = cluster(generate(shape, 600), "agglomerative", linkage="single").sizes
     assert np.count_nonzero(sizes > 100) == count
-    assert len(sizes) <= count + 3
+    assert len(sizes) == count
 
 
 @pytest.mark.parametrize("name", ["nearest_neighbor", "one_pass"])

@@ -1,6 +1,6 @@
 """Agglomerative hierarchical clustering (AGNES), with the seven classic linkages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from typing import Self
@@ -27,10 +27,10 @@ from cluster_gui.methods.algorithm import About, Cost, Family
 from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.equivalent import TIES, Equivalent, library_metric
-from cluster_gui.methods.estimate_cut import CREDIBLE_CLUSTERS, single_linkage_k
+from cluster_gui.methods.estimate_cut import single_linkage_cut
 from cluster_gui.methods.model import TreeModel
 from cluster_gui.methods.steps import Step, Steps
-from cluster_gui.methods.tree_method import SINGLE_STEPS, Hierarchy, uncut
+from cluster_gui.methods.tree_method import MIN_SIZE, SINGLE_STEPS, Hierarchy, uncut
 
 _LINKAGE = Choice(
     Text("Linkage"),
@@ -51,6 +51,7 @@ _LINKAGE = Choice(
 )
 _TREE_COLUMNS = 6  # In more, Ward's merges may be found by matrix products.
 _STRAY_SHARE = 0.03  # Of the rows. A smaller branch is a few strays, and no group.
+_CREDIBLE_CLUSTERS = 12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,6 +76,7 @@ class Agglomerative(Hierarchy):
     )
 
     linkage: str | None = _LINKAGE.default(None)
+    min_size: int | None = replace(MIN_SIZE, when={"linkage": ["single"]}).default(None)
     metric: str | None = METRIC.default(None)
     p: float = POWER.default(2.0)
     window: int | None = WINDOW.default(None)
@@ -138,6 +140,11 @@ class Agglomerative(Hierarchy):
             "stages = np.column_stack([tree[:, :2], np.arange(1, len(X)), tree[:, 3]])",
             'labels = fcluster(stages, merges, criterion="distance") - 1',
         ]
+        if (min_size := self._min_size() or 1) > 1:
+            lines += [
+                f"sizable = np.bincount(labels) >= {min_size}",
+                "labels = np.where(sizable, np.cumsum(sizable) - 1, -1)[labels]",
+            ]
         imports = ["from scipy.cluster.hierarchy import fcluster, linkage"]
         if not data.is_matrix:
             imports.append("from scipy.spatial.distance import pdist")
@@ -164,15 +171,18 @@ class Agglomerative(Hierarchy):
         )
         return Cost(seconds, memory=rows * (width * 72 + 300) + in_matrix**2 * 4 + table)
 
-    def _estimate_k(self, data: Dataset, tree: Floats) -> int:
+    def _min_size(self) -> int | None:
+        return self.min_size if self.applies("min_size") else None
+
+    def _estimate_cut(self, data: Dataset, tree: Floats) -> dict[str, int]:
         if self._rule == "single":
-            return single_linkage_k(data, tree)
-        k = super()._estimate_k(data, tree)
-        return max(k, _past_strays(tree)) if k > 1 and data.is_matrix else k
+            return single_linkage_cut(data, tree, self.min_size)
+        k = super()._estimate_cut(data, tree)["k"]
+        return {"k": max(k, _past_strays(tree)) if k > 1 and data.is_matrix else k}
 
 
 def _past_strays(tree: Floats) -> int:
     """How many clusters it takes to part two groups, as a few stray points may leave the tree first."""
     sizes = np.append(np.ones(len(tree) + 1), tree[:, SIZE])
-    smaller = sizes[tree[::-1][:CREDIBLE_CLUSTERS, [LEFT, RIGHT]].astype(np.int64)].min(axis=1)
+    smaller = sizes[tree[::-1][:_CREDIBLE_CLUSTERS, [LEFT, RIGHT]].astype(np.int64)].min(axis=1)
     return int(np.argmax(smaller >= _STRAY_SHARE * (len(tree) + 1))) + 2

@@ -1,5 +1,6 @@
 """DBSCAN: clusters grow through points that have enough neighbors."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -34,6 +35,8 @@ from cluster_gui.methods.steps import Step, Steps
 MANY_CLUSTERS = 100
 FEW_NEIGHBORHOODS = 4
 _USUAL_TRIALS = 8  # Searches of a sample that an estimate of the radius is worth.
+_USUAL_MIN_SAMPLES = 5
+_FEW_ROWS = 8000  # Among more, that many points often gather by chance.
 
 EPS = Number(
     Text("Radius ε"),
@@ -41,7 +44,12 @@ EPS = Number(
     above_minimum=True,
     data_units=True,
 )
-MIN_SAMPLES = Integer(Text("MinPts"), Text("A core point has this many neighbors, counting itself."))
+MIN_SAMPLES = Integer(
+    Text("MinPts"),
+    Text(
+        "A core point has this many neighbors, counting itself. Auto is 5, or more on a large table if ε is Auto too."
+    ),
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -70,16 +78,17 @@ class DBSCAN(Algorithm[DbscanModel]):
     )
 
     eps: float | None = EPS.default(None)
-    min_samples: int = MIN_SAMPLES.default(5)
+    min_samples: int | None = MIN_SAMPLES.default(None)
     metric: str | None = METRIC.default(None)
     p: float = POWER.default(2.0)
     window: int | None = WINDOW.default(None)
 
     def steps(self, data: Dataset) -> Steps[DbscanModel]:
         detailed, search = len(data) <= DETAILED_ROWS, data.geometry.search()
-        eps = self.eps or _estimate_eps(data.geometry, search, self.min_samples)
-        growth = search.expansion(eps, self.min_samples, one_by_one=detailed)
-        story = DbscanStory(data, eps, self.min_samples, growth)
+        min_samples = self._needed(len(data))
+        eps = self.eps or _estimate_eps(data.geometry, search, min_samples)
+        growth = search.expansion(eps, min_samples, one_by_one=detailed)
+        story = DbscanStory(data, eps, min_samples, growth)
         yield Step(0.3, story.cores)
         for start, stop in data.spans(growth.core_count):
             single = detailed and stop - start == 1
@@ -91,8 +100,20 @@ class DBSCAN(Algorithm[DbscanModel]):
         yield Step(1.0, partial(story.noise, labels))
         notes = self._advice(len(data), growth)
         return DbscanModel(
-            labels=labels, eps=eps, core=growth.core, estimates=self.estimated(eps=eps), notes=notes
+            labels=labels,
+            eps=eps,
+            core=growth.core,
+            estimates=self.estimated(eps=eps, min_samples=min_samples),
+            notes=notes,
         )
+
+    def implied(self) -> dict[str, int]:
+        """A radius that is given was meant for the usual MinPts."""
+        return {"min_samples": _USUAL_MIN_SAMPLES} if self.eps and not self.min_samples else {}
+
+    def _needed(self, rows: int) -> int:
+        grown = int(_USUAL_MIN_SAMPLES * math.sqrt(max(1, rows / _FEW_ROWS)))
+        return self.min_samples or self.implied().get("min_samples", grown)
 
     def marks(self, data: Dataset, model: DbscanModel) -> Sequence[Mark]:
         return border_marks(data, model.labels, model.core)
@@ -100,11 +121,11 @@ class DBSCAN(Algorithm[DbscanModel]):
     def _advice(self, rows: int, growth: Expansion) -> list[Text]:
         if not growth.core_count:
             return [Text("No point has enough neighbors, so all are noise. Raise ε or lower MinPts.")]
-        if growth.cluster_count == 1 and rows < FEW_NEIGHBORHOODS * self.min_samples:
+        if growth.cluster_count == 1 and rows < FEW_NEIGHBORHOODS * self._needed(rows):
             return [
                 Text("With so few rows, MinPts leaves little room for a second cluster. Try a lower one.")
             ]
-        if growth.cluster_count > MANY_CLUSTERS and rows > 2000 * self.min_samples:
+        if growth.cluster_count > MANY_CLUSTERS and rows > 2000 * self._needed(rows):
             return [
                 Text(
                     "Among so many rows, a few points often gather by chance. "
@@ -127,7 +148,7 @@ class DBSCAN(Algorithm[DbscanModel]):
         [distances] = data.geometry.between([point])
         near = distances <= data.geometry.limit(model.eps)
         core, label = model.core, model.labels[point]
-        count = count_sentence(data.name(point), int(near.sum()), model.eps, self.min_samples)
+        count = count_sentence(data.name(point), int(near.sum()), model.eps, self._needed(len(data)))
         if core[point]:
             verdict = Text("It is a core point of cluster {cluster}.", cluster=label + 1)
         elif label == NOISE:
@@ -150,14 +171,14 @@ class DBSCAN(Algorithm[DbscanModel]):
         return np.where(distances <= data.geometry.limit(model.eps), model.labels[cores[nearest]], NOISE)
 
     def curves(self, data: Dataset, model: DbscanModel) -> Sequence[Curve]:
-        radii = k_distances(data.geometry, self.min_samples)
+        radii = k_distances(data.geometry, self._needed(len(data)))
         return (
             Curve(
                 Text("k-distance curve"),
                 np.linspace(1, len(data), len(radii)),
                 radii,
                 Text("Points, sorted"),
-                Text("{count}-distance", count=min(max(self.min_samples, 2), len(data))),
+                Text("{count}-distance", count=min(max(self._needed(len(data)), 2), len(data))),
                 "eps",
                 handle_on_y=True,
                 sampled_rows=len(radii) if len(radii) < len(data) else None,
@@ -166,10 +187,10 @@ class DBSCAN(Algorithm[DbscanModel]):
 
     def cost(self, rows: int, columns: int) -> Cost:
         distance = self.distance()
-        seconds = distance.search_seconds(rows, columns, self.min_samples)
+        seconds = distance.search_seconds(rows, columns, self.min_samples or _USUAL_MIN_SAMPLES)
         if self.eps is None:
             seconds += _USUAL_TRIALS * distance.search_seconds(
-                trial_size(rows, columns), columns, self.min_samples
+                trial_size(rows, columns), columns, self.min_samples or _USUAL_MIN_SAMPLES
             )
         return Cost(seconds, rows * (3 * distance.coordinates(columns) + 10) * 8)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from cluster_gui.algorithms.fuzzy_closure.similarity import fit_scale
 from cluster_gui.algorithms.fuzzy_closure.story import level_scene, spanning_scene, squaring_steps
-from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.charts import Dendrogram
 from cluster_gui.core.parameters import Choice, Number
 from cluster_gui.core.text import Text
@@ -16,13 +16,13 @@ from cluster_gui.data.dataset import TABLE_ROWS, Dataset, Distance
 from cluster_gui.data.distances import DISTANCES, find_distance
 from cluster_gui.data.geometry import Need
 from cluster_gui.kernels.distances import TIE
-from cluster_gui.kernels.merges import HEIGHT, cut_tree, linkage_matrix
+from cluster_gui.kernels.merges import HEIGHT, linkage_matrix
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW, K
-from cluster_gui.methods.estimate_cut import CREDIBLE_CLUSTERS, single_linkage_k
+from cluster_gui.methods.estimate_cut import single_linkage_cut
 from cluster_gui.methods.model import TreeModel
 from cluster_gui.methods.steps import Scene, Step, Steps
-from cluster_gui.methods.tree_method import TreeMethod
+from cluster_gui.methods.tree_method import MIN_SIZE, TreeMethod
 
 _LEVEL = Number(
     Text("Level λ"),
@@ -42,7 +42,6 @@ _SIMILARITY = Choice(
     },
     when={"metric": [None, *(name for name, kind in DISTANCES.items() if not kind.is_given)]},
 )
-_SIZABLE = 0.25  # Of the mean size. A smaller cluster is a few strays.
 _ORDERED_ALIKE = {"correlation": "correlation", "cosine": "cosine", "max_min": "braycurtis"}
 
 
@@ -71,6 +70,7 @@ class FuzzyClosure(TreeMethod[ClosureModel]):
 
     level: float | None = _LEVEL.default(None)
     k: int | None = replace(K, late=True, clears=("level",)).default(None)
+    min_size: int | None = MIN_SIZE.default(None)
     similarity: str = _SIMILARITY.default("distance")
     metric: str | None = replace(METRIC, when={"similarity": ["distance"]}).default(None)
     p: float = POWER.default(2.0)
@@ -96,25 +96,22 @@ class FuzzyClosure(TreeMethod[ClosureModel]):
         """A level is known to fewer digits than the small height that it leaves."""
         return self.k, None if self.level is None else model.top - self.level + TIE * model.top
 
-    def _estimate_k(self, data: Dataset, tree: Floats) -> int:
-        """Single linkage's choice; or more, if the usual estimate's groups part after a few strays."""
-        clearest, usual = single_linkage_k(data, tree), super()._estimate_k(data, tree)
-        for k in range(usual, min(CREDIBLE_CLUSTERS, len(data)) + 1):
-            sizes = np.bincount(cut_tree(tree, len(data) - k))
-            if np.count_nonzero(sizes >= _SIZABLE * len(data) / usual) >= usual:
-                return max(clearest, k)
-        return clearest
+    def _min_size(self) -> int | None:
+        return self.min_size
+
+    def _estimate_cut(self, data: Dataset, tree: Floats) -> dict[str, int]:
+        return single_linkage_cut(data, tree, self.min_size)
 
     def _dendrogram(self, model: ClosureModel, height: float) -> Dendrogram:
         return Dendrogram(model.tree, height, "level", top=model.top)
 
     def closing_scenes(self, data: Dataset, model: ClosureModel) -> Sequence[Callable[[], Scene]]:
-        kept = model.tree[: len(model.tree) - int(model.labels.max()), HEIGHT]
+        kept = model.tree[: self._kept_merges(data, model), HEIGHT]
         level = model.top - float(kept.max(initial=0.0)) if self.level is None else self.level
         return [partial(level_scene, data, model.labels, level)]
 
     def explain(self, data: Dataset, model: ClosureModel, point: int) -> Text:
-        if len(data) == 1:
+        if len(data) == 1 or model.labels[point] == NOISE:
             return super().explain(data, model, point)
         joins = (model.tree[:, :HEIGHT] == point).any(axis=1)
         return Text(
