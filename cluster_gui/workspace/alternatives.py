@@ -8,15 +8,17 @@ from cluster_gui.analysis.scores import Score, score_result
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.progress import portion
-from cluster_gui.core.table import Role
+from cluster_gui.core.table import Layout, Role
 from cluster_gui.core.text import Text
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
 from cluster_gui.workspace.clustering import Clustering, cluster_document, colored
-from cluster_gui.workspace.document import Chooser, Document
+from cluster_gui.workspace.document import EXERCISE_ROWS, Chooser, Document, plain_algorithm
 
 _GALLERY_CELLS = 60_000
+_MOST_SUGGESTED_FEATURES = 5000  # With more, the search would hold up the first colors for many seconds.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,25 +44,35 @@ def suggested_alternatives(document: Document, earlier: Clustering | None) -> li
 
     alternatives = []
     for each in suggestions(document.dataset()):
-        alternative = _alternative(replace(document, algorithm=each.algorithm), each.result, earlier)
+        alternative = _alternative(document.with_algorithm(each.algorithm), each.result, earlier)
         alternatives.append(replace(alternative, remark=each.reason))
         earlier = earlier or alternative.clustering
     return alternatives
 
 
-def first_clustering(document: Document) -> Clustering:
-    """That of Suggest's best among the quick, for a document with its settings; else the document's own."""
+def chosen_clustering(document: Document, earlier: Clustering | None) -> Clustering:
+    """That of Suggest's best among the quick, or else of the plain algorithm. Its document has the settings."""
     from cluster_gui.analysis.suggestions import suggestions
 
     document, data = replace(document, chooser=Chooser.SUGGESTED), document.dataset()
-    with suppress(UserError):
-        with portion(0.0, 0.6):
-            best = next((each for each in suggestions(data) if each.is_quick(data)), None)
-        if best:
-            with portion(0.6, 1.0):
-                result = run(best.algorithm, data) if best.sampled_rows else best.result
-            return replace(colored(replace(document, algorithm=best.algorithm), result), reason=best.reason)
-    return cluster_document(document)
+    if _suits_suggest(data):
+        with suppress(UserError):
+            with portion(0.0, 0.6):
+                best = next((each for each in suggestions(data) if each.is_quick(data)), None)
+            if best:
+                with portion(0.6, 1.0):
+                    result = run(best.algorithm, data) if best.sampled_rows else best.result
+                return colored(
+                    replace(document, algorithm=best.algorithm, reason=best.reason), result, earlier
+                )
+    return cluster_document(replace(document, algorithm=plain_algorithm(document.table)), earlier)
+
+
+def _suits_suggest(data: Dataset) -> bool:
+    """Among categories it would merely find those again, and among a few rows chance gaps look real."""
+    rows, columns = data.points.shape
+    are_numbers = data.table.layout is Layout.POINTS and not data.table.has_categories
+    return are_numbers and rows > EXERCISE_ROWS and columns <= _MOST_SUGGESTED_FEATURES
 
 
 def gallery_settings(document: Document, k: int | None) -> list[Algorithm]:

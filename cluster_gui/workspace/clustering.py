@@ -9,7 +9,6 @@ import numpy as np
 from cluster_gui.algorithms import require_suitable
 from cluster_gui.analysis.naming import Name, NamedResult, labels_by_row, match_slots
 from cluster_gui.core.arrays import NOISE, UNREAD, Ints
-from cluster_gui.core.text import Text
 from cluster_gui.data.settings import RowSet, Subset
 from cluster_gui.methods.driver import run
 from cluster_gui.methods.result import Result
@@ -21,7 +20,6 @@ _MOST_BESIDE = 200  # The labels of more clusters are not kept beside a sub-clus
 @dataclass(frozen=True, eq=False)
 class Clustering(NamedResult):
     document: Document
-    reason: Text | None = None  # Why Suggest chose it for a table just opened.
 
     @classmethod
     def of(cls, document: Document, result: Result, slots: Ints) -> Self:

@@ -39,7 +39,6 @@ DEFAULT_ALGORITHM = "kmeans"
 MATRIX_ALGORITHM = "agglomerative"
 EXERCISE_ROWS = 50  # A table of no more is taken for an exercise, which asks for a textbook's method.
 UNASKED_SECONDS = 20  # A run that is expected to take longer waits for the Run button.
-_MOST_SUGGESTED_FEATURES = 5000  # With more, the search would hold up the first colors for many seconds.
 
 
 # The columns in a chart of the profiles: their order, and which of them.
@@ -57,7 +56,12 @@ class Chooser(Enum):
     NOBODY = auto()  # It came with the document, or was only adjusted.
     USER = auto()  # Then it stays for the next table.
     SUGGEST = auto()  # At the next run. Until then the algorithm only stands in.
-    SUGGESTED = auto()  # For this table alone.
+    SUGGESTED = auto()  # Until the preparation changes.
+    ADOPTED = auto()  # The user has taken or adjusted a suggestion, for this table alone.
+
+    @property
+    def is_automatic(self) -> bool:
+        return self in (Chooser.SUGGEST, Chooser.SUGGESTED)
 
 
 class Turn(NamedTuple):
@@ -117,21 +121,23 @@ class Document:
     lineage: object = field(default_factory=object)  # Shared by everything edited from one opened table.
     atlas: Atlas = field(default_factory=Atlas)  # And so is this.
     chooser: Chooser = Chooser.NOBODY
+    reason: Text | None = None  # Why Suggest chose the algorithm, until anything changes the clusters.
 
     def opening(self, table: Table) -> "Document":
         """A document for a new table, with the same method if that will give a result unasked.
 
-        Suggest chooses for a table of numbers, unless the user has picked the method.
+        The method for a table of points is left to Suggest, unless the user has picked one.
         """
         if table.picture:
             return Document(table)
         preparation = Preparation(scale="auto" if len(table) else "none")  # A drawing keeps its proportions.
         if table.layout.is_matrix:
-            return Document(table, Preparation(), find_algorithm(MATRIX_ALGORITHM)())
+            return Document(table, Preparation(), plain_algorithm(table))
         is_picked = self.chooser is Chooser.USER
-        chooser = Chooser.SUGGEST if _suits_suggest(table) else Chooser.NOBODY
+        is_left_open = len(table) > EXERCISE_ROWS and table.layout is Layout.POINTS
+        chooser = Chooser.SUGGEST if is_left_open else Chooser.NOBODY
         usual = Document(table, preparation, chooser=chooser)
-        if not is_picked and (chooser is Chooser.SUGGEST or self.chooser is Chooser.SUGGESTED):
+        if not is_picked and (is_left_open or self.chooser is not Chooser.NOBODY):
             return usual
         document = Document(
             table, preparation, type(self.algorithm)(), chooser=self.chooser if is_picked else chooser
@@ -149,10 +155,6 @@ class Document:
             algorithm = algorithm.with_value_for(Purpose.STARTING_PARTITION, None)
         if table.layout is not self.table.layout:
             algorithm = algorithm.with_value_for(Purpose.DISTANCE, None)
-        if self.chooser is Chooser.SUGGESTED and table.has_categories and not self.table.has_categories:
-            # Nobody picked this method, and under Gower's distance it would merely find the categories.
-            count = algorithm.value_for(Purpose.CLUSTER_COUNT)
-            algorithm = find_algorithm(DEFAULT_ALGORITHM)().with_value_for(Purpose.CLUSTER_COUNT, count)
         return self._changed(table=table, algorithm=algorithm)
 
     def with_values(self, **values: Any) -> Self:
@@ -175,8 +177,8 @@ class Document:
 
     def with_algorithm(self, algorithm: Algorithm) -> Self:
         """Suggest does not overrule it."""
-        chooser = Chooser.NOBODY if self.chooser is Chooser.SUGGEST else self.chooser
-        return replace(self, algorithm=algorithm, chooser=chooser)
+        chooser = Chooser.ADOPTED if self.chooser.is_automatic else self.chooser
+        return replace(self, algorithm=algorithm, chooser=chooser, reason=None)
 
     def with_preparation(self, **values: Any) -> Self:
         return self.prepared_by(replace(self.preparation, **values))
@@ -226,8 +228,17 @@ class Document:
         distance = self.algorithm.suited_to(self.usual_distance).distance()
         return distance.in_data_units or distance
 
+    @property
+    def _question(self) -> Hashable:
+        """What a suggestion answers. The cells are no part of it, so drawing and typing keep the method."""
+        return self.table.layout, frozenset(_measures(self.table)), replace(self.preparation, row_order=0)
+
     def _changed(self, **changes: Any) -> Self:
         changed = replace(self, **changes)
+        if not changed.clusters_like(self):
+            changed = replace(changed, reason=None)
+        if self.chooser.is_automatic and changed._question != self._question:
+            changed = replace(changed, chooser=Chooser.SUGGEST)
         same_points = changed.prepares_like(self) or changed._point_units == self._point_units
         if same_points and changed._distance_units == self._distance_units:
             return changed
@@ -249,7 +260,8 @@ class Document:
 
     @property
     def expected_seconds(self) -> float:
-        suited = self.algorithm.suited_to(self.usual_distance)
+        algorithm = plain_algorithm(self.table) if self.chooser is Chooser.SUGGEST else self.algorithm
+        suited = algorithm.suited_to(self.usual_distance)
         return suited.cost(max(1, len(self.table)), max(1, len(_feature_names(self.table)))).seconds
 
     @property
@@ -302,9 +314,9 @@ def _projected(
         return GroundMap.of(data, keys) or project(table, data, keys[0], keys[1], depth, embedded)
 
 
-def _suits_suggest(table: Table) -> bool:
-    are_numbers = 0 < len(table.having(Role.FEATURE)) <= _MOST_SUGGESTED_FEATURES and not table.has_categories
-    return len(table) > EXERCISE_ROWS and table.layout is Layout.POINTS and are_numbers
+def plain_algorithm(table: Table) -> Algorithm:
+    """The one for a table where neither the user nor Suggest chooses."""
+    return find_algorithm(MATRIX_ALGORITHM if table.layout.is_matrix else DEFAULT_ALGORITHM)()
 
 
 def _feature_names(table: Table) -> list[str]:

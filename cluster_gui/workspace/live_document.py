@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 from cluster_gui.core.errors import UserError
-from cluster_gui.core.parameters import Integer, Number, Parameter
+from cluster_gui.core.parameters import Integer, Number, Parameter, Purpose
 from cluster_gui.core.table import Table
 from cluster_gui.core.text import Text
-from cluster_gui.workspace.alternatives import first_clustering
+from cluster_gui.workspace.alternatives import chosen_clustering
 from cluster_gui.workspace.clustering import Clustering, cluster_document
 from cluster_gui.workspace.document import Chooser, Document
 from cluster_gui.workspace.history import History
@@ -20,6 +20,7 @@ from cluster_gui.workspace.topics import Observable, Topic
 Edit = Callable[[Document], Table]
 _INSTANT_CELLS = 100_000  # A table this small is edited on the spot.
 _GRACE_SECONDS = 0.12  # A run this quick replaces the old colors without a gray flash in between.
+_CHOOSING_GRACE_SECONDS = 0.8  # Choosing the method again takes some dozens of runs.
 
 
 class LiveDocument(Observable):
@@ -61,6 +62,10 @@ class LiveDocument(Observable):
     @property
     def dragging(self) -> bool:
         return self._gesture is not None
+
+    @property
+    def _is_choosing(self) -> bool:
+        return self.document.chooser is Chooser.SUGGEST
 
     def change(self, document: Document, gesture: object = None) -> None:
         """One step of undo, unless it continues a `gesture`."""
@@ -111,13 +116,13 @@ class LiveDocument(Observable):
     def run(self) -> None:
         if len(self.table):
             self.problem = ""
-            if self.document.chooser is Chooser.SUGGEST:
-                self.runner.start(partial(first_clustering, self.document), self._take_first, self._fail)
-            else:
-                work = partial(cluster_document, self.document, self.latest)
-                self.runner.start(work, self._take, self._fail)
+            work = chosen_clustering if self._is_choosing else cluster_document
+            self.runner.start(partial(work, self.document, self.latest), self._take, self._fail)
+            is_choosing_again = (
+                self._is_choosing and self.latest and self.latest.document.lineage is self.document.lineage
+            )
             if not self.dragging:
-                self._grace.set(_GRACE_SECONDS)
+                self._grace.set(_CHOOSING_GRACE_SECONDS if is_choosing_again else _GRACE_SECONDS)
 
     def with_result(self, use: Callable[[Clustering], object]) -> None:
         """Use the result at once, or when the run in hand ends, unless the document changes first."""
@@ -146,7 +151,7 @@ class LiveDocument(Observable):
         self.runner.cancel()
         self.problem = ""
         self._awaiting = None
-        if self.latest and self.latest.serves(self.document):
+        if self.latest and self.latest.serves(self.document) and not self._is_choosing:
             self.latest = self.latest.renamed(self.document)
         elif reason := self._reason_to_wait():
             self.problem = reason
@@ -171,16 +176,13 @@ class LiveDocument(Observable):
             )
         return None if wanted else Text("Press Run to cluster.")
 
-    def _take_first(self, clustering: Clustering) -> None:
-        self.history.amend(clustering.document)
-        self.latest = clustering
-        self.notify(Topic.DOCUMENT)
-        self._settle("")
-
     def _take(self, clustering: Clustering) -> None:
         if self.latest and type(self.latest.result.algorithm) is not type(clustering.result.algorithm):
             self.previous = self.latest
         self.latest = clustering
+        if self._is_choosing:
+            self.history.amend(clustering.document)
+            self.notify(Topic.DOCUMENT)
         self._settle("")
         self._apply_drag()
 
@@ -214,7 +216,17 @@ class LiveDocument(Observable):
         """Set parameters of the algorithm. Values that it has already make no step of undo."""
         document = self.document.with_values(**values)
         if document.algorithm != self.document.algorithm:
-            self.change(document, gesture)
+            self.change(document.with_values(**self._estimates_to_keep(document, values)), gesture)
+
+    def _estimates_to_keep(self, changed: Document, values: dict[str, Any]) -> dict[str, float]:
+        """Those that would jump to a default, as MinPts on a large table when the radius is dragged."""
+        estimates = self.clustering.result.model.estimates if self.clustering else {}
+        settled = {*values, changed.algorithm.name_for(Purpose.CLUSTER_COUNT)}
+        return {
+            name: estimates[name]
+            for name, implied in changed.algorithm.implied().items()
+            if name not in settled and estimates.get(name, implied) != implied
+        }
 
     def _apply_next_edit(self) -> None:
         edit, document = self._edits[0], self.document

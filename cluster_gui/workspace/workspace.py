@@ -113,7 +113,7 @@ class Workspace(LiveDocument):
 
     def choose_algorithm(self, algorithm_id: str) -> None:
         """Switch to another algorithm, as it was last left on these features. A chosen k carries over."""
-        document, left = replace(self.document, chooser=Chooser.USER), self.document.algorithm
+        document, left = replace(self.document, chooser=Chooser.USER, reason=None), self.document.algorithm
         data = document.lineage, tuple(column.name for column in self.table.having(Role.FEATURE))
         self._left_at[data, left.id()] = document.units, left
         units, algorithm = self._left_at.get((data, algorithm_id)) or (None, find_algorithm(algorithm_id)())

@@ -77,12 +77,12 @@ class AlgorithmPanel(LazyWidget):
         clustering = self.workspace.clustering
         estimates: Mapping[str, object] = clustering.result.model.estimates if clustering else {}
         algorithm = self.workspace.document.algorithm
-        reason = clustering and clustering.reason
+        reason = self.workspace.document.reason
         self.summary.setText(
             tr("Suggested: {reason}", reason=reason) if reason else str(algorithm.about.summary)
         )
         usual = self.workspace.document.usual_distance
-        estimates = {**estimates, **algorithm.usual_choices(usual)}
+        estimates = {**algorithm.implied(), **estimates, **algorithm.usual_choices(usual)}
         for name, value in algorithm.values().items():
             field = self.fields[name]
             if isinstance(field, ChoiceField) and name == algorithm.name_for(Purpose.DISTANCE):

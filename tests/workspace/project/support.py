@@ -35,7 +35,7 @@ def plain(value):
         kept = [
             field.name
             for field in fields(value)
-            if field.name not in ("lineage", "atlas", "chooser", "unfinished")
+            if field.name not in ("lineage", "atlas", "chooser", "reason", "unfinished")
         ]
         return type(value).__name__, {name: plain(getattr(value, name)) for name in kept}
     match value:
