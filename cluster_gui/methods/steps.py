@@ -24,6 +24,7 @@ class StepTable:
     values: Floats
     lit: Sequence[tuple[int, int]] = ()
     words: Mapping[int, Sequence[str]] = field(default_factory=dict)  # By column, in place of its values.
+    cluster_columns: int = 0  # This many columns, from the first, are the clusters and take their colors.
 
 
 class Objective(NamedTuple):

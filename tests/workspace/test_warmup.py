@@ -6,11 +6,11 @@ import sys
 
 import psutil
 import pytest
-from numba.core.dispatcher import Dispatcher
 
 from cluster_gui.core.resources import PACKAGE
+from cluster_gui.kernels import precompiled
 from cluster_gui.kernels.cache import cache_folder
-from cluster_gui.kernels.jit import HAS_OWN_DISPATCHER
+from cluster_gui.kernels.jit import HAS_OWN_DISPATCHER, Kernel
 from cluster_gui.workspace import rehearsal, warmup
 
 pytestmark = pytest.mark.skipif(not HAS_OWN_DISPATCHER, reason="plain njit has no warm-up")
@@ -22,20 +22,20 @@ def all_kernels():
         for package in warmup._PACKAGES_WITH_KERNELS
         for module in pkgutil.walk_packages([str(PACKAGE / package)], f"cluster_gui.{package}.")
     ]
-    return {value for module in modules for value in vars(module).values() if isinstance(value, Dispatcher)}
+    return {value for module in modules for value in vars(module).values() if isinstance(value, Kernel)}
 
 
 def with_callees(kernel):
-    function = kernel.py_func
+    function = kernel.__wrapped__
     named = [function.__globals__.get(name) for name in function.__code__.co_names]
-    callees = [each for each in named if isinstance(each, Dispatcher) and each is not kernel]
+    callees = [each for each in named if isinstance(each, Kernel) and each is not kernel]
     return {kernel}.union(*map(with_callees, callees))
 
 
 def unrehearsed_kernels():
     rehearsal.rehearse()
     kernels = all_kernels()
-    compiled = set().union(*(with_callees(kernel) for kernel in kernels if kernel.signatures))
+    compiled = set().union(*(with_callees(kernel) for kernel in kernels if kernel.dispatcher.signatures))
     return sorted(f"{kernel.__module__}.{kernel.__name__}" for kernel in kernels - compiled)
 
 
@@ -64,6 +64,15 @@ def test_a_finished_warm_up_is_not_repeated(empty_cache, monkeypatch):
     monkeypatch.setattr(rehearsal, "rehearse", lambda: None)
     warmup.warm_up()
     assert warmup.start_warm_up() is None
+
+
+def test_precompiled_kernels_need_no_warm_up(empty_cache, monkeypatch):
+    monkeypatch.setattr(rehearsal, "rehearse", lambda: None)
+    warmup.warm_up()
+    elsewhere = empty_cache.rename(empty_cache.with_name("安装"))
+    assert not warmup.is_warm()
+    monkeypatch.setattr(precompiled, "PRECOMPILED", elsewhere)
+    assert warmup.is_warm()
 
 
 def test_nothing_starts_without_a_folder_to_keep_it_in(empty_cache):

@@ -15,6 +15,7 @@ from cluster_gui.algorithms.affinity_propagation.story import (
 from cluster_gui.core.arrays import Flags, Floats, Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.parameters import Number
+from cluster_gui.core.progress import cancelable
 from cluster_gui.core.python_source import call, keywords
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
@@ -22,7 +23,8 @@ from cluster_gui.data.geometry import Geometry, Need
 from cluster_gui.kernels.centers.starts import kmeans_labels
 from cluster_gui.kernels.distinct import Distinct
 from cluster_gui.kernels.labels import without_empty
-from cluster_gui.methods.algorithm import About, Cost, Family
+from cluster_gui.methods.algorithm import HAND_ROUNDS, About, Cost, Family
+from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.center_method import CenterMethod, IteratedModel
 from cluster_gui.methods.common_parameters import MAX_ITER, METRIC, POWER, WINDOW
 from cluster_gui.methods.equivalent import TIES, Equivalent, library_metric
@@ -74,8 +76,14 @@ class AffinityPropagation(CenterMethod[ExemplarModel]):
         "B. J. Frey and D. Dueck (2007). Clustering by passing messages between data points. "
         "Science 315, 972-976.",
         (
-            Text("Compute the similarities, with the preference on the diagonal"),
-            Text("Update the responsibilities r, and then the availabilities a"),
+            FormulaLine(
+                Text("Compute the similarities, with the preference on the diagonal"), "s_{ik} = −d_{ik}^2"
+            ),
+            FormulaLine(
+                Text("Update the responsibilities r, and then the availabilities a"),
+                "r_{ik} = s_{ik} − max_{l≠k} (a_{il} + s_{il}),  "
+                "a_{ik} = min(0, r_{kk} + Σ_{j≠i,k} max(0, r_{jk}))",
+            ),
             Text("Repeat until the exemplars stay the same for 15 rounds"),
             Text("Give each point to its nearest exemplar"),
         ),
@@ -125,6 +133,15 @@ class AffinityPropagation(CenterMethod[ExemplarModel]):
             return [(self.damping or _HEAVY, self.max_iter)]
         return [(_LIGHT, min(self.max_iter, _LIGHT_ROUNDS)), (_HEAVY, self.max_iter)]
 
+    def why_not_by_hand(self) -> Text | None:
+        if self.max_iter <= HAND_ROUNDS:
+            return None
+        return Text(
+            "Affinity propagation takes over 15 rounds. For exercises, set “{setting}” to {most} or fewer.",
+            setting=MAX_ITER.label,
+            most=HAND_ROUNDS,
+        )
+
     def _similarities(self, geometry: Geometry, distinct: Distinct) -> tuple[Floats, float]:
         """And the preference. Equal rows vote as one, with the weight of all."""
         firsts, _, counts = distinct
@@ -137,13 +154,17 @@ class AffinityPropagation(CenterMethod[ExemplarModel]):
                     rows=len(firsts),
                 )
             )
-        similarity = -np.square(geometry.take(firsts).table())
-        similarity *= counts[:, None]
+        similarity = geometry.take(firsts).table()
+        for row, count in zip(cancelable(similarity), counts, strict=True):
+            row *= row
+            row *= -count
         preference = self.preference
         if preference is None:
             preference = _estimate_preference(geometry, firsts, similarity)
         np.fill_diagonal(similarity, preference)
-        similarity -= np.abs(similarity) * np.linspace(0, _TILT, len(firsts))
+        tilts = np.linspace(0, _TILT, len(firsts))
+        for row in cancelable(similarity):
+            row -= np.abs(row) * tilts
         return similarity, preference
 
     def explain(self, data: Dataset, model: ExemplarModel, point: int) -> Text:

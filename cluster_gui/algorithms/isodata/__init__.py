@@ -17,7 +17,7 @@ from cluster_gui.algorithms.isodata.story import (
     ASSIGN,
     START,
     Goals,
-    Round,
+    MovedCenters,
     drop_scene,
     merge_scene,
     move_scene,
@@ -64,14 +64,19 @@ class Isodata(CenterMethod[IteratedModel]):
         pseudocode=(
             Text("Take any number c of starting centers"),
             Text("Give each point to its nearest center"),
-            Text("Drop clusters of fewer than θN points"),
-            Text("Move the centers to the means; find the mean distances Dj and D"),
+            FormulaLine(Text("Drop the small clusters"), "N_j < θ_N"),
+            FormulaLine(
+                Text("Move the centers to the means; find the mean distances"),
+                "D_j = Σ |x − Z_j| / N_j,  D = Σ N_j D_j / N",
+            ),
             FormulaLine(Text("If c ≤ K/2: split the wide clusters"), "σ_{max} > θ_S"),
             FormulaLine(
                 Text("Else, if the round is odd and c < 2K: split those that are wide, loose and large"),
                 "σ_{max} > θ_S,  D_j > D,  N_j > 2(θ_N + 1)",
             ),
-            Text("If nothing was split: merge up to L pairs of centers within θC"),
+            FormulaLine(
+                Text("If nothing was split: merge up to L close pairs of centers"), "|Z_i − Z_j| ≤ θ_C"
+            ),
             Text("Repeat until the last round"),
             OUTPUT,
         ),
@@ -126,7 +131,7 @@ class Isodata(CenterMethod[IteratedModel]):
                 yield Step(
                     progress, partial(drop_scene, data, number, labels, opening, sizes, kept, self.min_size)
                 )
-            this = Round(data, number, labels, describe(points, labels, len(centers)), goals)
+            this = MovedCenters(data, number, labels, describe(points, labels, len(centers)), goals)
             yield Step(progress, partial(move_scene, this, centers, number == self.max_iter))
             if number == self.max_iter:
                 break
@@ -157,7 +162,7 @@ class Isodata(CenterMethod[IteratedModel]):
                 merge_distance = float(apart)
         return Goals(k, max_std, merge_distance, self.min_size, self.max_merges)
 
-    def _regroup(self, this: Round, progress: float) -> Generator[Step, None, Floats]:
+    def _regroup(self, this: MovedCenters, progress: float) -> Generator[Step, None, Floats]:
         """Split or merge; returns the centers for the next round."""
         clusters, goals, count = this.clusters, this.goals, len(this.clusters.centers)
         too_few = 2 * count <= goals.k
