@@ -2,15 +2,17 @@
 
 A cluster is *distinct* if the density falls between it and its neighbors. That shows in one of two ways: as
 a dip along the line between two centers, or as a gap that every path out of the cluster must cross. A neck
-in the graph of neighbors counts as much, and still shows in many columns, where density does not. Of
-clusterings whose clusters are all clearly set off, the finest tells most.
+in the graph of neighbors counts as much, and still shows in many columns, where density does not. There,
+two overlapping bells count too. Of clusterings whose clusters are all clearly set off, the finest tells most.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from cluster_gui.algorithms import find_algorithm
+from cluster_gui.analysis.bells import Bells, bell_figures, entropy, surprise
 from cluster_gui.analysis.indices import silhouette_widths
 from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats, sample_rows
 from cluster_gui.data.dataset import Dataset
@@ -23,15 +25,21 @@ from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.kernels.search.kdtree import build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
 from cluster_gui.methods.driver import run
-from cluster_gui.methods.necks import Necks, merit_of
+from cluster_gui.methods.necks import Necks, has_many_columns, merit_of
 
 # Each kind of evidence counts for nothing up to its first figure, and in full from its second.
 _PATH_SILHOUETTE = (0.15, 0.45)
 _DIP_DEVIATIONS = (0.5, 2.5)
 _DIP_DEPTH = (0.0, 0.8)
 _NECK_WEIGHT = 0.55
+_BELL_WEIGHT = 0.8  # Bells assume a shape, so they remove at most this much of the doubt that the rest leave.
 _SILHOUETTE_WEIGHT = 0.02  # The silhouettes decide where nothing else does.
-_NECK_BY_CHANCE, _DISTINCT_BY_CHANCE = 0.42, 0.25
+_NECK_BY_CHANCE = 0.42
+# The best division of one cloud has a neck and other evidence that sum to this, and to more among few rows.
+_BY_CHANCE, _MORE_BY_CHANCE, _MOST_BY_CHANCE = 0.5, 2.0, 0.9
+_MOST_MISFIT = 0.08  # In log-likelihood for each point. Bells that tile some other shape lose more.
+_CLEARLY_LIKELIER = 0.02  # In the same unit.
+_ROWS_IN_A_COLUMN = (1, 4)  # Among fewer in a cluster, some line parts any two.
 
 _WITNESSES = 800  # Points on which the two silhouettes are taken.
 _CORE_NEIGHBORS = 5
@@ -46,8 +54,11 @@ class Evidence:
     by_gap: Floats  # For each cluster, from 0 to 1.
     by_dip: Floats
     by_neck: Floats
+    by_bell: Floats
     shares: Floats  # Of all points.
+    rows: int
     merit: float
+    are_bells: bool  # With tails, and centers of their own.
 
     @property
     def distinct(self) -> Floats:
@@ -60,7 +71,9 @@ class Evidence:
     @property
     def shows_groups(self) -> bool:
         """Whether there is more to it than the best division of one cloud of points would show."""
-        return self.has_necks or bool(np.average(self.distinct, weights=self.shares) > _DISTINCT_BY_CHANCE)
+        chance = min(_BY_CHANCE + _MORE_BY_CHANCE / math.sqrt(self.rows), _MOST_BY_CHANCE)
+        shown = self.by_neck + np.maximum(self.distinct, self.by_bell)
+        return bool(np.average(shown, weights=self.shares) > chance)
 
 
 class Judge:
@@ -72,6 +85,8 @@ class Judge:
         self._straight = distance_table(points[witnesses], points[witnesses], EUCLIDEAN)
         self._by_path = _path_distances(points, witnesses)
         self._necks = Necks(Normed(points))
+        self._varying = as_floats(points[:, np.ptp(points, axis=0) > 0])
+        self.has_many_columns = has_many_columns(points)
 
     def weigh(self, labels: Ints) -> Evidence:
         """`labels` has at least two clusters. Noise earns nothing."""
@@ -82,15 +97,35 @@ class Judge:
         )
         filled = self._without_noise(labels)
         by_gap = np.interp(by_path, _PATH_SILHOUETTE, (0, 1))
-        by_dip = self._dips(labels, filled, len(sizes))
+        pairs, dips, bells = self._compare_neighbors(labels, filled, len(sizes))
+        by_dip, by_bell = _weakest(pairs, dips), np.zeros(len(sizes))
+        if self.has_many_columns:  # In few, dips show as much, and flat shapes are common.
+            trust = np.interp(sizes[pairs].min(axis=1) / self._varying.shape[1], _ROWS_IN_A_COLUMN, (0, 1))
+            by_bell = _weakest(pairs, bells.strength * trust)
         by_neck = self._necks.narrowness(filled)
         clarity = (1 - _NECK_WEIGHT) * np.maximum(by_gap, by_dip) + _NECK_WEIGHT * by_neck
-        clarity += _SILHOUETTE_WEIGHT * (straight + by_path)
+        clarity += (1 - clarity) * _BELL_WEIGHT * by_bell + _SILHOUETTE_WEIGHT * (straight + by_path)
         shares = sizes / len(labels)
-        return Evidence(by_gap, by_dip, by_neck, shares, merit_of(clarity, shares))
+        merit = merit_of(clarity, shares)
+        return Evidence(by_gap, by_dip, by_neck, by_bell, shares, len(labels), merit, bells.are_separate)
 
-    def _dips(self, labels: Ints, filled: Ints, count: int) -> Floats:
-        """For each cluster, the weakest dip between it and a neighboring one."""
+    def normalized_cut(self, labels: Ints) -> float:
+        return self._necks.normalized_cut(self._without_noise(labels))
+
+    def bic(self, labels: Ints) -> float:
+        """Halved and for each point, of a normal curve for each cluster."""
+        return surprise(self._varying, self._without_noise(labels), math.log(len(labels)) / 2)
+
+    def is_true_mixture(self, labels: Ints, rival: Ints) -> bool:
+        """Whether bells describe the points about as well as anything could, and need these clusters to."""
+        plainer = min(self.bic(rival), self.bic(np.zeros_like(labels)))
+        if self.bic(labels) > plainer - _CLEARLY_LIKELIER:
+            return False
+        # A fitted parameter flatters the likelihood by a half.
+        return surprise(self._varying, labels, 0.5) < entropy(self._varying) + _MOST_MISFIT
+
+    def _compare_neighbors(self, labels: Ints, filled: Ints, count: int) -> tuple[Ints, Floats, Bells]:
+        """The pairs of neighboring clusters, with the dip and the bells of each."""
         means, _ = cluster_means(self._points, labels, count)
         grouped = group(self._points, filled)
         nearest = np.argsort(
@@ -108,9 +143,7 @@ class Judge:
         dips = np.nan_to_num(
             np.interp(deviations, _DIP_DEVIATIONS, (0, 1)) * np.interp(depth, _DIP_DEPTH, (0, 1))
         )
-        weakest = np.ones(count)
-        np.minimum.at(weakest, pairs, dips[:, None])
-        return weakest
+        return pairs, dips, Bells(*bell_figures(grouped.points, grouped.bounds, means, pairs, directions))
 
     def _without_noise(self, labels: Ints) -> Ints:
         """Noise joins its nearest cluster, or leaving points out would dig a dip anywhere."""
@@ -121,6 +154,13 @@ class Judge:
         filled = labels.copy()
         filled[noise] = labels[~noise][nearest[:, 0]]
         return filled
+
+
+def _weakest(pairs: Ints, values: Floats) -> Floats:
+    """For each cluster, the least value of its pairs."""
+    weakest = np.ones(pairs.max() + 1)
+    np.minimum.at(weakest, pairs, values[:, None])
+    return weakest
 
 
 def _unrounded(points: Floats) -> Floats:

@@ -11,6 +11,7 @@ from cluster_gui.algorithms import find_algorithm
 from cluster_gui.analysis.agreement import Contingency
 from cluster_gui.analysis.comparison import agreement_of
 from cluster_gui.analysis.evidence import Evidence, Judge
+from cluster_gui.core.arrays import Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.core.text import Text, tr
@@ -29,6 +30,8 @@ MOST_SUGGESTIONS = 6
 _MOST_OF_A_METHOD = 3
 _MOST_CLUSTERS = 100
 _SAME = 0.9  # Two results with this adjusted Rand index are one suggestion.
+_MOSTLY_SAME = 0.5  # And with this, one division with its borders drawn otherwise.
+_NEARLY_AS_GOOD = 0.8  # Of the merit.
 _SAMPLE_CELLS = 20_000
 _NEVER_SAMPLED = 2500  # Rows. A sample of fewer would save less than running again on all costs.
 _MOST_SECONDS = 30  # For rerunning a suggestion on all rows.
@@ -67,7 +70,13 @@ class Suggestion:
 @dataclass(frozen=True, eq=False)
 class _Candidate:
     result: Result
+    labels: Ints  # Numbered without gaps.
     evidence: Evidence
+    is_true_mixture: bool = False
+
+    @property
+    def shows_groups(self) -> bool:
+        return self.is_true_mixture or self.evidence.shows_groups
 
 
 def suggestions(data: Dataset) -> list[Suggestion]:
@@ -76,7 +85,7 @@ def suggestions(data: Dataset) -> list[Suggestion]:
     if len(sample) < 3 or not np.ptp(sample.points, axis=0).any():
         raise UserError(tr("There is nothing to suggest: it takes at least three rows, not all equal."))
     ranked = _Search(sample.under(find_distance(data.usual_distance))).ranked()
-    has_groups = any(candidate.evidence.shows_groups for candidate in ranked[:1])
+    has_groups = any(candidate.shows_groups for candidate in ranked[:1])
     sampled_rows = None if sample is data else len(sample)
 
     def for_all_rows(candidate: _Candidate) -> Algorithm:
@@ -118,10 +127,36 @@ class _Search:
         """By merit. Without any groups that would be chance, so the plainest division comes first."""
         candidates = self._candidates()
         ranked = sorted(candidates, key=lambda candidate: -candidate.evidence.merit)
-        if ranked and not ranked[0].evidence.shows_groups:
-            plainest = next((each for each in candidates if each.result.cluster_count == self._likely), None)
-            ranked.sort(key=lambda candidate: candidate is not plainest)
-        return ranked
+        if not ranked:
+            return []
+        leader = ranked[0]
+        if not self._judge.has_many_columns:
+            leader = self._true_mixture(ranked) or self._best_border(ranked)
+        if not leader.shows_groups:
+            leader = next((each for each in candidates if each.result.cluster_count == self._likely), leader)
+        return [leader, *(each for each in ranked if each.result is not leader.result)]
+
+    def _true_mixture(self, ranked: list[_Candidate]) -> _Candidate | None:
+        """The likeliest mixture, if the points look drawn from it. Then its components are the groups."""
+        mixtures = [each for each in ranked if each.result.algorithm.id() == "gaussian_mixture"]
+        best = min(mixtures, key=lambda each: self._judge.bic(each.labels), default=None)
+        if best and best.evidence.are_bells and self._judge.is_true_mixture(best.labels, ranked[0].labels):
+            return replace(best, is_true_mixture=True)
+        return None
+
+    def _best_border(self, ranked: list[_Candidate]) -> _Candidate:
+        """Of the near-equal versions of the best division, the one that cuts the fewest links."""
+        best = ranked[0]
+        versions = [
+            each
+            for each in ranked[1:]
+            if each.result.cluster_count == best.result.cluster_count
+            and each.result.noise_count <= best.result.noise_count  # Noise would hide its border.
+            and each.evidence.merit >= _NEARLY_AS_GOOD * best.evidence.merit
+            and each.shows_groups
+            and _MOSTLY_SAME < _agreement(best.result, each.result) < _SAME
+        ]
+        return min([best, *versions], key=lambda each: self._judge.normalized_cut(each.labels))
 
     def _candidates(self) -> list[_Candidate]:
         """Simpler methods come first, and so win ties."""
@@ -192,7 +227,7 @@ class _Search:
                 labels = number_by_first_row(result.labels)
                 key = labels.tobytes()
                 self._weighed[key] = self._weighed.get(key) or self._judge.weigh(labels)
-                found.append(_Candidate(result, self._weighed[key]))
+                found.append(_Candidate(result, labels, self._weighed[key]))
         return found
 
 
@@ -201,8 +236,12 @@ def _best_counts(candidates: list[_Candidate], count: int) -> list[int]:
     return list(dict.fromkeys(candidate.result.cluster_count for candidate in ranked))[:count]
 
 
+def _agreement(one: Result, other: Result) -> float:
+    return agreement_of(Contingency.of(one.labels, other.labels))
+
+
 def _alike(one: Result, other: Result) -> bool:
-    return agreement_of(Contingency.of(one.labels, other.labels)) >= _SAME
+    return _agreement(one, other) >= _SAME
 
 
 def _is_quick(algorithm: Algorithm, data: Dataset) -> bool:
@@ -232,6 +271,8 @@ def _reason(candidate: _Candidate, methods: int) -> Text:
         parts = [Text("{count} clusters with clear gaps between them.", count=count)]
     elif distinct == count:
         parts = [Text("{count} clusters with dips in density between them.", count=count)]
+    elif candidate.is_true_mixture or (evidence.by_bell >= 0.5).all():
+        parts = [Text("{count} bell-shaped clusters, some of which overlap.", count=count)]
     elif 2 * distinct >= count or (evidence.by_gap >= 0.8).any():  # Chance alone makes a dip or two.
         parts = [
             Text("{count} clusters, {distinct} of them clearly set off.", distinct=distinct, count=count)

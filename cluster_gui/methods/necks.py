@@ -10,7 +10,7 @@ from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.data.geometry import Geometry
 from cluster_gui.kernels.jit import kernel, summing_kernel
 from cluster_gui.kernels.labels import cluster_means
-from cluster_gui.methods.shared_neighbors import Network, SharedNeighbors, neighbors_among
+from cluster_gui.methods.shared_neighbors import Network, SharedNeighbors, inward_weights, neighbors_among
 
 _MOST_COLUMNS = 50
 _POWER_STEPS = 10  # Enough to find an axis that is clearly the longest; otherwise any will do.
@@ -45,6 +45,12 @@ class Necks:
         ratios = between / np.minimum.outer(middles, middles).clip(np.finfo(float).eps)
         np.fill_diagonal(ratios, 0)
         return as_floats(np.interp(ratios.max(axis=1), (0, self._no_neck), (1, 0)))
+
+    def normalized_cut(self, labels: Ints) -> float:
+        """The weight of the links that leave a cluster, for each of its points, summed over the clusters."""
+        graph, own = self._shared.graph, labels[self._shared.rows]
+        leaving = np.bincount(own, graph.degrees - inward_weights(graph, own))
+        return float((leaving / np.maximum(np.bincount(own), 1)).sum())
 
     def merit(self, labels: Ints) -> float:
         return merit_of(self.narrowness(labels), np.bincount(labels) / len(labels))

@@ -51,7 +51,7 @@ def suggested_alternatives(document: Document, earlier: Clustering | None) -> li
 
 
 def chosen_clustering(document: Document, earlier: Clustering | None) -> Clustering:
-    """That of Suggest's best among the quick, or else of the plain algorithm. Its document has the settings."""
+    """That of Suggest's best among the quick, or else of the plain algorithm, with a document to match."""
     from cluster_gui.analysis.suggestions import suggestions
 
     document, data = replace(document, chooser=Chooser.SUGGESTED), document.dataset()

@@ -47,7 +47,8 @@ EPS = Number(
 MIN_SAMPLES = Integer(
     Text("MinPts"),
     Text(
-        "A core point has this many neighbors, counting itself. Auto is 5, or more on a large table if ε is Auto too."
+        "A core point has this many neighbors, counting itself. "
+        "Auto is 5, or more on a large table if ε is Auto too."
     ),
 )
 
