@@ -10,14 +10,13 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
-from cluster_gui.charts.catalog import chart_figure, own_chart
+from cluster_gui.charts.catalog import chart_figure, follows_steps
 from cluster_gui.charts.drawing import color, text_font
 from cluster_gui.charts.figure import Figure, Frame, Style
 from cluster_gui.charts.images import as_pillow
 from cluster_gui.charts.page import lay_out, paint_frame
 from cluster_gui.charts.pictures import picture_figure
 from cluster_gui.charts.scatter import scatter_figure
-from cluster_gui.core.charts import Dendrogram
 from cluster_gui.core.progress import checkpoint, portion
 from cluster_gui.core.text import printable, tr
 from cluster_gui.data.dataset import DETAILED_ROWS
@@ -60,15 +59,13 @@ def kept_steps(replay: Replay) -> list[int]:
 
 
 def step_figures(clustering: Clustering, view: View, replay: Replay, step: int) -> list[Figure]:
-    """The step's scatter, and its tree if it has one."""
+    """The step's scatter, and its tree or other chart if it has one."""
     scene = replay[step] if step < len(replay) - 1 else None
     if pictures := picture_figure(clustering.document.table, clustering, scene, as_classes=False):
         return [pictures]
-    scatter, tree = (
-        scatter_figure(clustering.document, clustering, view, scene),
-        own_chart(clustering, Dendrogram),
-    )
-    return [scatter, chart_figure(clustering, tree, scene)] if tree else [scatter]
+    scatter = scatter_figure(clustering.document, clustering, view, scene)
+    chart = next(filter(follows_steps, clustering.result.charts), None)
+    return [scatter, chart_figure(clustering, chart, scene)] if chart else [scatter]
 
 
 def _durations(scenes: Sequence[Scene]) -> list[int]:

@@ -16,11 +16,21 @@ from cluster_gui.charts.profiles.grids import bar_chart, heat_map
 from cluster_gui.charts.profiles.lines import line_chart, radar_chart
 from cluster_gui.charts.profiles.panels import box_chart, share_chart
 from cluster_gui.charts.row_curves import row_curves
+from cluster_gui.charts.row_order import row_order_figure
 from cluster_gui.charts.scatter import NO_ROWS, scatter_figure
 from cluster_gui.charts.scatter_matrix import scatter_matrix
 from cluster_gui.charts.silhouette import silhouette_plot
 from cluster_gui.core.arrays import Ints
-from cluster_gui.core.charts import Aid, Chart, Curve, DecisionGraph, Dendrogram, Reachability, UMatrix
+from cluster_gui.core.charts import (
+    Aid,
+    Chart,
+    Curve,
+    DecisionGraph,
+    Dendrogram,
+    Reachability,
+    RowOrder,
+    UMatrix,
+)
 from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import Scene
 from cluster_gui.workspace.clustering import Clustering
@@ -45,6 +55,8 @@ def chart_figure(
             return decision_figure(clustering, chart, scene)
         case Reachability():
             return reachability_figure(clustering, chart, scene)
+        case RowOrder():
+            return row_order_figure(clustering, chart, scene)
         case UMatrix():
             return u_matrix_figure(clustering, chart)
         case Curve():
@@ -54,7 +66,12 @@ def chart_figure(
 def charts_at(result: Result, scene: Scene | None) -> list[Chart]:
     """The result's own charts, less those that cannot be shown in part and would tell how it ends."""
     is_early = scene is not None and scene.revealed is not None
-    return [chart for chart in result.charts if not (is_early and isinstance(chart, UMatrix | Curve))]
+    return [chart for chart in result.charts if not is_early or follows_steps(chart)]
+
+
+def follows_steps(chart: Chart) -> bool:
+    """Whether it can be shown as far as a step has come."""
+    return not isinstance(chart, UMatrix | Curve)
 
 
 def own_chart(clustering: Clustering, kind: type[Chart]) -> Chart | None:
@@ -92,6 +109,7 @@ CHARTS: dict[str, Builder] = {
     "criteria": lambda clustering, view: criteria_figure(clustering.result),
     "decision-graph": _own(DecisionGraph),
     "reachability": _own(Reachability),
+    "row-order": _own(RowOrder),
     "u-matrix": _own(UMatrix),
     "curve": _curve,
     "lines": line_chart,

@@ -31,7 +31,7 @@ from cluster_gui.workspace.replay import Replay, record
 
 _ON_PAPER = ImageSettings(size=(1080, 720), dpi=240, font_points=7.5, for_print=True)
 _TO_DRAW_ON = ImageSettings(size=(860, 760), dpi=240, font_points=8, legend=False)
-# Their text is still some 10 pixels high on a phone. A scatter is lower above a tree.
+# Their text is still some 10 pixels high on a phone. A scatter is lower above a chart.
 _ON_SCREEN = {1: [(1000, 780)], 2: [(1000, 680), (1000, 416)]}
 _SCREEN_DPI, _SCREEN_POINTS = 216, 9
 
@@ -40,7 +40,7 @@ def save_solution(path: Path, clustering: Clustering, view: View, *, title: str 
     require_workable(clustering.result)
     replay = record(clustering.result)
     figures = step_figures(clustering, replace(view, color=None), replay, len(replay) - 1)
-    pictures = [_picture(figures[-1], _ON_PAPER)]  # A tree says more than the scatter.
+    pictures = [_picture(figures[-1], _ON_PAPER)]  # A method's own chart says more than the scatter.
     write_report(path, solution_report(_worked(replay, pictures), title))
 
 

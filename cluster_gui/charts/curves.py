@@ -135,7 +135,7 @@ def decision_figure(
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CriterionFigure(CurveFigure):
-    """It has no axes. Its dots are counted below, and their values stand by them wherever there is room."""
+    """It has no axes. Its dots are counted below, and have their values; of many, the two ends do."""
 
     places: int
 
@@ -159,6 +159,8 @@ class CriterionFigure(CurveFigure):
             draw_text(painter, style, str(number), below)
             labels.reserve(text_box(style, str(number), below))
         values = [*map(format_number, self.y[latest])]
+        if len(self.y) > _MOST_VALUES:
+            values, points = [values[0], format_number(self.y[0])], [points[0], QPointF(x[0], y[0])]
         for value in dict.fromkeys(values):
             labels.write(value, points[values.index(value)], ink=style.theme.text)
 

@@ -18,7 +18,7 @@ from cluster_gui.core.arrays import UNREAD, Floats, Ints, as_floats, as_ints
 from cluster_gui.core.charts import Dendrogram
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text
-from cluster_gui.data.dataset import TABLE_ROWS, Dataset
+from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.distances import SqEuclidean
 from cluster_gui.data.geometry import Need
 from cluster_gui.data.matrices import Dissimilarity
@@ -71,8 +71,11 @@ class TreeFigure(Figure):
         for merge, name in self.merge_names.items():
             node = len(self.layout.leaves) + merge
             along, up = self.layout.places[node], self.layout.heights[node]
+            has_stem = node in self.layout.children[self.merges]  # The name then stands beside it.
             if self.sideways:
-                at, anchor = frame.point(up, along) + QPointF(4, 0), (0.0, 0.5)
+                at, anchor = frame.point(up, along) + QPointF(4, 0), (0.0, 1.0 if has_stem else 0.5)
+            elif has_stem:
+                at, anchor = frame.point(along, up) + QPointF(4 * style.scale, -2), (0.0, 1.0)
             else:
                 at, anchor = frame.point(along, up) - QPointF(0, 2), (0.5, 1.0)
             draw_text(painter, style, name, at, anchor, ink=style.theme.text)
@@ -195,16 +198,7 @@ def dendrogram_figure(
     )
     if scene is None or scene.revealed is None:
         return figure
-    made = as_ints(scene.revealed)
-    return replace(figure, made=made, merge_names=_merge_names(layout, scene, made))
-
-
-def _merge_names(layout: TreeLayout, scene: Scene, made: Ints) -> dict[int, str]:
-    """A group's name stands on the last merge within it."""
-    if not scene.group_names or len(layout.leaves) > TABLE_ROWS:
-        return {}
-    groups = shared_labels(layout.children, as_ints(scene.labels))[len(layout.leaves) + made]
-    return {int(made[groups == label].max()): name for label, name in scene.group_names.items()}
+    return replace(figure, made=as_ints(scene.revealed), merge_names=scene.merge_names)
 
 
 def _height_axis(result: Result, chart: Dendrogram) -> tuple[Axis, Callable[[float], float]]:

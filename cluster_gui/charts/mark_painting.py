@@ -34,6 +34,7 @@ _MOST_OUTLINES = 60
 _MOST_NUMBERED = 40
 _MOST_LENGTHS = 12
 _MOST_AVOIDED = 60  # Among more lines, a name has no clear place anyway.
+_MOST_KEPT_CLEAR = 20  # Symbols. More would leave the names no room.
 _FAINT = 0.4
 _RING = 11  # The radius of a center's.
 
@@ -152,6 +153,9 @@ class MarkPainter:
             draw_markers(
                 self.painter, x[alike], y[alike], mark.shape, diameter - scale if hollow else diameter
             )
+        if self.labels.points and not hollow and len(inside) <= _MOST_KEPT_CLEAR:
+            for at in map(QPointF, x, y):
+                self.labels.reserve_ring(at, diameter / 2 / scale)
 
     def _centers(self, mark: Centers) -> None:
         inside, x, y = self._visible(mark.positions)

@@ -229,12 +229,13 @@ def cluster_coloring(
         )
     labels = np.full(len(clustering.document.table), UNREAD)
     labels[clustering.result.rows] = scene.labels
-    grays = {NOISE: Text("Noise"), UNREAD: Text("Unassigned")}
-    if scene.tree_row is not None:  # The captions have names of their own for a growing tree's groups.
-        listed &= labels < 0
+    names = {NOISE: Text("Noise"), UNREAD: Text("Unassigned"), **(scene.legend or {})}
+    # The captions have names of their own for a growing tree's groups.
+    if scene.legend is not None or scene.tree_row is not None:
+        listed &= np.isin(labels, list(names))
 
     def name_of(label: int) -> Text:
-        return grays.get(label) or Text("Cluster {number}", number=label + 1)
+        return names.get(label) or Text("Cluster {number}", number=label + 1)
 
     return slots, by_labels(labels, slots, name_of, symbols, listed)
 

@@ -46,6 +46,15 @@ class UMatrix:
     clusters: Ints
 
 
+@dataclass(frozen=True, eq=False)
+class RowOrder:
+    """The value of one feature for each point of `order`, where the clusters are runs of that order."""
+
+    order: Ints
+    values: Floats
+    title: Text | str
+
+
 class Aid(Enum):
     """The curves against k that can be asked for by name."""
 
@@ -70,4 +79,4 @@ class Curve:
     aid: Aid | None = None
 
 
-Chart = Dendrogram | DecisionGraph | Reachability | UMatrix | Curve
+Chart = Dendrogram | DecisionGraph | Reachability | RowOrder | UMatrix | Curve

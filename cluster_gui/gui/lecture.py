@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QScreen
@@ -12,13 +13,14 @@ from cluster_gui.charts.curves import criterion_figure
 from cluster_gui.charts.figure import Figure
 from cluster_gui.charts.scatter import Scatter, scatter_figure, scene_slots
 from cluster_gui.core.text import Text, show, tr
+from cluster_gui.data.dataset import TABLE_ROWS
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.canvas.answering import Answering
 from cluster_gui.gui.canvas.gliding import GlidingView
 from cluster_gui.gui.canvas.picking import Placement
 from cluster_gui.gui.canvas.view import PlotView
 from cluster_gui.gui.panels.practice import PracticePanel
-from cluster_gui.gui.widgets.controls import ElidedLabel, hint_label, label, text_button
+from cluster_gui.gui.widgets.controls import hint_label, label, text_button
 from cluster_gui.gui.widgets.layouts import card, column, holding, row
 from cluster_gui.gui.widgets.lazy import LiveWidget
 from cluster_gui.gui.widgets.legend_strip import LegendStrip
@@ -65,7 +67,7 @@ class Lecture(LiveWidget):
         self.plot, self.chart, self.curve = GlidingView(), PlotView(), PlotView()
         self.legend = LegendStrip()
         self.title, self.caption = label(kind="strong", wrap=True), label(wrap=True)
-        self.table_title, self.table = ElidedLabel("muted"), StepGrid()
+        self.table_title, self.table = label(kind="muted", wrap=True), StepGrid()
         self.criterion = label(kind="strong")
         self.code = Pseudocode()
         self._fitted_code: object = None
@@ -117,19 +119,24 @@ class Lecture(LiveWidget):
         below: Figure | None = None
         if criterion and self._step_table and min(self._step_table.values.shape) > _MOST_BESIDE_A_CURVE:
             below, criterion = replace(criterion, note=criterion.name), None
-        self.criterion.setText(str(criterion.name) if criterion else "")
-        self._curve_card.setVisible(criterion is not None)
-        self.curve.show_figure(criterion)
         charts = [] if is_asking else charts_at(result, scene)
-        self.chart.setVisible(bool(charts or below))
-        self._pictures.setStretchFactor(self.chart, 5 if result.data.is_matrix else 3)  # Its plot tells less.
+        # Larger data has no tables, which leaves their half of the screen to the chart.
+        is_beside = bool(charts) and len(result.data) > TABLE_ROWS and not (criterion or self._step_table)
+        self._curve_card.setVisible(criterion is not None or is_beside)
+        if not is_beside:
+            self._show_card(criterion)
+        self.chart.setVisible(bool(charts or below) and not is_beside)
+        plot_tells_less = result.data.is_matrix or len(result.data.axes) == 1
+        self._pictures.setStretchFactor(self.chart, 5 if plot_tells_less else 3)
         self._fit_type()
 
         def draw() -> tuple[Scatter, Figure | None]:
             chart = chart_figure(clustering, charts[0], scene) if charts else below
             return scatter_figure(clustering.document, clustering, view, scene, wait=False), chart
 
-        self.rebuild(draw, self._show_figures)
+        self.rebuild(
+            draw, partial(self._show_figures, self._show_card if is_beside else self.chart.show_figure)
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, player, practice = event.key(), self.workspace.player, self.workspace.practice
@@ -217,11 +224,17 @@ class Lecture(LiveWidget):
         self.table.slots = scene_slots(clustering, scene)
         self.table_title.setText(str(scene.table.title) if scene.table else "")
 
-    def _show_figures(self, figures: tuple[Scatter, Figure | None]) -> None:
+    def _show_figures(
+        self, show_chart: Callable[[Figure | None], None], figures: tuple[Scatter, Figure | None]
+    ) -> None:
         scatter, chart = figures
         self.plot.show_figure(replace(scatter, legend=(), keeps_legend_room=False, note=""))
         self.legend.explain(scatter)
-        self.chart.show_figure(chart)
+        show_chart(chart)
+
+    def _show_card(self, figure: Figure | None) -> None:
+        self.criterion.setText(str(figure.name) if figure else "")
+        self.curve.show_figure(figure)
 
     def _show_place(self) -> None:
         player = self.workspace.player

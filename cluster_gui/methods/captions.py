@@ -9,8 +9,9 @@ import numpy as np
 
 from cluster_gui.core.arrays import AnyArray, Ints
 from cluster_gui.core.coordinates import format_place
+from cluster_gui.core.memo import once_per_object
 from cluster_gui.core.text import Text, format_point
-from cluster_gui.data.dataset import TABLE_ROWS, Dataset
+from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
 
 Item = TypeVar("Item")
 
@@ -72,6 +73,22 @@ def cut_off(shown: list[Item], count: int) -> list[Item | str]:
 
 def join(sentences: Sequence[Text]) -> Text:
     return Text("{sentences}", sentences=tuple(sentences))
+
+
+def free_letter(data: Dataset, letters: str) -> str:
+    """The first of these that names no row with a number, as S does in S12, or else the last."""
+    return next((letter for letter in letters if letter not in _letters_of_rows(data)), letters[-1])
+
+
+@once_per_object
+def _letters_of_rows(data: Dataset) -> set[str]:
+    names = data.names() if len(data) <= DETAILED_ROWS else ()
+    return {name[0] for name in names if re.fullmatch(r"[A-Z]\d+", name)}
+
+
+def cluster_name(data: Dataset, cluster: int) -> str:
+    """S1, S2 and so on, unless rows have such names."""
+    return f"{free_letter(data, 'SCG')}{cluster + 1}"
 
 
 def name_members(data: Dataset, members: Ints) -> str:

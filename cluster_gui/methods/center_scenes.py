@@ -8,7 +8,7 @@ from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.marks import MOST_MARKS, Centers, Links, Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
-from cluster_gui.methods.captions import START_PHASE, cut_off, name_members, round_phase
+from cluster_gui.methods.captions import START_PHASE, cluster_name, cut_off, name_members, round_phase
 from cluster_gui.methods.steps import Scene, StepTable, unread
 
 LISTED_CENTERS = 8  # A caption spells out this many centers at most.
@@ -49,11 +49,19 @@ def list_centers(centers: Floats, letter: str = "Z") -> list[object]:
     return cut_off(listed, len(centers))
 
 
+def list_central_rows(data: Dataset, rows: Sequence[int] | Ints) -> list[str]:
+    """For a caption, where the centers are rows: Z1 = A, Z2 = D."""
+    names = [
+        f"{center_name(cluster)} = {data.name(row)}" for cluster, row in enumerate(rows[:LISTED_CENTERS])
+    ]
+    return cut_off(names, len(rows))
+
+
 def list_members(data: Dataset, labels: Ints, count: int) -> list[object]:
     """For a caption: each cluster's points by name on small data, else its size."""
     listed: list[object] = []
-    for cluster, name in enumerate(center_names(min(count, LISTED_CENTERS), "S")):
-        members = labels == cluster
+    for cluster in range(min(count, LISTED_CENTERS)):
+        name, members = cluster_name(data, cluster), labels == cluster
         if len(data) <= TABLE_ROWS:
             listed.append(f"{name} = {name_members(data, np.flatnonzero(members))}")
         else:

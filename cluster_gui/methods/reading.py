@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from cluster_gui.core.arrays import AnyArray, Floats, Ints, as_ints
-from cluster_gui.core.charts import Chart, DecisionGraph, Dendrogram, Reachability
+from cluster_gui.core.charts import Chart, DecisionGraph, Dendrogram, Reachability, RowOrder
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.methods.captions import spelled
 from cluster_gui.methods.steps import Scene
@@ -54,6 +54,6 @@ class Reading:
         if isinstance(chart, DecisionGraph) and self.order is not None:
             density, delta = self.values(chart.density), self.values(chart.delta)
             return replace(chart, density=density, delta=delta, peaks=self.order[chart.peaks])
-        if isinstance(chart, Reachability) and self.order is not None:
+        if isinstance(chart, Reachability | RowOrder) and self.order is not None:
             return replace(chart, order=self.order[chart.order])
         return chart

@@ -65,7 +65,10 @@ class Scene:
     tree_row: int | None = None  # The row of the final tree that this step makes.
     phase: Text | None = None  # Its part of the timeline, such as a round. None goes on with the last.
     criterion: Objective | None = None
-    group_names: Mapping[int, str] = field(default_factory=dict)  # By label, for the plot and the tree.
+    group_names: Mapping[int, str] = field(default_factory=dict)  # By label, for the plot.
+    merge_names: Mapping[int, str] = field(default_factory=dict)  # By row of the tree.
+    # Where the labels are no clusters yet: those that the legend explains, if any.
+    legend: Mapping[int, Text] | None = None
     # The rows of a tree, or the points of another chart, that are known by now. The recorder fills it in for
     # a step that does not say; in a closing scene, None is all of them.
     revealed: range | Ints | None = None

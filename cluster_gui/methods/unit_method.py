@@ -1,5 +1,6 @@
 """What methods share that sum the points up in many small units, and group those by Ward's linkage."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -69,6 +70,10 @@ class UnitMethod(Algorithm[Summed]):
 
     k: int | None = replace(K, late=True).default(None)
 
+    @abstractmethod
+    def _counted_units(self, count: int) -> Text:
+        """Such as "6 leaf entries"."""
+
     def finish(self, data: Dataset, model: Summed) -> Summed:
         k = self.k or min(len(model.merged_these) + 1, estimate_k(data.points))
         merges = Merges(model.merged_these, model.merged_those, np.zeros(len(model.units) - 1))
@@ -91,9 +96,9 @@ class UnitMethod(Algorithm[Summed]):
 
     def _grouping_scene(self, data: Dataset, model: Summed) -> Scene:
         caption = Text(
-            "Ward's linkage makes {count} {count:cluster|clusters} out of {units}. Each point follows the "
-            "nearest: {members}.",
-            units=len(model.merged_these) + 1,
+            "Ward's linkage groups {units} into {count} {count:cluster|clusters}. Each point follows the "
+            "nearest of them: {members}.",
+            units=self._counted_units(len(model.merged_these) + 1),
             count=model.labels.max() + 1,
             members=list_members(data, model.labels, int(model.labels.max()) + 1),
         )
@@ -115,8 +120,8 @@ class UnitMethod(Algorithm[Summed]):
     def explain(self, data: Dataset, model: Summed, point: int) -> Text:
         unit = model.nearest_unit[point]
         return Text(
-            "{point} is nearest to {unit} {number}, at {distance}. "
-            "Ward's linkage puts that in cluster {cluster}.",
+            "{unit} {number} is the nearest to {point}, at {distance}. "
+            "Ward's linkage puts it in cluster {cluster}.",
             point=data.name(point),
             unit=self.unit_name,
             number=unit + 1,

@@ -184,7 +184,7 @@ def _step_figures(column: Floats) -> Callable[[float], str]:
     decimals = 0
     if len(sizes):
         for_greatest, for_least = (
-            _DIGITS - 1 - math.floor(math.log10(size)) for size in (sizes.max(), sizes.min())
+            _DIGITS - 1 - math.floor(round(math.log10(size), 9)) for size in (sizes.max(), sizes.min())
         )
         decimals = max(0, min(for_least, max(for_greatest, _USUAL_DECIMALS)))
     while 0 < decimals <= _MOST_DECIMALS and np.allclose(

@@ -77,8 +77,16 @@ def make_problems(like: Result, series: Series) -> list[Problem]:
                 count=series.points,
             )
         )
-    kept = sorted(found, key=_dullness)[: series.problems]
+    ranked = sorted(found, key=_dullness)
+    # Students who are given different problems should not be able to share an answer.
+    own_answers = {_answer(problem): problem for problem in reversed(ranked)}.values()
+    kept = sorted(ranked, key=lambda problem: problem not in own_answers)[: series.problems]
     return [problem for problem in found if problem in kept]
+
+
+def _answer(problem: Problem) -> frozenset[tuple[int, ...]]:
+    labels = problem.replay.result.labels
+    return frozenset(tuple(np.flatnonzero(labels == label).tolist()) for label in set(labels.tolist()))
 
 
 def _dullness(problem: Problem) -> tuple[int, int]:

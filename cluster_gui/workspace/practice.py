@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cluster_gui.core.marks import Highlight, Links, Mark
+from cluster_gui.core.marks import Circles, Highlight, Links, Mark
 from cluster_gui.core.text import Text
 from cluster_gui.methods.questions import Pick, TypePoint, Verdict
 from cluster_gui.methods.steps import Question, Scene, unread
@@ -128,7 +128,7 @@ class Practice:
         marks: list[Mark] = [
             mark
             for mark in before.marks
-            if not (isinstance(mark, Highlight) or (isinstance(mark, Links) and mark.dashed))
+            if not (isinstance(mark, Highlight | Circles) or (isinstance(mark, Links) and mark.dashed))
         ]
         if self.chosen and isinstance(question, Pick) and question.count != 1:
             marks.append(Highlight(np.vstack([question.options[each].positions for each in self.chosen])))

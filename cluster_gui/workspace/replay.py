@@ -14,8 +14,9 @@ from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS
 from cluster_gui.data.geometry import Need
 from cluster_gui.methods.captions import START_PHASE, cut_off, join, listing, spelled
 from cluster_gui.methods.center_method import IteratedModel
-from cluster_gui.methods.center_scenes import list_centers, list_members
+from cluster_gui.methods.center_scenes import list_centers, list_central_rows, list_members
 from cluster_gui.methods.driver import run
+from cluster_gui.methods.model import CenterModel
 from cluster_gui.methods.result import Result
 from cluster_gui.methods.steps import Objective, Scene, Step
 from cluster_gui.methods.tree_method import Hierarchy
@@ -93,14 +94,8 @@ def final_scene(result: Result) -> Scene:
     elif len(result.data) <= TABLE_ROWS:
         members = list_members(result.data, result.labels, result.cluster_count)
         sentences.append(Text("Clusters: {members}.", members=members))
-    if (
-        len(result.data) <= TABLE_ROWS
-        and isinstance(result.model, IteratedModel)
-        and result.algorithm.needs() is Need.MEANS
-    ):
-        sentences.append(
-            spelled(Text("Centers: {centers}.", centers=list_centers(result.model.centers)), result.data)
-        )
+    if len(result.data) <= TABLE_ROWS and (centers := _listed_centers(result)):
+        sentences.append(spelled(Text("Centers: {centers}.", centers=centers), result.data))
     if result.noise_count and len(result.data) <= TABLE_ROWS:
         noise = listing(np.flatnonzero(result.labels == NOISE), result.data.name)
         sentences.append(Text("Noise: {names}.", names=noise))
@@ -109,6 +104,17 @@ def final_scene(result: Result) -> Scene:
     caption = join([*sentences, *result.model.notes])
     line = len(result.algorithm.about.pseudocode) - 1
     return Scene(Text("Result"), caption, result.labels, line, result.marks)
+
+
+def _listed_centers(result: Result) -> Sequence[object]:
+    """Means by their coordinates, and centers that are rows, such as medoids, by name."""
+    model, data = result.model, result.data
+    if not isinstance(model, CenterModel):
+        return []
+    if isinstance(model, IteratedModel) and result.algorithm.needs() is Need.MEANS:
+        return list_centers(model.centers)
+    same = (model.centers[:, None] == data.points).all(axis=2)
+    return list_central_rows(data, same.argmax(axis=1)) if same.any(axis=1).all() else []
 
 
 def _phases(names: Sequence[Text | None]) -> list[ReplayPhase]:

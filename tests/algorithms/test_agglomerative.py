@@ -200,7 +200,7 @@ def test_the_replay_shows_the_shrinking_matrix():
     assert first.labels.tolist() == [0, 0, UNREAD, UNREAD, UNREAD]
     assert str(second.caption) == (
         "The least distance is D(G1, x3) = 2.5, so they merge into G2 = {x1, x2, x3}. "
-        "For every other cluster K, D(K, G2) = (2 D(K, G1) + 1 D(K, x3)) / 3."
+        "For every other cluster K, D(K, G2) = (2 D(K, G1) + D(K, x3)) / 3."
     )
     assert (second.tree_row, last.tree_row) == (1, 3)
 

@@ -1,5 +1,7 @@
 """What a replay says and shows is what a teacher would write on the blackboard."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
@@ -83,6 +85,27 @@ def test_the_answer_gives_the_centers_and_names_the_noise(han):
     assert str(han("dbscan", eps=2.3, min_samples=3)[-1].caption).endswith("Noise: A2, C1.")
 
 
+def test_the_answer_names_centers_that_are_rows(han):
+    assert str(han("max_min")[-1].caption).endswith("Centers: Z1 = A1, Z2 = A3, Z3 = C1.")
+    assert "Centers" not in str(han("gaussian_mixture", k=2)[-1].caption)
+
+
+def test_no_cluster_takes_the_name_of_a_row(han):
+    assert str(han("hdbscan")[4].title) == "Split G1"
+    table = read_text("S1(0,0), S2(1,0), S3(3,1), S4(10,5)")
+    replay = replay_of(Document(table, algorithm=find_algorithm("kmeans")(centers="S1;S2")))
+    assert "S2 moves to C1" in str(replay[3].caption)
+    assert "C1 = {S1, S2, S3}, C2 = {S4}" in str(replay[-1].caption)
+
+
+@pytest.mark.parametrize("name", [each.id() for each in all_algorithms() if not each.about.needs_classes])
+def test_no_caption_counts_nothing(han, name):
+    for scene in han(name):
+        assert not re.search(
+            r"(?<![:\d.] )(?<![\d.])\b0 (point|cluster|waiting|compressed|retained)", str(scene.caption)
+        )
+
+
 def test_a_solution_prints_no_table_twice(han):
     def titles(replay):
         return [
@@ -123,6 +146,7 @@ def test_agnes_lights_the_pair_of_its_caption_and_keeps_the_rest_back():
         assert scene.table.values[row, column] == pytest.approx(replay.result.tree[made - 1, 2])
         assert f"G{made}" in scene.group_names.values()
         assert scene.revealed == range(made)
+        assert {*scene.merge_names.values()} == {f"G{made}", *(each for each in names if each[0] == "G")}
     assert max(scene.labels.max() for scene in replay.steps) < 12
     assert replay[-2].shows_cut
     np.testing.assert_array_equal(replay[-2].labels, replay.result.labels)

@@ -57,7 +57,8 @@ def test_pam_tables_every_swap_and_makes_the_first_best():
     result = solved("PAM on a distance table, from A and B")
     start, swap, *_ = record(result)
     assert "total distance of 7." in str(start.caption)
-    assert swap.table.values[2:].T.ravel().tolist() == [-2, -2, -1, -2, -2, -2]
+    assert swap.table.values.T.ravel().tolist() == [-2, -2, -1, -2, -2, -2]
+    assert (swap.table.row_names, swap.table.lit) == (["C", "D", "E"], [(0, 0)])
     assert (str(swap.title), result.model.total_distance) == ("Swap A for C", 5)
 
 
@@ -65,7 +66,10 @@ def test_pam_from_points():
     result = solved("PAM from given medoids")
     start, swap, *_ = record(result)
     assert "total distance of 20." in str(start.caption)
-    assert (20 + swap.table.values[6, 1], result.model.total_distance) == (22, 18)
+    assert (20 + swap.table.values[swap.table.row_names.index("x7"), 1], result.model.total_distance) == (
+        22,
+        18,
+    )
 
 
 def test_the_loss_of_ordered_samples():

@@ -46,7 +46,7 @@ def test_the_class_is_asked_within_the_lecture(user):
     user.press("lecture")
     lecture = user.window.findChild(Lecture)
     question = lecture.question
-    assert lecture.settings.text().replace("\xa0", " ").endswith("Centers = a, e")
+    assert lecture.settings.text().replace("\xa0", " ").endswith("Centers = a, e, Distance = Euclidean")
     user.click(lecture.your_turn)
     assert question.prompt.text() == "Which center does b join?"
     assert not (lecture.caption.isVisible() or lecture.curve.isVisible())
@@ -124,6 +124,16 @@ def test_the_reachability_plot_ends_where_the_walk_has_come_to(user):
         user.click(page.timeline.forward)
     figure = page.charts.plot.figure
     assert (np.flatnonzero(figure.heights).tolist(), figure.handle) == ([0, 1, 2], None)
+
+
+def test_the_walk_is_no_cluster_and_its_chart_takes_the_place_of_a_table(user):
+    user.example("OPTICS")
+    user.workspace.player.go(150)
+    user.press("lecture")
+    lecture = user.window.findChild(Lecture)
+    assert [str(entry.label) for entry in user.canvas.figure.legend] == ["Visited", "Unassigned"]
+    assert (lecture.criterion.text(), lecture.chart.isVisible()) == ("Reachability plot", False)
+    user.qtbot.keyClick(lecture, Key.Key_Escape)
 
 
 def test_an_empty_canvas_holds_still_and_snaps(user):

@@ -4,6 +4,7 @@ import docx
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
+from cluster_gui.core.marks import Circles
 from cluster_gui.gui.dialogs.exercises import ExerciseDialog
 
 POINTS = "name,x,y\nA&B,0,0\n<i>b</i>,1,0\nc,3,1\nd,10,5\ne,14,6"
@@ -102,3 +103,12 @@ def test_the_exports(user, name_file, monkeypatch, tmp_path):
     user.type(dialog.problems, "2")
     sheets, key = ((tmp_path / name).read_text("utf-8") for name in ("sheets.html", "key.html"))
     assert (sheets.count("Student number"), sheets.count("S1 = "), key.count(">Problem 2")) == (2, 0, 2)
+
+
+def test_a_question_keeps_no_neighborhood_of_the_step_before(user):
+    user.paste("a(0,0), b(1,0), c(9,9), d(9,8)")
+    user.use("dbscan", eps=2, min_samples=2)
+    user.workspace.player.go(2)
+    user.press("practice")
+    assert user.bench.practice.prompt.text().startswith("Core point c")
+    assert not any(isinstance(mark, Circles) for mark in user.canvas.figure.marks)

@@ -38,3 +38,24 @@ def test_a_typed_partition_starts_k_means(user):
     user.click(user.bench.algorithm.more)
     user.set("partition", "2," * 14 + "1")
     assert user.result.labels.tolist() == [1] * 10 + [0] * 5
+
+
+def test_ordered_samples_are_drawn_in_their_order_with_the_means_of_the_step(user):
+    user.paste("gain\n5\n7\n1\n2\n9\n8\n")
+    user.use("ordered", k=3)
+    page = user.bench.plot_page
+    figure = page.charts.plot.figure
+    assert (figure.y.tolist(), figure.means.tolist()) == ([5, 7, 1, 2, 9, 8], [6, 1.5, 8.5])
+    user.workspace.player.go(-2)
+    user.click(page.timeline.back)
+    figure = page.charts.plot.figure
+    assert (figure.starts.tolist(), figure.ends.tolist()) == ([2, 4], [3, 5])
+
+
+def test_a_step_has_no_stars_to_drag(user):
+    user.paste("a(0,0), b(1,0), c(3,1), d(10,5), e(14,6)")
+    user.use("kmeans", centers="a;e")
+    user.click(user.bench.plot_page.timeline.first)
+    before = user.workspace.document
+    user.drag(user.canvas, (0, 0), (5, 3))
+    assert user.workspace.document is before

@@ -97,3 +97,9 @@ def test_density_peaks_gives_problems():
 
 def test_a_problem_states_its_distance():
     assert "Distance = Euclidean" in next(statement(results("kmeans", Series(1), k=2)[0])).text
+
+
+def test_no_two_problems_share_their_answer():
+    matrix = cdist(POINTS, POINTS)
+    found = results("agglomerative", Series(2), matrix, metric="precomputed", linkage="single", k=2)
+    assert found[0].labels.tolist() != found[1].labels.tolist()

@@ -30,7 +30,9 @@ def similarity_scene(data: Dataset, firsts: Ints, similarity: Floats, preference
     )
     title, table = Text("Similarities"), None
     if len(data) <= TABLE_ROWS:
-        table = _table(title, data, firsts, similarity, np.arange(len(firsts)))
+        # Six digits, which hide the tilt that breaks ties.
+        untilted = np.char.mod("%.6g", similarity).astype(np.float64)
+        table = _table(title, data, firsts, untilted, np.arange(len(firsts)))
     return Scene(title, caption, unread(data), _SIMILARITY, table=table)
 
 
@@ -50,20 +52,20 @@ def exchange_scene(data: Dataset, distinct: Distinct, messages: Messages) -> Sce
             table = _table(Text("r + a: each row's choice is lit"), data, firsts, evidence, chosen)
     elif len(exemplars):
         labels = messages.similarity[:, is_exemplar].argmax(axis=1)[groups]
-    caption = Text(
-        "The exemplars, with r(k, k) + a(k, k) > 0, are: {names}. "
-        "That has held for {count} {count:round|rounds}.",
-        names=listing(exemplars, data.name),
-        count=messages.steady_rounds,
-    )
+    sentences = []
     if messages.rounds == 1:
-        caption = join(
-            [Text("Messages start at 0, with a damping of {damping}.", damping=messages.damping), caption]
-        )
+        sentences.append(Text("Messages start at 0, with a damping of {damping}.", damping=messages.damping))
+    if len(exemplars):
+        names = listing(exemplars, data.name)
+        sentences.append(Text("The exemplars, with r(k, k) + a(k, k) > 0, are: {names}.", names=names))
+    else:
+        sentences.append(Text("No point has r(k, k) + a(k, k) > 0, so none is an exemplar."))
+    if len(exemplars) and messages.steady_rounds > 1:
+        sentences.append(Text("That has held for {count} rounds.", count=messages.steady_rounds))
     line = _EXCHANGE if messages.steady_rounds == 1 or not len(exemplars) else _REPEAT
     return Scene(
         Text("Round {round}: pass messages", round=messages.rounds),
-        caption,
+        join(sentences),
         labels,
         line,
         marks,

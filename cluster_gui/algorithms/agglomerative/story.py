@@ -71,6 +71,7 @@ def merge_scene(linkage: str, data: Dataset, run: Agglomeration, merge: int) -> 
         tree_row=merge,
         phase=MERGE_PHASE,
         group_names={color: remaining[first] for first, color in colors.items()},
+        merge_names=_merge_names(data, run, merge),
         questions=merge_questions(data, before, names, pair, matrix),
     )
 
@@ -122,18 +123,24 @@ def _update_rule(
     to_b = f"{letter}(K, {b})"
     between = f"D({a}, {b})"
     size = a_size + b_size
+    weighted_a = _times(a_size, to_a)
+    weighted_b = _times(b_size, to_b)
     formulas = {
         "single": f"{new} = {nearest}({to_a}, {to_b})",
         "complete": f"{new} = {farthest}({to_a}, {to_b})",
-        "average": f"{new} = ({a_size} {to_a} + {b_size} {to_b}) / {size}",
+        "average": f"{new} = ({weighted_a} + {weighted_b}) / {size}",
         "weighted": f"{new} = ({to_a} + {to_b}) / 2",
-        "centroid": f"{new}² = ({a_size} {to_a}² + {b_size} {to_b}²) / {size} "
-        f"− {a_size * b_size} {between}² / {size**2}",
+        "centroid": f"{new}² = ({weighted_a}² + {weighted_b}²) / {size} "
+        f"− {_times(a_size * b_size, between)}² / {size**2}",
         "median": f"{new}² = ({to_a}² + {to_b}²) / 2 − {between}² / 4",
         "ward": f"{new}² = ((|K| + {a_size}) {to_a}² + (|K| + {b_size}) {to_b}² "
         f"− |K| {between}²) / (|K| + {size})",
     }
     return Text("For every other cluster K, {formula}.", formula=formulas[linkage])
+
+
+def _times(factor: int, term: str) -> str:
+    return term if factor == 1 else f"{factor} {term}"
 
 
 def _names(data: Dataset, run: Agglomeration, done: int) -> dict[int, str]:
@@ -143,6 +150,14 @@ def _names(data: Dataset, run: Agglomeration, done: int) -> dict[int, str]:
         names[int(run.merges.these[merge])] = _union_name(data, merge)
         del names[int(run.merges.those[merge])]
     return names
+
+
+def _merge_names(data: Dataset, run: Agglomeration, merge: int) -> dict[int, str]:
+    """The groups in this merge's matrix and the one that it makes, by the merges that made them."""
+    if len(data) > TABLE_ROWS:
+        return {}
+    spoken_of = {*_names(data, run, merge).values(), _union_name(data, merge)}
+    return {each: name for each in range(merge + 1) if (name := _union_name(data, each)) in spoken_of}
 
 
 def _colors(run: Agglomeration, done: int) -> dict[int, int]:

@@ -171,13 +171,17 @@ def promote_scene(data: Dataset, sets: Sets, radius: float, cluster: int) -> Sce
 def finish_scene(
     data: Dataset, sets: Sets, radius: float, compressed: Summaries, retained: Summaries
 ) -> Scene:
-    caption = Text(
-        "{groups} compressed {groups:group|groups} and {points} retained {points:point|points} join their "
-        "nearest clusters. The centers are {centers}.",
-        groups=compressed.size,
-        points=retained.size,
-        centers=list_centers(sets.discard.means),
+    left = []
+    if compressed.size:
+        left.append(Text("{count} compressed {count:group|groups}", count=compressed.size))
+    if retained.size:
+        left.append(Text("{count} retained {count:point|points}", count=retained.size))
+    placing = (
+        Text("What is left joins its nearest cluster: {left}.", left=left)
+        if left
+        else Text("No point is left over.")
     )
+    caption = join([placing, Text("Centers: {centers}.", centers=list_centers(sets.discard.means))])
     marks = _marks(sets.discard, compressed, retained, radius)
     return Scene(
         Text("Place what is left"), caption, sets.labels(), FINISH, marks, _summary_table(data, sets)

@@ -61,6 +61,9 @@ class Birch(UnitMethod[UnitModel]):
     threshold: float | None = _THRESHOLD.default(None)
     branching: int = _BRANCHING.default(50)
 
+    def _counted_units(self, count: int) -> Text:
+        return Text("{count} leaf {count:entry|entries}", count=count)
+
     def steps(self, data: Dataset) -> Steps[UnitModel]:
         threshold = self.threshold or _estimate_threshold(data.points)
         tree = FeatureTree(data.points, threshold, self.branching)

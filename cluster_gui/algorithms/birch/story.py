@@ -11,7 +11,7 @@ from cluster_gui.methods.captions import join
 from cluster_gui.methods.steps import Scene, StepTable, unread
 
 _ABSORB, _START, _SPLIT = range(3)
-ENTRY = Text("leaf entry")
+ENTRY = Text("Leaf entry")
 
 
 def _tree_table(data: Dataset, tree: FeatureTree) -> StepTable | None:
@@ -47,6 +47,7 @@ def insertion_scene(data: Dataset, tree: FeatureTree, threshold: float, start: i
             _ABSORB,
             marks,
             phase=Text("CF tree"),
+            legend={},
         )
     facts = {"point": data.name(start), "radius": tree.last_radius, "threshold": threshold}
     if not start:
@@ -70,5 +71,12 @@ def insertion_scene(data: Dataset, tree: FeatureTree, threshold: float, start: i
     marks.append(Highlight(data.points[[start]]))
     title = Text("Insert {point}", point=data.located(start))
     return Scene(
-        title, join([*sentences, size]), labels, line, marks, _tree_table(data, tree), phase=Text("CF tree")
+        title,
+        join([*sentences, size]),
+        labels,
+        line,
+        marks,
+        _tree_table(data, tree),
+        phase=Text("CF tree"),
+        legend={},
     )

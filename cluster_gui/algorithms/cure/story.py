@@ -11,7 +11,7 @@ from cluster_gui.core.marks import MOST_MARKS, Highlight, Links, Mark, Symbols
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import EUCLIDEAN, distance_table
-from cluster_gui.methods.captions import ASSIGN_PHASE, MERGE_PHASE, listing, name_members
+from cluster_gui.methods.captions import ASSIGN_PHASE, MERGE_PHASE, cluster_name, join, listing, name_members
 from cluster_gui.methods.steps import Scene, StepTable, unread
 
 START, MERGE, DROP, LABEL = range(4)
@@ -24,9 +24,13 @@ def representative_marks(positions: Floats, clusters: Ints) -> list[Mark]:
 
 
 def label_scene(data: Dataset, labels: Ints, merged: Flags, marks: list[Mark]) -> Scene:
-    caption = Text(
-        "Points that go to their nearest representative: {names}.",
-        names=listing(np.flatnonzero(~merged), data.name),
+    caption = (
+        Text("Every point took part in the merges, so none is left to place.")
+        if merged.all()
+        else Text(
+            "Points that go to their nearest representative: {names}.",
+            names=listing(np.flatnonzero(~merged), data.name),
+        )
     )
     return Scene(Text("Place the other points"), caption, labels, LABEL, marks, phase=ASSIGN_PHASE)
 
@@ -44,14 +48,15 @@ class CureStory:
     _numbers: dict[int, int] = field(default_factory=dict)  # Each group's, as of the last scene.
 
     def start(self) -> Scene:
-        caption = Text(
-            "The sample has {count} of the {total} points. Each starts as a cluster that represents itself.",
-            count=len(self.rows),
-            total=len(self.data),
-        )
+        sentences = [Text("Each point starts as a cluster that represents itself.")]
+        if len(self.rows) < len(self.data):
+            sample = Text(
+                "The sample has {count} of the {total} points.", count=len(self.rows), total=len(self.data)
+            )
+            sentences.insert(0, sample)
         return Scene(
             Text("Each point is a cluster"),
-            caption,
+            join(sentences),
             unread(self.data),
             START,
             table=self._table(*self.merging.representatives()),
@@ -104,7 +109,7 @@ class CureStory:
 
     def _name(self, cluster: int) -> str:
         if cluster in self._numbers:
-            return f"S{self._numbers[cluster] + 1}"
+            return cluster_name(self.data, self._numbers[cluster])
         return self.data.name(int(self.firsts[cluster]))
 
     def _number_groups(self) -> None:

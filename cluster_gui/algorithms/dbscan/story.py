@@ -87,7 +87,9 @@ class DbscanStory:
                 cluster=cluster + 1,
                 seed=seed,
                 names=self._names(joined),
-            ),
+            )
+            if len(joined)
+            else Text("No point is new to the cluster."),
             Text("Core points in the queue: {names}.", names=self._names(queue))
             if len(queue)
             else Text(

@@ -12,7 +12,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.merges import HEIGHT, first_rows_after, snapped, steady_labels
 from cluster_gui.kernels.search.spanning_tree import SpanningTree
-from cluster_gui.methods.captions import join, name_members
+from cluster_gui.methods.captions import free_letter, join, name_members
 from cluster_gui.methods.steps import Scene, StepTable, unread
 
 _CORES, _REACH, _SPAN, _CONDENSE, _CHOOSE = range(5)
@@ -75,6 +75,7 @@ def round_scene(data: Dataset, spanning: SpanningTree, known: int) -> Scene:
         marks,
         table,
         phase=Text("Spanning tree", context="a phase"),
+        legend={},
     )
 
 
@@ -94,14 +95,16 @@ class CondensingStory:
         height = self.tree[births[children[0]], HEIGHT]
         caption = Text(
             "At height {height}, where λ = 1 / height = {density}, {cluster} splits into {children}, with "
-            "{sizes} points. {dropped} {dropped:point|points} dropped out of it on the way.",
+            "{sizes} points.",
             height=height,
             density=1 / height,
-            cluster=_name(cluster),
-            children=list(map(_name, children.tolist())),
+            cluster=self._name(cluster),
+            children=list(map(self._name, children.tolist())),
             sizes=list(sizes[children]),
-            dropped=sizes[cluster] - sizes[children].sum(),
         )
+        if dropped := sizes[cluster] - sizes[children].sum():
+            loss = Text("{count} {count:point|points} dropped out of it on the way.", count=dropped)
+            caption = join([caption, loss])
         clusters, youngest = np.arange(len(parents)), children[-1]
         alive = (clusters <= youngest) & ~np.isin(clusters, parents[1 : youngest + 1])
         labels = np.where(
@@ -109,11 +112,11 @@ class CondensingStory:
         )
         if len(self.data) <= TABLE_ROWS:
             members = [
-                f"{_name(child)} = {name_members(self.data, np.flatnonzero(labels == child))}"
+                f"{self._name(child)} = {name_members(self.data, np.flatnonzero(labels == child))}"
                 for child in children.tolist()
             ]
             caption = join([caption, Text("Clusters: {members}.", members=members)])
-        title = Text("Split {cluster}", cluster=_name(cluster))
+        title = Text("Split {cluster}", cluster=self._name(cluster))
         return Scene(
             title,
             caption,
@@ -127,7 +130,7 @@ class CondensingStory:
     def choice(self, cluster: int) -> Scene:
         parents = self.condensed.parents
         figures = {
-            "cluster": _name(cluster),
+            "cluster": self._name(cluster),
             "own": self.condensed.stabilities[cluster],
             "below": self.below[cluster],
         }
@@ -146,7 +149,7 @@ class CondensingStory:
         decided = self.kept.copy()
         decided[:cluster] &= self.below[:cluster] == 0
         labels = highest_kept(parents, decided)[self.condensed.homes]
-        title = Text("Weigh {cluster}", cluster=_name(cluster))
+        title = Text("Weigh {cluster}", cluster=self._name(cluster))
         return Scene(
             title,
             caption,
@@ -164,12 +167,11 @@ class CondensingStory:
         values[:, 1] = 1 / values[:, 1]  # The whole has no birth, and so no λ.
         return StepTable(
             Text("Stability = Σ (λ on leaving − λ at birth)"),
-            list(map(_name, range(WHOLE + 1, len(sizes)))),
+            list(map(self._name, range(WHOLE + 1, len(sizes)))),
             [Text("Size"), Text("Birth λ"), Text("Stability"), Text("Below")],
             values,
             [(int(cluster) - 1, 2) for cluster in lit],
         )
 
-
-def _name(cluster: int) -> str:
-    return f"C{cluster + 1}"
+    def _name(self, cluster: int) -> str:
+        return f"{free_letter(self.data, 'CGH')}{cluster + 1}"

@@ -11,7 +11,7 @@ from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.lloyd import Lloyd
 from cluster_gui.kernels.centers.starts import Start, Trials, least_error
 from cluster_gui.methods.asking import mean_questions, nearest_questions
-from cluster_gui.methods.captions import START_PHASE, join
+from cluster_gui.methods.captions import START_PHASE, cluster_name, join
 from cluster_gui.methods.center_scenes import (
     LISTED_CENTERS,
     assign_scene,
@@ -118,8 +118,9 @@ def with_changes(scene: Scene, data: Dataset, earlier: Ints) -> Scene:
     if len(moved) <= _MOST_EXPLAINED and scene.table:
         told = [
             Text(
-                "{point} moves to S{new}: it is {near} from Z{new} and {far} from Z{old}.",
+                "{point} moves to {cluster}: it is {near} from Z{new} and {far} from Z{old}.",
                 point=data.name(row),
+                cluster=cluster_name(data, scene.labels[row]),
                 new=scene.labels[row] + 1,
                 old=earlier[row] + 1,
                 near=scene.table.values[row, scene.labels[row]],
@@ -142,7 +143,8 @@ def _moves(data: Dataset, moved: Ints, before: Ints, after: Ints) -> list[str]:
     """The points that go the same way are named together: x2, x4 (S2 → S1)."""
     ways: dict[str, list[str]] = {}
     for row in moved.tolist():
-        ways.setdefault(f"S{before[row] + 1} → S{after[row] + 1}", []).append(data.name(row))
+        way = f"{cluster_name(data, before[row])} → {cluster_name(data, after[row])}"
+        ways.setdefault(way, []).append(data.name(row))
     return [f"{', '.join(names)} ({way})" for way, names in ways.items()]
 
 

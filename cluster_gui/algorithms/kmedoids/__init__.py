@@ -64,8 +64,8 @@ class KMedoids(CenterMethod[MedoidModel]):
         (
             Text("Take the given medoids, or k times add the one that lowers the total distance most"),
             FormulaLine(
-                Text("For each row: swap it for a medoid if that lowers the total"),
-                "E = Σ_i min_j d(x_i, Z_j)",
+                Text("Swap a medoid for another row if that lowers the total"),
+                "Σ_i min_j d(x_i, Z_j)",
             ),
             Text("Stop when no swap lowers the total"),
             Text("Give each row to its nearest medoid"),

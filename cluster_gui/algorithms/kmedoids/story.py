@@ -11,11 +11,10 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.methods.asking import medoid_questions, nearest_questions, swap_questions
-from cluster_gui.methods.captions import cut_off
 from cluster_gui.methods.center_scenes import (
-    LISTED_CENTERS,
     center_marks,
     center_name,
+    list_central_rows,
     nearest_caption,
     spokes,
 )
@@ -37,21 +36,16 @@ def _marks(data: Dataset, medoids: Ints, labels: Ints) -> list[Mark]:
     return spokes(data, labels, centers) + center_marks(centers)
 
 
-def _named(data: Dataset, medoids: Ints) -> list[str]:
-    listed = medoids[:LISTED_CENTERS]
-    names = [f"{center_name(cluster)} = {data.name(row)}" for cluster, row in enumerate(listed)]
-    return cut_off(names, len(medoids))
-
-
-def _swap_table(data: Dataset, pam: Pam, medoids: Ints, lit: list[tuple[int, int]]) -> StepTable | None:
-    if len(data) > TABLE_ROWS:
+def _swap_table(data: Dataset, pam: Pam, medoids: Ints, made: Swap | None = None) -> StepTable | None:
+    """A line for each row that could come in, and a column for each medoid that could go."""
+    others = np.setdiff1d(np.arange(len(data)), medoids).tolist() if len(data) <= TABLE_ROWS else []
+    if not others:
         return None
     changes = swap_changes(pam.table, medoids)
     changes[np.abs(changes) <= TOLERANCE * pam.total] = 0.0
-    changes[medoids] = np.nan
-    names = data.names()
+    lit = [(others.index(made.new), made.cluster)] if made else []
     title = Text("Change in the total if the row replaces the medoid")
-    return StepTable(title, names, [names[row] for row in medoids], changes, lit)
+    return StepTable(title, [*map(data.name, others)], [*map(data.name, medoids)], changes[others], lit)
 
 
 def build_scene(data: Dataset, pam: Pam, before: int) -> Scene:
@@ -85,7 +79,7 @@ def given_scene(data: Dataset, pam: Pam) -> Scene:
     caption = Text(
         "The given medoids {medoids} have a total distance of {total}. "
         "Each round makes the best swap of all.",
-        medoids=_named(data, pam.medoids),
+        medoids=list_central_rows(data, pam.medoids),
         total=pam.total,
     )
     marks, table = (
@@ -118,7 +112,7 @@ def swap_scene(data: Dataset, pam: Pam, swap: Swap) -> Scene:
     )
     trail = Links(old, new, np.array([swap.cluster]), dashed=False)
     marks = [*_marks(data, pam.medoids, pam.labels), trail, Highlight(new)]
-    table = _swap_table(data, pam, before, [(swap.new, swap.cluster)])
+    table = _swap_table(data, pam, before, swap)
     return Scene(
         Text("Swap {old} for {new}", **names),
         caption,
@@ -136,9 +130,9 @@ def stop_scene(data: Dataset, pam: Pam) -> Scene:
     caption = Text(
         "No swap lowers the total distance of {total}. The medoids are {medoids}.",
         total=pam.total,
-        medoids=_named(data, pam.medoids),
+        medoids=list_central_rows(data, pam.medoids),
     )
-    marks, table = _marks(data, pam.medoids, pam.labels), _swap_table(data, pam, pam.medoids, [])
+    marks, table = _marks(data, pam.medoids, pam.labels), _swap_table(data, pam, pam.medoids)
     return Scene(Text("No better swap"), caption, pam.labels, STOP, marks, table)
 
 

@@ -12,6 +12,7 @@ from cluster_gui.methods.steps import Scene, StepTable, unread
 
 _CORES, _NEXT, _VALLEYS = range(3)
 _WALK = Text("The walk")
+_VISITED = {0: Text("Visited")}
 
 
 def _table(data: Dataset, walk: Walk, lit: list[tuple[int, int]]) -> StepTable | None:
@@ -43,12 +44,16 @@ def walk_scene(data: Dataset, walk: Walk, start: int) -> Scene:
     if walk.done - start > 1:
         title = Text("Places {first} to {last}", first=start + 1, last=walk.done)
         caption = Text("The walk always goes on to the waiting point of least reachability.")
-        return Scene(title, caption, labels, _NEXT, marks, phase=_WALK, revealed=walked)
+        return Scene(title, caption, labels, _NEXT, marks, phase=_WALK, legend=_VISITED, revealed=walked)
     marks.append(Highlight(data.points[[point]]))
     if np.isfinite(walk.cores[point]):
         marks += data.geometry.balls(data.points[[point]], labels[[point]], walk.cores[point])
     lowered = np.flatnonzero(walk.predecessors == point)
-    effect = Text("It lowers the reachability of {count} waiting {count:point|points}.", count=len(lowered))
+    effect = (
+        Text("It lowers the reachability of {count} waiting {count:point|points}.", count=len(lowered))
+        if len(lowered)
+        else Text("It lowers no waiting point's reachability.")
+    )
     caption, table = (
         join([arrival(data, walk.predecessors, walk.reach, point), effect]),
         _table(data, walk, [(each, 1) for each in lowered.tolist()]),
@@ -61,6 +66,7 @@ def walk_scene(data: Dataset, walk: Walk, start: int) -> Scene:
         marks,
         table,
         phase=_WALK,
+        legend=_VISITED,
         revealed=walked,
     )
 
@@ -83,9 +89,9 @@ def valleys_scene(labels: Ints, eps: float | None, xi: float | None) -> Scene:
         if xi is None
         else Text("Each innermost valley whose walls are as steep as ξ = {xi} is a cluster.", xi=xi)
     )
-    found = Text(
-        "That gives {count} {count:cluster|clusters}, and {noise} {noise:point|points} of noise.",
-        count=labels.max() + 1,
-        noise=np.count_nonzero(labels == NOISE),
-    )
-    return Scene(Text("Find the valleys"), join([rule, found]), labels, _VALLEYS, phase=Text("Clusters"))
+    sentences = [rule]
+    if count := labels.max() + 1:
+        sentences.append(Text("That gives {count} {count:cluster|clusters}.", count=count))
+    if noise := np.count_nonzero(labels == NOISE):
+        sentences.append(Text("{count} {count:point is|points are} noise.", count=noise))
+    return Scene(Text("Find the valleys"), join(sentences), labels, _VALLEYS, phase=Text("Clusters"))

@@ -10,6 +10,7 @@ import numpy as np
 from cluster_gui.algorithms.ordered.kernels import Segmentation, segment_labels, squared_error
 from cluster_gui.algorithms.ordered.story import chain, cut_scene, diameters_scene, losses_scene
 from cluster_gui.core.arrays import Floats
+from cluster_gui.core.charts import Chart, RowOrder
 from cluster_gui.core.marks import Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, Dataset
@@ -86,6 +87,13 @@ class Ordered(Algorithm[SegmentModel]):
 
     def marks(self, data: Dataset, model: SegmentModel) -> Sequence[Mark]:
         return chain(data, model.labels) if len(data) <= DETAILED_ROWS else ()
+
+    def charts(self, data: Dataset, model: SegmentModel) -> Sequence[Chart]:
+        """The feature that varies most, as it weighs most in the loss."""
+        axis = int(data.points.var(axis=0).argmax())
+        name = data.axes[axis]
+        title = name if data.encoding.keeps_units else Text("{name}, scaled", name=name)
+        return [RowOrder(np.arange(len(data)), data.points[:, axis].copy(), title)]
 
     def cost(self, rows: int, columns: int) -> Cost:
         layers = min(self.k or _MOST_GUESSED, rows)

@@ -13,8 +13,8 @@ _DIAMETERS, _LOSSES, _CUT = range(3)
 
 
 def chain(data: Dataset, labels: Ints) -> list[Mark]:
-    """A line through the rows in their order, gray between segments."""
-    if not 1 < len(data) <= MOST_MARKS:
+    """A line through the rows in their order, gray between segments. On one axis it would cover itself."""
+    if not 1 < len(data) <= MOST_MARKS or len(data.axes) == 1:
         return []
     colors = np.where(labels[1:] == labels[:-1], labels[1:].clip(NOISE), NOISE)
     return [Links(data.points[:-1], data.points[1:], colors, dashed=False)]

@@ -71,6 +71,9 @@ class SelfOrganizingMap(UnitMethod[MapModel]):
     epochs: int | None = _EPOCHS.default(None)
     seed: int = SEED.default(0)
 
+    def _counted_units(self, count: int) -> Text:
+        return Text("{count} map {count:unit|units}", count=count)
+
     def steps(self, data: Dataset) -> Steps[MapModel]:
         rows, cols, epochs = self._sizes(len(data))
         net = Net(data.points, rows, cols, epochs, self.seed)

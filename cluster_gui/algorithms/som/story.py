@@ -17,7 +17,7 @@ from cluster_gui.methods.steps import Objective, Scene, unread
 
 _START, _PULL, _SHRINK = range(3)
 _MEASURED_ROWS = 2000  # The mean distance to the nearest unit is taken over a sample of this many.
-UNIT = Text("map unit")
+UNIT = Text("Map unit")
 
 
 def net_marks(units: Floats, rows: int, cols: int, labels: Ints) -> list[Mark]:

@@ -20,7 +20,7 @@ from cluster_gui.gui.canvas.answering import Answering
 from cluster_gui.gui.canvas.gliding import GlidingView
 from cluster_gui.gui.canvas.picking import Placement
 from cluster_gui.gui.canvas.snapping import lattice
-from cluster_gui.gui.canvas.strokes import BRUSH_RADIUS, STAR_SIZE, Stroke, begin_stroke
+from cluster_gui.gui.canvas.strokes import BRUSH_RADIUS, STAR_SIZE, Stroke, begin_stroke, stars
 from cluster_gui.gui.widgets.controls import plain_tip
 from cluster_gui.workspace.document import Turn
 from cluster_gui.workspace.topics import Topic
@@ -112,7 +112,7 @@ class Canvas(GlidingView):
         if (placement := self.placement()) and not (self._stroke and self._stroke.moves_given_points):
             painter.setPen(pen(frame.style.theme.text, 1.2))
             painter.setBrush(Qt.BrushStyle.NoBrush)  # The color of a point under a star shows through.
-            for places in placement.given_places(self._workspace.document).values():
+            for places in stars(self._workspace, placement).values():
                 draw_markers(painter, places[:, 0], places[:, 1], "star", STAR_SIZE)
         if self._workspace.snaps:
             _draw_lattice(painter, frame)

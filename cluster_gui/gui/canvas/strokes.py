@@ -243,6 +243,13 @@ class Turning(Stroke):
             self.workspace.select_found(partial(self.placement.nearest_row, self.path[0]))
 
 
+def stars(workspace: Workspace, placement: Placement) -> dict[str, Floats]:
+    """Where the given points can be dragged. A replay's step draws them itself, so it has none."""
+    if workspace.scene and workspace.tool is not Tool.CENTERS:
+        return {}
+    return placement.given_places(workspace.document)
+
+
 def begin_stroke(workspace: Workspace, placement: Placement, press: QMouseEvent) -> Stroke | None:
     """The stroke that a press starts; None if the tool has nothing to do there."""
     plane, position = placement.plane, press.position()
@@ -262,7 +269,7 @@ def begin_stroke(workspace: Workspace, placement: Placement, press: QMouseEvent)
             return Erasing(workspace, placement)
         case Tool.SELECT:
             return Selecting(workspace, placement, adds=press.modifiers() != Qt.KeyboardModifier.NoModifier)
-    for name, places in placement.given_places(workspace.document).items():
+    for name, places in stars(workspace, placement).items():
         distances = np.hypot(places[:, 0] - position.x(), places[:, 1] - position.y())
         if distances.min() <= PICK_RADIUS:
             return Placing(workspace, placement, name, int(distances.argmin()))

@@ -12,7 +12,7 @@ from cluster_gui.charts.curves import criterion_figure
 from cluster_gui.charts.dendrogram import TreeFigure
 from cluster_gui.charts.figure import Figure, Frame
 from cluster_gui.core.arrays import Ints
-from cluster_gui.core.charts import Chart, Curve, DecisionGraph, Dendrogram, Reachability, UMatrix
+from cluster_gui.core.charts import Chart, Curve, DecisionGraph, Dendrogram, Reachability, RowOrder, UMatrix
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, tr
 from cluster_gui.gui.bridge import follow, worker_of
@@ -129,6 +129,8 @@ def _title(chart: Chart) -> str:
             return tr("Decision graph")
         case Reachability():
             return tr("Reachability plot")
+        case RowOrder():
+            return tr("The rows in order")
         case UMatrix():
             return tr("U-matrix")
         case Curve():
