@@ -1,5 +1,6 @@
 """Lecture mode: the replay alone, on the whole screen, in type that the back row can read."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -13,7 +14,6 @@ from cluster_gui.charts.curves import criterion_figure
 from cluster_gui.charts.figure import Figure
 from cluster_gui.charts.scatter import Scatter, scatter_figure, scene_slots
 from cluster_gui.core.text import Text, show, tr
-from cluster_gui.data.dataset import TABLE_ROWS
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.canvas.answering import Answering
 from cluster_gui.gui.canvas.gliding import GlidingView
@@ -49,6 +49,7 @@ _WORTH_REARRANGING = 1.4  # A table is folded or turned only for type this much 
 _MOST_BESIDE_A_CURVE = 6  # Columns. A wider table sends the criterion under the plot.
 _OPTION_EMS = 34  # A row of a question's buttons.
 _CAPTION_SHARE, _CODE_SHARE = 0.22, 0.36  # Of the height, at most.
+_WITHIN_A_WORD = re.compile(r"(?<=[\u4e00-\u9fff])(?=[\u4e00-\u9fff])")  # Where Chinese would break a line.
 
 
 class Lecture(LiveWidget):
@@ -120,8 +121,8 @@ class Lecture(LiveWidget):
         if criterion and self._step_table and min(self._step_table.values.shape) > _MOST_BESIDE_A_CURVE:
             below, criterion = replace(criterion, note=criterion.name), None
         charts = [] if is_asking else charts_at(result, scene)
-        # Larger data has no tables, which leaves their half of the screen to the chart.
-        is_beside = bool(charts) and len(result.data) > TABLE_ROWS and not (criterion or self._step_table)
+        # A step without a table leaves that half of the screen to the chart.
+        is_beside = bool(charts) and not (criterion or self._step_table)
         self._curve_card.setVisible(criterion is not None or is_beside)
         if not is_beside:
             self._show_card(criterion)
@@ -308,7 +309,7 @@ def _settings(result: Result) -> str:
         for each in stated_settings(result)
         if not (each.parameter.advanced and each.estimated)
     ]
-    return unbroken(show(phrases))
+    return _WITHIN_A_WORD.sub("\N{WORD JOINER}", unbroken(show(phrases)))
 
 
 def _shrink(part: QWidget, sizes: range, fits: Callable[[], bool]) -> None:
