@@ -94,10 +94,10 @@ class Work:
     stamp: bytes | None = None  # Of the file, when this work was last read from it or written to it.
     unsaved: Project | None = None
     recovery: Recovery | None = None
-    copied: Project | None = None  # What the recovery file holds.
+    is_copied: bool = False  # Whether the recovery file holds what is unsaved.
 
     def forget_changes(self) -> None:
-        self.unsaved = self.copied = None
+        self.unsaved = None
         if self.recovery:
             self.recovery.discard()
 
@@ -174,10 +174,10 @@ class Keeper:
                 tr("“{name}” is not saved. Undo brings it back.", name=left.unsaved.document.table.title)
             )
         self.shown, self._project = work, project
-        if work.baseline.lacks(project):
-            work.unsaved = project
-        else:
+        if not work.baseline.lacks(project):
             work.forget_changes()
+        elif project is not work.unsaved:
+            work.unsaved, work.is_copied = project, False
         self._schedule_copy()
         self._changed()
 
@@ -201,7 +201,7 @@ class Keeper:
             work.forget_changes()
 
     def _uncopied(self) -> Work | None:
-        return next((work for work in self.unsaved if work.unsaved is not work.copied), None)
+        return next((work for work in self.unsaved if not work.is_copied), None)
 
     def _schedule_copy(self) -> None:
         if not self._copier.busy and (work := self._uncopied()) and work.unsaved:
@@ -211,7 +211,7 @@ class Keeper:
     def _copy(self) -> None:
         if not ((work := self._uncopied()) and work.unsaved):
             return
-        work.copied = work.unsaved
+        work.is_copied = True
         work.recovery = work.recovery or Recovery(self.folder / secrets.token_hex(8))
 
         def ended(error: Exception | None) -> None:
