@@ -29,7 +29,7 @@ from cluster_gui.workspace.workspace import Workspace
 
 class SilhouettePage(AnalysisPage):
     title = Text("Silhouette")
-    manual = "analysis.md#validity-indices"
+    manual = "analysis.md#the-silhouette-plot"
     follows = Topic.RESULT | Topic.SELECTION
 
     def __init__(self, workspace: Workspace) -> None:

@@ -150,7 +150,7 @@ class RowsPage(AnalysisPage):
 
 class SchedulePage(AnalysisPage):
     title = Text("Agglomeration schedule")
-    manual = "analysis.md#the-table"
+    manual = "analysis.md#the-agglomeration-schedule"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
