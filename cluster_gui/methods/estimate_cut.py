@@ -1,6 +1,5 @@
 """Where to cut a tree from which stray points keep falling off, as they do under single linkage."""
 
-import math
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,6 +8,7 @@ from cluster_gui.core.arrays import Floats, Ints, sample_rows
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distinct import distinct_rows
 from cluster_gui.kernels.merges import HEIGHT, LEFT, RIGHT, SIZE, snapped
+from cluster_gui.methods.estimate_scale import estimate_min_size
 
 _SAMPLE = 3000
 _CLEAR = 0.5  # A persistence that leaves no doubt. Of such cuts, the finest tells most.
@@ -19,9 +19,7 @@ class Stretches(NamedTuple):
 
     branches: Ints  # How many are sizable.
     undone: Ints  # The merges above the range.
-    persistence: (
-        Floats  # Its length on a scale of logarithms, times the share of the points in those branches.
-    )
+    persistence: Floats  # The range's length in logarithms, times the share of the points in those branches.
 
     @classmethod
     def of(cls, tree: Floats, min_size: int) -> Self:
@@ -50,7 +48,7 @@ def single_linkage_cut(data: Dataset, tree: Floats, min_size: int | None) -> dic
     """
     if (values := distinct_rows(data.points[sample_rows(len(data), _SAMPLE)])).are_clusters:
         return {"k": len(values.firsts)}
-    sizable = min_size or max(2, math.ceil(math.sqrt(len(data)) / 2))
+    sizable = min_size or estimate_min_size(len(data))
     branches, undone, persistence = Stretches.of(tree, sizable)
     best = np.where(branches > 1, branches * np.minimum(persistence, _CLEAR) ** 2, -1).argmax()
     has_strays = branches[best] <= undone[best] or branches[best] == 1

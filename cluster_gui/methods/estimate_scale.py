@@ -26,6 +26,19 @@ _NEAR_MISS_WEIGHT = 10.0
 _MOST_SCALES = 120
 _AS_GOOD = 0.002
 _LONGEST_PLATEAU = 12
+USUAL_MIN_SAMPLES = 5
+_MANY_ROWS = 8000  # Among more, that many points often gather by chance.
+
+
+def estimate_min_samples(rows: int) -> int:
+    """The usual MinPts; less if that would leave no room for three clusters, and more among many rows."""
+    grown = int(USUAL_MIN_SAMPLES * math.sqrt(max(1, rows / _MANY_ROWS)))
+    return max(2, min(grown, math.ceil(rows / 3)))
+
+
+def estimate_min_size(rows: int) -> int:
+    """The fewest points that are a cluster, rather than a few strays."""
+    return max(2, math.ceil(math.sqrt(rows) / 2))
 
 
 def k_distances(geometry: Geometry, min_samples: int, search: Search | None = None) -> Floats:

@@ -65,6 +65,13 @@ class TreeMethod(Algorithm[Grown]):
         """The fewest points of a branch that is a cluster, if that is asked for."""
         return None
 
+    def implied(self) -> dict[str, int]:
+        """A cut that is given counts every branch, as the textbooks do."""
+        given = {name for name, value in self.values().items() if value is not None}
+        late = {name for name, parameter in self.parameters().items() if parameter.late}
+        counts_all = "min_size" in late - given and self.applies("min_size") and late & given
+        return {"min_size": 1} if counts_all else {}
+
     def finish(self, data: Dataset, model: Grown) -> Grown:
         estimates = {}
         if self._cut(model) == (None, None):

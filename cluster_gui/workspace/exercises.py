@@ -157,10 +157,10 @@ def _settings(like: Result, points: Floats, random: np.random.Generator) -> Algo
         elif (
             isinstance(parameter, Integer)
             and not parameter.advanced
-            and value
             and value == getattr(usual, name)
+            and (default := value or algorithm.implied().get(name))
         ):
-            changes[name] = min(value, _few(len(points)))  # The default, as of MinPts, is for larger data.
+            changes[name] = min(default, _few(len(points)))  # The default, as of MinPts, is for larger data.
     counter, start = algorithm.name_for(Purpose.CLUSTER_COUNT), algorithm.name_for(Purpose.STARTING_CENTERS)
     count = like.settled.value_for(Purpose.CLUSTER_COUNT)
     if counter and count:

@@ -43,3 +43,10 @@ def test_skipped_runs_of_starts_never_hold_the_best(drifts):
     for k in range(2, 9):
         losses = (losses[:, None] + diameters).min(axis=0)
         assert cluster(values[:, None], "ordered", k=k).model.loss == pytest.approx(losses[-1], rel=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_many_stages_are_counted_but_a_drift_is_not_tiled(seed):
+    noise = np.random.default_rng(seed).normal(size=360)
+    assert cluster(np.repeat([0, 5, 1] * 4, 30) + noise / 4, "ordered").cluster_count == 12
+    assert cluster(np.arange(360) + noise, "ordered").cluster_count <= 5

@@ -54,17 +54,34 @@ def test_the_smallest_size_leaves_other_linkages_alone():
     assert cluster(LINE, "agglomerative", linkage="average", k=3, min_size=4).sizes.tolist() == [8, 1, 1]
 
 
-def test_scipy_repeats_the_cut():
-    points, _ = blobs_in_noise(0)
-    result = cluster(points, "agglomerative", linkage="single")
+@pytest.mark.parametrize(("name", "values"), [CHAINS[0], ("mean_shift", {})])
+def test_the_libraries_repeat_it(name, values):
+    points = blobs_in_noise(0)[0][::4]
+    result = cluster(points, name, **values)
+    assert result.parameters["min_size"] > 1
     equivalent, scope = result.equivalent(), {"X": points, "np": np}
     exec("\n".join([*equivalent.imports, *equivalent.lines]), scope)
     assert adjusted_rand_score(scope["labels"], result.labels) == 1
     assert ((scope["labels"] < 0) == (result.labels < 0)).all()
 
 
-def test_dbscan_asks_for_more_neighbors_among_many_rows_unless_the_radius_is_given():
-    points, _ = labeled_blobs(100_000, 2)
-    result = cluster(points, "dbscan")
-    assert 8 <= result.cluster_count <= 16
-    assert cluster(points, "dbscan", eps=result.parameters["eps"]).parameters["min_samples"] == 5
+@pytest.mark.parametrize("name", ["dbscan", "optics"])
+def test_among_many_rows_chance_makes_no_specks(name):
+    assert 8 <= cluster(labeled_blobs(100_000, 2)[0], name).cluster_count <= 16
+
+
+def test_a_given_radius_gets_the_usual_min_samples():
+    assert cluster(labeled_blobs(40_000, 2)[0], "dbscan", eps=1).parameters["min_samples"] == 5
+
+
+@pytest.mark.parametrize("name", ["dbscan", "optics"])
+def test_a_few_rows_have_room_for_two_clusters(name):
+    assert cluster(LINE, name).labels[:8].tolist() == [0, 0, 0, 0, 1, 1, 1, 1]
+
+
+def test_mean_shift_drops_the_modes_of_strays_unless_the_bandwidth_is_given():
+    points, _ = labeled_blobs(1000, 10)
+    result = cluster(points, "mean_shift")
+    assert result.cluster_count == 16
+    assert (cluster(points, "mean_shift", **result.parameters).labels == result.labels).all()
+    assert cluster(points, "mean_shift", bandwidth=result.parameters["bandwidth"]).cluster_count > 40

@@ -119,3 +119,28 @@ def test_the_command_prints_settings_that_run_takes(tmp_path, capsys):
     arguments = shlex.split(capsys.readouterr().out.split("  ")[1])
     main(["run", *arguments, str(path), "--json"])
     assert json.loads(capsys.readouterr().out)["labels"] == first["labels"]
+
+
+def test_iris_gets_its_three_species():
+    points, classes = datasets.load_iris(return_X_y=True)
+    first = suggest(points, scale="auto")[0]
+    assert metrics.adjusted_rand_score(classes, first.labels) > 0.85
+    assert first.notes[-1].startswith("3 bell-shaped clusters")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_streaks_that_cross_off_center_are_a_mixture(seed):
+    classes = np.arange(600) % 2
+    along, across = np.random.default_rng(seed).normal(size=(2, 600)) * [[3], [0.3]]
+    points = np.where(
+        classes[:, None], np.column_stack([along, across]), np.column_stack([across, along]) + 2
+    )
+    assert metrics.adjusted_rand_score(classes, suggest(points)[0].labels) > 0.7
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1e100])
+def test_a_mixture_is_weighed_in_any_unit_and_on_a_line(unit):
+    points, classes = blobs(200)
+    line = np.outer(classes * 9 + np.random.default_rng(0).normal(size=200), [1, 2])
+    for each in (points, line):
+        assert metrics.adjusted_rand_score(classes, suggest(each * unit)[0].labels) == 1

@@ -75,3 +75,33 @@ def test_a_thumbnail_keeps_a_ring_round(user, table_of):
     alternative = Alternative(document, user.workspace.clustering)
     width, height = np.ptp(POINTS, axis=0)
     assert thumbnail(alternative, document, View()).aspect == pytest.approx(width / height)
+
+
+def test_another_preparation_is_suggested_anew_until_a_method_is_picked(newcomer, table_of):
+    workspace, panel = newcomer.workspace, newcomer.bench.algorithm
+    newcomer.open(path := table_of(POINTS * [1, 50]))
+    first = workspace.document
+    for scale in ("none", "minmax"):
+        workspace.set_preparation(scale=scale)
+        newcomer.wait()
+        assert workspace.document.algorithm == suggest(read_table(path), scale=scale)[0].algorithm
+        assert panel.summary.text().startswith("Suggested")
+    newcomer.press("undo")
+    newcomer.press("undo")
+    assert workspace.clustering.document is first
+    newcomer.use("agglomerative")
+    workspace.set_preparation(scale="none")
+    newcomer.wait()
+    assert workspace.clustering.result.algorithm.id() == "agglomerative"
+
+
+def test_a_cut_that_is_moved_keeps_the_strays_as_noise(newcomer, table_of):
+    workspace = newcomer.workspace
+    newcomer.open(table_of(np.vstack([POINTS, [[3, 3], [-3, 4], [5, 0]]])))
+    newcomer.use("agglomerative")
+    for values in ({"linkage": "single", "k": None}, {"k": 3}):
+        workspace.set_values(values)
+        newcomer.wait()
+    result = workspace.clustering.result
+    assert result.cluster_count == 3
+    assert result.noise_count >= 3

@@ -1,6 +1,5 @@
 """DBSCAN: clusters grow through points that have enough neighbors."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -22,8 +21,10 @@ from cluster_gui.methods.captions import FormulaLine, join
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.equivalent import Equivalent, fitted, library_metric
 from cluster_gui.methods.estimate_scale import (
+    USUAL_MIN_SAMPLES,
     best_scale,
     carry_over,
+    estimate_min_samples,
     k_distances,
     thinned,
     trial_rows,
@@ -35,8 +36,6 @@ from cluster_gui.methods.steps import Step, Steps
 MANY_CLUSTERS = 100
 FEW_NEIGHBORHOODS = 4
 _USUAL_TRIALS = 8  # Searches of a sample that an estimate of the radius is worth.
-_USUAL_MIN_SAMPLES = 5
-_FEW_ROWS = 8000  # Among more, that many points often gather by chance.
 
 EPS = Number(
     Text("Radius ε"),
@@ -48,7 +47,7 @@ MIN_SAMPLES = Integer(
     Text("MinPts"),
     Text(
         "A core point has this many neighbors, counting itself. "
-        "Auto is 5, or more on a large table if ε is Auto too."
+        "Auto is 5 if ε is given, and otherwise suits the number of rows."
     ),
 )
 
@@ -111,11 +110,10 @@ class DBSCAN(Algorithm[DbscanModel]):
 
     def implied(self) -> dict[str, int]:
         """A radius that is given was meant for the usual MinPts."""
-        return {"min_samples": _USUAL_MIN_SAMPLES} if self.eps and not self.min_samples else {}
+        return {"min_samples": USUAL_MIN_SAMPLES} if self.eps and not self.min_samples else {}
 
     def _needed(self, rows: int) -> int:
-        grown = int(_USUAL_MIN_SAMPLES * math.sqrt(max(1, rows / _FEW_ROWS)))
-        return self.min_samples or self.implied().get("min_samples", grown)
+        return self.min_samples or self.implied().get("min_samples", estimate_min_samples(rows))
 
     def marks(self, data: Dataset, model: DbscanModel) -> Sequence[Mark]:
         return border_marks(data, model.labels, model.core)
@@ -189,10 +187,10 @@ class DBSCAN(Algorithm[DbscanModel]):
 
     def cost(self, rows: int, columns: int) -> Cost:
         distance = self.distance()
-        seconds = distance.search_seconds(rows, columns, self.min_samples or _USUAL_MIN_SAMPLES)
+        seconds = distance.search_seconds(rows, columns, self._needed(rows))
         if self.eps is None:
             seconds += _USUAL_TRIALS * distance.search_seconds(
-                trial_size(rows, columns), columns, self.min_samples or _USUAL_MIN_SAMPLES
+                trial_size(rows, columns), columns, self._needed(rows)
             )
         return Cost(seconds, rows * (3 * distance.coordinates(columns) + 10) * 8)
 

@@ -14,11 +14,11 @@ from cluster_gui.algorithms.mean_shift.story import (
     seeds_scene,
     shift_scene,
 )
-from cluster_gui.core.arrays import Floats, sample_rows
+from cluster_gui.core.arrays import Floats, Ints, sample_rows
 from cluster_gui.core.marks import Mark
-from cluster_gui.core.parameters import Number
+from cluster_gui.core.parameters import Integer, Number
 from cluster_gui.core.text import Text
-from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.data.normed import Normed
 from cluster_gui.kernels.centers.assignment import nearest_centers
 from cluster_gui.kernels.centers.starts import kmeans_labels
@@ -30,7 +30,7 @@ from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.center_method import CenterMethod, IteratedModel
 from cluster_gui.methods.equivalent import TIES, Equivalent, fitted
 from cluster_gui.methods.estimate_k import estimate_k
-from cluster_gui.methods.estimate_scale import k_distances
+from cluster_gui.methods.estimate_scale import estimate_min_size, k_distances
 from cluster_gui.methods.measuring import threshold_marks
 from cluster_gui.methods.steps import Step, Steps
 
@@ -45,6 +45,11 @@ _BANDWIDTH = Number(
     Text("The radius of the window. A wider one gives fewer clusters."),
     above_minimum=True,
     data_units=True,
+)
+_MIN_SIZE = Integer(
+    Text("Smallest cluster"),
+    Text("A mode that is nearest to fewer points is dropped. If the bandwidth is given, Auto is 1."),
+    advanced=True,
 )
 
 
@@ -73,6 +78,7 @@ class MeanShift(CenterMethod[ModeModel]):
     )
 
     bandwidth: float | None = _BANDWIDTH.default(None)
+    min_size: int | None = _MIN_SIZE.default(None)
 
     def steps(self, data: Dataset) -> Steps[ModeModel]:
         bandwidth = self.bandwidth or _estimate_bandwidth(data.points)
@@ -85,30 +91,50 @@ class MeanShift(CenterMethod[ModeModel]):
             path.append(climb.seeds[followed])
             progress = 1 - len(climb.moving) / len(seeds)
             yield Step(progress, partial(shift_scene, data, climb, followed, path, bandwidth))
-        centers = climb.seeds[climb.modes()]
-        nearest, _ = nearest_centers(data.points, centers)
+        modes = climb.seeds[climb.modes()]
+        nearest, _ = nearest_centers(data.points, modes)
+        sizes = np.bincount(nearest, minlength=len(modes))
+        min_size = self.min_size or self.implied().get("min_size") or _estimate_min_size(sizes)
+        centers = modes[sizes >= min(min_size, sizes.max())]
+        if dropped := len(modes) - len(centers):
+            nearest, _ = nearest_centers(data.points, centers)
         labels = number_by_first_row(nearest)
         centers = centers[nearest[np.unique(labels, return_index=True)[1]]]
-        yield Step(1.0, partial(modes_scene, data, centers, path, bandwidth))
+        yield Step(1.0, partial(modes_scene, data, centers, path, bandwidth, dropped))
         yield Step(1.0, partial(nearest_mode_scene, data, centers, labels))
         return ModeModel(
             labels=labels,
             centers=centers,
             rounds=len(path) - 1,
             bandwidth=bandwidth,
-            estimates=self.estimated(bandwidth=bandwidth),
+            estimates=self.estimated(bandwidth=bandwidth, min_size=min_size),
             notes=notes,
         )
+
+    def implied(self) -> dict[str, int]:
+        """With a bandwidth that is given, every mode counts."""
+        return {"min_size": 1} if self.bandwidth and not self.min_size else {}
 
     def marks(self, data: Dataset, model: ModeModel) -> Sequence[Mark]:
         return threshold_marks(data, model.centers, model.bandwidth)
 
     def equivalent(self, data: Dataset) -> Equivalent:
         arguments = [f"bandwidth={self.bandwidth!r} * (1 + {TOLERANCE})"]
-        if len(data) <= _SEEDED_ROWS:
-            return fitted("cluster", "MeanShift", arguments, TIES)
-        caveat = Text("scikit-learn places its seeds a little differently, so it may find other small modes.")
-        return fitted("cluster", "MeanShift", [*arguments, "bin_seeding=True"], caveat)
+        caveat = TIES
+        if len(data) > _SEEDED_ROWS:
+            arguments.append("bin_seeding=True")
+            caveat = Text(
+                "scikit-learn places its seeds a little differently, so it may find other small modes."
+            )
+        plain = fitted("cluster", "MeanShift", arguments, caveat)
+        if (self.min_size or 1) == 1:
+            return plain
+        dropping = [
+            "sizes = np.bincount(labels, minlength=len(model.cluster_centers_))",
+            f"model.cluster_centers_ = model.cluster_centers_[sizes >= min({self.min_size}, sizes.max())]",
+            "labels = model.predict(X)",
+        ]
+        return plain._replace(lines=[*plain.lines, *dropping])
 
     def cost(self, rows: int, columns: int) -> Cost:
         measured = min(rows, rows ** (1 - 1 / (columns + 1)) * 4)  # Those near a window's edge.
@@ -131,6 +157,14 @@ def _seeds(points: Floats, bandwidth: float) -> tuple[Floats, list[Text]]:
         cells=len(firsts),
     )
     return np.where(is_far, points[firsts], means)[fullest], [note] if len(fullest) < len(firsts) else []
+
+
+def _estimate_min_size(sizes: Ints) -> int:
+    """Each stray is a mode of its own. They count in an exercise, and where small modes hold most points."""
+    rows = int(sizes.sum())
+    least = estimate_min_size(rows)
+    strays = sizes[sizes < least].sum()
+    return least if rows > TABLE_ROWS and 0 < strays < rows / 2 else 1
 
 
 def _estimate_bandwidth(points: Floats) -> float:

@@ -10,7 +10,7 @@ from cluster_gui.core.marks import MOST_MARKS, Circles, Links, Mark, Symbols
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.merges import snapped
-from cluster_gui.methods.captions import round_phase
+from cluster_gui.methods.captions import join, round_phase
 from cluster_gui.methods.center_scenes import (
     center_marks,
     center_table,
@@ -71,11 +71,13 @@ def shift_scene(data: Dataset, climb: Climb, followed: Ints, path: list[Floats],
     )
 
 
-def modes_scene(data: Dataset, centers: Floats, path: list[Floats], bandwidth: float) -> Scene:
+def modes_scene(data: Dataset, centers: Floats, path: list[Floats], bandwidth: float, dropped: int) -> Scene:
     caption = Text(
         "Of the seeds within one window, the most crowded stays. The modes are {centers}.",
         centers=list_centers(centers),
     )
+    if dropped:
+        caption = join([caption, Text("{count} more had too few points.", count=dropped)])
     marks = [*_seed_marks(path), *threshold_marks(data, centers, bandwidth)]
     return Scene(Text("Merge the seeds"), caption, unread(data), _MERGE, marks, center_table(data, centers))
 

@@ -22,7 +22,7 @@ from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
 from cluster_gui.methods.captions import FormulaLine, join
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW
 from cluster_gui.methods.equivalent import TIES, Equivalent, fitted, library_metric
-from cluster_gui.methods.estimate_scale import best_scale, thinned, trial_rows
+from cluster_gui.methods.estimate_scale import best_scale, estimate_min_samples, thinned, trial_rows
 from cluster_gui.methods.model import Extent, Model, Size
 from cluster_gui.methods.steps import Scene, Step, Steps
 
@@ -83,7 +83,7 @@ class Optics(Algorithm[OpticsModel]):
         needs=Need.DISSIMILARITIES,
     )
 
-    min_samples: int = _MIN_SAMPLES.default(5)
+    min_samples: int | None = _MIN_SAMPLES.default(None)
     eps: float | None = _EPS.default(None)
     xi: float | None = _XI.default(None)
     metric: str | None = METRIC.default(None)
@@ -91,8 +91,9 @@ class Optics(Algorithm[OpticsModel]):
     window: int | None = WINDOW.default(None)
 
     def steps(self, data: Dataset) -> Steps[OpticsModel]:
-        walk = Walk(data.geometry, self.min_samples, postpones=len(data) > DETAILED_ROWS)
-        yield Step(0.1, partial(cores_scene, data, walk, self.min_samples))
+        min_samples = self._needed(len(data))
+        walk = Walk(data.geometry, min_samples, postpones=len(data) > DETAILED_ROWS)
+        yield Step(0.1, partial(cores_scene, data, walk, min_samples))
         for start, stop in data.spans(len(data)):
             walk.advance(stop)
             yield Step(0.1 + 0.9 * (stop / len(data)), partial(walk_scene, data, walk, start))
@@ -104,8 +105,12 @@ class Optics(Algorithm[OpticsModel]):
             core_distance=walk.cores,
         )
 
+    def _needed(self, rows: int) -> int:
+        return self.min_samples or estimate_min_samples(rows)
+
     def finish(self, data: Dataset, model: OpticsModel) -> OpticsModel:
-        order, places, estimates = model.order, np.argsort(model.order), {}
+        order, places, min_samples = model.order, np.argsort(model.order), self._needed(len(data))
+        estimates = self.estimated(min_samples=min_samples)
         reach, cores = model.reachability[order], model.core_distance[order]
 
         def labels_at(points: Ints, eps: float) -> Ints:
@@ -113,12 +118,13 @@ class Optics(Algorithm[OpticsModel]):
 
         if self.xi is None:
             sample = trial_rows(data.geometry.points)
-            needed = thinned(self.min_samples, len(sample) / len(data))
+            needed = thinned(min_samples, len(sample) / len(data))
             eps = self.eps or best_scale(data.geometry.take(sample), needed, partial(labels_at, sample))
-            labels, estimates = labels_at(np.arange(len(data)), eps), self.estimated(eps=eps)
+            labels = labels_at(np.arange(len(data)), eps)
+            estimates |= self.estimated(eps=eps)
         else:
             predecessors = np.append(places, NOISE)[model.predecessors[order]]
-            labels = between_steep_walls(reach, predecessors, self.xi, self.min_samples)[places]
+            labels = between_steep_walls(reach, predecessors, self.xi, min_samples)[places]
         notes = [Text("No valley is found, so all points are noise. Lower MinPts, or cut another way.")]
         return replace(
             model,
@@ -164,6 +170,6 @@ class Optics(Algorithm[OpticsModel]):
         distance = self.distance()
         width = distance.coordinates(columns)
         visited = rows if distance.offers < Need.NORM else min(rows, rows**0.5 * 2 ** min(columns, 30))
-        seconds = distance.search_seconds(rows, columns, self.min_samples)
+        seconds = distance.search_seconds(rows, columns, self._needed(rows))
         seconds += rows * visited * (distance.pair_cost(columns) * 1e-10 + 3e-9)
         return Cost(seconds, memory=rows * (width * 40 + 150) + distance.table_bytes(rows))

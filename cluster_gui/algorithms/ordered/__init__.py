@@ -22,6 +22,8 @@ from cluster_gui.methods.steps import Step, Steps
 
 _MOST_GUESSED = 20
 _ROWS_IN_A_GUESSED_SEGMENT = 3
+_HANDFUL = 6
+_BEND = 2.0  # At a bend of the losses, a cut gains this many times as much as the next.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -101,9 +103,17 @@ class Ordered(Algorithm[SegmentModel]):
 
 
 def _likeliest_count(losses: Floats, rows: int, columns: int) -> int:
-    """From 2 on, by BIC: each segment costs a mean, and its cut as much as two numbers more."""
+    """From 2 on, by BIC: each segment costs a mean, and its cut as much as two numbers more.
+
+    A series that drifts gains by every cut, so more than a handful must also be a bend of the losses.
+    """
     if len(losses) == 1 or not losses[-1]:
         return len(losses)
     counts = np.arange(1, len(losses) + 1)
     criterion = rows * columns * np.log(losses) + counts * (columns + 2) * math.log(rows)
-    return int(criterion[1:].argmin()) + 2
+    likeliest = int(criterion[1:].argmin()) + 2
+    if likeliest <= _HANDFUL:
+        return likeliest
+    gains = -np.diff(losses)
+    bends = counts[1:-1][gains[:-1] >= _BEND * gains[1:]]
+    return int(bends[bends <= likeliest].max(initial=2))
