@@ -110,4 +110,4 @@ def test_a_crowd_of_chance_clusters_comes_with_advice():
 
 
 def test_on_few_rows_a_lone_cluster_comes_with_advice():
-    assert "Try a lower one" in cluster([0, 1, 2, 10, 11, 12, 20, 21], "dbscan").notes[0]
+    assert "Try a lower one" in cluster([0, 1, 2, 10, 11, 12, 20, 21], "dbscan", min_samples=5).notes[0]

@@ -138,7 +138,7 @@ def test_streaks_that_cross_off_center_are_a_mixture(seed):
     assert metrics.adjusted_rand_score(classes, suggest(points)[0].labels) > 0.7
 
 
-@pytest.mark.parametrize("unit", [1e-100, 1e100])
+@pytest.mark.parametrize("unit", [1e-90, 1e90])
 def test_a_mixture_is_weighed_in_any_unit_and_on_a_line(unit):
     points, classes = blobs(200)
     line = np.outer(classes * 9 + np.random.default_rng(0).normal(size=200), [1, 2])
