@@ -13,6 +13,7 @@ from cluster_gui.cli import CLOSED_PIPE, commands, main
 from cluster_gui.core import windows
 from cluster_gui.core.resources import PACKAGE
 from cluster_gui.core.windows import reachable
+from cluster_gui.files.saving import replacing, same_file
 
 
 def python(code, *arguments, **environment):
@@ -107,6 +108,19 @@ def test_output_under_a_chinese_code_page_loses_no_character(tmp_path):
     code = "from cluster_gui.cli import main; main()"
     ran = python(code, "inspect", tmp_path / "表.csv", PYTHONIOENCODING="cp936")
     assert "高度😀" in ran.stdout and "Å²" in ran.stdout
+
+
+def test_a_drive_that_cannot_be_asked_for_links_is_written_to(monkeypatch, tmp_path):
+    def refuse(*_, **__):
+        raise OSError(errno.EINVAL, "The volume does not contain a recognized file system")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os.path, "realpath", refuse)
+        assert same_file(tmp_path / "a.txt", tmp_path / "b" / ".." / "a.txt")
+        assert not same_file(tmp_path / "a.txt", tmp_path / "b.txt")
+        with replacing(tmp_path / "a.txt") as draft:
+            draft.write_bytes(b"saved")
+    assert (tmp_path / "a.txt").read_bytes() == b"saved"
 
 
 LONG = "文件夹\\" * 70 + "a.csv"

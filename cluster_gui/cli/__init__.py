@@ -21,10 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows would otherwise fail on Chinese.
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        options = parse(sys.argv[1:] if arguments is None else list(arguments))
-        status = int(options.command(options) or 0)
-        print(end="", flush=True)  # A closed pipe shows here, where it can be caught.
-        return status
+        return _run(sys.argv[1:] if arguments is None else list(arguments))
     except (UserError, MemoryError) as error:
         print(f"cluster-gui: {_NO_MEMORY if isinstance(error, MemoryError) else error}", file=sys.stderr)
         return USER_ERROR
@@ -36,3 +33,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # As after `| head`. Python would complain again as it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return CLOSED_PIPE
+
+
+def _run(arguments: list[str]) -> int:
+    try:
+        options = parse(arguments)
+        return int(options.command(options) or 0)
+    finally:
+        print(end="", flush=True)  # A closed pipe shows here, where it can be caught, even after --help.

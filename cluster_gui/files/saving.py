@@ -33,7 +33,7 @@ def replacing(path: Path, approve: Callable[[Path], object] = lambda _: None) ->
     the last moment, and may raise to keep the old one.
     """
     try:
-        target = reachable(Path(os.path.realpath(path)), _TEMPORARY_LENGTH)  # A link stays a link.
+        target = reachable(real_path(path), _TEMPORARY_LENGTH)  # A link stays a link.
         _check_replaceable(target)
         _remove_abandoned(target.parent)
         temporary = target.with_name(
@@ -61,7 +61,15 @@ def same_file(one: Path, other: Path) -> bool:
     try:
         return reachable(one).samefile(reachable(other))
     except OSError:
-        return os.path.normcase(os.path.realpath(one)) == os.path.normcase(os.path.realpath(other))
+        return real_path(one) == real_path(other)
+
+
+def real_path(path: Path) -> Path:
+    """The absolute path, through any links. On Windows, some virtual drives cannot be asked for links."""
+    try:
+        return Path(os.path.realpath(path))
+    except OSError:
+        return Path(os.path.abspath(path))  # noqa: PTH100  (`absolute` would keep each "..")
 
 
 def _machine() -> str:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QLocale, QSettings
+from PySide6.QtCore import QLocale, QSettings, QStandardPaths
 
 from cluster_gui.core.text import LANGUAGES
 
@@ -35,7 +35,13 @@ def remember_file(path: Path) -> None:
 
 
 def last_folder() -> Path:
-    return next((path.parent for path in recent_files()), Path.home())
+    return next((path.parent for path in recent_files()), documents_folder())
+
+
+def documents_folder() -> Path:
+    """Where a first file is offered. Windows' Explorer has no short way to the home folder."""
+    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+    return folder if folder.is_dir() else Path.home()
 
 
 def recovery_folder() -> Path:

@@ -48,9 +48,14 @@ def themed(choice: str = "system", text_size: str = "system") -> Iterator[None]:
         window.setPalette(QPalette())
     yield
     QDir.setSearchPaths("icons", [str(RESOURCES / "icons")])
-    sheet = Template((RESOURCES / "style.qss").read_text("utf-8"))
+    template = Template((RESOURCES / "style.qss").read_text("utf-8"))
     sizes = {"small_text": _text_pixels - 1, "field_height": _text_pixels + 7}
-    application.setStyleSheet(sheet.substitute(asdict(_theme) | sizes))
+    sheet = template.substitute(asdict(_theme) | sizes)
+    application.setStyleSheet(sheet)
+    # On Windows, a first sheet gives menus, tables and the status bar the system's own font back.
+    if application.font("QMenu") != application.font():
+        application.setFont(font(_text_pixels))
+        application.setStyleSheet(sheet)
 
 
 def icon(name: str, color: str | None = None) -> QIcon:

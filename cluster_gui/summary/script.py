@@ -17,6 +17,7 @@ from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.python_source import call, keywords, listed, literal
 from cluster_gui.core.table import Column, ReadOptions, Role, Table
 from cluster_gui.core.text import tr
+from cluster_gui.core.windows import reachable
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.embedding.atlas import Recipe
 from cluster_gui.data.keywords import keywords_for
@@ -47,7 +48,7 @@ class DataFile:
 def find_data(table: Table) -> DataFile | None:
     """The table's own file, read again to be sure that it is still there and unchanged."""
     source = table.unedited_source
-    if source and source.path and source.path.is_file():
+    if source and source.path and reachable(source.path).is_file():
         with suppress(UserError):
             return _verified(table, source.path, source.asked)
     return None
@@ -259,7 +260,7 @@ def _hold_the_same(column: Column, other: Column) -> bool:
 def unused_path(path: Path) -> Path:
     """This name or a numbered one that no file has, since the user did not choose it."""
     numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-    return next(each for each in chain([path], numbered) if not each.exists())
+    return next(each for each in chain([path], numbered) if not reachable(each).exists())
 
 
 def _features_to_name(table: Table, data: DataFile) -> list[Column]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from cluster_gui.core.memo import once_per_object
 from cluster_gui.core.table import Layout, Role, Table
+from cluster_gui.core.windows import reachable
 from cluster_gui.data.sequences import is_sequence
 from cluster_gui.files.reading.assembly import transposed
 from cluster_gui.files.reading.opening import read_table, read_text
@@ -60,7 +61,7 @@ def turned(table: Table) -> Table:
 
 def _read_again(table: Table, **changes: Any) -> Table | None:
     source = table.unedited_source
-    if source is None or not (source.path is None or source.path.is_file()):
+    if source is None or not (source.path is None or reachable(source.path).is_file()):
         return None
     options = vars(replace(source.asked, **changes))
     return read_table(source.path, **options) if source.path else read_text(source.text, **options)

@@ -129,9 +129,10 @@ def test_inspect_reports_a_stray_word_beside_its_json(capsys, table):
     assert "“oops” in row 2" in printed.err
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe as an invalid argument")
-def test_a_closed_pipe_ends_the_command_quietly(table):
-    command = [sys.executable, "-m", "cluster_gui", "inspect", table]
+@pytest.mark.parametrize("option", ["--json", "--help"])
+def test_a_closed_pipe_ends_the_command_quietly(table, option, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    command = [sys.executable, "-m", "cluster_gui", "inspect", table, option]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)

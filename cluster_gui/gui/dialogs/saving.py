@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import tr
+from cluster_gui.core.windows import reachable
 from cluster_gui.files.saving import same_file
 from cluster_gui.gui.bridge import worker_of
 from cluster_gui.gui.dialogs.dialog import Dialog
-from cluster_gui.gui.settings import last_folder, settings
+from cluster_gui.gui.settings import documents_folder, last_folder, settings
 from cluster_gui.gui.widgets.controls import ProgressBar, label
 from cluster_gui.gui.widgets.layouts import STRETCH, row
 from cluster_gui.workspace.jobs import Answer
@@ -45,14 +46,14 @@ class Exporter:
         stem = re.sub(r'[\\/:*?"<>|\s]+', " ", stem).strip()
         suffixes = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
         folder = Path(str(settings().value("export_folder", last_folder())))
-        offered = (folder if folder.is_dir() else Path.home()) / (stem + next(iter(kinds)))
+        offered = (folder if folder.is_dir() else documents_folder()) / (stem + next(iter(kinds)))
         name, kind = QFileDialog.getSaveFileName(self.window, title, str(offered), ";;".join(suffixes))
         if not name:
             return None
         path = Path(name)
         if path.suffix.lower() not in kinds:
             path = path.with_name(path.name + suffixes.get(kind, offered.suffix))
-            if path.exists():  # The dialog has not asked about this name.
+            if reachable(path).exists():  # The dialog has not asked about this name.
                 raise UserError(
                     tr("“{name}” exists. To replace it, choose it by its full name.", name=path.name)
                 )

@@ -1,6 +1,5 @@
 """Tables, settings and the view in a project file."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path, PureWindowsPath
@@ -27,6 +26,7 @@ from cluster_gui.data.settings import (
     Subset,
 )
 from cluster_gui.files.reading.pictures import MAX_PIXELS, check_picture
+from cluster_gui.files.saving import real_path
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.model import Extent, Size
 from cluster_gui.workspace.document import ORDERS, PROFILED, Turn, View
@@ -226,7 +226,7 @@ def _load_edits(node: Node, arrays: Arrays) -> Edits:
 def _stored_path(path: Path, folder: Path | None) -> str:
     if folder is None:
         return str(path.absolute())
-    path, folder = Path(os.path.realpath(path)), Path(os.path.realpath(folder))
+    path, folder = real_path(path), real_path(folder)
     return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name
 
 
