@@ -10,7 +10,7 @@ from cluster_gui.charts.drawing import draw_lines, pen, polygon
 from cluster_gui.charts.figure import Axis, Frame, Limits, padded
 from cluster_gui.charts.points import PointCloud
 from cluster_gui.charts.scatter import scene_slots
-from cluster_gui.core.arrays import Floats, Ints
+from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.charts import RowOrder
 from cluster_gui.core.text import Text
 from cluster_gui.methods.steps import Scene
@@ -37,7 +37,7 @@ class RowOrderFigure(PointCloud):
         super().draw(painter, frame)
         style, is_few = frame.style, len(self.x) <= _MOST_JOINED
         inks = self.coloring.color_table(style)[self.coloring.codes[self.starts]]
-        lefts, rights = frame.x(self.starts - _OVERHANG), frame.x(self.ends + _OVERHANG)
+        lefts, rights = frame.x(as_floats(self.starts - _OVERHANG)), frame.x(as_floats(self.ends + _OVERHANG))
         heights = frame.y(self.means)
         for segment, ink in enumerate(inks[:_MOST_SEGMENTS].tolist()):
             own = slice(segment, segment + 1)

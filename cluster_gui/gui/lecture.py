@@ -13,7 +13,7 @@ from cluster_gui.charts.catalog import chart_figure, charts_at
 from cluster_gui.charts.curves import criterion_figure
 from cluster_gui.charts.figure import Figure
 from cluster_gui.charts.scatter import Scatter, scatter_figure, scene_slots
-from cluster_gui.core.text import Text, show, tr
+from cluster_gui.core.text import show, tr
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.canvas.answering import Answering
 from cluster_gui.gui.canvas.gliding import GlidingView
@@ -301,11 +301,9 @@ class Lecture(LiveWidget):
 
 
 def _settings(result: Result) -> str:
-    """With numbers as short as in the captions, and without the remark on estimates."""
+    """Without the remark on estimates."""
     phrases = [
-        Text("{name} = {value}", name=each.parameter.label, value=each.value)
-        if isinstance(each.value, float)
-        else each._replace(estimated=False).phrase()
+        each._replace(estimated=False).phrase()
         for each in stated_settings(result)
         if not (each.parameter.advanced and each.estimated)
     ]

@@ -51,7 +51,14 @@ def stated_settings(result: Result) -> list[Setting]:
         if (each.advanced and result.parameters[name] == usual[name])
         or (each.purpose is Purpose.DISTANCE and result.data.is_matrix)
     ]
-    return [each for each in settings_of(result) if each.parameter not in hidden]
+    return [_as_captioned(each) for each in settings_of(result) if each.parameter not in hidden]
+
+
+def _as_captioned(setting: Setting) -> Setting:
+    """An estimate keeps only the digits that the working shows of it."""
+    if setting.estimated and isinstance(setting.value, float):
+        return setting._replace(value=float(f"{setting.value:.4g}"))
+    return setting
 
 
 def notes_on(result: Result) -> list[Text]:

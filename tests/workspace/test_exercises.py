@@ -103,3 +103,8 @@ def test_no_two_problems_share_their_answer():
     matrix = cdist(POINTS, POINTS)
     found = results("agglomerative", Series(2), matrix, metric="precomputed", linkage="single", k=2)
     assert found[0].labels.tolist() != found[1].labels.tolist()
+
+
+def test_a_problem_states_an_estimate_as_its_working_does():
+    text = next(statement(cluster(POINTS, "density_peaks", k=3))).text
+    assert "= 3.606 (estimated from the data)" in text
