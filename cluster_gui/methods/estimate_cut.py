@@ -7,10 +7,11 @@ import numpy as np
 from cluster_gui.core.arrays import Floats, Ints, sample_rows
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distinct import distinct_rows
-from cluster_gui.kernels.merges import HEIGHT, LEFT, RIGHT, SIZE, snapped
+from cluster_gui.kernels.merges import HEIGHT, LEFT, RIGHT, SIZE
 from cluster_gui.methods.estimate_scale import estimate_min_size
 
 _SAMPLE = 3000
+_DIGITS = 9  # Persistences that agree in these are tied, in any unit.
 _CLEAR = 0.5  # A persistence that leaves no doubt. Of such cuts, the finest tells most.
 
 
@@ -33,7 +34,7 @@ class Stretches(NamedTuple):
         lengths = np.zeros(len(branches))  # Those above the top and below the lowest merge have no end.
         lengths[1:-1] = -np.diff(np.log(splits[:, HEIGHT]))
         starts = np.flatnonzero(np.diff(branches, prepend=-1))
-        return cls(branches[starts], starts, snapped(np.add.reduceat(lengths * held, starts)))
+        return cls(branches[starts], starts, np.add.reduceat(lengths * held, starts).round(_DIGITS))
 
     def cut_into(self, count: int) -> int:
         """The merges to undo for the most persistent `count` branches, or as many as there ever are."""

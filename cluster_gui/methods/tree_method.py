@@ -74,11 +74,13 @@ class TreeMethod(Algorithm[Grown]):
 
     def finish(self, data: Dataset, model: Grown) -> Grown:
         estimates = {}
+        distinct = len(data) - _merges_within(model.tree[:, HEIGHT], data.geometry.limit(0.0))
         if self._cut(model) == (None, None):
             estimates = self.estimated(**self._estimate_cut(data, model.tree))
-            estimates["k"] = min(estimates["k"], _distinct_count(data, model.tree))
+            estimates["k"] = min(estimates["k"], distinct)
         settled = self.with_values(**estimates)
-        labels, notes = cut_tree(model.tree, settled._kept_merges(data, model)), []
+        kept = max(settled._wanted_merges(model), len(data) - distinct)  # Equal points are never parted.
+        labels, notes = cut_tree(model.tree, kept), []
         (k, _), min_size = settled._cut(model), settled._min_size() or 1
         if min_size > 1:
             labels = number_by_first_row(np.where(np.bincount(labels)[labels] < min_size, NOISE, labels))
@@ -91,31 +93,32 @@ class TreeMethod(Algorithm[Grown]):
             notes.append(too_small if min_size > 1 else too_few_distinct(count, k))
         return replace(model, labels=labels, estimates=estimates, notes=notes)
 
-    def _kept_merges(self, data: Dataset, model: Grown) -> int:
-        """How many lie below the cut. Equal points are never parted."""
+    def _wanted_merges(self, model: Grown) -> int:
         (k, height), min_size = self._cut(model), self._min_size() or 1
         if height is not None:
-            wanted = _merges_within(model.tree[:, HEIGHT], height)
-        elif k and min_size > 1:
-            wanted = len(model.tree) - Stretches.of(model.tree, min_size).cut_into(k)
-        else:
-            wanted = len(data) - (k or int(model.labels.max()) + 1)
-        return max(wanted, len(data) - _distinct_count(data, model.tree))
+            return _merges_within(model.tree[:, HEIGHT], height)
+        assert k
+        undone = Stretches.of(model.tree, min_size).cut_into(k) if min_size > 1 else k - 1
+        return len(model.tree) - undone
+
+    def _kept_merges(self, model: Grown) -> int:
+        """How many lie below the cut."""
+        if model.labels.min() == NOISE:
+            return self._wanted_merges(model)
+        return len(model.tree) - int(model.labels.max())
 
     def charts(self, data: Dataset, model: Grown) -> Sequence[Chart]:
         if not len(model.tree):
             return ()
         _, height = self._cut(model)
-        line = (
-            _line_after(model.tree[:, HEIGHT], self._kept_merges(data, model)) if height is None else height
-        )
+        line = _line_after(model.tree[:, HEIGHT], self._kept_merges(model)) if height is None else height
         return [self._dendrogram(model, line)]
 
     def closing_scenes(self, data: Dataset, model: Grown) -> Sequence[Callable[[], Scene]]:
         return [partial(self._cut_scene, data, model)] if len(model.tree) else []
 
     def _cut_scene(self, data: Dataset, model: Grown) -> Scene:
-        kept, heights = self._kept_merges(data, model), model.tree[:, HEIGHT]
+        kept, heights = self._kept_merges(model), model.tree[:, HEIGHT]
         if self.needs() is not Need.MEANS and (likeness := data.encoding.stage(Dissimilarity)):
             heights = likeness.undo(heights)
         if kept == len(heights):
@@ -158,7 +161,7 @@ class TreeMethod(Algorithm[Grown]):
                 point=data.name(point),
                 size=self._min_size(),
             )
-        kept = self._kept_merges(data, model)
+        kept = self._kept_merges(model)
         node = branch_tops(tree, kept)[point]
         name, cluster = data.name(point), label + 1
         if node == point:
@@ -196,15 +199,11 @@ class Hierarchy(TreeMethod[TreeModel]):
         """SciPy cannot count sizable branches, but it can cut where they were found."""
         if self.height is not None or (self._min_size() or 1) == 1 or not len(model.tree):
             return self
-        return self.with_values(height=_line_after(model.tree[:, HEIGHT], self._kept_merges(data, model)))
+        return self.with_values(height=_line_after(model.tree[:, HEIGHT], self._kept_merges(model)))
 
 
 def uncut(tree: Floats) -> TreeModel:
     return TreeModel(labels=np.zeros(len(tree) + 1, np.int64), tree=tree)
-
-
-def _distinct_count(data: Dataset, tree: Floats) -> int:
-    return len(data) - _merges_within(tree[:, HEIGHT], data.geometry.limit(0.0))
 
 
 def _merges_within(heights: Floats, height: float) -> int:

@@ -110,7 +110,7 @@ class FuzzyClosure(TreeMethod[ClosureModel]):
         return Dendrogram(model.tree, height, "level", top=model.top)
 
     def closing_scenes(self, data: Dataset, model: ClosureModel) -> Sequence[Callable[[], Scene]]:
-        kept = model.tree[: self._kept_merges(data, model), HEIGHT]
+        kept = model.tree[: self._kept_merges(model), HEIGHT]
         level = model.top - float(kept.max(initial=0.0)) if self.level is None else self.level
         return [partial(level_scene, data, model.labels, level)]
 
