@@ -101,18 +101,31 @@ def same_rows(one: Document, other: Document) -> bool:
 
 
 def run_name(run: Run, among: Sequence[Run], *, with_count: bool = True) -> str:
-    """Its settings, and whatever of its data is not the same in all the runs."""
-    document, result = run.clustering.document, run.clustering.result
-    parts = [short_name(document.algorithm), f"k = {result.cluster_count}" if with_count else ""]
-    for trait in _TRAITS:
-        if any(trait(other.clustering) != trait(run.clustering) for other in among):
-            parts.append(trait(run.clustering))
-    return show([part for part in parts if part])
+    """Its settings, and whatever of its data is not the same in all the runs.
+
+    What the method's other runs share comes last, since a narrow list cuts off the end.
+    """
+    traits = [trait for trait in _TRAITS if len({trait(each.clustering) for each in (run, *among)}) > 1]
+
+    def parts(clustering: Clustering) -> list[str]:
+        count = f"k = {clustering.result.cluster_count}" if with_count else ""
+        found = [*_unusual(clustering.document.algorithm), count, *(trait(clustering) for trait in traits)]
+        return list(filter(None, found))
+
+    about = run.clustering.document.algorithm.about
+    alike = [each.clustering for each in among if each.clustering.document.algorithm.about is about]
+    sharers = Counter(part for clustering in alike for part in parts(clustering))
+    return show([about.name, *sorted(parts(run.clustering), key=sharers.__getitem__)])
 
 
 def short_name(algorithm: Algorithm) -> str:
-    """The method, and the settings that are not its defaults, apart from the number of clusters."""
-    defaults, parts = type(algorithm)().values(), [str(algorithm.about.name)]
+    return show([algorithm.about.name, *_unusual(algorithm)])
+
+
+def _unusual(algorithm: Algorithm) -> list[str]:
+    """The settings that are not its defaults, apart from the number of clusters."""
+    defaults = type(algorithm)().values()
+    parts = []
     for name, parameter in algorithm.parameters().items():
         value = getattr(algorithm, name)
         if (
@@ -129,7 +142,7 @@ def short_name(algorithm: Algorithm) -> str:
                     parameter.describe(value)[:30] if isinstance(parameter, Points | Labels) else show(value)
                 )
                 parts.append(f"{parameter.label} {shown}")
-    return show(parts)
+    return parts
 
 
 def _transforms(document: Document) -> str:

@@ -34,9 +34,16 @@ def test_a_drag_a_repeat_and_an_edit_of_the_points_add_no_run():
 def test_names_say_what_differs():
     three = DOCUMENT.with_values(k=3)
     assert names_after(three, three.with_preparation(scale="zscore").with_values(seed=4)) == [
-        "k-means, Seed 4, k = 3, z-score",
+        "k-means, Seed 4, z-score, k = 3",
         "k-means, k = 3",
     ]
+
+
+def test_what_sets_a_run_apart_comes_first_as_a_narrow_list_cuts_off_the_rest():
+    first = DOCUMENT.with_values(k=3, seed=4)
+    scaled = first.with_preparation(scale="zscore")
+    names = names_after(first, scaled, scaled.with_preparation(row_order=1))
+    assert [name.split(", ")[1] for name in names] == ["order 1", "z-score", "Seed 4"]
 
 
 def test_another_table_starts_afresh_and_memory_is_bounded(monkeypatch):
