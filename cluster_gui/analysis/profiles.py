@@ -23,7 +23,7 @@ from cluster_gui.methods.result import Result
 ALL_ROWS = -1  # In place of a cluster.
 NOTABLE = 0.2  # Standard deviations from the other rows: what Cohen calls a small effect.
 _BEYOND_CHANCE = 3.0  # Standard errors, for a column that was not clustered on.
-_BESIDE_FEATURES = 0.2  # Of the strongest feature's effect: what another column needs to displace one.
+_BESIDE_FEATURES = 1 / 3  # Of the strongest feature's effect: what another column needs to displace one.
 _ABSENCE = 0.5  # What a cluster lacks says less of it than what it has.
 _FEWEST_FOR_A_FLAG = 20  # Among fewer rows, zeros and ones may well be coordinates.
 _MOST_LEVELS = 50  # Rarer values are pooled.
@@ -277,6 +277,14 @@ def _varies(portrait: Portrait) -> bool:
     return len(portrait.quantities) > 1
 
 
+def has_transformed_centers(result: Result) -> bool:
+    """Whether the centers were converted back through a transform, and so are no plain means."""
+    data = result.data
+    return (
+        result.center_values is not None and data.encoding.reversible and data.preparation.transform != "none"
+    )
+
+
 @once_per_result
 def center_columns(result: Result) -> list[Column]:
     """Each feature at the method's own centers, else at the means and modes. Then comes that of all rows."""
@@ -285,7 +293,11 @@ def center_columns(result: Result) -> list[Column]:
         return []
     own = result.center_values
     centers = data.typical_values(result.labels, result.cluster_count) if own is None else own
-    cells = data.encoding.cells(np.vstack([centers, data.typical_values(np.zeros(len(data), np.int64), 1)]))
+    overall = data.typical_values(np.zeros(len(data), np.int64), 1)[0]
+    if has_transformed_centers(result):  # A geometric mean would look low beside an arithmetic one.
+        bent = [data.preparation.transform_of(data.table.find(name)) != "none" for name in data.features]
+        overall[bent] = data.encoding.decode(np.nanmean(data.points, axis=0))[bent]
+    cells = data.encoding.cells(np.vstack([centers, overall]))
     return [
         Column(name, Role.FEATURE, texts=values)
         if isinstance(values[0], str)

@@ -8,11 +8,11 @@ import numpy as np
 
 from cluster_gui.analysis.comparison import confusion
 from cluster_gui.analysis.naming import NamedResult
-from cluster_gui.analysis.profiles import center_columns, profile
+from cluster_gui.analysis.profiles import center_columns, has_transformed_centers, profile
 from cluster_gui.analysis.remoteness import remoteness
 from cluster_gui.analysis.schedule import schedule
 from cluster_gui.analysis.scores import score_result, silhouettes_of
-from cluster_gui.core.arrays import NOISE, UNREAD, Floats, Ints, as_floats
+from cluster_gui.core.arrays import NOISE, UNREAD, Floats, as_floats
 from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.sheet import Field, Sheet, listing, number_field, text_field
@@ -105,7 +105,7 @@ def describe_clusters(named: NamedResult, draw: Draw) -> Iterator[Block]:
     clusters = largest_clusters(result.sizes, MOST_CLUSTERS).tolist()
     if clusters:
         yield from _describe_profiles(named, clusters)
-    yield _members(named, clusters)
+    yield from _members(named, clusters)
     own = ["matrix", "curves"] if is_sequence(result.data.table) else ["matrix"]
     for chart in *_RESULT_CHARTS, *own:
         yield from draw(chart)
@@ -205,7 +205,8 @@ def _centers(named: NamedResult, clusters: list[int]) -> Sheet:
 
         return Field(title, cell, numbers)
 
-    overall = tr("Overall mean") if all(digits) else tr("All rows")
+    is_mean = all(digits) and not has_transformed_centers(named.result)
+    overall = tr("Overall mean") if is_mean else tr("All rows")
     fields = starmap(field, enumerate([*map(named.name, clusters), overall]))
     title = tr("Cluster means") if named.result.center_values is None else tr("Cluster centers")
     return Sheet(len(digits), [text_field(tr("Feature"), [each.name for each in columns]), *fields], title)
@@ -217,23 +218,25 @@ def _digits_apart(values: Floats) -> int:
     return int(np.clip(np.log10(size / spread) + 3, 4, 12)) if spread > size * 1e-12 else 4
 
 
-def _members(named: NamedResult, clusters: list[int]) -> Sheet:
+def _members(named: NamedResult, clusters: list[int]) -> Iterator[Block]:
+    """Whole groups only: the first hundred rows of thousands would tell nothing."""
     labels, table = named.row_labels, named.result.data.table
+    sizes = np.bincount(labels - UNREAD)
     groups = clusters + [label for label in (NOISE, UNREAD) if (labels == label).any()]
     most = len(table) if len(table) <= _MOST_MEMBERS else _MOST_MEMBERS // max(len(groups), 15)
 
-    def names(members: Ints) -> str:
+    def names(group: int) -> str:
         checkpoint()
-        shown = [table.row_name(row) for row in members[:most].tolist()]
-        if len(members) > most:
-            shown.append(tr("{count} more", count=len(members) - most))
-        return _enumerated(shown, most)
+        return _enumerated([table.row_name(row) for row in np.flatnonzero(labels == group).tolist()])
 
-    lists = text_field(tr("Members"), [names(np.flatnonzero(labels == group)) for group in groups])
-    fields = [sheets.cluster_field(named, np.array(groups)), lists]
-    return Sheet(len(groups), fields, tr("Members of each cluster"))
+    if listed := [group for group in groups if sizes[group - UNREAD] <= most]:
+        lists = text_field(tr("Members"), list(map(names, listed)))
+        fields = [sheets.cluster_field(named, np.array(listed)), lists]
+        yield Sheet(len(listed), fields, tr("Members of each cluster"))
+        if len(listed) < len(groups):
+            yield Paragraph(tr("Only groups of up to {count} rows are listed.", count=most), note=True)
 
 
-def _enumerated(names: list[str], own: int | None = None) -> str:
-    """The first `own` are the user's. LibreOffice breaks no line at a Chinese comma between Latin names."""
-    return (", " if all(name.isascii() for name in names[:own]) else tr(", ")).join(names)
+def _enumerated(names: list[str]) -> str:
+    """LibreOffice breaks no line at a Chinese comma between Latin names."""
+    return (", " if any(map(str.isascii, names)) else tr(", ")).join(names)

@@ -121,6 +121,15 @@ def test_sentences_use_real_units_and_other_columns():
         )
 
 
+def test_a_slight_difference_in_another_column_displaces_no_feature():
+    random, second = np.random.default_rng(0), np.arange(4000) % 2
+    frame = pd.DataFrame(random.normal(size=(4000, 3)) + 9 * second[:, None], columns=["a", "b", "c"])
+    frame["slight"] = random.normal(size=4000) + 0.5 * second
+    found = profile(cluster(frame, "kmeans", k=2, columns=["a", "b", "c"]))
+    assert {trait.name for trait in found.traits(0, 3)} == {"a", "b", "c"}
+    assert found.traits(0, 4)[-1].name == "slight"
+
+
 def test_sentences_of_clusters_with_no_traits():
     assert show(traits_in_words(profile(labeled([1, 2], [0, 0])), 0)) == "Holds every row."
     middle = traits_in_words(profile(labeled([0, 0, 1, 1, 2, 2], [0, 0, 1, 1, 2, 2])), 1)

@@ -72,6 +72,22 @@ def test_the_tables_use_the_names_of_rows_and_clusters():
     assert "z-scores" in prose(report)
 
 
+def test_centers_under_a_logarithm_stand_beside_the_same_kind_of_mean_of_all_rows():
+    table = as_table(np.array([[1.0, 0], [4, 1], [1000, 10], [4000, 11]]))
+    preparation = Preparation().with_transform(table, table.columns[:1], "log")
+    report = reported(cluster_document(Document(table, preparation).with_values(k=2)))
+    assert sheet_of(report, "Cluster centers").header()[-1] == "All rows"
+    logged, plain = rows(report, "Cluster centers")
+    assert (sorted(logged[1:3]), logged[3], plain[3]) == (["2", "2000"], f"{4000**0.5:.2f}", "5.5")
+
+
+def test_of_many_rows_only_the_small_clusters_list_their_members():
+    points = np.append(np.random.default_rng(0).normal(size=1600), [50, 51])[:, None]
+    report = reported(clustered(points, "agglomerative", k=2))
+    assert rows(report, "Members of each cluster") == [["Cluster 2", "x1601, x1602"]]
+    assert "groups of up to 100 rows are listed" in prose(report)
+
+
 def test_the_figures_agree_with_scipy_and_scikit_learn():
     points = blobs(80, spread=6)[0]
     clustering = clustered(points, "agglomerative", k=3, linkage="average")

@@ -11,6 +11,7 @@ from cluster_gui.core.sheet import Field, Sheet
 _PAGE = 100
 _CELL_GAP, _DOT = 3, 3
 _NARROWEST_TEXT, _NARROWEST_TABLE = 16, 45
+_LONGEST_WORD = 30  # A longer one, such as an address, may be broken.
 _WORDS = re.compile(r"[\u2e80-\uffef]{1,4}|[^ \u2e80-\uffef]+")  # Chinese breaks anywhere.
 
 
@@ -75,12 +76,16 @@ class Slides:
 def widths(sheet: Sheet) -> list[float]:
     """Each field's share of a page. Until all fit, text wraps, the longest first; then headings do."""
     cells = [max(map(_width, map(each.cell, sheet.lines)), default=0) for each in sheet.fields]
+    unbroken = [_widest_word(" ".join(map(each.cell, sheet.lines))) for each in sheet.fields]
     if sheet.fields[0].color:
         cells[0] += _DOT
     whole = [_width(name) for name in sheet.header()]
-    by_words = [max(map(_width, _WORDS.findall(name)), default=0) for name in sheet.header()]
+    by_words = list(map(_widest_word, sheet.header()))
     for headings, widest in product([whole, by_words], range(_PAGE, _NARROWEST_TEXT, -1)):
-        fitted = [min(max(both), widest) + _CELL_GAP for both in zip(cells, headings, strict=True)]
+        fitted = [
+            max(min(max(cell, heading), widest), min(word, _LONGEST_WORD)) + _CELL_GAP
+            for cell, heading, word in zip(cells, headings, unbroken, strict=True)
+        ]
         if sum(fitted) <= _PAGE:
             break
     return [width / _PAGE * max(1, _NARROWEST_TABLE / sum(fitted)) for width in fitted]
@@ -101,6 +106,10 @@ def parts(sheet: Sheet) -> Iterator[Sheet]:
     for group in groups[1:]:  # Without the lines that are empty there, as half of a distance matrix is.
         filled = [line for line in sheet.lines if any(each.cell(line) for each in group)]
         yield Sheet(sheet.count, [names, *group], excerpt=filled)
+
+
+def _widest_word(text: str) -> float:
+    return max(map(_width, set(_WORDS.findall(text))), default=0)
 
 
 def _width(text: str) -> float:

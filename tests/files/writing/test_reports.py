@@ -73,6 +73,15 @@ def test_the_word_document_has_styles_a_table_and_a_picture(report, tmp_path):
     assert (picture.width.inches, picture.height.inches) == (2, 1)
 
 
+def test_headings_wrap_before_a_word_in_a_cell_is_broken():
+    def sheet(headings):
+        return listing("T", ["Feature", *headings], [["NumCatalogPurchases", *[0.5] * len(headings)]])
+
+    crowded = sheet(["Mid-market deal seekers"] * 4)
+    assert sum(widths(crowded)) <= 1.001
+    assert widths(crowded)[0] == pytest.approx(widths(sheet(["Mid-market deal seekers"]))[0])
+
+
 def test_a_wide_table_is_cut_into_parts_that_fit_and_lose_nothing():
     names = [f"x{number}" for number in range(40)]
     values = np.where(np.tri(40), np.arange(1, 1601).reshape(40, 40), np.nan)
