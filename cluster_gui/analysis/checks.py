@@ -55,6 +55,11 @@ class Check:
     label: Text  # Of the remedy.
     remedy: Remedy
 
+    @property
+    def is_pressing(self) -> bool:
+        """Whether there is little to see until it is dealt with."""
+        return self.key == "blanks"
+
 
 def check_data(table: Table, preparation: Preparation, distance: Distance | None = None) -> list[Check]:
     """For workers. The checks come in the order in which their remedies are best taken."""

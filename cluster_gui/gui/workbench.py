@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QSplitter, QTabWidget
 
+from cluster_gui.core.table import Table
 from cluster_gui.core.text import Text, tr
 from cluster_gui.gui.actions import Actions
 from cluster_gui.gui.bridge import follow
@@ -58,6 +59,7 @@ class Workbench(QSplitter):
             button.clicked.connect(lambda: self.turn_to(self.data_page))
         self.picture_page = PicturePage(workspace)
         self._lineage = workspace.document.lineage
+        self._unchecked: Table | None = None  # One that has just been opened.
         self.suggestions = SuggestionsPage(workspace)
         self.profiles = ProfileGroup(workspace, partial(self.turn_to, self.plot_page))
         self.pages = self._pages(workspace)
@@ -82,6 +84,7 @@ class Workbench(QSplitter):
         self.setStretchFactor(1, 1)
         self.setSizes(WIDTHS)
         follow(self, workspace, Topic.DOCUMENT | Topic.RESULT | Topic.SCENE, self._refresh)
+        follow(self, workspace, Topic.ADVICE, self._show_pressing_check)
         follow(self, workspace, Topic.TOOL, lambda: self._show_canvas(workspace.tool is not Tool.MOVE))
         follow(self, workspace, Topic.PRACTICE, lambda: self._show_canvas(workspace.practice.is_open))
         self.welcome.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -148,9 +151,17 @@ class Workbench(QSplitter):
             self.focus_center()
         self.right_panel.setCurrentIndex(1 if workspace.scene else 0)
         offer_tabs(self.tabs.tabBar(), self.pages, self.pages.index(self.plot_page))
-        if self._lineage is not workspace.document.lineage and self.picture_page.applies():
-            self.turn_to(self.picture_page)
-        self._lineage = workspace.document.lineage
+        if self._lineage is not workspace.document.lineage:
+            self._lineage = workspace.document.lineage
+            self._unchecked = workspace.table
+            if self.picture_page.applies():
+                self.turn_to(self.picture_page)
+
+    def _show_pressing_check(self) -> None:
+        if checks := self._workspace.adviser.checks:
+            if self._unchecked is self._workspace.table and any(check.is_pressing for check in checks):
+                self.turn_to(self.data_page)
+            self._unchecked = None
 
     def _show_canvas(self, is_needed: bool) -> None:
         if is_needed:

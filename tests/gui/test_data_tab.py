@@ -1,6 +1,7 @@
 """Preparing a table in the window: columns, checks, rows and cells."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QInputDialog, QLabel, QLineEdit, QToolButton
@@ -67,6 +68,28 @@ def test_a_remedy_is_one_click_and_one_undo_and_its_advice_goes_with_its_cause(u
     user.click(button(page.advice, "Dismiss"))
     assert not any("skewed" in text for text in texts(page.advice))
     assert user.workspace.document.preparation.transform == "none"
+
+
+def test_a_table_that_loses_most_rows_to_blanks_opens_at_the_remedy_once(user, tmp_path):
+    values = RANDOM.uniform(1, 9, (24, 4)).round(2).astype(str)
+    values[np.arange(22), np.arange(22) % 4] = ""
+    (tmp_path / "gaps.csv").write_text("\n".join(["a,b,c,d", *map(",".join, values)]), "utf-8")
+    user.open(tmp_path / "gaps.csv")
+    assert user.bench.page is user.bench.data_page
+    assert button(user.bench.data_page, "Fill with the median")
+    user.bench.turn_to(user.bench.plot_page)
+    user.choose(user.bench.data.scale, "minmax")
+    assert user.bench.page is user.bench.plot_page
+
+
+def test_the_list_of_sheets_is_not_repeated_in_a_note(user, tmp_path):
+    with pd.ExcelWriter(tmp_path / "two.xlsx") as book:
+        for name in ("north", "south"):
+            pd.DataFrame(CUSTOMERS).to_excel(book, sheet_name=name, index=False)
+    user.open(tmp_path / "two.xlsx")
+    assert "south" in str(user.workspace.table.notes[0])
+    assert user.bench.data.sheet.isVisible()
+    assert not user.bench.data.notes.isVisible()
 
 
 def test_selected_columns_change_together_and_give_the_result_of_the_api(user, page):

@@ -52,9 +52,13 @@ def test_what_a_method_lacks_is_not_offered(author):
 
 def test_sensitivity_lists_the_alternatives(author):
     author.set("k", 3)
-    shown = cells(visit(author, "sensitivity").grid)
+    page = visit(author, "sensitivity")
+    shown = cells(page.grid)
     assert set(shown["Choice"]) == {"Scaling", "Linkage"}
     assert shown["Verdict"][shown["Changed to"].index("Average")] == "identical"
+    moving = [float(share.strip("<%")) for share in shown["Rows that move"]]
+    assert moving[0] < max(moving)
+    assert shown["Changed to"][moving.index(max(moving))] in page.caption.text()
 
 
 def test_memberships_and_the_standalone_script_are_saved(author, name_file):

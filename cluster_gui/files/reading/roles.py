@@ -202,7 +202,7 @@ def _notes(
     ]
     if not aside:
         return []
-    return [Text("Numbers set aside when the table was read: {columns}.", columns=few(aside, _NAMED_COLUMNS))]
+    return [Text("Set aside when read: {columns}.", columns=few(aside, _NAMED_COLUMNS))]
 
 
 def _reason(column: Signs, role: Role, identifier: Identifier | None) -> Text:

@@ -36,6 +36,7 @@ from cluster_gui.files.reading.problems import (
 from cluster_gui.files.reading.squares import may_be_matrix
 from cluster_gui.files.reading.triangles import MOST_OTHER_LINES, matrix_in_rows
 
+OTHER_SHEETS = Text("Sheet “{name}” was read. The workbook also has: {others}.")
 _SAMPLE_ROWS = 120
 _COVER_NUMBERS = 3  # A cover sheet may hold a year or a version.
 _BLANK_SHEET_BYTES = 4096  # At most.
@@ -74,11 +75,7 @@ def read_workbook(stream: IO[bytes], archive: zipfile.ZipFile | None, attempt: A
         others = [name for name in names if name != attempt.used.sheet and book.shows_something(name)]
     if not others:
         return table
-    note = Text(
-        "Sheet “{name}” was read. The workbook also has: {others}.",
-        name=attempt.used.sheet,
-        others=few(others),
-    )
+    note = Text(OTHER_SHEETS.template, name=attempt.used.sheet, others=few(others))
     return replace(table, notes=(note, *table.notes))
 
 

@@ -106,7 +106,8 @@ class SensitivityPage(AnalysisPage):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._line, self._movers = 0, NO_ROWS
+        self._line: int | None = None  # Until one is picked, that which moves most rows is shown.
+        self._movers = NO_ROWS
         self.verdict, self.hint, self.caption = verdict_label(), hint_label(), ElidedLabel("muted")
         self.grid, self.plot = (
             SheetGrid(tr("Sensitivity"), most_lines=_LISTED_ALTERNATIVES, spread=True),
@@ -123,7 +124,8 @@ class SensitivityPage(AnalysisPage):
 
         def work() -> tuple[Sensitivity, int, Figure]:
             sensitivity = check_sensitivity(clustering.result)
-            shown = min(line, len(sensitivity.variations) - 1)
+            moved = [len(each.movers) for each in sensitivity.variations]
+            shown = int(np.argmax(moved)) if line is None else min(line, len(moved) - 1)
             return sensitivity, shown, movers_figure(clustering, view, sensitivity.variations[shown].movers)
 
         self.compute(work, lambda found: self._show(*found))

@@ -9,6 +9,7 @@ from cluster_gui.core.table import Column, ReadOptions, Role
 from cluster_gui.core.text import Text, tr
 from cluster_gui.data.settings import MISSING, SCALE
 from cluster_gui.files.reading import encoding_name
+from cluster_gui.files.reading.workbooks import OTHER_SHEETS
 from cluster_gui.gui.actions import Actions
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.columns.view import ColumnList
@@ -154,4 +155,6 @@ class DataPanel(LazyWidget):
         if document.preparation.row_order:
             changes.insert(0, Text("The rows are read in shuffled order."))
         set_kind(self.notes, "warning" if table.source or changes else "muted")  # An example's is a credit.
-        show_text(self.notes, "\n".join(map(str, [*changes, *table.notes])))
+        # The Sheet list says as much, and each line here pushes the algorithm's settings down.
+        notes = [note for note in table.notes if note.template != OTHER_SHEETS.template]
+        show_text(self.notes, "\n".join(map(str, [*changes, *notes])))

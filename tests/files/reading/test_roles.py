@@ -150,7 +150,7 @@ def _cases(listing):
 def test_ids_codes_and_dates_are_set_aside_and_named(name, values, first):
     role, said = _beside_measurements(name, VALUES[values], first=first)
     assert role != "feature"
-    assert f"set aside when the table was read: {name} (" in said
+    assert f"Set aside when read: {name} (" in said
 
 
 @pytest.mark.parametrize(
@@ -218,6 +218,5 @@ def test_labels_are_names(labels):
 def test_one_note_names_every_column_of_numbers_that_is_no_feature():
     rows = (f"{row},2019030{row},{row * row}.5,{'7' if row == 1 else ''},{row % 2},w" for row in range(1, 9))
     assert notes(read_text("\n".join(["id,day,x,rare,class,word", *rows]))) == (
-        "Numbers set aside when the table was read: "
-        "id (an id or code), day (a date), rare (nearly empty), class (the known class)."
+        "Set aside when read: id (an id or code), day (a date), rare (nearly empty), class (the known class)."
     )
