@@ -3,7 +3,7 @@
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -24,6 +24,7 @@ from cluster_gui.workspace.jobs import any_busy  # noqa: E402
 
 IMAGES = ROOT / "docs" / "images"
 STEP_MS = 1400
+CHINESE_HEADINGS = ("编号", "年龄", "收入", "学历", "酒类", "水产", "到店次数", "渠道", "入会日期")
 Source = tuple[int, int] | Path  # An example's group and its place in it, or a file.
 
 
@@ -79,7 +80,7 @@ def film(name: str, language: str, source: Source) -> None:
     first.save(IMAGES / f"{name}.gif", save_all=True, append_images=rest, duration=pauses, loop=0)
 
 
-def customers(folder: Path) -> Path:
+def customers(folder: Path, headings: Sequence[str] = ()) -> Path:
     """A made-up table with the usual troubles."""
     random, count = np.random.default_rng(1), 1200
     wealth = random.choice([-0.7, 0.1, 0.8], count) + random.normal(0, 0.15, count)
@@ -98,7 +99,9 @@ def customers(folder: Path) -> Path:
             "Joined": np.datetime64("2023-01-01") + random.integers(0, 700, count).astype("m8[D]"),
         }
     )
-    table.to_csv(path := folder / "customers.csv", index=False, encoding="utf-8")
+    table.to_csv(
+        path := folder / "customers.csv", header=list(headings) or True, index=False, encoding="utf-8"
+    )
     return path
 
 
@@ -107,9 +110,11 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as profile:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, profile)
         shoot("window", "en", (1, 1))
+        shoot("window-zh", "zh_CN", (1, 1))
         shoot("replay", "en", (0, 0), step=4)
         shoot("profiles", "en", (1, 1), tab="profiles")
         shoot("replay-zh", "zh_CN", (0, 0), step=4)
         film("replay", "en", (0, 5))
         film("replay-zh", "zh_CN", (0, 5))
         shoot("data", "en", customers(Path(profile)), tab="data_page")
+        shoot("data-zh", "zh_CN", customers(Path(profile), CHINESE_HEADINGS), tab="data_page")

@@ -12,11 +12,10 @@ import numpy as np
 
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.text import Text, tr
+from cluster_gui.core.typed_points import spelled, typed_points, written_points
 
 Point = tuple[float, ...]
 PointList = tuple[Point, ...]
-
-_TOKEN = re.compile(r'\s*(?:("(?:[^"]|"")*")|([;；)\]）])|([^,，;；()\[\]（）]+))')
 
 
 class Purpose(Enum):
@@ -142,7 +141,7 @@ class Points(Parameter):
 
     def coerce(self, name: str, value: Any) -> Point | PointList:
         try:
-            cells = np.array(_typed_rows(value) if isinstance(value, str) else value, object, ndmin=1)
+            cells = np.array(self._rows(value), object, ndmin=1)
         except ValueError:
             cells = np.empty(0)
         if cells.ndim == 1:
@@ -159,13 +158,16 @@ class Points(Parameter):
 
     def format(self, value: Any) -> str:
         points = [value] if self.single else value
-        return ";".join(",".join(map(_spelled, point)) for point in points)
+        return written_points(points, several=not self.single)
 
     def describe(self, value: Any) -> str:
         points = [value] if self.single else value
         if all(len(point) == 1 for point in points):  # Rows by name, or places on a line.
-            return ", ".join(_spelled(cell) for [cell] in points)
-        return " ".join(f"({', '.join(map(_spelled, point))})" for point in points)
+            return ", ".join(spelled(cell) for [cell] in points)
+        return " ".join(f"({', '.join(map(spelled, point))})" for point in points)
+
+    def _rows(self, value: Any) -> Any:
+        return typed_points(value, several=not self.single) if isinstance(value, str) else value
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -186,20 +188,6 @@ class Labels(Parameter):
         return ",".join(map(str, value))
 
 
-def _typed_rows(text: str) -> list[list[str]]:
-    """Blanks part numbers as commas do, but not words. Quotes keep any text together."""
-    rows: list[list[str]] = [[]]
-    for quoted, ending, plain in _TOKEN.findall(text):
-        if ending:
-            rows.append([])
-        elif quoted:
-            rows[-1].append(quoted[1:-1].replace('""', '"'))
-        else:
-            are_numbers = not any(math.isnan(_to_float(word)) for word in plain.split())
-            rows[-1] += plain.split() if are_numbers else [plain.strip()]
-    return [row for row in rows if row]
-
-
 def _coordinate(cell: Any) -> float | str | None:
     """None if it is neither a finite number nor a text. A code such as 007 stays a text."""
     try:
@@ -209,12 +197,6 @@ def _coordinate(cell: Any) -> float | str | None:
     if isinstance(cell, str) and re.fullmatch(r"0\d+", cell):
         return str(cell)
     return number if math.isfinite(number) else None
-
-
-def _spelled(cell: float | str) -> str:
-    if not isinstance(cell, str):
-        return repr(cell).removesuffix(".0")
-    return cell if _typed_rows(cell) == [[cell]] else '"{}"'.format(cell.replace('"', '""'))
 
 
 def _to_float(value: Any) -> float:

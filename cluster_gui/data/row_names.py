@@ -1,7 +1,8 @@
 """Points that are given as the names of rows."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Sequence
 from itertools import chain
 
 import numpy as np
@@ -19,26 +20,34 @@ _ROWS_BETWEEN_CHECKS = 10_000
 def rows_named(table: Table, points: Sequence[Sequence[float | str]]) -> Ints | None:
     """The table's rows, if the points are names rather than coordinates. A UserError if one is unknown."""
     cells, features = [cell for point in points for cell in point], table.having(Role.FEATURE)
-    is_text = any(isinstance(cell, str) for cell in cells)
-    if not (is_text or (table.layout.is_matrix and len(cells) == len(points))):
-        return None
+    are_numbers = all(each.measure is Measure.NUMBER for each in features)
     if len(cells) > len(points):
-        if all(isinstance(cell, str) for cell in cells) and all(
-            each.measure is Measure.NUMBER for each in features
-        ):
-            raise UserError(tr("Put a semicolon between the names of rows, as in A1; B1."))
+        is_on_a_line = len(points) == 1 and (table.layout.is_matrix or len(features) == 1)
+        if is_on_a_line or (are_numbers and all(isinstance(cell, str) for cell in cells)):
+            raise UserError(tr("Put a semicolon between the centers, as in A1; B1 or 2; 4."))
+        return None
+    are_names = table.layout.is_matrix or any(isinstance(cell, str) for cell in cells)
+    if not (are_names or (len(features) > 1 and table.having(Role.NAME))):  # Rows may be called 1, 2, ...
         return None
     names = [cell if isinstance(cell, str) else f"{cell:.15g}" for cell in cells]
-    rows = _find(table, names)
+    rows = _find(table, names, str)
+    if unmatched := [name for name in names if name not in rows]:
+        alike = _find(table, list(map(_folded, unmatched)), _folded)
+        rows |= {name: alike[_folded(name)] for name in unmatched if _folded(name) in alike}
     missing = [name for name in names if name not in rows]
-    if missing and len(features) == 1 and features[0].measure is not Measure.NUMBER:
-        return None  # They are values of that one feature.
+    if missing and (not are_names or (len(features) == 1 and not are_numbers)):
+        return None  # They are coordinates, or values of that one feature.
     if missing:
         raise UserError(tr("No row is called “{name}”.", name=missing[0]))
     return as_ints([rows[name] for name in names])
 
 
-def _find(table: Table, names: list[str]) -> dict[str, int]:
+def _folded(name: str) -> str:
+    """X1, x₁ and x_1 are all x1."""
+    return unicodedata.normalize("NFKC", name).casefold().replace("_", "")
+
+
+def _find(table: Table, names: list[str], spelling: Callable[[str], str]) -> dict[str, int]:
     wanted = set(names)
     found: dict[str, int] = {}
     numbered = (re.search(r"^x(\d+)$|\((\d+)\)$", name) for name in names)
@@ -48,14 +57,19 @@ def _find(table: Table, names: list[str]) -> dict[str, int]:
             checkpoint()
         if not 0 <= row < len(table):
             continue
-        name, label = table.row_name(row), table.row_label(row)
+        name, label = spelling(table.row_name(row)), spelling(table.row_label(row))
         if name in wanted and found.setdefault(name, row) != row:
             raise UserError(
-                tr("Several rows are called “{name}”. Name one as “{label}”.", name=name, label=label)
+                tr(
+                    "Several rows are called “{name}”. Name one as “{label}”.",
+                    name=name,
+                    label=table.row_label(row),
+                )
             )
         if label in wanted:
             found[label] = row
-        if len(found) == len(wanted) and all(table.row_label(each) in wanted for each in found.values()):
+        labels = (spelling(table.row_label(each)) for each in found.values())
+        if len(found) == len(wanted) and wanted.issuperset(labels):
             break  # Labels are unique. A bare name may yet come again.
     return found
 

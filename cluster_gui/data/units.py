@@ -8,6 +8,7 @@ import numpy as np
 from cluster_gui.core.arrays import Floats, sample_rows
 from cluster_gui.core.table import Column, Measure
 from cluster_gui.data.settings import Preparation
+from cluster_gui.files.reading.vocabulary import names_a_variable
 
 _SAMPLE_CELLS = 1_000_000
 _FEWEST_SAMPLED = 200
@@ -15,6 +16,7 @@ _COORDINATE = re.compile(
     r"(?i)[xyz]\d?|v\d|(pos|coord)\w*[ _.]?[xyz]|[xyz][ _.]?(pos|coord|坐标)\w*|[横纵]坐标"
 )
 _DIMENSIONS = 3
+_HAND_ROWS = 20  # So few rows of nameless variables are an exercise's vectors, in any number of dimensions.
 _EXTENT = re.compile(r"(?i)length|width|depth|diameter|[长宽]度?\b")
 _UNIT = re.compile(r"[(\[（]([^()\[\]（）]+)[)\]）]$")
 _COMPONENT = re.compile(r"(?i)(pc|umap|t-?sne|mds|factor)[ _]?\d+")
@@ -65,6 +67,7 @@ def _are_named_alike(names: list[str], sample: Floats) -> bool:
         return True
     units = {unit[1] if (unit := _UNIT.search(name)) else None for name in names}
     are_coordinates = len(names) <= _DIMENSIONS and all(map(_COORDINATE.fullmatch, names))
+    are_coordinates |= len(sample) <= _HAND_ROWS and all(map(names_a_variable, names))
     agree = len(units) == 1 and (None not in units or are_coordinates or all(map(_EXTENT.search, names)))
     spreads = sample.std(axis=0)
     return bool(agree and spreads.max() <= _ALIKE * spreads.min())

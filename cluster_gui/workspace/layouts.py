@@ -27,11 +27,11 @@ def other_layout(table: Table) -> Layout | None:
 
 
 def invites_transposing(table: Table) -> bool:
-    """Whether it is wide, or has been transposed."""
+    """Whether it is wide, or has been transposed. A drawing's first point does not make it wide."""
     if table.source and table.source.used.transpose:
         return True
     is_wide = table.layout is Layout.POINTS and len(table.having(Role.FEATURE)) > len(table) > 0
-    return is_wide or is_sequence(table)
+    return (is_wide and table.source is not None) or is_sequence(table)
 
 
 def in_other_layout(table: Table) -> Table:

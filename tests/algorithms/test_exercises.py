@@ -96,6 +96,47 @@ def test_names_stand_for_their_rows_under_any_scaling_and_order(name):
     np.testing.assert_allclose(named.centers, cluster(NAMED, name, centers="5,8; 1,2", **settings).centers)
 
 
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("B1, C1", "B1，C1", "B1、C1", "B1 C1", "B1和C1", "B1 and C1", "{B1, C1}", "b1; c1", "B₁; C_1"),
+        *("Z1=B1, Z2=C1", "B1(5, 8), C1(1, 2)", "（5，8）、（1，2）", "Z1(1)=(5 8)T，Z2(1)=[1,2]^T"),
+    ],
+)
+def test_centers_are_taken_as_a_problem_writes_them(typed):
+    given = cluster(NAMED, "kmeans", k=2, centers=typed, max_iter=1)
+    assert given.labels.tolist() == [0, 1, 0, 0, 0, 0, 1, 0]
+
+
+def test_rows_are_found_by_the_numbers_that_name_them_and_by_their_labels():
+    numbered = read_text("序号,a,b\n1,−1,1\n2,2,1\n3,1,2\n4,8,8\n5,9,8\n6,9,9")
+    for typed in ("5; 1", "9,8; −1,1"):
+        assert cluster(numbered, "kmeans", centers=typed).labels.tolist() == [1, 1, 1, 0, 0, 0]
+    shared = read_text("name,x,y\nA,0,0\nB,1,1\nB,5,5\nC,6,6")
+    assert cluster(shared, "kmeans", centers="B (3); A").labels.tolist() == [1, 1, 0, 0]
+
+
+def test_centers_on_a_line_are_asked_for_a_semicolon():
+    with pytest.raises(UserError, match="semicolon"):
+        cluster([2, 4, 10, 12], "kmeans", centers="2, 4")
+
+
+@pytest.mark.parametrize(
+    "points",
+    [[["Wuhan", "M"]], [["A B"], ["B (3)"]], [["and", "Z1=2"], ["甲、乙", "f(1, 2)"]], [[-1e-30, 2e30]]],
+)
+def test_written_points_read_back(points):
+    parameter = find_algorithm("kmeans").parameters()["centers"]
+    value = parameter.coerce("centers", points)
+    assert parameter.coerce("centers", parameter.format(value)) == value
+
+
+def test_an_exercise_s_vectors_are_not_scaled_in_any_number_of_dimensions():
+    table = read_text("x1=(0,3,1,2,0), x2=(1,3,0,1,0), x3=(3,3,0,0,1), x4=(1,1,0,2,0), x5=(3,2,1,2,1)")
+    result = cluster(table, "agglomerative", linkage="single", k=2, scale="auto")
+    assert result.tree[:2, 2] ** 2 == pytest.approx([3, 5])
+
+
 def test_unnamed_rows_go_by_number():
     assert cluster([[0], [1], [9]], "max_min", first="x3").centers[0] == 9
     assert cluster([[0, 0], [1, 1], [9, 9]], "kmeans", centers=["x3", "x1"]).labels.tolist() == [1, 1, 0]
@@ -107,7 +148,7 @@ def test_unnamed_rows_go_by_number():
         ("A;Q", "No row is called “Q”"),
         ("A;B", "Several rows are called “B”"),
         ("A;D", "D is left out"),
-        ("A,C", "semicolon"),
+        ("A,C;E,D", "semicolon"),
     ],
 )
 def test_a_name_that_gives_no_point_is_refused(centers, cause):

@@ -198,6 +198,29 @@ def test_an_exercise_is_typed_in_and_corrected(user):
     assert open_messages(user.window) == ["Column “y” holds numbers, and “eight” is none."]
 
 
+def test_tab_goes_on_to_the_next_point_and_adds_it_if_need_be(user):
+    user.press("new")
+    page = user.bench.findChild(RowsPage)
+    user.bench.turn_to(page)
+    user.wait()
+    user.click(page.add)
+
+    def type_on(*values):
+        for value in values:
+            user.qtbot.keyClicks(editor(page.grid), value)
+            user.key(editor(page.grid), Qt.Key.Key_Tab)
+
+    type_on("0", "1")
+    assert not user.bench.data.layout_choices.transpose.isVisible()
+    type_on("3")
+    user.type(editor(page.grid), "8")
+    assert user.result.data.points.tolist() == [[0, 1], [3, 8]]
+    page.grid.type_in(0)
+    type_on("5", "6", "7")
+    user.type(editor(page.grid), "9")
+    assert user.result.data.points.tolist() == [[5, 6], [7, 9]]
+
+
 def test_the_drawing_tools_fold_into_a_menu_on_a_file(user, page):
     def shown(name):
         return user.window.toolbar.widgetForAction(user.window.commands.by_id[name]) is not None

@@ -98,6 +98,16 @@ def test_links_contents_search_and_back(user):
     assert window.search.property("invalid")
 
 
+def test_a_search_starts_from_the_section_on_show(user):
+    user.window.show_manual("algorithms.md#dbscan")
+    window = shown_manual(user)
+    user.qtbot.keyClicks(window.search, "core point")
+    assert window.reader.textCursor().block().previous().text() == "DBSCAN (dbscan)"
+    user.window.show_manual("algorithms.md#optics")
+    user.key(window.search, Qt.Key.Key_Return)
+    assert top_line(window) == "OPTICS (optics)"
+
+
 def test_a_chinese_page_is_preferred_and_found_by_its_english_anchors(user, translated):
     user.window.show_manual("analysis.md#sensitivity")
     user.press("language:zh_CN")

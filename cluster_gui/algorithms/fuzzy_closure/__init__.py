@@ -37,8 +37,8 @@ _SIMILARITY = Choice(
     Text("How the matrix is built from points. A given matrix is used as it is."),
     options={
         "distance": Text("1 − distance / greatest"),
-        "correlation": Text("Correlation"),
-        "cosine": Text("Cosine"),
+        "correlation": Text("Correlation", context="a similarity"),
+        "cosine": Text("Cosine", context="a similarity"),
         "max_min": Text("Σ min / Σ max"),
     },
     when={"metric": [None, *(name for name, kind in DISTANCES.items() if not kind.is_given)]},

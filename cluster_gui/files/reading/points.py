@@ -5,6 +5,7 @@ The text is only matched against patterns, never evaluated.
 
 import re
 import unicodedata
+from collections import Counter
 from itertools import zip_longest
 
 from cluster_gui.core.errors import UserError
@@ -39,6 +40,7 @@ _PRINTED_MATRIX = re.compile(
     r"(?:>>.*\s++)?\w+ =[ ]*\n\s*+(?:1\.0e(?P<power>[-+]\d+) \*)?(?P<rows>(?:[-\d.\s]|NaN)++)"
 )
 _CELL = re.compile(r"""\"([^"]*)"|'([^']*)'|([^\s,、]+)""")
+_PROSE = re.compile(r".*[\u4e00-\u9fff](?=[A-Za-z]\d*$)")
 _LOOSE_NUMBER = re.compile(r"(?<![\w.])\d[\d.]*+(?!\w)")
 _COLUMN_VECTOR = re.compile(r"[\])）】] ?(?:\^\{?[Tt]|[Tᵀ])(?![A-Za-z=])")  # How textbooks write a sample.
 # Numbered lists are samples if they are many and short. `x1` and `x2` with 50 values each are variables.
@@ -75,7 +77,12 @@ def read_points(text: str, attempt: Attempt) -> list[Column]:
     if len(groups) == 1:
         return from_rows(_as_marked(_matrix(groups[0]["inside"], groups[0]["bracket"]), text), attempt)
     rows = [_cells(group["inside"].replace(";", " ")) for group in groups]
-    names = [group["name"] or "" for group in groups]
+    names = _without_prose([group["name"] or "" for group in groups])
+    distinct = dict.fromkeys(zip(names, map(tuple, rows), strict=True))
+    if all(names) and 1 < len(distinct) == len(set(names)) < len(names):  # As when some are the centers.
+        again = [name for name, count in Counter(names).items() if count > 1]
+        attempt.notes.append(Text("Points that are named again were read once: {names}.", names=few(again)))
+        names, rows = [name for name, _ in distinct], [list(row) for _, row in distinct]
     # `data = [(0, 0), ...` names the list and not its first point, and `Point(0, 0), Point(3, 8)` names none.
     if len(set(names)) < len(names) or not all(names):
         return from_rows(_as_marked(rows, text), attempt)
@@ -87,6 +94,13 @@ def read_points(text: str, attempt: Attempt) -> list[Column]:
     elif are_lists or (are_axes and not are_marked):
         return named_lists(vectors, attempt)
     return named_points(vectors, attempt)
+
+
+def _without_prose(names: list[str]) -> list[str]:
+    """Chinese has no blanks, so a sentence runs into the name that ends it, as in “已知样本A1”."""
+    if not any(map(str.isascii, filter(None, names))):
+        return names  # They may all be Chinese names, such as 城市A.
+    return [_PROSE.sub("", name) for name in names]
 
 
 def _are_numbered_samples(vectors: dict[str, list[str]]) -> bool:

@@ -12,26 +12,34 @@ from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.core.text import tr
 from cluster_gui.files.reading.columns import join, stray_rows
 from cluster_gui.files.reading.problems import MAX_COLUMNS
-from cluster_gui.files.reading.vocabulary import Cue, cue_of
+from cluster_gui.files.reading.vocabulary import Cue, cue_of, names_a_variable
 
-_VARIABLE = re.compile(
-    r"(?i)[xyz]|(?:[xyvf]|var(?:iable)?|feature|attr(?:ibute)?|dim|特征|指标|属性|变量)[ _]?[\d₀-₉]+"
-)
+_SAMPLE = re.compile(r"(?:样本|样品|点|[A-Za-z])[\d₀-₉]+|[A-Z]")
+_SAMPLE_OR_VARIABLE = re.compile(r"(?i)[xyf][ _]?[\d₀-₉]+")  # Textbooks call both so.
+_MOST_NAMED_SAMPLES = 50  # Only an exercise is printed that way, to save room.
+_MADE_UP = re.compile(r"V\d+")  # What a column without a name is called.
 _FEWEST_STEPS = 4  # So many evenly rising values are the times or wavelengths of the rows.
 
 
 def has_samples_in_columns(columns: Sequence[Column]) -> bool:
-    """Whether the header counts from 1 under an id's name, and the rows are named like variables."""
+    """Whether the rows are named like variables, under a header that numbers or names samples."""
     labels, *samples = columns
-    if labels.numbers is not None or cue_of(labels.name) not in (Cue.ID, Cue.NUMBERING) or len(samples) < 2:
+    if labels.numbers is not None or len(samples) < 2 or len(labels.values) > MAX_COLUMNS:
         return False
-    if len(labels.values) > MAX_COLUMNS or any(
-        column.name != str(number) for number, column in enumerate(samples, 1)
-    ):
-        return False
-    names = [labels.cell(row) for row in range(len(labels.values))]
-    variables = [name for name in names if _VARIABLE.fullmatch(name) or cue_of(name) is Cue.QUANTITY]
-    return 2 * len(variables) > len(names)
+    names = (labels.cell(row) for row in range(len(labels.values)))
+    are_counted = all(column.name == str(number) for number, column in enumerate(samples, 1))
+    if are_counted and cue_of(labels.name) in (Cue.ID, Cue.NUMBERING):
+        variables = [name for name in names if names_a_variable(name) or cue_of(name) is Cue.QUANTITY]
+        return 2 * len(variables) > len(labels.values)
+    return (
+        len(labels.values) < len(samples) <= _MOST_NAMED_SAMPLES
+        and all(_SAMPLE.fullmatch(each.name) and not _is_surely_a_variable(each.name) for each in samples)
+        and all(map(_is_surely_a_variable, names))
+    )
+
+
+def _is_surely_a_variable(name: str) -> bool:
+    return names_a_variable(name) and not _SAMPLE_OR_VARIABLE.fullmatch(name)
 
 
 def turned_columns(table: Table) -> tuple[list[Column], list[str]]:
@@ -57,9 +65,10 @@ def turned_columns(table: Table) -> tuple[list[Column], list[str]]:
             turned.append(join(name, [np.array([sample.cell(row) for sample in samples], object)]))
         else:
             turned.append(Column(name, Role.FEATURE, numbers[row]))
-    if not all(re.fullmatch(r"V\d+", column.name) for column in samples):
+    if not all(_MADE_UP.fullmatch(column.name) for column in samples):
+        corner = labels.name if labels and not _MADE_UP.fullmatch(labels.name) else "name"
         names = np.array([column.name for column in samples], object)
-        turned.insert(0, replace(join(labels.name if labels else "name", [names]), role=Role.NAME))
+        turned.insert(0, replace(join(corner, [names]), role=Role.NAME))
     kept = {labels, *samples}
     return turned, [column.name for column in table.columns if column not in kept]
 

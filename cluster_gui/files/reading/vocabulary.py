@@ -58,6 +58,14 @@ _ANY_CUE = re.compile("|".join(f"(?P<rule{place}>{pattern})" for place, (_, patt
 _CUES: dict[str | None, Cue] = {f"rule{place}": cue for place, (cue, _) in enumerate(_PATTERNS)}
 _BETWEEN_WORDS = re.compile(r"[\s_.-]+|(?<=[a-z])(?=[A-Z])|(?<=[\u4e00-\u9fff])(?=[A-Za-z])")
 _TELLING_CHARACTERS = 100  # A longer name is a sentence, such as a survey's question.
+_VARIABLE = re.compile(
+    r"(?i)[xyz]|(?:[xyvf]|var(?:iable)?|feature|attr(?:ibute)?|dim|(?:特征|指标|属性|变量)x?)[ _]?[\d₀-₉]+"
+)
+
+
+def names_a_variable(name: str) -> bool:
+    """As an exercise does, by a letter or a number alone: y, x1, V2, feature 3."""
+    return bool(_VARIABLE.fullmatch(name))
 
 
 def cue_of(name: str) -> Cue:

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from string import Template
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl
+from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QKeySequence, QShortcut
 from PySide6.QtWidgets import QTextBrowser, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -151,6 +151,8 @@ class ManualWindow(Dialog):
     def _find(self, *, in_place: bool) -> None:
         """Select the next match, going round at the end of the page."""
         cursor, document, text = self.reader.textCursor(), self.reader.document(), self.search.text()
+        if not self.reader.viewport().rect().intersects(self.reader.cursorRect()):
+            cursor = self.reader.cursorForPosition(QPoint())  # Look on from what is being read.
         if in_place:  # As the text is typed, the match in hand may still be one.
             cursor.setPosition(cursor.selectionStart())
         matches = document.find(text, cursor), document.find(text)

@@ -17,7 +17,7 @@ from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.dialogs.messages import report_error
 from cluster_gui.gui.pages.page import AnalysisPage
-from cluster_gui.gui.widgets.controls import describe, hint_label, label, link, search_box
+from cluster_gui.gui.widgets.controls import NO_PARENT, describe, hint_label, label, link, search_box
 from cluster_gui.gui.widgets.grid import SheetGrid
 from cluster_gui.gui.widgets.layouts import STRETCH, column, row
 from cluster_gui.summary.sheets import row_sheet, schedule_sheet, table_sheet
@@ -44,6 +44,7 @@ class RowsPage(AnalysisPage):
         self._table = workspace.table  # The one on show, which may be an edit behind.
         self._added: int | None = None  # A new row, to type in once it is on show.
         self.add = link(tr("+ Row"), self.add_row)
+        self.grid.typed_past_end.connect(self._go_on_typing)
         self.add.setShortcut("Ctrl+Return")
         describe(self.add, tr("Add a row"), tr("Add a row (Ctrl+Enter). Double-click a cell to change it."))
         tip = tr("Find a name, a cluster or a number.")
@@ -97,8 +98,14 @@ class RowsPage(AnalysisPage):
         self.search.clear()
         self.selected_only.setChecked(False)
         self._narrow()
+        self.grid.setCurrentIndex(NO_PARENT)  # Until the new row is on show, no key may type over another.
         self._added = len(self.workspace.table)
         self.workspace.edit_table(lambda document: add_blank_row(document.table))
+
+    def _go_on_typing(self) -> None:
+        """Points that are typed in need no click between them. A file gains a row only when asked."""
+        if self.workspace.table.source is None and self.add.isVisible():
+            self.add_row()
 
     def _type_over(self, field: Field, row: int, typed: str) -> None:
         ids = self._table.ids_of(np.array([row]))

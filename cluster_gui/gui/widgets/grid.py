@@ -146,6 +146,7 @@ class SheetGrid(TypedGrid):
 
     picked = Signal(object)  # The sheet's lines that the user wants marked.
     arranged = Signal()
+    typed_past_end = Signal()  # Tab was pressed in the last cell that takes typing.
 
     def __init__(
         self, name: object, *, most_lines: int | None = None, stretch: int | None = None, spread: bool = False
@@ -207,9 +208,18 @@ class SheetGrid(TypedGrid):
             self.edit(self.currentIndex())
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
-        super().closeEditor(editor, hint)
+        """Tab at the end of a line goes on to the next, past the cells that take no typing."""
+        at = self.currentIndex()
+        is_last = not any(field.written for field in self.sheet.fields[at.column() + 1 :])
+        ends_line = hint is QAbstractItemDelegate.EndEditHint.EditNextItem and is_last
+        following = self.lines[at.row() + 1 : at.row() + 2].tolist()
+        super().closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint if ends_line else hint)
         if self._sheet is not self.sheet:
             self._arrange()
+        if ends_line and following:
+            self.type_in(following[0])
+        elif ends_line:
+            self.typed_past_end.emit()
 
     def mark(self, lines: Ints, *, reveal: bool = False) -> None:
         marked = self._model.marked = np.zeros(max(self._sheet.count, self.sheet.count), np.bool_)

@@ -188,6 +188,47 @@ def test_numbered_samples_in_columns(corner, variables):
     assert "read as samples" in notes(table)
 
 
+@pytest.mark.parametrize("samples", ["x1 x2 x3 x4", "A1 A2 B1 B2", "A B C D", "样本1 样本2 样本3 样本4"])
+@pytest.mark.parametrize(
+    ("corner", "first", "second"), [("", "V1", "V2"), ("点", "x", "y"), ("", "特征1", "特征2")]
+)
+def test_an_exercise_s_named_samples_in_columns(samples, corner, first, second):
+    table = read_text(f"{corner} {samples}\n{first} 5 7 2 9\n{second} 3 8 6 1".replace(" ", "\t"))
+    assert names(table)[1:] == [first, second]
+    assert [row[1:] for row in cells(table)] == [[5, 3], [7, 8], [2, 6], [9, 1]]
+    assert [table.row_name(row) for row in range(4)] == samples.split()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",A,B,C\nx1,5,7,2\nx2,3,8,6",
+        ",Q1,Q2,Q3\nF1,5,7,2\nF2,3,8,6",
+        ",V1,V2,V3\nx,5,7,2\ny,3,8,6",
+        "run,400,410,420,430\nV1,5.5,7.1,2.2,1.5\nV2,3.5,8.1,6.2,2.5",
+    ],
+)
+def test_rows_that_may_be_samples_stay_rows(text):
+    assert len(read_text(text)) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "已知3个样本A1(2,10)，A2(2,5)和B1(5,8)。",
+        "Cluster A1(2, 10), A2(2, 5) and B1(5, 8), starting from A1(2, 10) and B1(5, 8).",
+        "样本为A1(2,10)、A2(2,5)、B1(5,8)，初始中心取A1(2,10)与B1(5,8)。",
+    ],
+)
+def test_a_problem_s_sentence_gives_its_points_alone(text):
+    assert cells(read_text(text)) == [["A1", 2, 10], ["A2", 2, 5], ["B1", 5, 8]]
+
+
+def test_chinese_names_and_unnamed_repeats_are_kept():
+    assert cells(read_text("城市A(2,10)，城市B(2,5)"))[0] == ["城市A", 2, 10]
+    assert len(read_text("P(2,10), P(2,10), P(5,8)")) == len(read_text("(1,2), (1,2), (5,8)")) == 3
+
+
 @pytest.mark.parametrize(("corner", "shop"), [("shop", "x"), ("ID", "S"), ("编号", "门店")])
 def test_months_over_shops_stay_columns(corner, shop):
     months = list(map(str, range(1, 13)))
