@@ -27,6 +27,8 @@ from cluster_gui.summary.solution import (
 )
 
 _MOST_ACROSS = 12  # Points that fit side by side on a page.
+_MOST_ROUNDS = 12  # Nobody writes out more.
+_FIRST_ROUNDS = 2  # These show the method.
 _BLANK = "_" * 22
 
 
@@ -117,14 +119,15 @@ def statement(result: Result) -> Iterator[Block]:
 
 
 def _working(result: Result, scenes: Sequence[Scene]) -> Iterator[Block]:
-    steps = listed_steps(len(scenes))
+    steps = _written_steps(scenes)
     tables = new_tables(result.data, scenes, steps)
     tabled = steps_with_tables(tables) if steps else set()
     for place, step in enumerate(steps):
         checkpoint()
         if place and step > steps[place - 1] + 1:
             yield Paragraph(
-                tr("Steps {first} to {last} are not listed.", first=place + 1, last=step), note=True
+                tr("Steps {first} to {last} are not listed.", first=steps[place - 1] + 2, last=step),
+                note=True,
             )
         scene, table = scenes[step], tables[step]
         yield Paragraph(str(scene.caption), lead=tr("{number}. {title}.", number=step + 1, title=scene.title))
@@ -134,6 +137,14 @@ def _working(result: Result, scenes: Sequence[Scene]) -> Iterator[Block]:
             yield _turned(sheet) if columns + 1 < rows <= _MOST_ACROSS else sheet
         elif table:
             yield Paragraph(tr("This step's table is left out for length. The replay shows it."), note=True)
+
+
+def _written_steps(scenes: Sequence[Scene]) -> list[int]:
+    """Of many rounds, each known by its criterion, only the first ones and the last."""
+    rounds = [step for step, scene in enumerate(scenes) if scene.criterion]
+    if len(rounds) <= _MOST_ROUNDS:
+        return listed_steps(len(scenes))
+    return [*range(rounds[_FIRST_ROUNDS]), *range(rounds[-1], len(scenes))]
 
 
 def _turned(sheet: Sheet) -> Sheet:

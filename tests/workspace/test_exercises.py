@@ -1,5 +1,7 @@
 """Made-up problems, checked for ties and solved again without the package."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import linkage
@@ -7,8 +9,10 @@ from scipy.spatial.distance import cdist, pdist
 
 from cluster_gui import cluster
 from cluster_gui.core.errors import UserError
-from cluster_gui.summary.handouts import statement
+from cluster_gui.files.writing.report import Paragraph
+from cluster_gui.summary.handouts import Worked, solution_report, statement
 from cluster_gui.workspace.exercises import Series, make_problems
+from cluster_gui.workspace.replay import record
 
 POINTS = np.array([[2, 10], [2, 5], [8, 4], [5, 8], [7, 5], [6, 4], [1, 2], [4, 9]])
 THREE = Series(3)
@@ -108,3 +112,12 @@ def test_no_two_problems_share_their_answer():
 def test_a_problem_states_an_estimate_as_its_working_does():
     text = next(statement(cluster(POINTS, "density_peaks", k=3))).text
     assert "= 3.606 (estimated from the data)" in text
+
+
+def test_a_solution_of_many_rounds_gives_the_first_two_and_the_last():
+    replay = record(cluster(POINTS, "fuzzy_cmeans", k=3))
+    rounds = replay.result.model.rounds
+    blocks = solution_report(Worked(replay.result, list(replay))).blocks
+    told = " ".join(f"{each.lead} {each.text}" for each in blocks if isinstance(each, Paragraph))
+    assert set(re.findall(r"Round (\d+)", told)) == {"1", "2", str(rounds)}
+    assert f"Steps 6 to {2 * rounds - 1} are not listed." in told
