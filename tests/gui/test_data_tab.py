@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QInputDialog, QLabel, QLineEdit, QToolButton
 
 from cluster_gui import cluster
@@ -219,6 +220,22 @@ def test_tab_goes_on_to_the_next_point_and_adds_it_if_need_be(user):
     type_on("5", "6", "7")
     user.type(editor(page.grid), "9")
     assert user.result.data.points.tolist() == [[5, 6], [7, 9]]
+
+
+def test_keys_that_are_typed_before_a_new_row_appears_go_into_it(user):
+    user.press("new")
+    page = user.bench.findChild(RowsPage)
+    user.bench.turn_to(page)
+    user.wait()
+    page.add_row()
+    for key in "1\t2\t30\t4\t5\t6":  # With no turn of the event loop, in which a row could appear.
+        press = QKeyEvent(
+            QEvent.Type.KeyPress, Qt.Key.Key_Tab if key == "\t" else ord(key), Qt.NoModifier, key
+        )
+        QApplication.sendEvent(page.grid.focusWidget(), press)
+    user.wait()
+    user.key(editor(page.grid), Qt.Key.Key_Return)
+    assert user.result.data.points.tolist() == [[1, 2], [30, 4], [5, 6]]
 
 
 def test_the_drawing_tools_fold_into_a_menu_on_a_file(user, page):

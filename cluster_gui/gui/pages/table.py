@@ -17,8 +17,9 @@ from cluster_gui.core.text import Text, show, tr
 from cluster_gui.gui.bridge import follow
 from cluster_gui.gui.dialogs.messages import report_error
 from cluster_gui.gui.pages.page import AnalysisPage
-from cluster_gui.gui.widgets.controls import NO_PARENT, describe, hint_label, label, link, search_box
+from cluster_gui.gui.widgets.controls import describe, hint_label, label, link, search_box
 from cluster_gui.gui.widgets.grid import SheetGrid
+from cluster_gui.gui.widgets.held_keys import HeldKeys
 from cluster_gui.gui.widgets.layouts import STRETCH, column, row
 from cluster_gui.summary.sheets import row_sheet, schedule_sheet, table_sheet
 from cluster_gui.workspace.clustering import Clustering
@@ -43,6 +44,7 @@ class RowsPage(AnalysisPage):
         self.grid.setEditTriggers(self.grid.editTriggers() | self.grid.EditTrigger.AnyKeyPressed)
         self._table = workspace.table  # The one on show, which may be an edit behind.
         self._added: int | None = None  # A new row, to type in once it is on show.
+        self._typed_ahead = HeldKeys(self.grid)
         self.add = link(tr("+ Row"), self.add_row)
         self.grid.typed_past_end.connect(self._go_on_typing)
         self.add.setShortcut("Ctrl+Return")
@@ -86,7 +88,8 @@ class RowsPage(AnalysisPage):
         self.compute(lambda: row_sheet(clustering, None, None), begin)
 
     def show_waiting(self) -> None:
-        if self.grid.state() is not self.grid.State.EditingState:  # Hiding it would cut the typing short.
+        is_typing = self._added is not None or self.grid.state() is self.grid.State.EditingState
+        if not is_typing:  # Hiding the grid would cut the typing short.
             super().show_waiting()
 
     def stopped(self) -> None:
@@ -98,7 +101,7 @@ class RowsPage(AnalysisPage):
         self.search.clear()
         self.selected_only.setChecked(False)
         self._narrow()
-        self.grid.setCurrentIndex(NO_PARENT)  # Until the new row is on show, no key may type over another.
+        self._typed_ahead.hold()
         self._added = len(self.workspace.table)
         self.workspace.edit_table(lambda document: add_blank_row(document.table))
 
@@ -152,7 +155,7 @@ class RowsPage(AnalysisPage):
         self.grid.mark(self.workspace.selection)
         if self._added is not None and self._added < count:
             added, self._added = self._added, None
-            self.grid.type_in(added)
+            self._typed_ahead.hand_over(partial(self.grid.type_in, added))
 
 
 class SchedulePage(AnalysisPage):
