@@ -5,6 +5,7 @@ from typing import Any
 
 from cluster_gui.core.memo import once_per_object
 from cluster_gui.core.table import Layout, Role, Table
+from cluster_gui.core.windows import reachable
 from cluster_gui.data.sequences import is_sequence
 from cluster_gui.files.reading.assembly import transposed
 from cluster_gui.files.reading.opening import read_table, read_text
@@ -26,11 +27,11 @@ def other_layout(table: Table) -> Layout | None:
 
 
 def invites_transposing(table: Table) -> bool:
-    """Whether it is wide, or has been transposed."""
+    """Whether it is wide, or has been transposed. A drawing's first point does not make it wide."""
     if table.source and table.source.used.transpose:
         return True
     is_wide = table.layout is Layout.POINTS and len(table.having(Role.FEATURE)) > len(table) > 0
-    return is_wide or is_sequence(table)
+    return (is_wide and table.source is not None) or is_sequence(table)
 
 
 def in_other_layout(table: Table) -> Table:
@@ -60,7 +61,7 @@ def turned(table: Table) -> Table:
 
 def _read_again(table: Table, **changes: Any) -> Table | None:
     source = table.unedited_source
-    if source is None or not (source.path is None or source.path.is_file()):
+    if source is None or not (source.path is None or reachable(source.path).is_file()):
         return None
     options = vars(replace(source.asked, **changes))
     return read_table(source.path, **options) if source.path else read_text(source.text, **options)

@@ -1,8 +1,10 @@
 """Preparing a table in the window: columns, checks, rows and cells."""
 
 import numpy as np
+import pandas as pd
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QInputDialog, QLabel, QLineEdit, QToolButton
 
 from cluster_gui import cluster
@@ -67,6 +69,28 @@ def test_a_remedy_is_one_click_and_one_undo_and_its_advice_goes_with_its_cause(u
     user.click(button(page.advice, "Dismiss"))
     assert not any("skewed" in text for text in texts(page.advice))
     assert user.workspace.document.preparation.transform == "none"
+
+
+def test_a_table_that_loses_most_rows_to_blanks_opens_at_the_remedy_once(user, tmp_path):
+    values = RANDOM.uniform(1, 9, (24, 4)).round(2).astype(str)
+    values[np.arange(22), np.arange(22) % 4] = ""
+    (tmp_path / "gaps.csv").write_text("\n".join(["a,b,c,d", *map(",".join, values)]), "utf-8")
+    user.open(tmp_path / "gaps.csv")
+    assert user.bench.page is user.bench.data_page
+    assert button(user.bench.data_page, "Fill with the median")
+    user.bench.turn_to(user.bench.plot_page)
+    user.choose(user.bench.data.scale, "minmax")
+    assert user.bench.page is user.bench.plot_page
+
+
+def test_the_list_of_sheets_is_not_repeated_in_a_note(user, tmp_path):
+    with pd.ExcelWriter(tmp_path / "two.xlsx") as book:
+        for name in ("north", "south"):
+            pd.DataFrame(CUSTOMERS).to_excel(book, sheet_name=name, index=False)
+    user.open(tmp_path / "two.xlsx")
+    assert "south" in str(user.workspace.table.notes[0])
+    assert user.bench.data.sheet.isVisible()
+    assert not user.bench.data.notes.isVisible()
 
 
 def test_selected_columns_change_together_and_give_the_result_of_the_api(user, page):
@@ -196,6 +220,45 @@ def test_an_exercise_is_typed_in_and_corrected(user):
         user.type(editor(page.grid), typed)
     assert user.result.data.points.tolist() == [[0, 0], [3, 8], [-1, 2]]
     assert open_messages(user.window) == ["Column “y” holds numbers, and “eight” is none."]
+
+
+def test_tab_goes_on_to_the_next_point_and_adds_it_if_need_be(user):
+    user.press("new")
+    page = user.bench.findChild(RowsPage)
+    user.bench.turn_to(page)
+    user.wait()
+    user.click(page.add)
+
+    def type_on(*values):
+        for value in values:
+            user.qtbot.keyClicks(editor(page.grid), value)
+            user.key(editor(page.grid), Qt.Key.Key_Tab)
+
+    type_on("0", "1")
+    assert not user.bench.data.layout_choices.transpose.isVisible()
+    type_on("3")
+    user.type(editor(page.grid), "8")
+    assert user.result.data.points.tolist() == [[0, 1], [3, 8]]
+    page.grid.type_in(0)
+    type_on("5", "6", "7")
+    user.type(editor(page.grid), "9")
+    assert user.result.data.points.tolist() == [[5, 6], [7, 9]]
+
+
+def test_keys_that_are_typed_before_a_new_row_appears_go_into_it(user):
+    user.press("new")
+    page = user.bench.findChild(RowsPage)
+    user.bench.turn_to(page)
+    user.wait()
+    page.add_row()
+    for key in "1\t2\t30\t4\t5\t6":  # With no turn of the event loop, in which a row could appear.
+        press = QKeyEvent(
+            QEvent.Type.KeyPress, Qt.Key.Key_Tab if key == "\t" else ord(key), Qt.NoModifier, key
+        )
+        QApplication.sendEvent(page.grid.focusWidget(), press)
+    user.wait()
+    user.key(editor(page.grid), Qt.Key.Key_Return)
+    assert user.result.data.points.tolist() == [[1, 2], [30, 4], [5, 6]]
 
 
 def test_the_drawing_tools_fold_into_a_menu_on_a_file(user, page):

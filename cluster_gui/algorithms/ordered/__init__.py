@@ -10,6 +10,7 @@ import numpy as np
 from cluster_gui.algorithms.ordered.kernels import Segmentation, segment_labels, squared_error
 from cluster_gui.algorithms.ordered.story import chain, cut_scene, diameters_scene, losses_scene
 from cluster_gui.core.arrays import Floats
+from cluster_gui.core.charts import Chart, RowOrder
 from cluster_gui.core.marks import Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, Dataset
@@ -21,6 +22,8 @@ from cluster_gui.methods.steps import Step, Steps
 
 _MOST_GUESSED = 20
 _ROWS_IN_A_GUESSED_SEGMENT = 3
+_HANDFUL = 6
+_BEND = 2.0  # At a bend of the losses, a cut gains this many times as much as the next.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -87,6 +90,13 @@ class Ordered(Algorithm[SegmentModel]):
     def marks(self, data: Dataset, model: SegmentModel) -> Sequence[Mark]:
         return chain(data, model.labels) if len(data) <= DETAILED_ROWS else ()
 
+    def charts(self, data: Dataset, model: SegmentModel) -> Sequence[Chart]:
+        """The feature that varies most, as it weighs most in the loss."""
+        axis = int(data.points.var(axis=0).argmax())
+        name = data.axes[axis]
+        title = name if data.encoding.keeps_units else Text("{name}, scaled", name=name)
+        return [RowOrder(np.arange(len(data)), data.points[:, axis].copy(), title)]
+
     def cost(self, rows: int, columns: int) -> Cost:
         layers = min(self.k or _MOST_GUESSED, rows)
         seconds = rows**2 * (layers * 3e-11 + columns * 4e-10) + rows * layers * 2e-7
@@ -94,9 +104,17 @@ class Ordered(Algorithm[SegmentModel]):
 
 
 def _likeliest_count(losses: Floats, rows: int, columns: int) -> int:
-    """From 2 on, by BIC: each segment costs a mean, and its cut as much as two numbers more."""
+    """From 2 on, by BIC: each segment costs a mean, and its cut as much as two numbers more.
+
+    A series that drifts gains by every cut, so more than a handful must also be a bend of the losses.
+    """
     if len(losses) == 1 or not losses[-1]:
         return len(losses)
     counts = np.arange(1, len(losses) + 1)
     criterion = rows * columns * np.log(losses) + counts * (columns + 2) * math.log(rows)
-    return int(criterion[1:].argmin()) + 2
+    likeliest = int(criterion[1:].argmin()) + 2
+    if likeliest <= _HANDFUL:
+        return likeliest
+    gains = -np.diff(losses)
+    bends = counts[1:-1][gains[:-1] >= _BEND * gains[1:]]
+    return int(bends[bends <= likeliest].max(initial=2))
