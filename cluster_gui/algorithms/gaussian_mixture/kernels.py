@@ -198,6 +198,18 @@ def _subtract_mean(axes: Floats, means: Floats, component: int, gaps: Floats) ->
             gaps[axis, slot] = axes[axis, slot] - mean
 
 
+@inline_kernel
+def _planar_logs(axes: Floats, densities: _Densities, component: int, logs: Floats, top: Floats) -> None:
+    """On two columns, one pass gives the log of the weighted density and raises `top` to it."""
+    means, whiteners, log_peaks = densities
+    mean_x, mean_y, log_peak = means[component, 0], means[component, 1], log_peaks[component]
+    xx, yx, yy = whiteners[component, 0, 0], whiteners[component, 1, 0], whiteners[component, 1, 1]
+    for slot in range(SLOTS):
+        x, y = axes[0, slot] - mean_x, axes[1, slot] - mean_y
+        logs[component, slot] = log = log_peak - 0.5 * ((xx * x) ** 2 + (yx * x + yy * y) ** 2)
+        top[slot] = max(top[slot], log)
+
+
 @summing_kernel
 def _share_block(axes: Floats, count: int, densities: _Densities, gaps: Floats, shares: Floats) -> float:
     """Fill `shares` with the memberships, a row for each component; returns the block's log-likelihood."""
@@ -208,6 +220,9 @@ def _share_block(axes: Floats, count: int, densities: _Densities, gaps: Floats, 
         top[slot], total[slot] = -math.inf, 0.0
     tiled = whiteners.shape[2] // TILE * TILE
     for component, log_peak in enumerate(log_peaks):
+        if whiteners.shape[2] == 2:
+            _planar_logs(axes, densities, component, shares, top)
+            continue
         _subtract_mean(axes, means, component, gaps)
         for slot in range(SLOTS):
             shares[component, slot] = log_peak
@@ -266,6 +281,24 @@ def _sift(points: Floats, mean: Floats, shares: Floats, gaps: Floats, kept: Floa
     return count
 
 
+@inline_kernel
+def _add_planar_moments(
+    axes: Floats, means: Floats, component: int, shares: Floats, moments: Moments
+) -> None:
+    """On two columns all five sums fit in the registers, and so take one pass."""
+    mean_x, mean_y = means[component, 0], means[component, 1]
+    sum_x = sum_y = sum_xx = sum_xy = sum_yy = 0.0
+    for slot in range(SLOTS):
+        x, y, share = axes[0, slot] - mean_x, axes[1, slot] - mean_y, shares[component, slot]
+        sum_x, sum_y = sum_x + share * x, sum_y + share * y
+        sum_xx, sum_xy, sum_yy = sum_xx + share * x * x, sum_xy + share * x * y, sum_yy + share * y * y
+    moments.firsts[component, 0] += sum_x
+    moments.firsts[component, 1] += sum_y
+    moments.seconds[component, 0, 0] += sum_xx
+    moments.seconds[component, 1, 0] += sum_xy
+    moments.seconds[component, 1, 1] += sum_yy
+
+
 @summing_kernel
 def _sum_moments(
     points: Floats, densities: _Densities, given: Ints, moments: Moments, start: int, stop: int
@@ -290,6 +323,9 @@ def _sum_moments(
             if seconds.shape[2] >= _SIFTED_COLUMNS:
                 used = _sift(points[block:], densities.means[component], shares[component], gaps, weighted)
                 add_products(gaps, weighted, used, firsts[component], seconds[component])
+                continue
+            if seconds.shape[2] == 2:
+                _add_planar_moments(axes, densities.means, component, shares, moments)
                 continue
             _subtract_mean(axes, densities.means, component, gaps)
             for axis in range(columns):
