@@ -85,6 +85,8 @@ def check_stability(result: Result) -> Stability:
     """Rerun with the result's own parameters, the estimated ones held fixed."""
     if not result.cluster_count:
         raise UserError(tr("There are no clusters to check."))
+    if result.sizes[0] == len(result.data):
+        raise UserError(tr("One cluster holds every row, so there is nothing to check."))
     reruns, count = planned_reruns(result), result.cluster_count
     totals, seen = ({change: np.zeros(count) for change in reruns} for _ in range(2))
     moves, appearances = np.zeros((2, len(result.data)))

@@ -67,6 +67,7 @@ class Workbench(QSplitter):
         for page in self.pages:
             self.tabs.addTab(page, str(page.title))
         keep_tab(workspace, self.plot_page, self.tabs.tabBar(), self.pages.index(self.plot_page))
+        self.tabs.tabBarClicked.connect(self._park_focus)
         self.welcome = Welcome(actions)
         self._center = stack(self.welcome, self.tabs)
         self._center.setObjectName("center")
@@ -120,6 +121,11 @@ class Workbench(QSplitter):
     def focus_center(self) -> None:
         """Where no key changes a setting by accident."""
         (self.plot_page.canvas if self._workspace.table.columns else self.welcome).setFocus()
+
+    def _park_focus(self, clicked: int) -> None:
+        """Qt would hand it to the tab's first button, which would then wear a ring and answer to Space."""
+        is_plot = clicked == self.pages.index(self.plot_page)
+        (self.plot_page.canvas if is_plot else self._center).setFocus()
 
     def suggest(self) -> None:
         self.turn_to(self.suggestions)

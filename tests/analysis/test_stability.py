@@ -20,6 +20,11 @@ def test_best_matches_equal_a_comparison_of_sets():
     np.testing.assert_allclose(similarities, table.max(axis=1))
 
 
+def test_one_cluster_of_all_rows_is_not_called_stable():
+    with pytest.raises(UserError, match="nothing to check"):
+        check_stability(cluster(blobs(30)[0], "kmeans", k=1))
+
+
 def test_real_clusters_always_come_back():
     found = check_stability(cluster(blobs(90)[0], "kmeans", k=3))
     assert list(found.reruns) == list(Change)

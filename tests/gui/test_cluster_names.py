@@ -135,3 +135,14 @@ def test_names_of_a_project_saved_without_a_result_return(user, name_file):
     user.press("save")
     user.open(next(path.parent.glob("named*")))
     assert names(user) == given[1:]
+
+
+def test_a_name_takes_one_line_again_when_the_panel_is_widened(user):
+    five_groups(user)
+    name(user, 0, "Mid-market seekers of good deals")
+    listed, line = user.bench.clusters.list, int(user.workspace.clustering.row_labels[0])
+    plain = listed.rowHeight((line + 1) % 5)
+    assert listed.rowHeight(line) > plain
+    user.bench.setSizes([276, 600, 490])
+    user.wait()
+    assert listed.rowHeight(line) == plain

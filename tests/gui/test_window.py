@@ -299,3 +299,12 @@ def test_a_new_window_has_the_chosen_font_and_colors_throughout(qtbot, profile):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert min(sizes) >= 16
     assert backdrop.lightness() < 100
+
+
+def test_a_click_on_a_tab_arms_no_button_and_the_plot_gets_its_keys_back(user):
+    user.open(IRIS)
+    bar = user.bench.tabs.tabBar()
+    user.click(bar, bar.tabRect(bar.count() - 1).center())
+    assert not user.bench.page.isAncestorOf(user.window.focusWidget())
+    user.click(bar, bar.tabRect(user.bench.pages.index(user.bench.plot_page)).center())
+    assert user.window.focusWidget() is user.canvas

@@ -69,8 +69,13 @@ class ClusterList(ClusterGrid):
         self.setWordWrap(True)
         self.setIconSize(QSize(_BADGE_ROOM, _BADGE_ROOM))
         self.setItemDelegateForColumn(0, _BadgeDelegate(self))
-        self.arranged.connect(self._fit_lines)
-        self.horizontalHeader().sectionResized.connect(self._fit_lines)
+        self.arranged.connect(lambda: self._fit_lines(self.columnWidth(0)))
+        self.horizontalHeader().sectionResized.connect(self._follow_width)
+
+    def _follow_width(self, place: int, _: int, width: int) -> None:
+        """A stretched column still answers with its old width while it signals the new one."""
+        if place == 0:
+            self._fit_lines(width)
 
     def _fit_fields(self) -> None:
         super()._fit_fields()
@@ -81,10 +86,10 @@ class ClusterList(ClusterGrid):
                     place, max(map(self.fontMetrics().horizontalAdvance, cells), default=0) + _FIGURE_ROOM
                 )
 
-    def _fit_lines(self) -> None:
+    def _fit_lines(self, width: int) -> None:
         count = len(self.lines)
         self.horizontalHeader().setVisible(count > _MOST_LINES)
-        room = QRect(0, 0, self.columnWidth(0) - _BADGE_ROOM - _CELL_MARGINS - _BADGE_GAP, 0)
+        room = QRect(0, 0, width - _BADGE_ROOM - _CELL_MARGINS - _BADGE_GAP, 0)
         for row, line in enumerate(self.lines[:_WRAPPED_LINES].tolist()):
             text = self.fontMetrics().boundingRect(
                 room, Qt.TextFlag.TextWordWrap, self.sheet.fields[0].cell(line)
