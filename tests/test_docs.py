@@ -13,9 +13,11 @@ import pytest
 from cluster_gui import cluster
 from cluster_gui.algorithms import all_algorithms
 from cluster_gui.analysis.schedule import schedule
+from cluster_gui.charts.catalog import CHARTS
 from cluster_gui.cli import main
 from cluster_gui.core.resources import RESOURCES
 from cluster_gui.core.text import set_language
+from cluster_gui.summary.report import SECTIONS
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").glob("*.md"))]
@@ -98,3 +100,11 @@ def test_every_setting_is_described_under_its_label_in_the_window(language, name
             if not re.search(rf"{re.escape(str(parameter.label))} ?[(（]`{key}`", own + shared):
                 missing.append((algorithm.id(), key))
     assert missing == []
+
+
+def test_every_chart_and_section_of_a_report_is_listed():
+    page = (ROOT / "docs" / "exporting.md").read_text("utf-8")
+    charts, sections = page.split("## Reports")
+    assert [each for each in CHARTS if f"`{each}`" not in charts] == []
+    rows = [f"| {each.title}{'' if each.usual else ' *'} | `{each.id}` |" for each in SECTIONS]
+    assert [row for row in rows if row not in sections] == []

@@ -70,6 +70,7 @@ class Workbench(QSplitter):
         self.welcome = Welcome(actions)
         self._center = stack(self.welcome, self.tabs)
         self._center.setObjectName("center")
+        self._center.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # So F1 follows a click on a tab.
         self._center.setMinimumSize(540, 400)  # A 1366 x 768 laptop at 125% has only 1093 x 540 to give.
 
         self.why, self.step = WhyPanel(workspace), StepPanel(workspace)

@@ -75,6 +75,11 @@ def test_f1_opens_at_the_algorithm_or_the_view(user):
     assert top_line(press_f1(user)) == "Distances and outliers"
     user.bench.algorithm.picker.setFocus()
     assert top_line(press_f1(user)) == "DBSCAN (dbscan)"
+    user.window.activateWindow()
+    user.qtbot.waitUntil(user.bench.algorithm.picker.hasFocus)
+    bar = user.bench.tabs.tabBar()
+    user.click(bar, bar.tabRect(bar.count() - 1).center())
+    assert top_line(press_f1(user)) == "The table"
 
 
 def test_links_contents_search_and_back(user):
