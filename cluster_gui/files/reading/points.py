@@ -27,7 +27,7 @@ _NOISE = re.compile(
 )
 # The innermost brackets, with the name that stands before them.
 _GROUP = re.compile(
-    r"""(?x) (?: (?<!\w)(?P<name>[^\W\d]\w{0,40}+)["']?[ ]*+
+    r"""(?x) (?: (?:(?<!\w)|(?<=\d)(?=个))(?P<name>[^\W\d]\w{0,40}+)["']?[ ]*+
         (?: (?:=|:|<-)[ ]*+ (?P<call>[\w.]++\(?(?=[(\[]))? )? )?
     (?P<bracket>[(\[{]) (?P<inside>[^()\[\]{}]*+) [)\]}]"""
 )

@@ -216,6 +216,7 @@ def test_rows_that_may_be_samples_stay_rows(text):
     "text",
     [
         "已知3个样本A1(2,10)，A2(2,5)和B1(5,8)。",
+        "3个点A1(2,10)，A2(2,5)，B1(5,8)",
         "Cluster A1(2, 10), A2(2, 5) and B1(5, 8), starting from A1(2, 10) and B1(5, 8).",
         "样本为A1(2,10)、A2(2,5)、B1(5,8)，初始中心取A1(2,10)与B1(5,8)。",
     ],
