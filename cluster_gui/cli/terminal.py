@@ -2,13 +2,12 @@
 
 import json
 import sys
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cluster_gui.core.progress import Monitor, monitored
 from cluster_gui.core.sheet import Sheet
-from cluster_gui.core.text import Text, printable
+from cluster_gui.core.text import Text, printable, shown_width
 
 
 def print_json(value: object) -> None:
@@ -22,14 +21,10 @@ def print_lines(*lines: object) -> None:
 
 def print_sheet(sheet: Sheet) -> None:
     rows = [list(map(printable, row)) for row in [sheet.header(), *map(sheet.row, sheet.lines)] if any(row)]
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(shown_width, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        padded = (cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True))
+        padded = (cell + " " * (width - shown_width(cell)) for cell, width in zip(row, widths, strict=True))
         print("  ".join(padded).rstrip())
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ apart two messages that are equal in English alone.
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -117,3 +118,8 @@ def format_number(value: float, digits: int = 4) -> str:
 def format_point(coordinates: Sequence[float | str], limit: int = 6) -> str:
     shown = [each if isinstance(each, str) else format_number(each) for each in coordinates[:limit]]
     return f"({', '.join(shown)}{', …' if len(coordinates) > limit else ''})"
+
+
+def shown_width(text: str) -> int:
+    """In a font of fixed width, where a Chinese character takes two places."""
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)

@@ -125,3 +125,10 @@ def test_a_list_of_features_too_long_for_a_cell_is_cut(tmp_path):
     text = "\n".join([names, ",".join(["0.5"] * 100), ",".join(["1.5"] * 100)])
     save_labels(clustered("kmeans", text, k=2), tmp_path / "t.xlsx")
     assert settings_in(tmp_path / "t.xlsx")[3][1].startswith("𠮷" * 200 + "0, ")
+
+
+def test_the_notes_under_a_workbooks_profiles_widen_no_column(tmp_path):
+    save_labels(clustered("kmeans", k=2), tmp_path / "t.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "t.xlsx")["Profiles"]
+    widths = [sheet.column_dimensions[letter].width for letter in "AB"]
+    assert widths == [12, len("Cluster 1 (n = 4)") + 2]

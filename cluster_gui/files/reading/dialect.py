@@ -1,13 +1,12 @@
 """The scorer that picks a separator from a sample."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
 from cluster_gui.core.progress import checkpoint
-from cluster_gui.core.text import tr
+from cluster_gui.core.text import shown_width, tr
 from cluster_gui.files.reading.cells import (
     Kind,
     has_comment_mark,
@@ -55,17 +54,13 @@ def _values_in_printed_frame(lines: Sequence[str]) -> int | None:
     values = len(header)
     if min(map(len, rows)) <= values or max(map(len, rows)) == values + 1 or has_number(header):
         return None
-    if len(set(map(_shown_width, table[1:]))) > 1 or any(kind_of(row[0]) is not Kind.WORD for row in rows):
+    if len(set(map(shown_width, table[1:]))) > 1 or any(kind_of(row[0]) is not Kind.WORD for row in rows):
         return None
-    if table[0][0] == " " and _shown_width(table[0]) == _shown_width(table[1]):
+    if table[0][0] == " " and shown_width(table[0]) == shown_width(table[1]):
         return values
     # Copying tends to lose the blanks before the header.
     are_numbers = not any(Kind.WORD in map(kind_of, row[-values:]) for row in rows)
     return values if are_numbers and min(map(len, rows)) == values + 1 else None
-
-
-def _shown_width(line: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in line)
 
 
 def _is_one_column(lines: Sequence[str], decimal: str | None) -> bool:

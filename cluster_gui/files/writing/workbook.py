@@ -11,10 +11,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
+from cluster_gui.core.arrays import Ints
 from cluster_gui.core.errors import UserError
 from cluster_gui.core.progress import portion
 from cluster_gui.core.table import Column, Table
-from cluster_gui.core.text import tr
+from cluster_gui.core.text import shown_width, tr
 from cluster_gui.files.saving import replacing
 from cluster_gui.files.writing.cells import batches, spelled
 
@@ -22,6 +23,9 @@ MOST_ROWS = 2**20 - 1  # Below the header.
 MOST_COLUMNS = 2**14
 _MOST_UNITS = 2**15 - 1  # Of UTF-16 in a cell. An emoji or a rare Chinese character takes two.
 SAFE_LENGTH = _MOST_UNITS // 2  # A text of this many characters always fits.
+_MEASURED_ROWS = 100
+_NARROWEST = 12  # Of a column, in digits.
+_WIDEST = 70
 _ZIP64_CELLS = 15_000_000  # A sheet of more may pass 2 GB. Old programs do not read the larger zip format.
 
 _XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
@@ -117,8 +121,9 @@ def _relationships(parts: list[tuple[str, str]]) -> str:
 
 def _sheet(table: Table) -> Iterator[str]:
     lettered = {_letters(number): column for number, column in enumerate(table.columns, 1)}
+    measured = _measured_rows(table)
     widths = "".join(
-        f'<col min="{number}" max="{number}" width="{_width(column)}" customWidth="1"/>'
+        f'<col min="{number}" max="{number}" width="{_width(column, measured)}" customWidth="1"/>'
         for number, column in enumerate(table.columns, 1)
     )
     header = "".join(f'<c r="{at}1"{_BOLD}{_text(column.name)}</c>' for at, column in lettered.items())
@@ -173,8 +178,14 @@ def _letters(number: int) -> str:
     return _letters((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""
 
 
-def _width(column: Column) -> int:
-    """In digits; a Chinese character takes two."""
-    cells = [] if column.texts is None else [text for text in column.texts[:100] if text]
-    longest = max(len(text.encode("gb18030", "replace")) for text in [column.name, *cells])
-    return min(max(longest + 2, 12), 70)
+def _measured_rows(table: Table) -> Ints:
+    """The first rows, but for those with only a first cell, such as a note, which runs on to the right."""
+    rows = np.arange(min(len(table), _MEASURED_ROWS))
+    filled = [~column.take(rows).missing for column in table.columns[1:]]
+    return rows[np.any(filled, axis=0)] if filled else rows
+
+
+def _width(column: Column, rows: Ints) -> int:
+    cells = [] if column.texts is None else [text for text in column.texts[rows] if text]
+    longest = max(shown_width(text[:_WIDEST]) for text in [column.name, *cells])
+    return min(max(longest + 2, _NARROWEST), _WIDEST)
