@@ -81,3 +81,11 @@ def test_k_is_no_estimate_where_the_centers_are_given():
 def test_a_result_can_come_back_from_another_process(metric):
     result = cluster(blobs(30, 3)[0], "kmedoids", k=2, metric=metric)
     assert pickle.loads(pickle.dumps(result)).predict(result.centers).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("kind", [dict, pd.Series])
+def test_one_new_row_may_be_a_record(kind):
+    people = {"age": [20, 22, 60, 63], "city": ["a", "a", "b", "b"], "paid": [1, 1, 1, 1]}
+    result = cluster(people, "kprototypes", k=2, columns=["age", "city"], where=["paid > 0"])
+    assert result.predict(kind({"city": "b", "age": 58, "paid": 1})).tolist() == [result.labels[2]]
+    assert result.predict(kind({"city": "b", "age": 58, "paid": 0})).tolist() == [-1]

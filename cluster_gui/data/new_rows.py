@@ -22,7 +22,7 @@ def encode_new_rows(data: Dataset, given: Any) -> tuple[Floats, Flags]:
     Columns are found by name, or by place if either side has no names. A condition on a column that the new
     rows lack is passed over.
     """
-    table = as_table(given)
+    table = as_table(_listed_if_lone(given, data))
     if len(table.columns) == 1 < len(table) == len(data.features) and np.ndim(given) == 1:
         table = as_table([list(given)])  # A flat list that can only be one row.
     found = _by_place(table, data) if _is_unnamed(table) or _is_unnamed(data.table) else table.by_name
@@ -37,6 +37,16 @@ def encode_new_rows(data: Dataset, given: Any) -> tuple[Floats, Flags]:
             placed &= ~gaps_of(column)
     rows = np.flatnonzero(placed)
     return data.encoding.encode(data.encoding.read(features, rows), rows), placed
+
+
+def _listed_if_lone(given: Any, data: Dataset) -> Any:
+    """A dict or a Series with one value under each feature's name is one row."""
+    if not (
+        hasattr(given, "keys") and all(name in given and not np.ndim(given[name]) for name in data.features)
+    ):
+        return given
+    conditioned = [data.table.find(condition.column).name for condition in data.preparation.where]
+    return {name: [given[name]] for name in (*data.features, *conditioned) if name in given}
 
 
 def _feature(data: Dataset, name: str, found: Mapping[str, Column], table: Table) -> Column:

@@ -46,6 +46,8 @@ _BOUND = re.compile(r"(?:[<>]=?|[≤≥⩽⩾]|[小大低高]于)(.+)|(.+?) ?(?:
 _SIGNED_NAME = re.compile(r"(?:% +|# of )(?:\d+ ?)?(?:[^\W\d]|\+)[^:=]*|# +[^\W\d][^:=\d]*")
 _DIGIT = re.compile(r"\d")
 
+_PART = r"(\d+(?:\.\d+)?)"
+_ANGLE = re.compile(rf"""([-+]?){_PART} ?° ?(?:{_PART}['′’] ?(?:{_PART}(?:["”]|['′’]{{2}}))?)? ?([NSEW])?""")
 _DEGREES = r"([-+]?\d{1,3}(?:\.\d+)?)°?"
 POSITION = re.compile(rf"[(\[（]? *{_DEGREES}(?: *[,;，；] *| +){_DEGREES} *[)\]）]?")
 _PRECISE = re.compile(r"\.\d{3}.*\.\d{3}")  # To a hundred meters, unlike a blood pressure or a size.
@@ -75,6 +77,8 @@ def to_number(cell: Cell, decimal: str = ".") -> float | None:
         return math.nan
     if not _DIGIT.search(text):
         return None
+    if "°" in text:
+        return _to_degrees(text, decimal)
     if text[0] == "(" and text[-1] == ")":  # An accountant's negative.
         text = "-" + text[1:-1]
     parts = _SPELLED[decimal].fullmatch(text)
@@ -86,6 +90,16 @@ def to_number(cell: Cell, decimal: str = ".") -> float | None:
     whole = re.sub(r"\D", "", parts["whole"])
     exponent = int(parts["exponent"] or 0) - 2 * (parts["suffix"] == "%")
     return float(f"{'-' * minuses}0{whole}.{parts['fraction'] or 0}e{exponent}")
+
+
+def _to_degrees(text: str, decimal: str) -> float | None:
+    """The value of `30.5°` or `114°18′30″E`. South and west are negative."""
+    angle = _ANGLE.fullmatch(text.replace(decimal, "."))
+    if not angle:
+        return None
+    sign, degrees, minutes, seconds, side = angle.groups("")
+    value = float(degrees) + float(minutes or 0) / 60 + float(seconds or 0) / 3600
+    return -value if sign == "-" or side in ("S", "W") else value
 
 
 def to_bound(cell: str, decimal: str) -> float | None:

@@ -62,7 +62,7 @@ def _at_the_left(place: int, columns: Sequence[Signs], others: list[Signs]) -> I
     column = columns[place]
     if not column.whole or column.cue is Cue.COORDINATE:
         return None
-    if column.cue is Cue.YEAR and column.holds_years and column.unique_by_design:
+    if column.cue is Cue.YEAR and column.holds_years and (column.unique_by_design or column.is_schedule):
         return Identifier.DATE
     is_in_order = column.distinct == len(column.values) and column.ascending
     if is_in_order and _has_suffixes(column) and column.cue is not Cue.QUANTITY:
@@ -72,6 +72,7 @@ def _at_the_left(place: int, columns: Sequence[Signs], others: list[Signs]) -> I
         or (place == 0 and _is_row_label(columns))
         or _is_row_number(column, others, is_first=place == 0)
         or _is_serial_number(place, columns, others)
+        or _is_count_with_gaps(column, others)
     )
     return Identifier.ID if is_id else None
 
@@ -148,6 +149,19 @@ def _is_row_number(column: Signs, others: list[Signs], *, is_first: bool) -> boo
     if all(other.whole for other in others):
         return len(column.rows) >= _COUNTED_BESIDE_INTEGERS
     return len(column.rows) >= _COUNTED_BESIDE_FRACTIONS
+
+
+def _is_count_with_gaps(column: Signs, others: list[Signs]) -> bool:
+    """Whether close numbers never tie, as ids do after some rows were deleted or all were shuffled."""
+    return (
+        column.cue is not Cue.QUANTITY
+        and bool(column.name)
+        and len(others) > 1
+        and len(column.rows) >= _COUNTED_BESIDE_ONE_COLUMN
+        and column.values.min() >= _LOWEST_SERIAL
+        and column.unique_by_design
+        and not (column.holds_years or column.rounded)
+    )
 
 
 def _is_serial_number(place: int, columns: Sequence[Signs], others: list[Signs]) -> bool:

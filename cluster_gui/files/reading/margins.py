@@ -30,6 +30,8 @@ SUMMARY = re.compile(
     | 中位数 | 标准差 | 方差 | 最[大小]值 | 最[高低]分 ) [:：]?"""
 )
 _MAYBE_SUMMARY = re.compile(r"(?i)min|max|sd|count")  # Also the names of people and states.
+_NUMBERS_LABEL = re.compile(r"[(（]?甲[)）]?|栏\s*次|")
+_FEWEST_NUMBERED_COLUMNS = 3
 _FOOTER_ROWS = 20
 _SAMPLE_ROWS = 1000
 _QUOTED_CELLS = 8
@@ -58,6 +60,8 @@ def without_margins(columns: Sequence[Column], attempt: Attempt) -> list[Column]
         attempt.notes.append(Text("Lines that are commented out were skipped: {lines}.", lines=drop(rows)))
     if rows := _repeated_headers(columns):
         attempt.notes.append(Text("Repeats of the header were left out: {lines}.", lines=drop(rows)))
+    if attempt.used.header and (rows := _column_numbers(columns)):
+        attempt.notes.append(Text("Left out above the data: {lines}.", lines=drop(rows)))
     if not attempt.preview and (rows := _footers(columns, keep)):
         attempt.notes.append(Text("Left out below the data: {lines}.", lines=drop(rows)))
     is_bare = attempt.asked.skip is None and not attempt.used.header
@@ -104,6 +108,20 @@ def _repeated_headers(columns: Sequence[Column]) -> list[int]:
     numeric = [column for column in columns if column.numbers is not None and column.name]
     strays = stray_rows(numeric[0]).tolist() if numeric else []
     return [row for row in strays if all(column.cell(row) == column.name for column in numeric)]
+
+
+def _column_numbers(columns: Sequence[Column]) -> list[int]:
+    """The first row, if it numbers the columns as official forms do: `甲,1,2,3` or `,(1),(2),(3)`."""
+    if columns[0].numbers is not None or not _NUMBERS_LABEL.fullmatch(columns[0].cell(0)):
+        return []
+    numbers = [column.numbers[:_SAMPLE_ROWS] for column in columns if column.numbers is not None]
+    if len(numbers) < _FEWEST_NUMBERED_COLUMNS or len(numbers[0]) < 2:
+        return []
+    # In brackets, they were read as an accountant's negatives.
+    if not all(abs(values[0]) == number for number, values in enumerate(numbers, 1)):
+        return []
+    unlike = sum(np.fmin.reduce(values[1:]) > values[0] for values in numbers)
+    return [0] if 2 * unlike > len(numbers) and columns[0].cell(1) not in ("", "乙") else []
 
 
 def _footers(columns: Sequence[Column], keep: Flags) -> list[int]:

@@ -30,11 +30,12 @@ from cluster_gui.files.reading.problems import (
 )
 
 _CHUNK_BYTES = 2**22
-_NAME_OF_LABELS = re.compile(
-    r"(?i)(?:.*[_.]|train|test|true)?"
-    r"(?:y|labels?|targets?|class(?:es)?|gnd|gt|truth|ids?|idx|ind|index|indices|neighbou?rs|masks?)"
-    r"(?:_.*|\d*|train|test)"
-)
+_NAME = r"(?i)(?:.*[_.]|train|test|true)?(?:{})(?:_.*|\d*|train|test)"
+_CLASSES = "y|labels?|targets?|class(?:es)?|gnd|gt|truth"
+_NAME_OF_CLASSES = re.compile(_NAME.format(_CLASSES))
+_NAME_OF_LABELS = re.compile(_NAME.format(_CLASSES + "|ids?|idx|ind|index|indices|neighbou?rs|masks?"))
+_MOST_INSPECTED_CELLS = 2_000_000  # A larger table is not loaded just to see whether it is the data.
+_OFF_CENTER = 0.2  # Indices point at all rows alike: their mean is the middle row, give or take this share.
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,9 @@ def read_variables(variables: Mapping[str, Variable], attempt: Attempt) -> list[
         return name not in labels, len(table.axes) <= 2 and not is_copy, table.size
 
     best = max(names, key=merit)
+    rivals = [name for name in names if name != best and name not in labels and len(tables[name].axes) == 2]
+    if described := [name for name in rivals if _describes_rows(tables[best], tables[name].axes[0])]:
+        best = max(described, key=merit)
     read = [name for name in names if tables[name].axes == tables[best].axes]
     if len(tables[best].axes) == 1 and len(read) > 1:  # Vectors of one length are the columns of a table.
         check_shape(tables[best].size, len(read))
@@ -123,7 +127,14 @@ def read_variables(variables: Mapping[str, Variable], attempt: Attempt) -> list[
     else:
         read = [best]
         attempt.use(sheet=best)
-        columns = _columns(tables[best], attempt)
+        if attempt.asked.transpose is None and _has_labeled_columns(tables[best], variables, labels):
+            attempt.use(transpose=True)
+            attempt.notes.append(
+                Text("“{name}” has a column for each label, so its columns were read as samples.", name=best)
+            )
+            columns = _columns(Variable.of(tables[best].values().T), attempt)
+        else:
+            columns = _columns(tables[best], attempt)
     if tables[best] is not variables[best]:
         attempt.notes.append(Text("“{name}” is a stack of images, and each was read as a row.", name=best))
     if others := [name for name in names if name not in read]:
@@ -145,6 +156,33 @@ def _holds_labels(name: str, variable: Variable, most_axes: int) -> bool:
     except UserError:  # Too large or complex, which matters only if it is chosen.
         return False
     return values.dtype.kind in "iub" or (values.dtype.kind == "f" and not (np.modf(values)[0] > 0).any())
+
+
+def _describes_rows(table: Variable, count: int) -> bool:
+    """Whether it holds one-hot classes of so many rows, or indices of them, such as their neighbors."""
+    if len(table.axes) != 2 or table.size > _MOST_INSPECTED_CELLS:
+        return False
+    values = table.values()
+    if values.dtype.kind not in "fiub" or not values.size or values.min() not in (0, 1):
+        return False
+    if values.max() == 1:
+        is_one_hot = (np.count_nonzero(values, axis=1) == 1).all() and values.sum() == len(values)
+        return bool(is_one_hot and len(values) == count)
+    spans_rows = values.max() in (count - 1, count) and abs(values.mean() - count / 2) < _OFF_CENTER * count
+    return bool(spans_rows and (values % 1 == 0).all())
+
+
+def _has_labeled_columns(table: Variable, variables: Mapping[str, Variable], labels: set[str]) -> bool:
+    """Whether there is a class for each column and nothing for each row, as MATLAB's toolboxes have it."""
+    if len(table.axes) != 2 or any(other.axes == table.axes[:1] for other in variables.values()):
+        return False
+    return any(
+        _NAME_OF_CLASSES.fullmatch(name)
+        and variables[name].is_numeric
+        and variables[name].axes == table.axes[1:]
+        and 2 * len(np.unique(variables[name].values())) <= table.axes[1]
+        for name in labels
+    )
 
 
 def _unstacked(variable: Variable, counts: set[int]) -> Variable:

@@ -110,6 +110,16 @@ class Signs:
         """Whether there are no ties among so many values, so close together, that chance would give some."""
         return self.unique and len(self.values) ** 2 / 2 >= _EXPECTED_TIES * (self.span + 1)
 
+    @property
+    def is_schedule(self) -> bool:
+        """Whether the values were laid out, as years of observation are: all equally often, and in order."""
+        counts = np.unique(self.values, return_counts=True)[1]
+        if len(counts) < 2 or len(self.values) < _SHORTEST_SERIES or np.ptp(counts) > 0:
+            return False
+        steps = np.diff(self.values)
+        repeats_a_round = counts[0] > 1 and (self.values[len(counts) :] == self.values[: -len(counts)]).all()
+        return bool((steps >= 0).all() or (steps <= 0).all() or repeats_a_round)
+
     @cached_property
     def _in_step(self) -> Floats:
         """1 where a value rises by as much as its row's number, else 0."""

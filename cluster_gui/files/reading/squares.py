@@ -17,6 +17,7 @@ _FEWEST_NAMED_OBJECTS = 3  # unless the rows are named as the columns are.
 _SYMMETRIC_SHARE = 0.9
 _ROUNDING = 1e-6  # Of the greatest value.
 _LABELS = (Cue.CLASS, Cue.GROUP, Cue.RESULT, Cue.BESIDE_RESULT)
+_IDS = (Cue.ID, Cue.NUMBERING)
 
 
 def may_be_matrix(attempt: Attempt) -> bool:
@@ -130,7 +131,7 @@ def matrix_among(columns: Sequence[Column], attempt: Attempt) -> list[Column] | 
     inner, labels = columns[first : first + count], columns[first + count :]
     if len(inner) < count or any(column.numbers is None and not column.missing.all() for column in inner):
         return None
-    if any(column.numbers is not None and cue_of(column.name) not in _LABELS for column in labels):
+    if any(each.numbers is not None and cue_of(each.name) not in (*_LABELS, *_IDS) for each in labels):
         return None
     empty = np.full(count, np.nan)
     square = np.array([empty if column.numbers is None else column.numbers for column in inner]).T
@@ -147,10 +148,10 @@ def matrix_among(columns: Sequence[Column], attempt: Attempt) -> list[Column] | 
                 )
             )
         return None
-    roles = [Role.IGNORED if place else Role.CLASS for place in range(len(labels))]
+    known = next((column for column in labels if cue_of(column.name) not in _IDS), None)
     return [
         *matrix_columns(square, names, columns[0].name if is_named else "", layout, attempt),
-        *(replace(column, role=role) for column, role in zip(labels, roles, strict=True)),
+        *(replace(column, role=Role.CLASS if column is known else Role.IGNORED) for column in labels),
     ]
 
 

@@ -22,11 +22,15 @@ _CHECKED_COLUMNS = 50
 _ROUNDING = 0.005  # How far a total may be from the sum of its rounded parts.
 _PUBLISHED = 0.1  # The provinces of a yearbook seldom add up to the nation.
 _FEWEST_PARTS = 3  # Of a total that has no name, or a vague one.
+# Sums are known by their values alone only in a table that is printed, and is no exercise of small numbers.
+_GROUPED_ROWS = range(6, 2001)
+_LEAST_SUM = 100
+_EXACT = 0.001
 
 
 @np.errstate(all="ignore")  # An empty run has no mean, and huge values have no sum.
 def find_totals(columns: Sequence[Column], keep: Flags) -> list[int]:
-    """The kept rows that are named like a total and add up."""
+    """The kept rows that add up, and are named like a total or account for all other rows."""
     labels = [column for column in columns if column.numbers is None or column is columns[0]][:_LABEL_COLUMNS]
     numbers = [column.numbers for column in columns if column.numbers is not None][:_CHECKED_COLUMNS]
     found = (find_texts(column, _TRACES, _TOTAL.search) for column in labels)
@@ -37,11 +41,38 @@ def find_totals(columns: Sequence[Column], keep: Flags) -> list[int]:
         rows = np.array(sorted(named))
         parts[rows] = False
         totals.update(rows[_sum_their_neighbors(numbers, parts, rows)].tolist())
-    if texts := next((column for column in columns if column.numbers is None), None):
-        last = len(keep) - 1 - int(keep[::-1].argmax())
-        ends = {int(keep.argmax()), last}
-        totals.update(row for row in ends if _sums_all(numbers, parts, row, texts.cell(row)))
+    texts = next((column for column in columns if column.numbers is None), None)
+    last = len(keep) - 1 - int(keep[::-1].argmax())
+    ends = {row: texts.cell(row) for row in (int(keep.argmax()), last)} if texts else {}
+    if numbers and len(keep) in _GROUPED_ROWS:
+        grouped = parts.copy()
+        grouped[[row for row, name in ends.items() if _WHOLE.fullmatch(name)]] = False
+        rows = np.flatnonzero(grouped)
+        grid = np.nan_to_num(np.column_stack(numbers))
+        for order in rows, rows[::-1]:
+            heads = order[_heads_of_groups(grid[order])]
+            totals.update(heads.tolist())
+            parts[heads] = False
+    totals.update(row for row, name in ends.items() if _sums_all(numbers, parts, row, name))
     return sorted(totals)
+
+
+def _heads_of_groups(grid: Floats) -> list[int]:
+    """The rows that sum a run of rows below them, as a region does its provinces, if no row is left over."""
+    running = grid.cumsum(axis=0)
+    heads = []
+    head = 0
+    while head < len(grid):
+        telling = grid[head] != 0
+        sums = running[head + _FEWEST_PARTS :, telling] - running[head, telling]
+        if not len(sums) or np.abs(grid[head]).max() < _LEAST_SUM:
+            return []
+        agreeing = np.isclose(sums, grid[head, telling], rtol=_EXACT, atol=0).sum(axis=1)
+        if agreeing.max() < max(2, telling.sum() / 2):  # Rates do not add up.
+            return []
+        heads.append(head)
+        head += _FEWEST_PARTS + int(np.flatnonzero(agreeing == agreeing.max())[-1]) + 1
+    return heads
 
 
 def _sum_their_neighbors(numbers: list[Floats], parts: Flags, rows: Ints) -> Flags:

@@ -85,8 +85,9 @@ def matrix_in_rows(
     places = [place for place, row in enumerate(given) if is_content(row)]
     rows = _without_margin([_trimmed(given[place]) for place in places])
     remarks: list[Row] = []
-    while rows and _is_footer(rows[-1]):
+    while rows and (_is_footer(rows[-1]) or _ends_in_words(rows)):
         remarks.insert(0, rows.pop())
+    rows = _with_names_first(rows)
     for top, has_header, has_names in _beginnings(rows, attempt.asked.header):
         body = rows[top + 1 :] if has_header else rows[top:]
         units = body[:1] if has_header and _is_under_header(body[0], has_names) else []
@@ -125,10 +126,32 @@ def _trimmed(row: Row) -> Row:
 
 
 def _without_margin(rows: list[Row]) -> list[Row]:
-    """Without the empty columns on the left."""
+    """Without the columns on the left that are empty, but for titles and remarks."""
     rows = [row for row in rows if row]
-    margin = min((next(place for place, cell in enumerate(row) if to_text(cell)) for row in rows), default=0)
-    return [row[margin:] for row in rows] if margin else rows
+    starts = [next(place for place, cell in enumerate(row) if to_text(cell)) for row in rows]
+    margin = min(
+        (start for start, row in zip(starts, rows, strict=True) if len(row) > start + 1 or has_number(row)),
+        default=0,
+    )
+    return [row[min(start, margin) :] for start, row in zip(starts, rows, strict=True)] if margin else rows
+
+
+def _with_names_first(rows: list[Row]) -> list[Row]:
+    """A road atlas writes the names on the diagonal, so that each ends its row."""
+    if all(len(row) == count and _is_word(row[-1]) for count, row in enumerate(rows, 1)):
+        return [[row[-1], *row[:-1]] for row in rows]
+    return rows
+
+
+def _ends_in_words(rows: Sequence[Row]) -> bool:
+    """Whether the last line is no object: it has no values, though the matrix has not tapered to its tip."""
+    *above, last = rows
+    if has_number(last) and not to_text(last[0]).startswith("*"):  # As in `* p < .05`.
+        return False
+    before = next(filter(has_number, reversed(above)), [])
+    headings = (to_text(cell) for row in above[: _MOST_TITLES + 1] for cell in row)
+    is_named = bool(to_text(last[0])) and to_text(last[0]) in headings
+    return not is_named and sum(kind_of(cell) is Kind.NUMBER for cell in before[1:]) > 1
 
 
 def _is_footer(row: Row) -> bool:
@@ -159,6 +182,8 @@ def _beginnings(rows: Sequence[Row], header: bool | None) -> Iterator[tuple[int,
                 yield top, True, False
         if not header and (not are_named or kind_of(first[0]) is Kind.WORD):
             yield top, False, are_named
+        if header is not False and are_named and is_worded and _counts(first[1:]):
+            yield top, True, True  # As journals number the variables; tried last, as it may be data.
         is_count = len(first) == 1 and to_text(first[0]) == str(len(others))
         if not (is_count or (is_worded and not has_number(first[2:]))):
             return

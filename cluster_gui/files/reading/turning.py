@@ -16,6 +16,7 @@ from cluster_gui.files.reading.vocabulary import Cue, cue_of, names_a_variable
 
 _SAMPLE = re.compile(r"(?:样本|样品|点|[A-Za-z])[\d₀-₉]+|[A-Z]")
 _SAMPLE_OR_VARIABLE = re.compile(r"(?i)[xyf][ _]?[\d₀-₉]+")  # Textbooks call both so.
+_INDEX = re.compile(r"[ijkn]?")  # What an exercise writes before 1, 2, 3, if anything.
 _MOST_NAMED_SAMPLES = 50  # Only an exercise is printed that way, to save room.
 _MADE_UP = re.compile(r"V\d+")  # What a column without a name is called.
 _FEWEST_STEPS = 4  # So many evenly rising values are the times or wavelengths of the rows.
@@ -31,9 +32,11 @@ def has_samples_in_columns(columns: Sequence[Column]) -> bool:
     if are_counted and cue_of(labels.name) in (Cue.ID, Cue.NUMBERING):
         variables = [name for name in names if names_a_variable(name) or cue_of(name) is Cue.QUANTITY]
         return 2 * len(variables) > len(labels.values)
+    are_indexed = are_counted and _INDEX.fullmatch(labels.name)
+    are_named = all(_SAMPLE.fullmatch(each.name) and not _is_surely_a_variable(each.name) for each in samples)
     return (
         len(labels.values) < len(samples) <= _MOST_NAMED_SAMPLES
-        and all(_SAMPLE.fullmatch(each.name) and not _is_surely_a_variable(each.name) for each in samples)
+        and bool(are_indexed or are_named)
         and all(map(_is_surely_a_variable, names))
     )
 

@@ -3,6 +3,7 @@ says what a thing is, so `Customer Key` is a key and `Key accounts` are accounts
 """
 
 import re
+import unicodedata
 from enum import Enum, auto
 
 
@@ -34,10 +35,12 @@ _PATTERNS = [
     (Cue.TIME, r"date of .*"),
     (Cue.ID, r"id (of|for) .*"),
     (Cue.QUANTITY, r".+ (of|per|to|since|by) .*|.*\(.+\)"),  # A phrase, or a unit.
-    (Cue.ID, r"(.* )?([gu]?u?id|code|zip|sku)( ?#| no| nr| number| \d)?|id .*|.+ key|name|unnamed: 0( \d+)?"),
+    (Cue.ID, r"(.* )?([gu]?u?id|code|zip|sku)( ?#| no| nr| number| \d)?|.+ key|name|unnamed: 0( \d+)?"),
+    (Cue.ID, r"id (?!(count|score|total)s?$).*"),
     (Cue.ID, r"(zip|post|postal|bar) ?code|名称|.*([编序学工证卡单账帐考]号|[编代号]码|邮编)"),
-    (Cue.PHONE, r"(.* )?((tele|cell)?phone|mobile|tel|fax)|.*(电话|手机)"),
+    (Cue.PHONE, r"(.* )?((tele|cell)?phone|mobile|tel|fax)|.*(电话|手机|联系方式)"),
     (Cue.NUMBERING, r"(.* )?(no|nr|nbr|num|number|ref|serial)|.*#|.*[^信挂]号|.*[^尺鞋]码"),
+    (Cue.NUMBERING, r".*nummer|isbn( ?1[03])?|ean|upc|fips|ssn|mrn|qq"),
     (
         Cue.NUMBERING,
         r"account|key|index|idx|row( ?names?)?|obs|sample|case|subject|participant|point|样本点?|样品",
@@ -45,18 +48,25 @@ _PATTERNS = [
     # As in "storeid", but not the endings of ordinary words such as paid, acid, lipid and humid.
     (Cue.NUMBERING, r"(?!.*([ao]|ac|[il]p|[ao]l|um|[bg]r|u|v|\bb|\bm)id$).+id|.+(code|key)"),
     (Cue.YEAR, r"year|年|年份|年度"),
-    (Cue.TIME, r"month|.*(date|time|stamp|日期|时间|时间戳|年月|月份|生日)"),
+    (Cue.TIME, r"month|(yy)?yymm|.*(date|time|stamp|日期|时间|时间戳|年月|月份|生日)"),
     (Cue.COORDINATE, r"[a-hu-z] ?\d*|.*坐标"),
     (
         Cue.QUANTITY,
         r"(.* )?(population|pop|income|salary|wage|revenue|price|cost|amount|total|count|value|gdp)( .*)?",
     ),
     (Cue.QUANTITY, r"(.* )?(area|age|score|volume|balance|limit|budget|density|spend\w*|\w+(ght|[gdp]th))"),
-    (Cue.QUANTITY, r".*[^isu]s|.*([数量额率值价费度积重高龄长薪款]|人口|收入|支出|工资|利润|成绩)"),
+    (Cue.QUANTITY, r"(.* )?(mileage|distance|speed|mass|temperature|humidity|pressure|ph)"),
+    (Cue.QUANTITY, r"(.* )?(attendance|enroll?ment|turnout|turnover|output|profit|asset|debt|traffic)"),
+    (
+        Cue.QUANTITY,
+        r".*[^isu]s|.*([数量额率值价费度积重高龄长薪款]|里程|距离|资产|人口|收入|支出|工资|利润|成绩)",
+    ),
 ]
 _ANY_CUE = re.compile("|".join(f"(?P<rule{place}>{pattern})" for place, (_, pattern) in enumerate(_PATTERNS)))
 _CUES: dict[str | None, Cue] = {f"rule{place}": cue for place, (cue, _) in enumerate(_PATTERNS)}
 _BETWEEN_WORDS = re.compile(r"[\s_.-]+|(?<=[a-z])(?=[A-Z])|(?<=[\u4e00-\u9fff])(?=[A-Za-z])")
+# A remark in brackets, as in "Customer ID (CRM)". A short word or a plural there is a unit: "Pipe ID (mm)".
+_REMARKED = re.compile(r"(.+?) ?\((?!(?:[a-zμ.]{1,4}|(?i:[mc]m|in)|[a-z]+s|.?米|.?寸)\))[^()]+\)")
 _TELLING_CHARACTERS = 100  # A longer name is a sentence, such as a survey's question.
 _VARIABLE = re.compile(
     r"(?i)[xyz]|(?:[xyvf]|var(?:iable)?|feature|attr(?:ibute)?|dim|(?:特征|指标|属性|变量)x?)[ _]?[\d₀-₉]+"
@@ -69,6 +79,9 @@ def names_a_variable(name: str) -> bool:
 
 
 def cue_of(name: str) -> Cue:
-    words = _BETWEEN_WORDS.sub(" ", name[-_TELLING_CHARACTERS:]).strip().lower()
+    name = unicodedata.normalize("NFKC", name[-_TELLING_CHARACTERS:])
+    if (remarked := _REMARKED.fullmatch(name)) and cue_of(remarked[1]) is Cue.ID:
+        return Cue.ID
+    words = _BETWEEN_WORDS.sub(" ", name).strip().lower()
     match = _ANY_CUE.fullmatch(words)
     return _CUES[match.lastgroup] if match else Cue.NONE
