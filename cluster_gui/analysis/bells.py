@@ -11,7 +11,7 @@ import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.kernels.distances import EUCLIDEAN
-from cluster_gui.kernels.jit import kernel
+from cluster_gui.kernels.jit import summing_kernel
 from cluster_gui.kernels.search.kdtree import build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
 
@@ -62,16 +62,15 @@ def surprise(points: Floats, labels: Ints, price: float) -> float:
 
 def entropy(points: Floats) -> float:
     """The least surprise that any model can have, by Kozachenko and Leonenko's estimate."""
-    from scipy.special import digamma
-
     rows, columns = points.shape
     radii = nearest_neighbors(build_tree(points), points, _NEIGHBORS + 1, EUCLIDEAN)[0][:, -1]
     ball = columns / 2 * math.log(math.pi) - math.lgamma(columns / 2 + 1)
+    harmonic = (1 / np.arange(_NEIGHBORS, rows)).sum()  # The difference of two digammas.
     with np.errstate(divide="ignore"):
-        return float(digamma(rows) - digamma(_NEIGHBORS) + ball + columns * np.log(radii).mean())
+        return float(harmonic + ball + columns * np.log(radii).mean())
 
 
-@kernel
+@summing_kernel
 def bell_figures(points: Floats, bounds: Ints, means: Floats, pairs: Ints, directions: Floats) -> Floats:
     """The rows of `Bells`, for points that are grouped by cluster."""
     figures = np.zeros((3, len(pairs)))
@@ -91,7 +90,8 @@ def bell_figures(points: Floats, bounds: Ints, means: Floats, pairs: Ints, direc
             for row in range(start, stop):
                 offset = 0.0
                 for axis in range(points.shape[1]):
-                    offset += (points[row, axis] - means[cluster, axis]) * directions[pair, axis] / length
+                    offset += (points[row, axis] - means[cluster, axis]) * directions[pair, axis]
+                offset /= length
                 squares += offset**2
                 if offset * (side - 0.5) > 0:
                     outer += 1

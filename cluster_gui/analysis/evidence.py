@@ -20,7 +20,7 @@ from cluster_gui.data.normed import Normed
 from cluster_gui.kernels.all_pairs import group
 from cluster_gui.kernels.distances import EUCLIDEAN, distance_table
 from cluster_gui.kernels.drawing.tree_layout import lay_out
-from cluster_gui.kernels.jit import kernel
+from cluster_gui.kernels.jit import kernel, summing_kernel
 from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.kernels.search.kdtree import build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
@@ -34,9 +34,8 @@ _DIP_DEPTH = (0.0, 0.8)
 _NECK_WEIGHT = 0.55
 _BELL_WEIGHT = 0.8  # Bells assume a shape, so they remove at most this much of the doubt that the rest leave.
 _SILHOUETTE_WEIGHT = 0.02  # The silhouettes decide where nothing else does.
-_NECK_BY_CHANCE = 0.42
-# The best division of one cloud has a neck and other evidence that sum to this, and to more among few rows.
-_BY_CHANCE, _MORE_BY_CHANCE, _MOST_BY_CHANCE = 0.5, 2.0, 0.9
+# The best division of one cloud has evidence that adds up to this, and to more in small clusters.
+_BY_CHANCE, _MORE_BY_CHANCE, _MOST_BY_CHANCE = 0.5, 1.5, 0.9
 _MOST_MISFIT = 0.08  # In log-likelihood for each point. Bells that tile some other shape lose more.
 _CLEARLY_LIKELIER = 0.02  # In the same unit.
 _ROWS_IN_A_COLUMN = (1, 4)  # Among fewer in a cluster, some line parts any two.
@@ -65,13 +64,13 @@ class Evidence:
         return np.maximum(self.by_gap, self.by_dip)
 
     @property
-    def has_necks(self) -> bool:
-        return bool(np.average(self.by_neck, weights=self.shares) > _NECK_BY_CHANCE)
+    def mean_neck(self) -> float:
+        return float(np.average(self.by_neck, weights=self.shares))
 
     @property
     def shows_groups(self) -> bool:
         """Whether there is more to it than the best division of one cloud of points would show."""
-        chance = min(_BY_CHANCE + _MORE_BY_CHANCE / math.sqrt(self.rows), _MOST_BY_CHANCE)
+        chance = min(_BY_CHANCE + _MORE_BY_CHANCE / math.sqrt(self.rows / len(self.shares)), _MOST_BY_CHANCE)
         shown = self.by_neck + np.maximum(self.distinct, self.by_bell)
         return bool(np.average(shown, weights=self.shares) > chance)
 
@@ -226,7 +225,7 @@ def _totals_by_cluster(table: Floats, labels: Ints, count: int) -> Floats:
     return totals
 
 
-@kernel
+@summing_kernel
 def _counts_along(points: Floats, bounds: Ints, means: Floats, pairs: Ints, directions: Floats) -> Floats:
     """For each pair of clusters, how many of their points project near each station.
 

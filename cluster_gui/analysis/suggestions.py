@@ -32,8 +32,11 @@ _MOST_CLUSTERS = 100
 _SAME = 0.9  # Two results with this adjusted Rand index are one suggestion.
 _MOSTLY_SAME = 0.5  # And with this, one division with its borders drawn otherwise.
 _NEARLY_AS_GOOD = 0.8  # Of the merit.
+_AS_GOOD = 0.99
+_FAINT_NECK, _CLEAR_NECK = 0.3, 0.42
+_WIDE = 200  # In more columns, one radius parts nothing and a mixture adds nothing to k-means.
 _SAMPLE_CELLS = 20_000
-_NEVER_SAMPLED = 2500  # Rows. A sample of fewer would save less than running again on all costs.
+_NEVER_SAMPLED = 2500  # Rows, unless they are wide. A sample would save less than running again on all costs.
 _MOST_SECONDS = 30  # For rerunning a suggestion on all rows.
 _QUICK_SECONDS = 1.5  # For a rerun that nobody has asked for,
 _QUICK_CELLS = 1_000_000  # or in proportion on a table of more cells than this,
@@ -81,7 +84,8 @@ class _Candidate:
 
 def suggestions(data: Dataset) -> list[Suggestion]:
     """Distinct clusterings, the most convincing first. Known classes play no part."""
-    sample = data if len(data) <= _NEVER_SAMPLED else data.sample(_SAMPLE_CELLS)
+    is_small = len(data) <= _NEVER_SAMPLED and not _is_wide(data)
+    sample = data if is_small else data.sample(_SAMPLE_CELLS)
     if len(sample) < 3 or not np.ptp(sample.points, axis=0).any():
         raise UserError(tr("There is nothing to suggest: it takes at least three rows, not all equal."))
     ranked = _Search(sample.under(find_distance(data.usual_distance))).ranked()
@@ -105,7 +109,7 @@ def suggestions(data: Dataset) -> list[Suggestion]:
         )
         if sampled_rows:  # And a quick one is best.
             quick = (each for each in [candidate, *agreeing] if _is_quick(for_all_rows(each), data))
-            candidate = next(quick, candidate)
+            candidate = _with_margin(next(quick, candidate), agreeing)
         methods = len({type(each.result.algorithm) for each in agreeing})
         reason = _reason(candidate, methods) if has_groups else _no_groups(candidate)
         found.append(Suggestion(for_all_rows(candidate), candidate.result, reason, sampled_rows))
@@ -132,7 +136,9 @@ class _Search:
         leader = ranked[0]
         if not self._judge.has_many_columns:
             leader = self._true_mixture(ranked) or self._best_border(ranked)
-        if not leader.shows_groups:
+        # In many columns a faint neck is often all that groups show, and still a better guide than none.
+        has_lead = self._judge.has_many_columns and leader.evidence.mean_neck > _FAINT_NECK
+        if not (leader.shows_groups or has_lead):
             leader = next((each for each in candidates if each.result.cluster_count == self._likely), leader)
         return [leader, *(each for each in ranked if each.result is not leader.result)]
 
@@ -180,15 +186,18 @@ class _Search:
             kmeans = self._try("kprototypes", [{"k": k} for k in tried], 0.55, 0.55) + kmeans
         covariance = "full" if len(data.axes) <= _MOST_FULL_COVARIANCE_COLUMNS else "diag"
         tried = [k for k in sorted({2, 3, 4, *_best_counts(kmeans + ward + peaks, 2)}) if k <= most]
-        if data.encoding.coding.counts:
-            tried = []  # A Gaussian collapses onto one value of a category.
+        if data.encoding.coding.counts or _is_wide(
+            data
+        ):  # A Gaussian collapses onto one value of a category.
+            tried = []
         mixtures = self._try(
             "gaussian_mixture", [{"k": k, "covariance": covariance} for k in tried], 0.55, 0.65
         )
         dense = list(self._by_density())
         communities = self._try("leiden", [{"resolution": each} for each in RESOLUTIONS], 0.81, 0.9)
         tried = sorted({2, *(k for k in _best_counts(kmeans + ward + peaks, 1) if k <= _MOST_EIGENVECTORS)})
-        spectral = self._try("spectral", [{}, *({"k": k} for k in tried)], 0.9, 1.0)
+        counted = [] if _is_wide(data) else [{"k": k} for k in tried]
+        spectral = self._try("spectral", [{}, *counted], 0.9, 1.0)
         return [*kmeans, *ward, *mixtures, *dense, *peaks, *spectral, *communities]
 
     def _by_density(self) -> Iterator[_Candidate]:
@@ -202,6 +211,8 @@ class _Search:
             sizes = sorted({max(neighbors, round(share * rows)) for share in shares})
             settings = [{"min_samples": neighbors, "min_cluster_size": size} for size in sizes]
             yield from self._try("hdbscan", settings, start, start + 0.04)
+            if _is_wide(self._data):
+                return
             radii = np.quantile(k_distances(self._data.geometry, neighbors), [0.7, 0.8, 0.87, 0.93, 0.98])
             short = sorted({float(f"{radius:.3g}") for radius in radii if radius > 0})
             yield from self._try(
@@ -229,6 +240,26 @@ class _Search:
                 self._weighed[key] = self._weighed.get(key) or self._judge.weigh(labels)
                 found.append(_Candidate(result, labels, self._weighed[key]))
         return found
+
+
+def is_worth_waiting_for(data: Dataset) -> bool:
+    """Whether a quick suggestion may beat k-means. On a wide table that takes communities."""
+    return not _is_wide(data) or _is_quick(find_algorithm("leiden")().with_values(resolution=1.0), data)
+
+
+def _is_wide(data: Dataset) -> bool:
+    return not data.is_matrix and data.points.shape[1] > _WIDE
+
+
+def _with_margin(candidate: _Candidate, agreeing: list[_Candidate]) -> _Candidate:
+    """Of the resolutions that do as well on a sample, the middle one, which is likeliest to suit all rows."""
+    equals = {
+        resolution: each
+        for each in agreeing
+        if (resolution := each.result.parameters.get("resolution"))
+        and each.evidence.merit >= _AS_GOOD * candidate.evidence.merit
+    }
+    return equals[sorted(equals)[len(equals) // 2]] if candidate in equals.values() else candidate
 
 
 def _best_counts(candidates: list[_Candidate], count: int) -> list[int]:
@@ -279,7 +310,7 @@ def _reason(candidate: _Candidate, methods: int) -> Text:
         ]
     elif evidence.distinct.mean() >= 0.3:
         parts = [Text("{count} clusters that overlap, with only shallow dips between them.", count=count)]
-    elif evidence.has_necks:
+    elif evidence.mean_neck > _CLEAR_NECK:
         parts = [Text("{count} clusters that touch, but share few neighbors.", count=count)]
     else:
         parts = [Text("{count} clusters without clear gaps: they merely divide the data.", count=count)]

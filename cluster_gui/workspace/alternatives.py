@@ -52,10 +52,10 @@ def suggested_alternatives(document: Document, earlier: Clustering | None) -> li
 
 def chosen_clustering(document: Document, earlier: Clustering | None) -> Clustering:
     """That of Suggest's best among the quick, or else of the plain algorithm, with a document to match."""
-    from cluster_gui.analysis.suggestions import suggestions
+    from cluster_gui.analysis.suggestions import is_worth_waiting_for, suggestions
 
     document, data = replace(document, chooser=Chooser.SUGGESTED), document.dataset()
-    if _suits_suggest(data):
+    if _suits_suggest(data) and is_worth_waiting_for(data):
         with suppress(UserError):
             with portion(0.0, 0.6):
                 best = next((each for each in suggestions(data) if each.is_quick(data)), None)
