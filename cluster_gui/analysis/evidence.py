@@ -38,7 +38,7 @@ _SILHOUETTE_WEIGHT = 0.02  # The silhouettes decide where nothing else does.
 _BY_CHANCE, _MORE_BY_CHANCE, _MOST_BY_CHANCE = 0.5, 1.5, 0.9
 _MOST_MISFIT = 0.08  # In log-likelihood for each point. Bells that tile some other shape lose more.
 _CLEARLY_LIKELIER = 0.02  # In the same unit.
-_ROWS_IN_A_COLUMN = (1, 4)  # Among fewer in a cluster, some line parts any two.
+_ROWS_IN_A_COLUMN = (5, 20)  # Among fewer, some line parts any two clusters.
 
 _WITNESSES = 800  # Points on which the two silhouettes are taken.
 _CORE_NEIGHBORS = 5
@@ -99,7 +99,7 @@ class Judge:
         pairs, dips, bells = self._compare_neighbors(labels, filled, len(sizes))
         by_dip, by_bell = _weakest(pairs, dips), np.zeros(len(sizes))
         if self.has_many_columns:  # In few, dips show as much, and flat shapes are common.
-            trust = np.interp(sizes[pairs].min(axis=1) / self._varying.shape[1], _ROWS_IN_A_COLUMN, (0, 1))
+            trust = np.interp(len(labels) / self._varying.shape[1], _ROWS_IN_A_COLUMN, (0, 1))
             by_bell = _weakest(pairs, bells.strength * trust)
         by_neck = self._necks.narrowness(filled)
         clarity = (1 - _NECK_WEIGHT) * np.maximum(by_gap, by_dip) + _NECK_WEIGHT * by_neck
