@@ -83,7 +83,7 @@ def save_replay(path: Path, clustering: Clustering, view: View, *, title: str = 
     front = Report(title or usual, "", language().replace("_", "-"), problem)
     code = [
         (str(line), typeset(line.formula) if isinstance(line, FormulaLine) else "")
-        for line in about.pseudocode
+        for line in result.pseudocode
     ]
     with replacing(path) as temporary:
         temporary.write_bytes(slides_bytes(Slides(front, code, slides)))

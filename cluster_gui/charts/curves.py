@@ -169,12 +169,13 @@ def criterion_figure(replay: Replay, step: int) -> CriterionFigure | None:
     """The criterion up to this step. The axes tell nothing of the values to come."""
     if not (criteria := replay.criteria(len(replay))):
         return None
-    y = np.array([each.value for each in replay.criteria(step)])
+    so_far = replay.criteria(step)
+    y = np.array([each.value for each in so_far])
     x, known = np.arange(1.0, len(y) + 1), np.isfinite(y)
     bottom, top = _range(y[known], 0.3)
     places = max(len(y), _FEWEST_PLACES)
     return CriterionFigure(
-        name=criteria[0].name,
+        name=(so_far or criteria)[0].name,
         bounds=Limits(1 - 0.12 * places, 1.15 * places, bottom - _NUMBERS_SHARE * (top - bottom), top),
         x_axis=Axis(hidden=True, fixed=True),
         y_axis=Axis(hidden=True, fixed=True),
@@ -183,4 +184,5 @@ def criterion_figure(replay: Replay, step: int) -> CriterionFigure | None:
         dotted=True,
         bare=True,
         places=places,
+        note="" if known.any() else Text("No value yet"),
     )

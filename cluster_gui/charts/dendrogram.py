@@ -30,6 +30,7 @@ from cluster_gui.methods.steps import Scene
 from cluster_gui.workspace.clustering import Clustering
 
 _BOLD_LEAVES = 120  # A wider pen is far slower, and smears a crowded tree.
+_AVOIDED_MERGES = 300  # Below these, a tree has no gap that would hold the cut's label.
 
 _HEIGHTS = Axis(Text("Height"), fixed=True)
 # Moving the cut keeps the unfinished outcome, and so the layout.
@@ -79,6 +80,15 @@ class TreeFigure(Figure):
             else:
                 at, anchor = frame.point(along, up) - QPointF(0, 2), (0.5, 1.0)
             draw_text(painter, style, name, at, anchor, ink=style.theme.text)
+
+    def line_boxes(self, frame: Frame) -> Floats:
+        """Of the last merges only, to be quick."""
+        count = len(self.layout.children)
+        merges = np.arange(max(0, count - _AVOIDED_MERGES), count)
+        x1, y1, x2, y2 = branches(self.layout, merges, sideways=self.sideways)
+        left, right = np.sort([frame.x(x1), frame.x(x2)], axis=0)
+        top, bottom = np.sort([frame.y(y1), frame.y(y2)], axis=0)
+        return np.array([left, top, right, bottom])
 
     def _draw_merges(
         self, painter: QPainter, frame: Frame, merges: Ints, ink: int | str, width: float

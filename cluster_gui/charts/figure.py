@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
+import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
@@ -157,6 +158,10 @@ class Figure:
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         """Above the raster layer. It runs on the GUI thread, so it must be quick and call no kernel."""
+
+    def line_boxes(self, frame: Frame) -> Floats:
+        """The left, top, right and bottom on the page of each line that a handle's label must keep off."""
+        return np.empty((4, 0))
 
     def surroundings(self, style: Style) -> QMarginsF:
         """The room that `draw_around` needs above and to the right of the plot."""

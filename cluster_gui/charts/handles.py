@@ -1,13 +1,17 @@
 """The line or box on a chart that stands for a parameter, and can be dragged."""
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from cluster_gui.charts.drawing import color, draw_text, metrics, pen
+from cluster_gui.charts.drawing import color, draw_text, metrics, pen, text_box
 from cluster_gui.charts.figure import Frame, Handle, Style
 from cluster_gui.charts.lettering import (
     LINE,
 )
+from cluster_gui.core.arrays import Floats
+
+_CLEARANCE = 5  # Between a label and a line beside it, and between the places that are tried for it.
 
 
 def grip_position(frame: Frame, handle: Handle) -> QPointF:
@@ -33,7 +37,8 @@ def draw_key(painter: QPainter, frame: Frame, handle: Handle) -> None:
     draw_text(painter, style, str(handle.label), at, (0, 0.5), ink=style.theme.accent)
 
 
-def draw_handle(painter: QPainter, frame: Frame, handle: Handle) -> None:
+def draw_handle(painter: QPainter, frame: Frame, handle: Handle, lines: Floats) -> None:
+    """Its label keeps off the `lines`, which are a figure's `line_boxes`."""
     style, area, grip = frame.style, frame.area, grip_position(frame, handle)
     boxed = handle.x is not None and handle.y is not None
     if boxed:
@@ -52,8 +57,28 @@ def draw_handle(painter: QPainter, frame: Frame, handle: Handle) -> None:
     if boxed:  # Points crowd the box's lower edge, and the highest one is at the far right.
         corner, below = QPointF(grip.x(), area.top()), True
     at = corner + QPointF(-10 if leftward else 10, 2 if below else -2)
-    draw_text(painter, style, label, at, (leftward, not below), ink=style.theme.accent, backed=True)
+    box = text_box(style, label, at, (leftward, not below))
+    if lines.size:
+        box = _clear_place(box, grip, area, lines, is_level=handle.x is None)
+    draw_text(painter, style, label, box.topLeft(), (0, 0), ink=style.theme.accent, backed=True)
     if style.interactive:
         painter.setPen(pen(style.theme.accent, 2))
         painter.setBrush(color(style.theme.surface))
         painter.drawEllipse(grip, 5, 5)
+
+
+def _clear_place(usual: QRectF, grip: QPointF, area: QRectF, lines: Floats, *, is_level: bool) -> QRectF:
+    """The first gap along either side of the handle's line; if there is none, the plot's far edge."""
+    if is_level:
+        sides = [usual.top(), 2 * grip.y() - usual.bottom(), area.top()]
+        along = np.arange(usual.left(), area.left() + _CLEARANCE, -_CLEARANCE)
+        tops, lefts = np.reshape(np.meshgrid(sides, along, indexing="ij"), (2, -1))
+    else:
+        sides = [usual.left(), 2 * grip.x() - usual.right(), area.right() - usual.width() - _CLEARANCE]
+        along = np.arange(usual.top(), area.bottom(), _CLEARANCE)
+        lefts, tops = np.reshape(np.meshgrid(sides, along, indexing="ij"), (2, -1))
+    left, top, right, bottom = lines[:, :, None]
+    is_beside = (right < lefts - _CLEARANCE) | (left > lefts + usual.width() + _CLEARANCE)
+    is_clear = (is_beside | (bottom < tops) | (top > tops + usual.height())).all(axis=0)
+    gaps = (QRectF(QPointF(x, y), usual.size()) for x, y in zip(lefts[is_clear], tops[is_clear], strict=True))
+    return next(filter(area.contains, gaps), usual)

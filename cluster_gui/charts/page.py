@@ -117,7 +117,7 @@ def paint_page(
         draw_raster(painter, frame, raster)
     figure.draw(painter, frame)
     if shown := handle or figure.handle:
-        draw_handle(painter, frame, shown)
+        draw_handle(painter, frame, shown, figure.line_boxes(frame))
     if note := str(figure.note):
         draw_text(painter, style, note, frame.area.topRight() + QPointF(-4, 1), (1, 0), backed=True)
     painter.restore()

@@ -166,6 +166,7 @@ class Lecture(LiveWidget):
         heading.setStretchFactor(self.settings, 1)
         pictures = self._pictures = column(heading, self.plot, self.legend, self.chart)
         pictures.setStretchFactor(self.plot, 4)
+        self.curve.setMinimumWidth(1)  # On a small screen its card is narrower than a plot's usual least.
         self._curve_card = card(self.criterion, self.curve)
         self._tabled = holding(column(self.table_title, self.table))
         figures = row(self._tabled, self._curve_card, spacing=16)
@@ -219,7 +220,7 @@ class Lecture(LiveWidget):
     def _tell(self, scene: Scene, clustering: Clustering) -> None:
         self.title.setText(str(scene.title))
         self.caption.setText(unbroken(str(scene.caption)))
-        self.code.show_code(self.workspace.document.algorithm.about.pseudocode, scene.line)
+        self.code.show_code(clustering.result.pseudocode, scene.line)
         self._tabled.setVisible(scene.table is not None)
         self._step_table = scene.table
         self.table.slots = scene_slots(clustering, scene)

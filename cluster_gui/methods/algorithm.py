@@ -1,7 +1,7 @@
 """The contract of an algorithm: a frozen dataclass of parameters with one generator method."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import Enum
 from functools import cache
@@ -83,6 +83,10 @@ class Algorithm(ABC, Generic[Fitted]):
     def curves(self, data: Dataset, model: Fitted) -> Sequence[Curve]:
         """Parameter aids of the algorithm's own. They are computed after the result is shown."""
         return ()
+
+    def formulas(self, data: Dataset) -> Mapping[int, str]:
+        """By line of the pseudocode, the formulas that these settings put in place of the usual ones."""
+        return {}
 
     def closing_scenes(self, data: Dataset, model: Fitted) -> Sequence[Callable[[], Scene]]:
         """How a replay shows what `finish` did. The window makes each scene on its own thread: no kernels."""

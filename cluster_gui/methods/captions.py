@@ -22,6 +22,7 @@ ASSIGN_PHASE = Text("Assignment", context="a phase")
 GRAPH_PHASE = Text("Graph", context="a phase")
 MERGE_PHASE = Text("Merges")
 CUT_PHASE = Text("Cut", context="a phase")
+TRIALS_CRITERION = Text("Criterion J of each trial")
 # A short set or point, or an equals sign, with the blanks in it and around it.
 _KEPT_TOGETHER = re.compile(r"\{[^{}]{0,24}\}|\([^()]{0,20}\)| = ")
 _SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|(\w))")

@@ -17,7 +17,7 @@ from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.new_rows import encode_new_rows
 from cluster_gui.data.row_names import points_named
 from cluster_gui.methods.algorithm import Algorithm
-from cluster_gui.methods.captions import spelled
+from cluster_gui.methods.captions import FormulaLine, spelled
 from cluster_gui.methods.equivalent import Equivalent
 from cluster_gui.methods.model import CenterModel, Model, SoftModel, TreeModel
 from cluster_gui.methods.reading import Reading
@@ -71,6 +71,15 @@ class Result:
     def suited(self) -> Algorithm:
         """The algorithm with the choices that follow from the kind of data."""
         return self.algorithm.suited_to(self.data.usual_distance)
+
+    @cached_property
+    def pseudocode(self) -> tuple[Text, ...]:
+        """With the formulas of these settings."""
+        lines, formulas = self.algorithm.about.pseudocode, self.suited.formulas(self.data)
+        return tuple(
+            FormulaLine(line, formulas[place]) if place in formulas else line
+            for place, line in enumerate(lines)
+        )
 
     @cached_property
     def settled(self) -> Algorithm:

@@ -144,7 +144,15 @@ def _written_steps(scenes: Sequence[Scene]) -> list[int]:
     rounds = [step for step, scene in enumerate(scenes) if scene.criterion]
     if len(rounds) <= _MOST_ROUNDS:
         return listed_steps(len(scenes))
-    return [*range(rounds[_FIRST_ROUNDS]), *range(rounds[-1], len(scenes))]
+    resumed, last = (_round_start(scenes, rounds[place]) for place in (_FIRST_ROUNDS, -1))
+    return [*range(resumed), *range(last, len(scenes))]
+
+
+def _round_start(scenes: Sequence[Scene], step: int) -> int:
+    """A round's phase may begin a step before its criterion is known."""
+    before, own = scenes[step - 1], scenes[step]
+    is_begun = own.phase and not before.criterion and str(before.phase) == str(own.phase)
+    return step - 1 if is_begun else step
 
 
 def _turned(sheet: Sheet) -> Sheet:

@@ -179,7 +179,7 @@ def schedule_sheet(schedule: Schedule) -> Sheet:
 
 
 def _step_figures(column: Floats) -> Callable[[float], str]:
-    """A column's figures have equally many decimals, so that they line up. Whole numbers have none."""
+    """A column's rounded figures have equally many decimals. An exact one ends in no zero, as by hand."""
     sizes = np.abs(column[np.isfinite(column) & (column != column.round())])
     decimals = 0
     if len(sizes):
@@ -187,17 +187,14 @@ def _step_figures(column: Floats) -> Callable[[float], str]:
             _DIGITS - 1 - math.floor(round(math.log10(size), 9)) for size in (sizes.max(), sizes.min())
         )
         decimals = max(0, min(for_least, max(for_greatest, _USUAL_DECIMALS)))
-    while 0 < decimals <= _MOST_DECIMALS and np.allclose(
-        sizes.round(decimals - 1), sizes, rtol=1e-12, atol=0
-    ):
-        decimals -= 1
 
     def figure(value: float) -> str:
         if np.isnan(value):
             return ""
         if decimals > _MOST_DECIMALS or np.isinf(value) or math.isclose(value, round(value), rel_tol=1e-12):
             return format_number(value).replace("inf", "∞")
-        return f"{value:z.{decimals}f}"
+        rounded = f"{value:z.{decimals}f}"
+        return rounded.rstrip("0") if math.isclose(value, float(rounded), rel_tol=1e-12) else rounded
 
     return figure
 

@@ -57,8 +57,9 @@ class Replay:
         return replace(self, result=result, closing=[*closing, partial(final_scene, result)], phases=phases)
 
     def criteria(self, step: int) -> list[Objective]:
-        """The criterion each time that it was worked out, up to this step."""
-        return [scene.criterion for scene in self.steps[: step + 1] if scene.criterion]
+        """The criterion each time that it was worked out, up to this step. Trials have one of their own."""
+        known = [scene.criterion for scene in self.steps[: step + 1] if scene.criterion]
+        return [each for each in known if each.name.template == known[-1].name.template]
 
     @property
     def batched(self) -> bool:

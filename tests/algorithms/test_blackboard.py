@@ -7,6 +7,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
+from cluster_gui import cluster
 from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.core.marks import Symbols
 from cluster_gui.core.text import speaking
@@ -203,3 +204,67 @@ def test_the_mixture_example_climbs_until_it_converges():
 def test_k_means_fails_where_an_example_says_so(name):
     result = cluster_document(example(name)).result
     assert adjusted_rand_score(result.data.classes, result.labels) < 0.6
+
+
+def formulas(replay):
+    return [getattr(line, "formula", "") for line in replay.result.pseudocode]
+
+
+def test_k_means_by_another_distance_has_the_formula_of_its_curve(han):
+    replay = han("kmeans", centers=[[2, 10], [5, 8], [1, 2]], metric="manhattan")
+    assert "J = Σ_j Σ d(x, Z_j)" in formulas(replay)
+    [first] = replay.criteria(1)
+    assert (str(first.name), first.value) == ("Criterion J", 4 + 7 + 5 + 5 + 2)
+    assert "J = Σ_j Σ |x − Z_j|^2" in formulas(han("kmeans"))
+
+
+def test_a_formula_follows_the_setting_that_decides_it(han):
+    counted = han("density_peaks", kernel="cutoff", cutoff=5)
+    assert "≤ d_c" in formulas(counted)[0]
+    assert counted.result.model.density[0] == 3  # A2 is exactly 5 from A1.
+    assert "exp" in formulas(han("density_peaks"))[0]
+    assert "max d" in formulas(han("fuzzy_closure"))[0]
+    assert "Σ min" in formulas(han("fuzzy_closure", similarity="max_min"))[0]
+
+
+def test_given_similarities_are_merged_at_their_greatest_and_built_by_no_formula():
+    table = read_text("1\n0.8 1\n0.1 0.3 1\n0.2 0.4 0.7 1\n")
+    merging, closing = (
+        formulas(replay_of(Document(table, algorithm=find_algorithm(name)())))
+        for name in ("agglomerative", "fuzzy_closure")
+    )
+    assert (merging[1], closing[0]) == ("S_{pq} = max S_{ij}", "")
+
+
+@pytest.mark.parametrize("name", ["kmeans", "kprototypes"])
+def test_trials_have_a_curve_of_their_own(name):
+    replay = record(cluster(np.random.default_rng(0).random((400, 2)), name, k=5, n_init=3))
+    trials, rounds = replay.criteria(2), replay.criteria(len(replay))
+    assert [str(each.name) for each in trials] == ["Criterion J of each trial"] * 3
+    assert {str(each.name) for each in rounds} == {"Criterion J"}
+    assert rounds[-1].value == pytest.approx(min(each.value for each in trials), rel=0.01)
+
+
+def test_affinity_propagation_shows_r_and_then_a_as_worked_by_hand(han):
+    replay = han("affinity_propagation", preference=-10, max_iter=3)
+    points, own = replay.result.data.points, np.eye(8, dtype=bool)
+    s, r, a = np.where(own, -10, -cdist(points, points, "sqeuclidean")), 0, 0
+    for step in (1, 3, 5):
+        rivals = np.where(own, -np.inf, (a + s)[:, None]).max(axis=2)
+        r = (r + s - rivals) / 2
+        votes = np.where(own, 0, r.clip(0))
+        a = (a + np.where(own, votes.sum(0), (r.diagonal() + votes.sum(0) - votes).clip(None, 0))) / 2
+        np.testing.assert_allclose(replay[step].table.values, r, atol=1e-3)
+        np.testing.assert_allclose(replay[step + 1].table.values, np.c_[a, (r + a).diagonal()], atol=1e-3)
+    assert step_sheet(replay[1].table).row(0)[1:4] == ["-2.5", "-10", "-33.5"]
+    assert len(replay) == 9  # Three rounds, and no second attempt with another damping.
+
+
+def test_diana_parts_a_pair_in_one_step(han):
+    told = [str(scene.caption) for scene in han("divisive", k=3).steps]
+    assert "Its two points, A2 and C1, part at height 3.162." in " ".join(told)
+    assert sum("has the greatest mean distance" in each for each in told) == 4
+
+
+def test_pam_has_its_phases_even_if_no_swap_helps(han):
+    assert [str(phase.name) for phase in han("kmedoids", k=1).phases] == ["Start", "Swaps", "Result"]

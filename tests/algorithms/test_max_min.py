@@ -49,7 +49,9 @@ def test_the_replay_is_the_worked_solution():
     result, (_, second, third, stop, assignment) = watch("max_min", Dataset.of(TEN))
     assert "x6 is the farthest from Z1, at 8.944" in str(second.caption)
     assert "T = 0.5 × 8.944 = 4.472" in str(second.caption)
-    assert "5.385 > T = 4.472, so x7 becomes center Z3" in str(third.caption)
+    assert "x7 is the farthest from its nearest center: 5.385 > T = 4.472, so it becomes center Z3" in str(
+        third.caption
+    )
     np.testing.assert_allclose(third.table.values[:, 2] ** 2, [0, 1, 2, 8, 26, 0, 29, 17, 20, 18])
     assert third.table.lit == [(6, 2)]
     assert "2.828 ≤ T = 4.472" in str(stop.caption)

@@ -169,13 +169,14 @@ def test_a_folded_table_keeps_each_figure_by_its_name():
 @pytest.mark.parametrize(
     ("column", "cells"),
     [
-        ([4.6098, 2.5, 14.3178, 5], ["4.610", "2.500", "14.318", "5"]),
-        ([0.25, 0.5, np.nan, np.inf], ["0.25", "0.50", "", "∞"]),
+        ([4.6098, 2.5, 14.3178, 5], ["4.610", "2.5", "14.318", "5"]),
+        ([0.25, 0.5, np.nan, np.inf], ["0.25", "0.5", "", "∞"]),
+        ([2.50004, 3.1416], ["2.500", "3.142"]),
         ([-0.5956, -2.7e-8], ["-0.5956", "0.0000"]),
         ([1.23456e-9, 5e-9], ["1.235e-09", "5e-09"]),
         ([1.7e9 + 0.25, 1.7e9 + 3], ["1700000000", "1700000003"]),
     ],
 )
-def test_the_figures_of_a_column_line_up(column, cells):
+def test_rounded_figures_line_up_and_exact_ones_end_in_no_zero(column, cells):
     sheet = step_sheet(StepTable(Text("Steps"), [""] * len(column), ["d"], np.array(column)[:, None]))
     assert [sheet.row(line)[1] for line in sheet.lines] == cells

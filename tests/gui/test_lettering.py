@@ -10,8 +10,9 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.charts.catalog import CHARTS
+from cluster_gui.charts.dendrogram import branches, dendrogram_figure
 from cluster_gui.charts.figure import Style
-from cluster_gui.charts.page import render
+from cluster_gui.charts.page import lay_out, render
 from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.files.memory import as_table
 from cluster_gui.workspace.clustering import cluster_document
@@ -101,3 +102,16 @@ def test_center_labels_avoid_the_names_of_points(qapp):
     points = [[0, 0], [0.3, 0.3], [0.5, 0.45], [0.9, 0.7], [9, 9], [8.7, 8.7], [9.2, 9.4], [0.15, 0.2]]
     texts = written(CHARTS["scatter"](clustering_of(points, "kmeans", k=2), View()))
     assert {"Z1", "Z2", "x1", "x7"} <= {text for text, *_ in texts}
+
+
+@pytest.mark.parametrize("sideways", [False, True])
+def test_no_branch_crosses_the_label_of_a_cut(qapp, sideways):
+    table = as_table(blobs(14, count=4)[0])
+    for k in range(2, 9):
+        clustering = cluster_document(Document(table, algorithm=find_algorithm("agglomerative")(k=k)))
+        figure = dendrogram_figure(clustering, clustering.result.charts[0], sideways=sideways)
+        [box] = [box for text, box, _ in written(figure, height=300) if text.startswith("cut at")]
+        frame = lay_out(figure, QRectF(0, 0, 776, 300), SCREEN, figure.bounds)
+        lines = zip(*branches(figure.layout, figure.merges, sideways=sideways), strict=True)
+        spans = [QRectF(frame.point(*line[:2]), frame.point(*line[2:])).normalized() for line in lines]
+        assert not any(span.adjusted(-1, -1, 1, 1).intersects(box) for span in spans)

@@ -121,3 +121,11 @@ def test_a_solution_of_many_rounds_gives_the_first_two_and_the_last():
     told = " ".join(f"{each.lead} {each.text}" for each in blocks if isinstance(each, Paragraph))
     assert set(re.findall(r"Round (\d+)", told)) == {"1", "2", str(rounds)}
     assert f"Steps 6 to {2 * rounds - 1} are not listed." in told
+
+
+def test_a_shortened_solution_has_whole_rounds():
+    replay = record(cluster(POINTS, "affinity_propagation", preference=-10))
+    blocks = solution_report(Worked(replay.result, list(replay))).blocks
+    leads = " ".join(each.lead for each in blocks if isinstance(each, Paragraph))
+    last = str(replay.result.model.rounds)
+    assert re.findall(r"Round (\d+)", leads) == ["1", "1", "2", "2", last, last]

@@ -6,10 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from cluster_gui.algorithms.affinity_propagation.kernels import Messages
+from cluster_gui.algorithms.affinity_propagation.kernels import STEADY_ROUNDS, Messages
 from cluster_gui.algorithms.affinity_propagation.story import (
     exchange_scene,
     exemplars_scene,
+    responsibility_scene,
     similarity_scene,
 )
 from cluster_gui.core.arrays import Flags, Floats, Ints
@@ -18,7 +19,7 @@ from cluster_gui.core.parameters import Number
 from cluster_gui.core.progress import cancelable
 from cluster_gui.core.python_source import call, keywords
 from cluster_gui.core.text import Text, tr
-from cluster_gui.data.dataset import Dataset
+from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.data.geometry import Geometry, Need
 from cluster_gui.kernels.centers.starts import kmeans_labels
 from cluster_gui.kernels.distinct import Distinct
@@ -80,9 +81,11 @@ class AffinityPropagation(CenterMethod[ExemplarModel]):
                 Text("Compute the similarities, with the preference on the diagonal"), "s_{ik} = −d_{ik}^2"
             ),
             FormulaLine(
-                Text("Update the responsibilities r, and then the availabilities a"),
-                "r_{ik} = s_{ik} − max_{l≠k} (a_{il} + s_{il}),  "
-                "a_{ik} = min(0, r_{kk} + Σ_{j≠i,k} max(0, r_{jk}))",
+                Text("Update the responsibilities r"), "r_{ik} = s_{ik} − max_{l≠k} (a_{il} + s_{il})"
+            ),
+            FormulaLine(
+                Text("Update the availabilities a"),
+                "a_{ik} = min(0, r_{kk} + Σ_{j≠i,k} max(0, r_{jk})),  a_{kk} = Σ_{j≠k} max(0, r_{jk})",
             ),
             Text("Repeat until the exemplars stay the same for 15 rounds"),
             Text("Give each point to its nearest exemplar"),
@@ -105,9 +108,13 @@ class AffinityPropagation(CenterMethod[ExemplarModel]):
         for damping, most in self._attempts(len(similarity)):
             messages = Messages(similarity, damping)
             while not messages.is_settled and messages.rounds < most:
+                before = messages.is_exemplar
                 messages.exchange()
                 done += 1
-                yield Step(done / (done + 40), partial(exchange_scene, data, distinct, messages))
+                progress = done / (done + 40)
+                if len(data) <= TABLE_ROWS:
+                    yield Step(progress, partial(responsibility_scene, data, distinct, messages, before))
+                yield Step(progress, partial(exchange_scene, data, distinct, messages))
             if messages.is_settled:
                 break
         exemplars = distinct.firsts[_most_central(similarity, messages.is_exemplar)]
@@ -131,6 +138,8 @@ class AffinityPropagation(CenterMethod[ExemplarModel]):
         """Each damping to try, with its most rounds."""
         if self.damping or rows > _LIGHT_ROWS:
             return [(self.damping or _HEAVY, self.max_iter)]
+        if self.max_iter <= STEADY_ROUNDS:  # So few cannot show that the light one fails to settle.
+            return [(_LIGHT, self.max_iter)]
         return [(_LIGHT, min(self.max_iter, _LIGHT_ROUNDS)), (_HEAVY, self.max_iter)]
 
     def why_not_by_hand(self) -> Text | None:

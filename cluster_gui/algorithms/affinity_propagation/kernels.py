@@ -9,7 +9,7 @@ from cluster_gui.core.arrays import Floats
 from cluster_gui.kernels.jit import kernel
 from cluster_gui.kernels.parallel import in_parts
 
-_STEADY_ROUNDS = 15
+STEADY_ROUNDS = 15
 _CELLS_IN_A_PART = 250_000
 
 
@@ -24,7 +24,7 @@ class Messages:
 
     @property
     def is_settled(self) -> bool:
-        is_steady = self.rounds > _STEADY_ROUNDS and self.steady_rounds >= _STEADY_ROUNDS
+        is_steady = self.rounds > STEADY_ROUNDS and self.steady_rounds >= STEADY_ROUNDS
         return len(self.similarity) == 1 or (is_steady and bool(self.is_exemplar.any()))
 
     def exchange(self) -> None:

@@ -1,5 +1,6 @@
 """Agglomerative hierarchical clustering (AGNES), with the seven classic linkages."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -7,7 +8,12 @@ from typing import Self
 
 import numpy as np
 
-from cluster_gui.algorithms.agglomerative.story import batch_scene, merge_scene, singletons_scene
+from cluster_gui.algorithms.agglomerative.story import (
+    batch_scene,
+    merge_formulas,
+    merge_scene,
+    singletons_scene,
+)
 from cluster_gui.core.arrays import Floats
 from cluster_gui.core.parameters import Choice, Purpose
 from cluster_gui.core.python_source import call
@@ -114,6 +120,9 @@ class Agglomerative(Hierarchy):
             "Ward, centroid and median linkage need the Euclidean distance. Choose that distance, "
             "or single, complete, average or weighted linkage."
         )
+
+    def formulas(self, data: Dataset) -> Mapping[int, str]:
+        return merge_formulas(self._rule, data)
 
     def merge_coefficients(self, heights: Floats) -> tuple[Floats, Text]:
         """SPSS squares the distances of the three Euclidean linkages."""

@@ -21,6 +21,10 @@ from cluster_gui.methods.steps import Scene, StepTable, unread
 _START, _MERGE = range(2)  # Lines of the pseudocode.
 
 
+def merge_formulas(linkage: str, data: Dataset) -> dict[int, str]:
+    return {_MERGE: "S_{pq} = max S_{ij}"} if _likeness(linkage, data) else {}
+
+
 def singletons_scene(linkage: str, data: Dataset) -> Scene:
     return Scene(
         Text("Each point is a cluster"),

@@ -1,6 +1,6 @@
 """Density peaks: centers are dense points that lie far from any denser one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated
@@ -9,7 +9,7 @@ import numpy as np
 
 from cluster_gui.algorithms.density_peaks.estimates import estimate_cutoff, estimate_peak_count
 from cluster_gui.algorithms.density_peaks.graph import Decision, Graph
-from cluster_gui.algorithms.density_peaks.story import DecisionScenes, GraphScenes, reason
+from cluster_gui.algorithms.density_peaks.story import DENSITY, DecisionScenes, GraphScenes, reason
 from cluster_gui.core.arrays import NOISE, Ints, is_permutation
 from cluster_gui.core.charts import Chart, DecisionGraph
 from cluster_gui.core.marks import Mark
@@ -38,6 +38,10 @@ KERNEL = Choice(
     Text("Gaussian weighs every point by its distance; cutoff counts the points within dc."),
     options={"gaussian": Text("Gaussian kernel"), "cutoff": Text("Cutoff kernel")},
 )
+_DENSITIES = {
+    "gaussian": "ρ_i = Σ_{j≠i} exp(−(d_{ij} / d_c)^2)",
+    "cutoff": "ρ_i = |{j ≠ i : d_{ij} ≤ d_c}|",
+}
 MIN_DENSITY = Number(
     Text("Least ρ"), Text("A center is at least this dense."), data_units=True, late=True, clears=("k",)
 )
@@ -82,7 +86,7 @@ class DensityPeaks(Algorithm[PeakModel]):
         "Rodriguez and Laio (2014). Clustering by fast search and find of density peaks. "
         "Science 344(6191), 1492-1496.",
         (
-            FormulaLine(Text("Compute each point's local density ρ"), "ρ_i = Σ_{j≠i} K(d_{ij} / d_c)"),
+            Text("Compute each point's local density ρ"),
             FormulaLine(
                 Text("Compute δ, its distance to the nearest denser point"), "δ_i = min {d_{ij} : ρ_j > ρ_i}"
             ),
@@ -178,6 +182,9 @@ class DensityPeaks(Algorithm[PeakModel]):
                 graph.top(estimate_peak_count(graph, data.geometry, cutoff)).peaks
             )[1]
         return graph.boxed(min_density, min_delta), {"min_density": min_density, "min_delta": min_delta}
+
+    def formulas(self, data: Dataset) -> Mapping[int, str]:
+        return {DENSITY: _DENSITIES[self.kernel]}
 
     def explain(self, data: Dataset, model: PeakModel, point: int) -> Text:
         graph = model.graph

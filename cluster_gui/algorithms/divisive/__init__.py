@@ -48,7 +48,7 @@ class Divisive(Hierarchy):
         shown = SINGLE_STEPS if len(data) > DETAILED_ROWS else len(data)
         while division.splits < shown and division.widest:
             split = division.split()
-            if len(data) <= TABLE_ROWS:
+            if len(data) <= TABLE_ROWS and not split.is_of_a_pair:
                 for moved in range(len(split.movers)):
                     yield Step(division.progress, partial(division.move_scene, split, moved))
             yield Step(division.progress, partial(division.split_scene, split))

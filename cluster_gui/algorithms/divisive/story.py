@@ -25,6 +25,11 @@ class _Split(NamedTuple):
     splinter: Group
     rest: Group
 
+    @property
+    def is_of_a_pair(self) -> bool:
+        """Two points leave nothing to work out."""
+        return len(self.whole.rows) == 2
+
 
 class Division:
     """The clusters so far. The rest keeps a split cluster's label, and the splinter group takes the next."""
@@ -123,6 +128,15 @@ class Division:
             splinter=self._describe(splinter),
             splinter_diameter=splinter.diameter,
         )
+        if split.is_of_a_pair:
+            caption = Text(
+                "Cluster {cluster} is the widest. "
+                "Its two points, {one} and {other}, part at height {height}.",
+                cluster=cluster,
+                one=self.data.name(whole.rows[0]),
+                other=self.data.name(whole.rows[1]),
+                height=whole.diameter,
+            )
         table = (
             self._gains(split, len(movers)) if len(self.data) <= TABLE_ROWS and len(rest.rows) > 1 else None
         )

@@ -1,13 +1,13 @@
 """Fuzzy equivalence: the max-min transitive closure of a similarity matrix, cut at a level."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from cluster_gui.algorithms.fuzzy_closure.similarity import fit_scale
-from cluster_gui.algorithms.fuzzy_closure.story import level_scene, spanning_scene, squaring_steps
+from cluster_gui.algorithms.fuzzy_closure.story import BUILD, level_scene, spanning_scene, squaring_steps
 from cluster_gui.core.arrays import NOISE, Floats, Ints
 from cluster_gui.core.charts import Dendrogram
 from cluster_gui.core.parameters import Choice, Number
@@ -15,6 +15,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset, Distance
 from cluster_gui.data.distances import DISTANCES, find_distance
 from cluster_gui.data.geometry import Need
+from cluster_gui.data.matrices import Dissimilarity
 from cluster_gui.kernels.distances import TIE
 from cluster_gui.kernels.merges import HEIGHT, linkage_matrix
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
@@ -43,6 +44,12 @@ _SIMILARITY = Choice(
     },
     when={"metric": [None, *(name for name, kind in DISTANCES.items() if not kind.is_given)]},
 )
+_FORMULAS = {
+    "distance": "r_{ij} = 1 − d_{ij} / max d",
+    "correlation": "r_{ij} = corr(x_i, x_j)",
+    "cosine": "r_{ij} = x_i · x_j / (|x_i| |x_j|)",
+    "max_min": "r_{ij} = Σ min(x_i, x_j) / Σ max(x_i, x_j)",
+}
 _ORDERED_ALIKE = {"correlation": "correlation", "cosine": "cosine", "max_min": "braycurtis"}
 
 
@@ -95,6 +102,11 @@ class FuzzyClosure(TreeMethod[ClosureModel]):
             yield Step(0.9, partial(spanning_scene, data, merges))
         tree = linkage_matrix(merges._replace(heights=scale.heights(merges.heights)))
         return ClosureModel(labels=np.zeros(len(data), np.int64), tree=tree, top=scale.top)
+
+    def formulas(self, data: Dataset) -> Mapping[int, str]:
+        if data.encoding.stage(Dissimilarity):  # R is given.
+            return {}
+        return {BUILD: _FORMULAS["distance" if data.is_matrix else self.similarity]}
 
     def _cut(self, model: ClosureModel) -> tuple[int | None, float | None]:
         """A level is known to fewer digits than the small height that it leaves."""

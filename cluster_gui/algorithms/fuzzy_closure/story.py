@@ -15,7 +15,7 @@ from cluster_gui.methods.captions import CUT_PHASE
 from cluster_gui.methods.center_scenes import list_members
 from cluster_gui.methods.steps import Scene, Step, StepTable, unread
 
-_BUILD, _SQUARE, _CUT = range(3)
+BUILD, _SQUARE, _CUT = range(3)
 
 
 def squaring_steps(data: Dataset, top: float, heights: Floats) -> Iterator[Step]:
@@ -39,7 +39,7 @@ def _matrix_scene(data: Dataset, matrix: Floats) -> Scene:
     title = Text("Fuzzy similarity matrix R")
     caption = Text("R gives the similarity of each pair. It is reflexive and symmetric.")
     table = StepTable(title, data.names(), data.names(), matrix)
-    return Scene(title, caption, unread(data), _BUILD, table=table)
+    return Scene(title, caption, unread(data), BUILD, table=table)
 
 
 def _square_scene(data: Dataset, matrix: Floats, square: Floats, raised: Ints, power: int) -> Scene:

@@ -1,6 +1,6 @@
 """k-means: Lloyd's rounds from the best of several starts."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from cluster_gui.algorithms.kmeans.other_distances import Ending, rounds_by_distance
 from cluster_gui.algorithms.kmeans.story import (
+    STOP,
     best_start_scene,
     move_scene,
     partition_scene,
@@ -192,6 +193,9 @@ class KMeans(CenterMethod[IteratedModel]):
         if distance.is_given or DISTANCES[usual_distance].is_given:
             return super().refusal(usual_distance)
         return misfit(distance, usual_distance)
+
+    def formulas(self, data: Dataset) -> Mapping[int, str]:
+        return {STOP: "J = Σ_j Σ d(x, Z_j)"} if self._is_varied else {}
 
     def explain(self, data: Dataset, model: IteratedModel, point: int) -> Text:
         if self._is_varied:

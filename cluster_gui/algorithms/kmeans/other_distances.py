@@ -97,10 +97,10 @@ def _assignment_scene(
     is_circling: bool,
 ) -> Scene:
     scene = assign_scene(data, len(path) + 1, labels, centers, ASSIGN, path)
-    total = Objective(Text("Total distance"), float(_own_distances(data, labels, centers).sum()))
+    total = Objective(Text("Criterion J"), float(_own_distances(data, labels, centers).sum()))
     scene = replace(
         scene,
-        caption=join([scene.caption, Text("The total distance is {total}.", total=total.value)]),
+        caption=join([scene.caption, Text("J = {value} is the sum of distances.", value=total.value)]),
         table=distances_table(data, centers, labels),
         criterion=total,
         questions=nearest_questions(data, centers, labels),

@@ -11,7 +11,7 @@ from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.lloyd import Lloyd
 from cluster_gui.kernels.centers.starts import Start, Trials, least_error
 from cluster_gui.methods.asking import mean_questions, nearest_questions
-from cluster_gui.methods.captions import START_PHASE, cluster_name, join
+from cluster_gui.methods.captions import START_PHASE, TRIALS_CRITERION, cluster_name, join
 from cluster_gui.methods.center_scenes import (
     LISTED_CENTERS,
     assign_scene,
@@ -46,9 +46,11 @@ def trial_scene(trials: Trials, tried: list[Start], total: int) -> Scene:
         )
         caption = join([caption, remark])
     labels, centers = trials.in_full(rows, lloyd.centers)
-    return Scene(
-        title, caption, labels, TRY, center_marks(centers, [trials.points[rows]]), phase=Text("Trials")
+    marks, criterion = (
+        center_marks(centers, [trials.points[rows]]),
+        Objective(TRIALS_CRITERION, tried[-1].sse),
     )
+    return Scene(title, caption, labels, TRY, marks, phase=Text("Trials"), criterion=criterion)
 
 
 def best_start_scene(data: Dataset, start: Floats, tried: list[Start], is_rough: bool) -> Scene:

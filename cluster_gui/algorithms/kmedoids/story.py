@@ -22,6 +22,7 @@ from cluster_gui.methods.measuring import distances_table
 from cluster_gui.methods.steps import Objective, Scene, StepTable
 
 BUILD, SWAP, STOP, ASSIGN, SAMPLE = range(5)
+_SWAPS = Text("Swaps")
 _COST = Text("Total distance")
 
 
@@ -120,7 +121,7 @@ def swap_scene(data: Dataset, pam: Pam, swap: Swap) -> Scene:
         SWAP,
         marks,
         table,
-        phase=Text("Swaps"),
+        phase=_SWAPS,
         criterion=Objective(_COST, pam.total),
         questions=swap_questions(data, before, swap.cluster, swap.new),
     )
@@ -133,7 +134,7 @@ def stop_scene(data: Dataset, pam: Pam) -> Scene:
         medoids=list_central_rows(data, pam.medoids),
     )
     marks, table = _marks(data, pam.medoids, pam.labels), _swap_table(data, pam, pam.medoids)
-    return Scene(Text("No better swap"), caption, pam.labels, STOP, marks, table)
+    return Scene(Text("No better swap"), caption, pam.labels, STOP, marks, table, phase=_SWAPS)
 
 
 def sample_scene(data: Dataset, number: int, samples: int, size: int, found: Medoids, best: Medoids) -> Scene:
@@ -145,7 +146,9 @@ def sample_scene(data: Dataset, number: int, samples: int, size: int, found: Med
         least=best.total,
     )
     title = Text("Sample {number} of {samples}", number=number + 1, samples=samples)
-    return Scene(title, caption, found.labels, SAMPLE, _marks(data, found.medoids, found.labels))
+    criterion = Objective(Text("Total distance of each sample"), found.total)
+    marks = _marks(data, found.medoids, found.labels)
+    return Scene(title, caption, found.labels, SAMPLE, marks, criterion=criterion)
 
 
 def assignment_scene(data: Dataset, solution: Medoids) -> Scene:

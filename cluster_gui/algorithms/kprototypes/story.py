@@ -6,7 +6,7 @@ from cluster_gui.algorithms.kprototypes.prototypes import Prototypes, costs
 from cluster_gui.core.arrays import Floats
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
-from cluster_gui.methods.captions import join, round_phase
+from cluster_gui.methods.captions import TRIALS_CRITERION, join, round_phase
 from cluster_gui.methods.center_scenes import (
     center_marks,
     center_table,
@@ -29,7 +29,8 @@ def trial_scene(data: Dataset, trial: Prototypes, number: int, total: int, least
     )
     labels = trial.labels if trial.data is data else unread(data)
     title = Text("Trial start {number} of {total}", number=number, total=total)
-    return Scene(title, caption, labels, TRY, center_marks(trial.centers), phase=Text("Trials"))
+    marks, criterion = center_marks(trial.centers), Objective(TRIALS_CRITERION, trial.cost)
+    return Scene(title, caption, labels, TRY, marks, phase=Text("Trials"), criterion=criterion)
 
 
 def assignment_scene(run: Prototypes, path: list[Floats]) -> Scene:

@@ -47,8 +47,8 @@ class MaxMinStory:
     def new_centers(self, before: int, gap: float) -> Scene:
         row, added = self.chosen.rows[before], self.chosen.count - before
         caption = Text(
-            "Of the rows' distances to their nearest centers, the greatest is {point}'s. "
-            "{gap} > T = {threshold}, so {point} becomes center {center}.",
+            "{point} is the farthest from its nearest center: "
+            "{gap} > T = {threshold}, so it becomes center {center}.",
             point=self.data.name(row),
             gap=gap,
             threshold=self.threshold,
@@ -61,7 +61,7 @@ class MaxMinStory:
     def stop(self) -> Scene:
         row, gap = self.chosen.candidate
         caption = Text(
-            "Of the rows' distances to their nearest centers, the greatest is {point}'s. "
+            "{point} is the farthest from its nearest center: "
             "{gap} ≤ T = {threshold}, so there are no more centers.",
             point=self.data.name(row),
             gap=gap,

@@ -54,18 +54,18 @@ class StepPanel(LazyWidget):
         return self.code.lines
 
     def refresh(self) -> None:
-        scene, about = self.workspace.scene, self.workspace.document.algorithm.about
-        if scene is None:
+        scene, clustering = self.workspace.scene, self.workspace.clustering
+        if scene is None or clustering is None:
             return
         self.title.setText(str(scene.title))
         self.caption.setText(str(scene.caption))
-        self.code.show_code(about.pseudocode, scene.line)
+        self.code.show_code(clustering.result.pseudocode, scene.line)
         self._code_card.setVisible(
             not self.workspace.practice.is_on
         )  # A question and its table need the room.
         show_text(self.table_title, scene.table.title if scene.table else "")
         self.table.setVisible(scene.table is not None)
-        if scene.table and (clustering := self.workspace.clustering):
+        if scene.table:
             self.table.slots = scene_slots(clustering, scene)
             self.table.show_table(scene.table)
             whole = (
