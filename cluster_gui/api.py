@@ -66,10 +66,10 @@ def suggest(points: Any, **keywords: Unpack[DataKeywords]) -> list[Result]:
 
     On large data the search runs on a sample, and the settings that it finds are then run on all rows.
     """
-    from cluster_gui.analysis.suggestions import suggestions
+    from cluster_gui.analysis.suggestions import results_on_all_rows, suggestions
 
     data = dataset_from(points, keywords)
-    return [suggestion.on_all_rows(data) for suggestion in suggestions(data)]
+    return results_on_all_rows(suggestions(data), data)
 
 
 def embed(

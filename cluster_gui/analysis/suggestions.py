@@ -53,11 +53,11 @@ class Suggestion:
     reason: Text
     sampled_rows: int | None
 
-    def on_all_rows(self, data: Dataset) -> Result:
+    def on_all_rows(self, data: Dataset, previous: Result | None) -> Result:
         """With the reason as its last note. Where all rows would take minutes, it is the sample's result."""
         result, notes = self.result, [self.reason]
         if self.sampled_rows and self.algorithm.cost(*data.points.shape).seconds <= _MOST_SECONDS:
-            result = run(self.algorithm, data)
+            result = run(self.algorithm, data, previous=previous)
             notes.insert(
                 0, Text("The settings were chosen on a sample of {rows} rows.", rows=self.sampled_rows)
             )
@@ -116,6 +116,15 @@ def suggestions(data: Dataset) -> list[Suggestion]:
         if len(found) == MOST_SUGGESTIONS:
             break
     return found
+
+
+def results_on_all_rows(found: list[Suggestion], data: Dataset) -> list[Result]:
+    """Two cuts of one tree grow it once."""
+    results: list[Result] = []
+    for suggestion in found:
+        kin = (each for each in results if each.algorithm.shares_work_with(suggestion.algorithm))
+        results.append(suggestion.on_all_rows(data, next(kin, None)))
+    return results
 
 
 class _Search:

@@ -136,13 +136,13 @@ def run_command(options: Namespace) -> int:
 
 
 def suggest_command(options: Namespace) -> None:
-    from cluster_gui.analysis.suggestions import suggestions
+    from cluster_gui.analysis.suggestions import results_on_all_rows, suggestions
 
     read = _read(options)
     data = _document(options, read, Document().algorithm).dataset()
     with progress_bar(tr("Suggest")):
         found = suggestions(data)
-        results = [suggestion.on_all_rows(data) for suggestion in found] if options.json else []
+        results = results_on_all_rows(found, data) if options.json else []
     if options.json:
         print_json([_result_object(result) | {"reason": result.notes[-1]} for result in results])
         return

@@ -9,9 +9,12 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn import datasets, metrics
 
 from benchmarks.accuracy import first_answer
+from benchmarks.data import labeled_blobs, labeled_flat_clusters
 from cluster_gui import UserError, cluster, suggest
 from cluster_gui.analysis import evidence
+from cluster_gui.analysis.suggestions import suggestions
 from cluster_gui.cli import main
+from cluster_gui.data.dataset import Dataset
 from tests.support import blobs, shared_file
 
 random = np.random.default_rng(7)
@@ -51,7 +54,7 @@ def test_handwritten_digits_are_told_apart():
 
 def test_the_public_benchmarks():
     paths = sorted(shared_file("benchmarks").iterdir())
-    assert np.mean([first_answer(path, "Suggest")[0] for path in paths]) > 0.85
+    assert np.mean([first_answer(path, "Suggest")[0] for path in paths]) > 0.9
 
 
 def test_suggestions_differ_and_their_settings_repeat_them():
@@ -144,3 +147,20 @@ def test_a_mixture_is_weighed_in_any_unit_and_on_a_line(unit):
     line = np.outer(classes * 9 + np.random.default_rng(0).normal(size=200), [1, 2])
     for each in (points, line):
         assert metrics.adjusted_rand_score(classes, suggest(each * unit)[0].labels) == 1
+
+
+def test_faint_necks_still_lead_in_many_columns():
+    points, classes = labeled_flat_clusters(600, 100)
+    assert metrics.adjusted_rand_score(classes, suggest(points)[0].labels) > 0.5
+
+
+def test_a_wide_table_is_searched_without_radii_and_mixtures():
+    points, classes = datasets.make_blobs(200, 300, centers=4, cluster_std=6, random_state=1)
+    results = suggest(points)
+    assert metrics.adjusted_rand_score(classes, results[0].labels) == 1
+    assert not {"dbscan", "gaussian_mixture"} & {result.algorithm.id() for result in results}
+
+
+def test_a_resolution_found_on_a_sample_suits_all_rows():
+    data = Dataset.of(labeled_blobs(10_000, 100)[0])
+    assert suggestions(data)[0].on_all_rows(data, None).cluster_count == 16

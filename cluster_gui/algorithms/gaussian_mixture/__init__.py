@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated
 
@@ -113,7 +113,7 @@ class GaussianMixture(Algorithm[MixtureModel]):
             "spherical": Text("Round (spherical)"),
         },
     ).default("full")
-    init: str = INIT.default("kmeans++")
+    init: str = replace(INIT, advanced=True).default("kmeans++")
     centers: PointList | None = CENTERS.default(None)
     start_variance: float | None = Number(
         Text("Start variance"),
