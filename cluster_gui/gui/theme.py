@@ -7,7 +7,7 @@ from string import Template
 
 from PySide6.QtCore import QDir, Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from cluster_gui.charts.looks import DARK, FONT_PIXELS, LIGHT, Theme, font
 from cluster_gui.core.resources import RESOURCES
@@ -53,7 +53,7 @@ def themed(choice: str = "system", text_size: str = "system") -> Iterator[None]:
     sheet = template.substitute(asdict(_theme) | sizes)
     application.setStyleSheet(sheet)
     # On Windows, a first sheet gives menus, tables and the status bar the system's own font back.
-    if application.font("QMenu") != application.font():
+    if application.font(QMenu()) != application.font():
         application.setFont(font(_text_pixels))
         application.setStyleSheet(sheet)
 
