@@ -148,6 +148,7 @@ class Figure:
     keeps_legend_room: bool = False  # Even while the legend is empty.
     handle: Handle | None = None
     note: Text | str = ""  # Small print, such as "sample of 5000 rows".
+    note_above: bool = False  # Within the plot, it could hide a point.
     equal_units: bool = False
     x_unit: float = 1.0  # With equal units, the length of one across in those up.
     bare: bool = False  # It draws its own axes, and so gets no lines and all the page but the legend's.

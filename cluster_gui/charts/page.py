@@ -55,7 +55,8 @@ def lay_out(figure: Figure, page: QRectF, style: Style, limits: Limits) -> Frame
     if figure.bare:
         area = page.adjusted(0, 2 * line if style.title else 0, -legend - 1.2 * em if legend else 0, 0)
         return _framed(figure, page, area, style, limits)
-    above = 0.8 * em + 1.5 * line * bool(style.title) + 0.8 * line * has_key(figure.handle, style)
+    has_remark = has_key(figure.handle, style) or _is_note_above(figure)
+    above = 0.8 * em + 1.5 * line * bool(style.title) + 0.8 * line * has_remark
     area = page.adjusted(4 * em, above, -legend - 1.2 * em, -2 * line).marginsRemoved(
         figure.surroundings(style)
     )
@@ -110,6 +111,8 @@ def paint_page(
         draw_legend(painter, figure, frame)
     if figure.handle and has_key(figure.handle, style):
         draw_key(painter, frame, figure.handle)
+    if _is_note_above(figure):
+        _draw_note_above(painter, frame, str(figure.note))
     figure.draw_around(painter, frame)
     painter.setClipRect(frame.area)
     figure.draw_under(painter, frame)
@@ -118,9 +121,19 @@ def paint_page(
     figure.draw(painter, frame)
     if shown := handle or figure.handle:
         draw_handle(painter, frame, shown, figure.line_boxes(frame))
-    if note := str(figure.note):
+    if (note := str(figure.note)) and not _is_note_above(figure):
         draw_text(painter, style, note, frame.area.topRight() + QPointF(-4, 1), (1, 0), backed=True)
     painter.restore()
+
+
+def _is_note_above(figure: Figure) -> bool:
+    return figure.note_above and not figure.bare and bool(str(figure.note))
+
+
+def _draw_note_above(painter: QPainter, frame: Frame, note: str) -> None:
+    style, at = frame.style, frame.area.topRight()
+    shown = elided(style, note, at.x() - frame.page.left())
+    draw_text(painter, style, shown, at - QPointF(0, 0.9 * style.font_pixels), (1, 0.5))
 
 
 def draw_raster(painter: QPainter, frame: Frame, raster: Raster) -> None:

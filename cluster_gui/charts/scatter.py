@@ -143,6 +143,7 @@ def scatter_figure(
         name=Text("Scatter plot"),
         bounds=_bounds(plane),
         note=plane.caution,
+        note_above=True,
         x_axis=_axis(plane.x, hidden=not plane.x.has_scale),
         y_axis=_axis(
             plane.y, hidden=plane.y.key == STRIP or not plane.y.has_scale, fixed=plane.y.key == STRIP

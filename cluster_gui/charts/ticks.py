@@ -5,6 +5,7 @@ import math
 from cluster_gui.charts.figure import Axis, Style
 
 Ticks = list[tuple[float, str]]
+_ENOUGH_FOR_TWO = 5  # With at most this many steps of a round size, two ticks always fall in the range.
 
 
 def ticks(axis: Axis, low: float, high: float, length: float, style: Style, *, across: bool) -> Ticks:
@@ -18,6 +19,10 @@ def ticks(axis: Axis, low: float, high: float, length: float, style: Style, *, a
         return [(place, axis.name_of(place)) for place in places]
     font_pixels = style.font_pixels
     found = _labeled_ticks(axis, low, high, length / (font_pixels * (4.5 if across else 2.6)))
+    if len(found) < 2:  # One number gives no scale.
+        found = _labeled_ticks(
+            axis, low, high, min(_ENOUGH_FOR_TWO, length / (font_pixels * (3 if across else 1.2)))
+        )
     widest = max((len(label) for _, label in found), default=0)
     if across and widest > 4:
         return _labeled_ticks(axis, low, high, length / (font_pixels * (0.6 * widest + 2)))

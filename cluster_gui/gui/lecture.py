@@ -230,7 +230,7 @@ class Lecture(LiveWidget):
         self, show_chart: Callable[[Figure | None], None], figures: tuple[Scatter, Figure | None]
     ) -> None:
         scatter, chart = figures
-        self.plot.show_figure(replace(scatter, legend=(), keeps_legend_room=False, note=""))
+        self.plot.show_figure(replace(scatter, legend=(), keeps_legend_room=False))
         self.legend.explain(scatter)
         show_chart(chart)
 

@@ -58,9 +58,6 @@ class TreeMethod(Algorithm[Grown]):
     def _cut(self, model: Grown) -> tuple[int | None, float | None]:
         """The number of clusters or the height that is asked for."""
 
-    def _dendrogram(self, model: Grown, height: float) -> Dendrogram:
-        return Dendrogram(model.tree, height)
-
     def _min_size(self) -> int | None:
         """The fewest points of a branch that is a cluster, if that is asked for."""
         return None
@@ -112,7 +109,7 @@ class TreeMethod(Algorithm[Grown]):
             return ()
         _, height = self._cut(model)
         line = _line_after(model.tree[:, HEIGHT], self._kept_merges(model)) if height is None else height
-        return [self._dendrogram(model, line)]
+        return [Dendrogram(model.tree, line)]
 
     def closing_scenes(self, data: Dataset, model: Grown) -> Sequence[Callable[[], Scene]]:
         return [partial(self._cut_scene, data, model)] if len(model.tree) else []

@@ -122,6 +122,7 @@ def _working(result: Result, scenes: Sequence[Scene]) -> Iterator[Block]:
     steps = _written_steps(scenes)
     tables = new_tables(result.data, scenes, steps)
     tabled = steps_with_tables(tables) if steps else set()
+    last_title = ""
     for place, step in enumerate(steps):
         checkpoint()
         if place and step > steps[place - 1] + 1:
@@ -134,7 +135,10 @@ def _working(result: Result, scenes: Sequence[Scene]) -> Iterator[Block]:
         if table and step in tabled:
             rows, columns = table.values.shape
             sheet = step_sheet(table)
-            yield _turned(sheet) if columns + 1 < rows <= _MOST_ACROSS else sheet
+            if str(table.title) == last_title:  # A run of like tables is titled once.
+                sheet = replace(sheet, title="")
+            last_title = str(table.title)
+            yield _turned(sheet) if columns < rows <= _MOST_ACROSS else sheet
         elif table:
             yield Paragraph(tr("This step's table is left out for length. The replay shows it."), note=True)
 

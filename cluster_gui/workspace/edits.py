@@ -97,6 +97,13 @@ def add_blank_row(table: Table) -> Table:
     return add_rows(table, {table.columns[0].name: np.full(1, np.nan)})
 
 
+def without_blank_last_row(table: Table) -> Table:
+    last = len(table) - 1
+    if last < 0 or any(column.cell(last) for column in table.columns):
+        return table
+    return remove_rows(table, np.array([last]))
+
+
 def set_cell(table: Table, row: int, column: Column, typed: str) -> Table:
     """Put what was typed into a cell. A feature's amounts take only a number, or nothing for a gap."""
     text = typed.strip()

@@ -268,3 +268,14 @@ def test_diana_parts_a_pair_in_one_step(han):
 
 def test_pam_has_its_phases_even_if_no_swap_helps(han):
     assert [str(phase.name) for phase in han("kmedoids", k=1).phases] == ["Start", "Swaps", "Result"]
+
+
+def test_the_closures_tree_is_cut_at_the_level_of_its_caption():
+    table = read_text("1\n0.8 1\n0.1 0.3 1\n0.2 0.4 0.7 1\n")
+    replay = replay_of(Document(table, algorithm=find_algorithm("fuzzy_closure")(k=2)))
+    [tree] = replay.result.charts
+    assert (str(replay[-2].title), tree.top - tree.height) == ("Cut at λ = 0.7", pytest.approx(0.7))
+
+
+def test_no_table_of_diana_has_an_empty_column(han):
+    assert all(np.isfinite(scene.table.values).all() for scene in han("divisive").steps if scene.table)

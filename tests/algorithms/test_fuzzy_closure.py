@@ -34,7 +34,7 @@ def test_each_level_cuts_warshalls_closure(similarity, rows):
 def test_the_replay_names_the_way_between_two_rows():
     table = read_text("name,A,B,C\nA,1,0.8,0.2\nB,0.8,1,0.6\nC,0.2,0.6,1\n")
     scene = record(cluster(table, "fuzzy_closure", level=0.7))[1]
-    assert str(scene.caption) == "1 pair rises. Through B, A and C go from 0.2 to min(0.8, 0.6) = 0.6."
+    assert str(scene.caption) == "1 pair rises. By way of B, r(A, C) goes from 0.2 to min(0.8, 0.6) = 0.6."
 
 
 def test_max_min_refuses_negative_values():

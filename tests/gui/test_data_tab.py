@@ -268,3 +268,19 @@ def test_the_drawing_tools_fold_into_a_menu_on_a_file(user, page):
     assert shown("draw") and not shown("spray")
     user.example("Iris")
     assert shown("spray") and not shown("draw")
+
+
+def test_esc_takes_back_the_row_that_tab_added_and_no_other(user):
+    user.press("new")
+    page = user.bench.findChild(RowsPage)
+    user.bench.turn_to(page)
+    user.wait()
+    user.click(page.add)
+    for value in "12":
+        user.qtbot.keyClicks(editor(page.grid), value)
+        user.key(editor(page.grid), Qt.Key.Key_Tab)
+    assert len(user.workspace.table) == 2
+    for _ in range(2):
+        user.key(editor(page.grid), Qt.Key.Key_Escape)
+        assert len(user.workspace.table) == 1
+        page.grid.type_in(0)

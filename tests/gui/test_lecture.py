@@ -180,3 +180,15 @@ def test_a_folded_table_keeps_each_figure_by_its_name():
 def test_rounded_figures_line_up_and_exact_ones_end_in_no_zero(column, cells):
     sheet = step_sheet(StepTable(Text("Steps"), [""] * len(column), ["d"], np.array(column)[:, None]))
     assert [sheet.row(line)[1] for line in sheet.lines] == cells
+
+
+def test_the_curve_stays_within_its_card_on_a_laptop(user):
+    user.example("Twenty points: k-means")
+    user.workspace.player.go(1)
+    user.press("lecture")
+    lecture = user.window.findChild(Lecture)
+    lecture.showNormal()
+    lecture.resize(1366, 768)
+    user.wait()
+    assert lecture.curve.geometry().right() < lecture.curve.parentWidget().width() - 5
+    user.qtbot.keyClick(lecture, Key.Key_Escape)

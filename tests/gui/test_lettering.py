@@ -11,10 +11,13 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.charts.catalog import CHARTS
 from cluster_gui.charts.dendrogram import branches, dendrogram_figure
-from cluster_gui.charts.figure import Style
+from cluster_gui.charts.figure import Axis, Style
 from cluster_gui.charts.page import lay_out, render
+from cluster_gui.charts.scatter import scatter_figure
+from cluster_gui.charts.ticks import ticks
 from cluster_gui.core.table import Column, Role, Table
 from cluster_gui.files.memory import as_table
+from cluster_gui.files.reading import read_text
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document, View
 from tests.analysis.support import customers, with_names
@@ -115,3 +118,16 @@ def test_no_branch_crosses_the_label_of_a_cut(qapp, sideways):
         lines = zip(*branches(figure.layout, figure.merges, sideways=sideways), strict=True)
         spans = [QRectF(frame.point(*line[:2]), frame.point(*line[2:])).normalized() for line in lines]
         assert not any(span.adjusted(-1, -1, 1, 1).intersects(box) for span in spans)
+
+
+def test_the_note_of_a_scatter_covers_no_point(qapp):
+    table = read_text("0\n3 0\n9 7 0\n4 8 6 0\n")
+    document = Document(table, algorithm=find_algorithm("agglomerative")())
+    figure = scatter_figure(document, cluster_document(document), View())
+    [box] = [box for text, box, _ in written(figure) if text.startswith("An MDS map")]
+    assert not box.intersects(lay_out(figure, QRectF(0, 0, 776, 570), SCREEN, figure.bounds).area)
+
+
+@pytest.mark.parametrize("top", [0.45, 0.49, 4.4, 19.0])
+def test_a_low_chart_has_two_ticks_at_least(top):
+    assert len(ticks(Axis(), 0, top, 60, SCREEN, across=False)) >= 2

@@ -56,3 +56,16 @@ def test_large_data_is_recorded_on_request_in_batches(user):
     assert user.window.workspace.player.replay is None
     user.key(user.bench.plot_page.timeline.slider, Qt.Key.Key_Home)
     assert user.bench.plot_page.timeline.position.text().startswith("Batch 1 of")
+
+
+def test_long_pseudocode_leaves_the_lit_line_and_the_table_in_view(user):
+    user.window.resize(1100, 600)
+    user.paste("a(0,0), b(1,0), c(3,1), d(10,5), e(14,6)")
+    user.use("isodata", k=2)
+    slider, step = user.bench.plot_page.timeline.slider, user.bench.step
+    user.key(slider, Qt.Key.Key_Home)
+    for _ in range(3):
+        user.key(slider, Qt.Key.Key_Right)
+    [lit] = [line for line in step.lines if line.property("kind") == "lit"]
+    assert lit.visibleRegion().boundingRect() == lit.rect()
+    assert step.table.visibleRegion().boundingRect().height() >= 100

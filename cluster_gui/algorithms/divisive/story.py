@@ -1,7 +1,6 @@
 """DIANA's clusters so far, and how the replay shows each split."""
 
 import heapq
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -88,8 +87,9 @@ class Division:
         name, labels = self.data.name(mover), self.labels.copy()
         labels[split.movers[moved + 1 :]] = label
         table = self._gains(split, moved)
-        to_rest, to_splinter, gain = table.values[table.lit[0][0]]
+        to_rest, *others = table.values[table.lit[0][0]]
         if moved:
+            to_splinter, gain = others
             title = Text("{point} joins the splinter group", point=name)
             caption = Text(
                 "On average, {point} is {to_rest} from the rest and {to_splinter} from the splinter group. "
@@ -172,11 +172,15 @@ class Division:
         staying = np.setdiff1d(split.whole.rows, split.movers[:moved])
         geometry, splinter = self.data.geometry, split.movers[:moved]
         to_rest = geometry.between(staying, staying).sum(axis=1) / (len(staying) - 1)
-        to_splinter = geometry.between(staying, splinter).sum(axis=1) / (moved or math.nan)
+        names, columns = [Text("Rest")], [to_rest]
+        if moved:
+            to_splinter = geometry.between(staying, splinter).mean(axis=1)
+            names += [Text("Splinter"), Text("Difference")]
+            columns += [to_splinter, to_rest - to_splinter]
         return StepTable(
             Text("Mean distances"),
             list(map(self.data.name, staying)),
-            [Text("Rest"), Text("Splinter"), Text("Difference")],
-            np.column_stack([to_rest, to_splinter, to_rest - to_splinter]),
+            names,
+            np.column_stack(columns),
             [(int(row), 2 if moved else 0) for row in staying.searchsorted(split.movers[moved : moved + 1])],
         )

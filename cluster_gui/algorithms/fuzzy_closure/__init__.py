@@ -9,7 +9,7 @@ import numpy as np
 from cluster_gui.algorithms.fuzzy_closure.similarity import fit_scale
 from cluster_gui.algorithms.fuzzy_closure.story import BUILD, level_scene, spanning_scene, squaring_steps
 from cluster_gui.core.arrays import NOISE, Floats, Ints
-from cluster_gui.core.charts import Dendrogram
+from cluster_gui.core.charts import Chart, Dendrogram
 from cluster_gui.core.parameters import Choice, Number
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset, Distance
@@ -118,13 +118,18 @@ class FuzzyClosure(TreeMethod[ClosureModel]):
     def _estimate_cut(self, data: Dataset, tree: Floats) -> dict[str, int]:
         return single_linkage_cut(data, tree, self.min_size)
 
-    def _dendrogram(self, model: ClosureModel, height: float) -> Dendrogram:
-        return Dendrogram(model.tree, height, "level", top=model.top)
+    def charts(self, data: Dataset, model: ClosureModel) -> Sequence[Chart]:
+        """The line is at the level that the replay states, not halfway between two joins."""
+        height = model.top - self._level(model)
+        return [Dendrogram(model.tree, height, "level", top=model.top)] if len(model.tree) else []
+
+    def _level(self, model: ClosureModel) -> float:
+        """The given one, or else the highest that gives these clusters."""
+        kept = model.tree[: self._kept_merges(model), HEIGHT]
+        return model.top - float(kept.max(initial=0.0)) if self.level is None else self.level
 
     def closing_scenes(self, data: Dataset, model: ClosureModel) -> Sequence[Callable[[], Scene]]:
-        kept = model.tree[: self._kept_merges(model), HEIGHT]
-        level = model.top - float(kept.max(initial=0.0)) if self.level is None else self.level
-        return [partial(level_scene, data, model.labels, level)]
+        return [partial(level_scene, data, model.labels, self._level(model))]
 
     def explain(self, data: Dataset, model: ClosureModel, point: int) -> Text:
         if len(data) == 1 or model.labels[point] == NOISE:

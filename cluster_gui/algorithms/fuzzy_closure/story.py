@@ -48,7 +48,7 @@ def _square_scene(data: Dataset, matrix: Floats, square: Floats, raised: Ints, p
         one, other = raised[0]
         via = int((np.minimum(matrix[one], matrix[other]) >= square[one, other] - TIE).argmax())
         caption = Text(
-            "{count} {count:pair rises|pairs rise}. Through {via}, {one} and {other} go from {before} "
+            "{count} {count:pair rises|pairs rise}. By way of {via}, r({one}, {other}) goes from {before} "
             "to min({first}, {second}) = {after}.",
             count=len(raised) // 2,
             via=data.name(via),

@@ -24,7 +24,7 @@ from cluster_gui.gui.widgets.layouts import STRETCH, column, row
 from cluster_gui.summary.sheets import row_sheet, schedule_sheet, table_sheet
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import Document
-from cluster_gui.workspace.edits import add_blank_row, set_cell
+from cluster_gui.workspace.edits import add_blank_row, set_cell, without_blank_last_row
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
 
@@ -47,6 +47,7 @@ class RowsPage(AnalysisPage):
         self._typed_ahead = HeldKeys(self.grid)
         self.add = link(tr("+ Row"), self.add_row)
         self.grid.typed_past_end.connect(self._go_on_typing)
+        self.grid.gave_up_typing.connect(self._drop_blank_row)
         self.add.setShortcut("Ctrl+Return")
         describe(self.add, tr("Add a row"), tr("Add a row (Ctrl+Enter). Double-click a cell to change it."))
         tip = tr("Find a name, a cluster or a number.")
@@ -109,6 +110,11 @@ class RowsPage(AnalysisPage):
         """Points that are typed in need no click between them. A file gains a row only when asked."""
         if self.workspace.table.source is None and self.add.isVisible():
             self.add_row()
+
+    def _drop_blank_row(self) -> None:
+        """The Tab after a drawing's last point adds a row that nobody wants."""
+        if self.workspace.table.source is None:
+            self.workspace.edit_table(lambda document: without_blank_last_row(document.table))
 
     def _type_over(self, field: Field, row: int, typed: str) -> None:
         ids = self._table.ids_of(np.array([row]))

@@ -1,7 +1,7 @@
 """The step being replayed, in words, pseudocode and figures; and why a chosen point is in its cluster."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QWidget
 
@@ -27,6 +27,7 @@ from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
 
 _LEAST_TABLE_HEIGHT = 130
+_MARGINS, _GAPS = 40, 64  # Those of the panel and its cards, across and down.
 
 
 class StepPanel(LazyWidget):
@@ -73,6 +74,18 @@ class StepPanel(LazyWidget):
                 + self.table.horizontalScrollBar().sizeHint().height()
             )
             self.table.setMaximumHeight(max(_LEAST_TABLE_HEIGHT, whole))
+        self._fit_code(scene)
+
+    def _fit_code(self, scene: Scene) -> None:
+        """Long pseudocode gives way, so that its lit line and the table's top are both in view."""
+        if not ((content := self.parentWidget()) and (viewport := content.parentWidget())):
+            return
+        width = viewport.width() - _MARGINS
+        words = [self.title, self.caption, *([self.table_title] if scene.table else [])]
+        taken = self.y() + self.copy.sizeHint().height() + _GAPS
+        taken += sum(each.heightForWidth(width) for each in words)
+        taken += _LEAST_TABLE_HEIGHT if scene.table else 0
+        self.code.keep_within(QSize(width, viewport.height() - taken), scene.line)
 
     def _copy(self) -> None:
         if scene := self.workspace.scene:

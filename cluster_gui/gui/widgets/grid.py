@@ -147,6 +147,7 @@ class SheetGrid(TypedGrid):
     picked = Signal(object)  # The sheet's lines that the user wants marked.
     arranged = Signal()
     typed_past_end = Signal()  # Tab was pressed in the last cell that takes typing.
+    gave_up_typing = Signal()  # Esc was pressed in a cell.
 
     def __init__(
         self, name: object, *, most_lines: int | None = None, stretch: int | None = None, spread: bool = False
@@ -220,6 +221,8 @@ class SheetGrid(TypedGrid):
             self.type_in(following[0])
         elif ends_line:
             self.typed_past_end.emit()
+        elif hint is QAbstractItemDelegate.EndEditHint.RevertModelCache:
+            self.gave_up_typing.emit()
 
     def mark(self, lines: Ints, *, reveal: bool = False) -> None:
         marked = self._model.marked = np.zeros(max(self._sheet.count, self.sheet.count), np.bool_)

@@ -1,4 +1,4 @@
-"""A figure's legend and small print in one line, which leaves the whole width to the plot."""
+"""A figure's legend in one line, which leaves the whole width to the plot."""
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -22,18 +22,18 @@ class LegendStrip(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Shapes come first, as colors explain themselves. What has no room is left out."""
+        """Shapes come first, as colors explain themselves. An ellipsis stands for what has no room."""
         if self._figure is None:
             return
         style = Style(theme(), self.font().pixelSize(), interactive=True)
-        em, width_of, note = style.font_pixels, metrics(style).horizontalAdvance, str(self._figure.note)
+        em, width_of = style.font_pixels, metrics(style).horizontalAdvance
         at, end = QPointF(2 * em, self.height() / 2), self.width() - em
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            draw_text(painter, style, note, QPointF(end, at.y()), (1, 0.5))
             for entry in sorted(self._figure.legend[:_MOST_ENTRIES], key=lambda each: each.shape == "circle"):
                 text = str(entry.label)
-                if at.x() + em + width_of(text) > end - width_of(note):
+                if at.x() + em + width_of(text) > end - em:
+                    draw_text(painter, style, "…", at - QPointF(em, 0), (0, 0.5))
                     break
                 draw_legend_marker(painter, style, entry, at)
                 draw_text(painter, style, text, at + QPointF(0.7 * em, 0), (0, 0.5))

@@ -2,7 +2,7 @@
 
 import html
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from cluster_gui.core.text import Text
@@ -34,6 +34,13 @@ class Pseudocode(QWidget):
             self._write()
         for index, line in enumerate(self.lines):
             set_kind(line, "lit" if index == lit else "code")
+
+    def keep_within(self, room: QSize, lit: int) -> None:
+        """Show the lit line, and as many of those nearest to it as fit."""
+        taken = 0
+        for index in sorted(range(len(self.lines)), key=lambda index: abs(index - lit)):
+            taken += self.lines[index].heightForWidth(room.width())
+            self.lines[index].setVisible(index == lit or taken <= room.height())
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
