@@ -88,3 +88,12 @@ def test_medoids_from_samples_are_the_best_of_their_clusters():
 
 def test_dbscan_does_not_lump_a_real_table():
     assert cluster(datasets.load_wine().data, "dbscan", scale="zscore").cluster_count > 1
+
+
+def test_fresh_draws_of_skewed_amounts_after_a_logarithm():
+    known = np.repeat([0, 1, 2], 30)
+    for seed in range(20):
+        amounts = np.random.default_rng(seed).lognormal(np.log([[20, 2], [250, 16], [6000, 130]])[known], 0.4)
+        amounts[-1] = 90_000, 2500
+        labels = cluster(amounts, "kmeans", k=3, transform="log", scale="zscore").labels
+        assert adjusted_rand_score(known, labels) >= 0.95
