@@ -23,7 +23,7 @@ from cluster_gui.charts.regions import Rule, laid_over, region_rule, shade_regio
 from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Ints
 from cluster_gui.core.marks import Centers, Ellipses, Highlight, Mark, Symbols
 from cluster_gui.core.text import Text
-from cluster_gui.data.dataset import TABLE_ROWS
+from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.data.ground_map import GroundMap
 from cluster_gui.data.projection import STRIP, Coordinate, Plane
 from cluster_gui.kernels.drawing.raster import Pixels
@@ -142,7 +142,7 @@ def scatter_figure(
     figure = Scatter(
         name=Text("Scatter plot"),
         bounds=_bounds(plane),
-        note=plane.caution,
+        note=plane.caution or (_units_note(clustering.result.data) if clustering and scene else ""),
         note_above=True,
         x_axis=_axis(plane.x, hidden=not plane.x.has_scale),
         y_axis=_axis(
@@ -244,6 +244,13 @@ def cluster_coloring(
 def _bounds(plane: Plane) -> Limits:
     x, y = plane.x.extent or (0.0, 10.0), plane.y.extent or (0.0, 10.0)
     return Limits(*padded(*x, 0.06), *((-1.0, 1.0) if plane.y.key == STRIP else padded(*y, 0.08)))
+
+
+def _units_note(data: Dataset) -> Text | str:
+    """The axes are in the table's units, which a step's figures may not be."""
+    if data.is_matrix or data.encoding.keeps_units:
+        return ""
+    return Text("The steps' figures are after scaling")
 
 
 def has_equal_units(plane: Plane) -> bool:

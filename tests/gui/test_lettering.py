@@ -1,6 +1,7 @@
 """What the charts write: names whole, sizes always, and no text on top of another."""
 
 import re
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -20,6 +21,7 @@ from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document, View
+from cluster_gui.workspace.replay import record
 from tests.analysis.support import customers, with_names
 from tests.support import blobs
 
@@ -131,3 +133,15 @@ def test_the_note_of_a_scatter_covers_no_point(qapp):
 @pytest.mark.parametrize("top", [0.45, 0.49, 4.4, 19.0])
 def test_a_low_chart_has_two_ticks_at_least(top):
     assert len(ticks(Axis(), 0, top, 60, SCREEN, across=False)) >= 2
+
+
+@pytest.mark.parametrize(("scale", "is_said"), [("zscore", True), ("none", False)])
+def test_a_step_says_if_its_figures_are_not_in_the_units_of_the_axes(qapp, scale, is_said):
+    document = Document(as_table(blobs(12)[0]), algorithm=find_algorithm("kmeans")(k=2))
+    document = document.prepared_by(replace(document.preparation, scale=scale))
+    clustering = cluster_document(document)
+    step, whole = (
+        run_on(written(scatter_figure(document, clustering, View(), scene)))
+        for scene in (record(clustering.result)[1], None)
+    )
+    assert ("afterscaling" in step, "afterscaling" in whole) == (is_said, False)

@@ -1,5 +1,6 @@
 """How the replay shows affinity propagation. `firsts` are the points that stand for their equals."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -17,7 +18,7 @@ from cluster_gui.methods.measuring import distances_table
 from cluster_gui.methods.steps import Objective, Scene, StepTable, unread
 
 _SIMILARITY, _RESPONSIBILITY, _AVAILABILITY, _REPEAT, _ASSIGN = range(5)
-_TILT_BOUND = 1e-6  # Of a similarity. What the tilt that breaks ties adds to a message is less.
+_TILT_BOUND = 2e-7  # Of the largest similarity: what the tilt that breaks ties may add to a message.
 
 
 def _table(title: Text, data: Dataset, firsts: Ints, values: Floats, lit: Ints) -> StepTable:
@@ -26,10 +27,10 @@ def _table(title: Text, data: Dataset, firsts: Ints, values: Floats, lit: Ints) 
 
 
 def _untilted(values: Floats, similarity: Floats) -> Floats:
-    """As worked out by hand: to the decimals that the tilt does not reach in each row."""
-    reach = _TILT_BOUND * np.abs(similarity).max(axis=1, keepdims=True)
-    unit = 10 ** np.ceil(np.log10(np.where(reach > 0, reach, 1)))
-    return np.round(values / unit) * unit
+    """As worked out by hand: a figure that only the tilt keeps from being round is made so."""
+    reach = _TILT_BOUND * (np.abs(similarity).max() or 1.0)
+    rounded = values.round(-math.ceil(math.log10(reach)) - 1)
+    return np.where(np.abs(values - rounded) <= reach, rounded, values)
 
 
 def similarity_scene(data: Dataset, firsts: Ints, similarity: Floats, preference: float) -> Scene:
