@@ -8,7 +8,7 @@ from windows import tools
 from windows.build import BUNDLE
 from windows.runtime import PROJECT, SITE
 from windows.tools import ROOT, install_packages, link_copy, remove
-from windows.wine import Wine
+from windows.wine import PYTHON_PATCH, Wine
 
 
 def main() -> int:
@@ -27,7 +27,7 @@ def main() -> int:
     (runtime / SITE / "cluster_gui" / PRECOMPILED.name).rename(checkout / "cluster_gui" / PRECOMPILED.name)
     remove(runtime / SITE, "cluster_gui")
     remove(checkout / "cluster_gui" / PRECOMPILED.name, "*/complete-*")  # The warm-up's tests want it due.
-    (runtime / SITE / "checkout.pth").write_text(f"../../../{checkout.name}\n", "utf-8")
+    (runtime / SITE / "checkout.pth").write_text(f"../../../{checkout.name}\n{PYTHON_PATCH}\n", "utf-8")
     return Wine(options.folder / "wine").call(
         runtime / "python.exe", "-m", "pytest", *arguments, cwd=checkout
     )

@@ -18,6 +18,8 @@ _OVERRIDES = [
 _UI_SETTINGS = (
     r"HKLM\Software\Microsoft\WindowsRuntime\ActivatableClassId\Windows.UI.ViewManagement.UISettings"
 )
+# A line for a .pth file. Wine aborts in this function, and `shutil` does without it.
+PYTHON_PATCH = "import _winapi; vars(_winapi).pop('CopyFile2', None)"
 _FONTS = ["DejaVu Sans", "DejaVu Sans:bold", "Noto Sans CJK SC"]
 
 
