@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cluster_gui.algorithms.affinity_propagation.kernels import Messages
-from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Floats, Ints
+from cluster_gui.core.arrays import NOISE, UNREAD, Flags, Floats, Ints, as_floats
 from cluster_gui.core.marks import Links, Mark
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import DETAILED_ROWS, TABLE_ROWS, Dataset
@@ -29,7 +29,7 @@ def _untilted(values: Floats, similarity: Floats) -> Floats:
     """As worked out by hand: to the decimals that the tilt does not reach in each row."""
     reach = _TILT_BOUND * np.abs(similarity).max(axis=1, keepdims=True)
     unit = 10 ** np.ceil(np.log10(np.where(reach > 0, reach, 1)))
-    return np.round(values / unit) * unit
+    return as_floats(np.round(values / unit) * unit)
 
 
 def similarity_scene(data: Dataset, firsts: Ints, similarity: Floats, preference: float) -> Scene:
