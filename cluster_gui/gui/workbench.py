@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QSplitter, QTabWidget
 
+from cluster_gui.core.table import Table
 from cluster_gui.core.text import Text, tr
 from cluster_gui.gui.actions import Actions
 from cluster_gui.gui.bridge import follow
@@ -58,6 +59,7 @@ class Workbench(QSplitter):
             button.clicked.connect(lambda: self.turn_to(self.data_page))
         self.picture_page = PicturePage(workspace)
         self._lineage = workspace.document.lineage
+        self._unchecked: Table | None = None  # One that has just been opened.
         self.suggestions = SuggestionsPage(workspace)
         self.profiles = ProfileGroup(workspace, partial(self.turn_to, self.plot_page))
         self.pages = self._pages(workspace)
@@ -65,9 +67,11 @@ class Workbench(QSplitter):
         for page in self.pages:
             self.tabs.addTab(page, str(page.title))
         keep_tab(workspace, self.plot_page, self.tabs.tabBar(), self.pages.index(self.plot_page))
+        self.tabs.tabBarClicked.connect(self._park_focus)
         self.welcome = Welcome(actions)
         self._center = stack(self.welcome, self.tabs)
         self._center.setObjectName("center")
+        self._center.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # So F1 follows a click on a tab.
         self._center.setMinimumSize(540, 400)  # A 1366 x 768 laptop at 125% has only 1093 x 540 to give.
 
         self.why, self.step = WhyPanel(workspace), StepPanel(workspace)
@@ -82,6 +86,7 @@ class Workbench(QSplitter):
         self.setStretchFactor(1, 1)
         self.setSizes(WIDTHS)
         follow(self, workspace, Topic.DOCUMENT | Topic.RESULT | Topic.SCENE, self._refresh)
+        follow(self, workspace, Topic.ADVICE, self._show_pressing_check)
         follow(self, workspace, Topic.TOOL, lambda: self._show_canvas(workspace.tool is not Tool.MOVE))
         follow(self, workspace, Topic.PRACTICE, lambda: self._show_canvas(workspace.practice.is_open))
         self.welcome.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -118,6 +123,11 @@ class Workbench(QSplitter):
         """Where no key changes a setting by accident."""
         (self.plot_page.canvas if self._workspace.table.columns else self.welcome).setFocus()
 
+    def _park_focus(self, clicked: int) -> None:
+        """Qt would hand it to the tab's first button, which would then wear a ring and answer to Space."""
+        is_plot = clicked == self.pages.index(self.plot_page)
+        (self.plot_page.canvas if is_plot else self._center).setFocus()
+
     def suggest(self) -> None:
         self.turn_to(self.suggestions)
         self.suggestions.adopt_best()
@@ -148,9 +158,17 @@ class Workbench(QSplitter):
             self.focus_center()
         self.right_panel.setCurrentIndex(1 if workspace.scene else 0)
         offer_tabs(self.tabs.tabBar(), self.pages, self.pages.index(self.plot_page))
-        if self._lineage is not workspace.document.lineage and self.picture_page.applies():
-            self.turn_to(self.picture_page)
-        self._lineage = workspace.document.lineage
+        if self._lineage is not workspace.document.lineage:
+            self._lineage = workspace.document.lineage
+            self._unchecked = workspace.table
+            if self.picture_page.applies():
+                self.turn_to(self.picture_page)
+
+    def _show_pressing_check(self) -> None:
+        if checks := self._workspace.adviser.checks:
+            if self._unchecked is self._workspace.table and any(check.is_pressing for check in checks):
+                self.turn_to(self.data_page)
+            self._unchecked = None
 
     def _show_canvas(self, is_needed: bool) -> None:
         if is_needed:

@@ -1,7 +1,7 @@
 """The contract of an algorithm: a frozen dataclass of parameters with one generator method."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import Enum
 from functools import cache
@@ -84,6 +84,10 @@ class Algorithm(ABC, Generic[Fitted]):
         """Parameter aids of the algorithm's own. They are computed after the result is shown."""
         return ()
 
+    def formulas(self, data: Dataset) -> Mapping[int, str]:
+        """By line of the pseudocode, the formulas that these settings put in place of the usual ones."""
+        return {}
+
     def closing_scenes(self, data: Dataset, model: Fitted) -> Sequence[Callable[[], Scene]]:
         """How a replay shows what `finish` did. The window makes each scene on its own thread: no kernels."""
         return ()
@@ -96,6 +100,10 @@ class Algorithm(ABC, Generic[Fitted]):
     def merge_coefficients(self, heights: Floats) -> tuple[Floats, Text]:
         """For a method with a tree, the figures that SPSS prints for its merges, and what they mean."""
         return heights, Text("The coefficient is the height of the merge in the tree.")
+
+    def in_library_terms(self, data: Dataset, model: Fitted) -> Self:
+        """Settings for the same clusters that `equivalent` can express."""
+        return self
 
     def equivalent(self, data: Dataset) -> Equivalent | None:
         """The same run in scikit-learn or SciPy, if either has the method. A UserError says what it lacks."""

@@ -75,6 +75,11 @@ def test_f1_opens_at_the_algorithm_or_the_view(user):
     assert top_line(press_f1(user)) == "Distances and outliers"
     user.bench.algorithm.picker.setFocus()
     assert top_line(press_f1(user)) == "DBSCAN (dbscan)"
+    user.window.activateWindow()
+    user.qtbot.waitUntil(user.bench.algorithm.picker.hasFocus)
+    bar = user.bench.tabs.tabBar()
+    user.click(bar, bar.tabRect(bar.count() - 1).center())
+    assert top_line(press_f1(user)) == "The table"
 
 
 def test_links_contents_search_and_back(user):
@@ -96,6 +101,16 @@ def test_links_contents_search_and_back(user):
     assert not window.back.isEnabled()
     user.type(window.search, "no such words")
     assert window.search.property("invalid")
+
+
+def test_a_search_starts_from_the_section_on_show(user):
+    user.window.show_manual("algorithms.md#dbscan")
+    window = shown_manual(user)
+    user.qtbot.keyClicks(window.search, "core point")
+    assert window.reader.textCursor().block().previous().text() == "DBSCAN (dbscan)"
+    user.window.show_manual("algorithms.md#optics")
+    user.key(window.search, Qt.Key.Key_Return)
+    assert top_line(window) == "OPTICS (optics)"
 
 
 def test_a_chinese_page_is_preferred_and_found_by_its_english_anchors(user, translated):

@@ -1,29 +1,30 @@
 """Fuzzy equivalence: the max-min transitive closure of a similarity matrix, cut at a level."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from cluster_gui.algorithms.fuzzy_closure.similarity import fit_scale
-from cluster_gui.algorithms.fuzzy_closure.story import level_scene, spanning_scene, squaring_steps
-from cluster_gui.core.arrays import Floats, Ints
-from cluster_gui.core.charts import Dendrogram
+from cluster_gui.algorithms.fuzzy_closure.story import BUILD, level_scene, spanning_scene, squaring_steps
+from cluster_gui.core.arrays import NOISE, Floats, Ints
+from cluster_gui.core.charts import Chart, Dendrogram
 from cluster_gui.core.parameters import Choice, Number
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset, Distance
 from cluster_gui.data.distances import DISTANCES, find_distance
 from cluster_gui.data.geometry import Need
+from cluster_gui.data.matrices import Dissimilarity
 from cluster_gui.kernels.distances import TIE
-from cluster_gui.kernels.merges import HEIGHT, cut_tree, linkage_matrix
+from cluster_gui.kernels.merges import HEIGHT, linkage_matrix
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
 from cluster_gui.methods.captions import FormulaLine
 from cluster_gui.methods.common_parameters import METRIC, POWER, WINDOW, K
-from cluster_gui.methods.estimate_cut import CREDIBLE_CLUSTERS, single_linkage_k
+from cluster_gui.methods.estimate_cut import single_linkage_cut
 from cluster_gui.methods.model import TreeModel
 from cluster_gui.methods.steps import Scene, Step, Steps
-from cluster_gui.methods.tree_method import TreeMethod
+from cluster_gui.methods.tree_method import MIN_SIZE, TreeMethod
 
 _LEVEL = Number(
     Text("Level λ"),
@@ -37,13 +38,18 @@ _SIMILARITY = Choice(
     Text("How the matrix is built from points. A given matrix is used as it is."),
     options={
         "distance": Text("1 − distance / greatest"),
-        "correlation": Text("Correlation"),
-        "cosine": Text("Cosine"),
+        "correlation": Text("Correlation", context="a similarity"),
+        "cosine": Text("Cosine", context="a similarity"),
         "max_min": Text("Σ min / Σ max"),
     },
     when={"metric": [None, *(name for name, kind in DISTANCES.items() if not kind.is_given)]},
 )
-_SIZABLE = 0.25  # Of the mean size. A smaller cluster is a few strays.
+_FORMULAS = {
+    "distance": "r_{ij} = 1 − d_{ij} / max d",
+    "correlation": "r_{ij} = corr(x_i, x_j)",
+    "cosine": "r_{ij} = x_i · x_j / (|x_i| |x_j|)",
+    "max_min": "r_{ij} = Σ min(x_i, x_j) / Σ max(x_i, x_j)",
+}
 _ORDERED_ALIKE = {"correlation": "correlation", "cosine": "cosine", "max_min": "braycurtis"}
 
 
@@ -75,6 +81,7 @@ class FuzzyClosure(TreeMethod[ClosureModel]):
 
     level: float | None = _LEVEL.default(None)
     k: int | None = replace(K, late=True, clears=("level",)).default(None)
+    min_size: int | None = MIN_SIZE.default(None)
     similarity: str = _SIMILARITY.default("distance")
     metric: str | None = replace(METRIC, when={"similarity": ["distance"]}).default(None)
     p: float = POWER.default(2.0)
@@ -96,29 +103,36 @@ class FuzzyClosure(TreeMethod[ClosureModel]):
         tree = linkage_matrix(merges._replace(heights=scale.heights(merges.heights)))
         return ClosureModel(labels=np.zeros(len(data), np.int64), tree=tree, top=scale.top)
 
+    def formulas(self, data: Dataset) -> Mapping[int, str]:
+        if data.encoding.stage(Dissimilarity):  # R is given.
+            return {}
+        return {BUILD: _FORMULAS["distance" if data.is_matrix else self.similarity]}
+
     def _cut(self, model: ClosureModel) -> tuple[int | None, float | None]:
         """A level is known to fewer digits than the small height that it leaves."""
         return self.k, None if self.level is None else model.top - self.level + TIE * model.top
 
-    def _estimate_k(self, data: Dataset, tree: Floats) -> int:
-        """Single linkage's choice; or more, if the usual estimate's groups part after a few strays."""
-        clearest, usual = single_linkage_k(data, tree), super()._estimate_k(data, tree)
-        for k in range(usual, min(CREDIBLE_CLUSTERS, len(data)) + 1):
-            sizes = np.bincount(cut_tree(tree, len(data) - k))
-            if np.count_nonzero(sizes >= _SIZABLE * len(data) / usual) >= usual:
-                return max(clearest, k)
-        return clearest
+    def _min_size(self) -> int | None:
+        return self.min_size
 
-    def _dendrogram(self, model: ClosureModel, height: float) -> Dendrogram:
-        return Dendrogram(model.tree, height, "level", top=model.top)
+    def _estimate_cut(self, data: Dataset, tree: Floats) -> dict[str, int]:
+        return single_linkage_cut(data, tree, self.min_size)
+
+    def charts(self, data: Dataset, model: ClosureModel) -> Sequence[Chart]:
+        """The line is at the level that the replay states, not halfway between two joins."""
+        height = model.top - self._level(model)
+        return [Dendrogram(model.tree, height, "level", top=model.top)] if len(model.tree) else []
+
+    def _level(self, model: ClosureModel) -> float:
+        """The given one, or else the highest that gives these clusters."""
+        kept = model.tree[: self._kept_merges(model), HEIGHT]
+        return model.top - float(kept.max(initial=0.0)) if self.level is None else self.level
 
     def closing_scenes(self, data: Dataset, model: ClosureModel) -> Sequence[Callable[[], Scene]]:
-        kept = model.tree[: len(model.tree) - int(model.labels.max()), HEIGHT]
-        level = model.top - float(kept.max(initial=0.0)) if self.level is None else self.level
-        return [partial(level_scene, data, model.labels, level)]
+        return [partial(level_scene, data, model.labels, self._level(model))]
 
     def explain(self, data: Dataset, model: ClosureModel, point: int) -> Text:
-        if len(data) == 1:
+        if len(data) == 1 or model.labels[point] == NOISE:
             return super().explain(data, model, point)
         joins = (model.tree[:, :HEIGHT] == point).any(axis=1)
         return Text(

@@ -19,11 +19,12 @@ from cluster_gui.gui.dialogs.messages import report_error
 from cluster_gui.gui.pages.page import AnalysisPage
 from cluster_gui.gui.widgets.controls import describe, hint_label, label, link, search_box
 from cluster_gui.gui.widgets.grid import SheetGrid
+from cluster_gui.gui.widgets.held_keys import HeldKeys
 from cluster_gui.gui.widgets.layouts import STRETCH, column, row
 from cluster_gui.summary.sheets import row_sheet, schedule_sheet, table_sheet
 from cluster_gui.workspace.clustering import Clustering
 from cluster_gui.workspace.document import Document
-from cluster_gui.workspace.edits import add_blank_row, set_cell
+from cluster_gui.workspace.edits import add_blank_row, set_cell, without_blank_last_row
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
 
@@ -43,7 +44,10 @@ class RowsPage(AnalysisPage):
         self.grid.setEditTriggers(self.grid.editTriggers() | self.grid.EditTrigger.AnyKeyPressed)
         self._table = workspace.table  # The one on show, which may be an edit behind.
         self._added: int | None = None  # A new row, to type in once it is on show.
+        self._typed_ahead = HeldKeys(self.grid)
         self.add = link(tr("+ Row"), self.add_row)
+        self.grid.typed_past_end.connect(self._go_on_typing)
+        self.grid.gave_up_typing.connect(self._drop_blank_row)
         self.add.setShortcut("Ctrl+Return")
         describe(self.add, tr("Add a row"), tr("Add a row (Ctrl+Enter). Double-click a cell to change it."))
         tip = tr("Find a name, a cluster or a number.")
@@ -85,7 +89,8 @@ class RowsPage(AnalysisPage):
         self.compute(lambda: row_sheet(clustering, None, None), begin)
 
     def show_waiting(self) -> None:
-        if self.grid.state() is not self.grid.State.EditingState:  # Hiding it would cut the typing short.
+        is_typing = self._added is not None or self.grid.state() is self.grid.State.EditingState
+        if not is_typing:  # Hiding the grid would cut the typing short.
             super().show_waiting()
 
     def stopped(self) -> None:
@@ -97,8 +102,19 @@ class RowsPage(AnalysisPage):
         self.search.clear()
         self.selected_only.setChecked(False)
         self._narrow()
+        self._typed_ahead.hold()
         self._added = len(self.workspace.table)
         self.workspace.edit_table(lambda document: add_blank_row(document.table))
+
+    def _go_on_typing(self) -> None:
+        """Points that are typed in need no click between them. A file gains a row only when asked."""
+        if self.workspace.table.source is None and self.add.isVisible():
+            self.add_row()
+
+    def _drop_blank_row(self) -> None:
+        """The Tab after a drawing's last point adds a row that nobody wants."""
+        if self.workspace.table.source is None:
+            self.workspace.edit_table(lambda document: without_blank_last_row(document.table))
 
     def _type_over(self, field: Field, row: int, typed: str) -> None:
         ids = self._table.ids_of(np.array([row]))
@@ -145,7 +161,7 @@ class RowsPage(AnalysisPage):
         self.grid.mark(self.workspace.selection)
         if self._added is not None and self._added < count:
             added, self._added = self._added, None
-            self.grid.type_in(added)
+            self._typed_ahead.hand_over(partial(self.grid.type_in, added))
 
 
 class SchedulePage(AnalysisPage):
