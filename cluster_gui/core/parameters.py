@@ -26,6 +26,8 @@ class Purpose(Enum):
     START = auto()  # How the starting centers are chosen.
     STARTING_CENTERS = auto()
     STARTING_PARTITION = auto()
+    STARTING_VARIANCE = auto()
+    FIRST_CENTER = auto()
     DISTANCE = auto()
     POWER = auto()
     WINDOW = auto()

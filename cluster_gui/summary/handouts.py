@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cluster_gui.core.errors import UserError
+from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.sheet import Field, Sheet, text_field
 from cluster_gui.core.text import Text, language, show, tr
@@ -103,6 +104,10 @@ def statement(result: Result) -> Iterator[Block]:
     ]
     if settings := [each.phrase() for each in stated_settings(result)]:
         sentences.append(Text("Settings: {settings}.", settings=settings))
+    if result.algorithm.name_for(Purpose.FIRST_CENTER) and not result.algorithm.value_for(
+        Purpose.FIRST_CENTER
+    ):
+        sentences.append(Text("The first center is {point}.", point=result.reading.data.name(0)))
     if not (data.is_matrix or data.encoding.keeps_units):
         sentences += preparation_sentences(data)
     if result.reading.order is not None and has_worked_solution(result):

@@ -1,6 +1,7 @@
 """DIANA's clusters so far, and how the replay shows each split."""
 
 import heapq
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -110,9 +111,8 @@ class Division:
                 to_rest=to_rest,
             )
         marks = [Highlight(self.data.points[[mover]])]
-        return Scene(
-            title, caption, labels, _MOVE if moved else _SEED, marks, table, self._tree_row, phase=_SPLITTING
-        )
+        scene = Scene(title, caption, labels, _MOVE if moved else _SEED, marks, table)
+        return self._splitting(scene)
 
     def split_scene(self, split: _Split) -> Scene:
         whole, movers, splinter, rest = split
@@ -142,7 +142,7 @@ class Division:
         )
         marks = [Highlight(self.data.points[movers])] if len(movers) <= DETAILED_ROWS else []
         title = Text("Split cluster {cluster}", cluster=cluster)
-        return Scene(title, caption, self.labels, _SPLIT, marks, table, self._tree_row, phase=_SPLITTING)
+        return self._splitting(Scene(title, caption, self.labels, _SPLIT, marks, table))
 
     def batch_scene(self, start: int) -> Scene:
         caption = Text(
@@ -152,15 +152,17 @@ class Division:
             count=self.splits + 1,
         )
         title = Text("Splits {first} to {last}", first=start + 1, last=self.splits)
-        return Scene(title, caption, self.labels, _SPLIT, tree_row=self._tree_row, phase=_SPLITTING)
+        return self._splitting(Scene(title, caption, self.labels, _SPLIT))
 
     def duplicates_scene(self) -> Scene:
         caption = Text("The points that are still together are equal, so they part at height 0.")
         return Scene(Text("Only equal points remain"), caption, self.labels, _SPLIT)
 
-    @property
-    def _tree_row(self) -> int:
-        return len(self.data) - 1 - self.splits
+    def _splitting(self, scene: Scene) -> Scene:
+        """With its place in the tree. Captions speak of clusters by number, so the legend gives those."""
+        count = self.splits + 1 if self.splits < TABLE_ROWS else 0
+        legend = {label: Text("Cluster {number}", number=label + 1) for label in range(count)}
+        return replace(scene, tree_row=len(self.data) - 1 - self.splits, phase=_SPLITTING, legend=legend)
 
     def _describe(self, group: Group) -> Text | str:
         if len(group.rows) <= TABLE_ROWS:
