@@ -172,6 +172,8 @@ def criterion_figure(replay: Replay, step: int) -> CriterionFigure | None:
     so_far = replay.criteria(step)
     y = np.array([each.value for each in so_far])
     x, known = np.arange(1.0, len(y) + 1), np.isfinite(y)
+    if len({*map(format_number, y[known])}) == 1:  # A curve must not swing between figures that read alike.
+        y[known] = y[known][-1]
     bottom, top = _range(y[known], 0.3)
     places = max(len(y), _FEWEST_PLACES)
     return CriterionFigure(

@@ -11,14 +11,17 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.charts.catalog import CHARTS
+from cluster_gui.charts.curves import criterion_figure
 from cluster_gui.charts.dendrogram import branches, dendrogram_figure
 from cluster_gui.charts.figure import Axis, Style
 from cluster_gui.charts.page import lay_out, render
 from cluster_gui.charts.scatter import scatter_figure
 from cluster_gui.charts.ticks import ticks
 from cluster_gui.core.table import Column, Role, Table
+from cluster_gui.core.text import Text
 from cluster_gui.files.memory import as_table
 from cluster_gui.files.reading import read_text
+from cluster_gui.methods.steps import Objective
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document, View
 from cluster_gui.workspace.replay import record
@@ -145,3 +148,11 @@ def test_a_step_says_if_its_figures_are_not_in_the_units_of_the_axes(qapp, scale
         for scene in (record(clustering.result)[1], None)
     )
     assert ("afterscaling" in step, "afterscaling" in whole) == (is_said, False)
+
+
+def test_a_criterion_whose_figures_read_alike_is_level():
+    replay = record(cluster_document(Document(as_table(blobs(12)[0]))).result)
+    values = 37.261, 37.263, 37.259, 36.5
+    steps = tuple(replace(replay[0], criterion=Objective(Text("Criterion J"), each)) for each in values)
+    replay = replace(replay, steps=steps)
+    assert [len(set(criterion_figure(replay, step).y)) for step in (2, 3)] == [1, 4]
