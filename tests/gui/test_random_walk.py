@@ -386,8 +386,8 @@ def census(user):
     user.press("theme:light")  # Builds the contents anew.
     for _ in range(2):
         user.wait()
-        # A canceled job holds its data until it has unwound.
-        wait([worker._thread.submit(int) for worker in list(jobs._workers)])
+        # A canceled job holds its data until it has unwound. Most workers have never had a thread.
+        wait([worker._thread.submit(int) for worker in list(jobs._workers) if worker._thread._threads])
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect()
     alive = gc.get_objects()
