@@ -6,7 +6,7 @@ import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.core.marks import Highlight, Links, Mark
-from cluster_gui.core.parameters import Points
+from cluster_gui.core.parameters import Points, Purpose
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import TIE
@@ -17,6 +17,7 @@ FIRST = Points(
     Text("First center"),
     Text("The row nearest to this point is the first center. Left out, it is the first row."),
     single=True,
+    purpose=Purpose.FIRST_CENTER,
 )
 _MOST_CIRCLES = 300
 _MOST_QUOTED = 6

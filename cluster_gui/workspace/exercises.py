@@ -33,6 +33,7 @@ _MOST_FEATURES = 3  # Data with more gets problems in the plane.
 _CHOICE = 3  # Fair problems are found this many times over, and the least dull are kept.
 _ROUNDS = range(3, HAND_ROUNDS + 1)  # The last one only finds that nothing changes.
 _STEPS_A_POINT, _OTHER_STEPS = 3, 3
+_STARTING_VARIANCE = 4  # Wide enough that a first E step on such numbers gives more than zeros and ones.
 _MOST_NOISE = 0.3
 _NUDGE = 1e-6  # Breaks a tie, and is far too small to overturn a real difference between such numbers.
 
@@ -89,9 +90,10 @@ def _answer(problem: Problem) -> frozenset[tuple[int, ...]]:
     return frozenset(tuple(np.flatnonzero(labels == label).tolist()) for label in set(labels.tolist()))
 
 
-def _dullness(problem: Problem) -> tuple[int, int]:
-    """First by the clusters of a single point, and then by how little there is to do."""
-    return int(np.count_nonzero(problem.replay.result.sizes == 1)), -len(problem.replay)
+def _dullness(problem: Problem) -> tuple[int, int, int]:
+    """By its warnings, as of a lost cluster, then its lone points, then how little there is to do."""
+    result = problem.replay.result
+    return len(result.model.notes), int(np.count_nonzero(result.sizes == 1)), -len(problem.replay)
 
 
 def _fair_problems(like: Result, series: Series) -> Iterator[Problem]:
@@ -170,6 +172,10 @@ def _settings(like: Result, points: Floats, random: np.random.Generator) -> Algo
         changes[start] = points[np.sort(random.permutation(len(points))[:count])].tolist()
     if (partition := algorithm.name_for(Purpose.STARTING_PARTITION)) and getattr(algorithm, partition):
         changes[partition] = random.permutation(np.arange(len(points)) % count).tolist()
+    if (variance := algorithm.name_for(Purpose.STARTING_VARIANCE)) and not changes.get(
+        variance, getattr(algorithm, variance)
+    ):
+        changes[variance] = _STARTING_VARIANCE
     return algorithm.with_values(**changes)
 
 

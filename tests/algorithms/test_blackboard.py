@@ -279,3 +279,8 @@ def test_the_closures_tree_is_cut_at_the_level_of_its_caption():
 
 def test_no_table_of_diana_has_an_empty_column(han):
     assert all(np.isfinite(scene.table.values).all() for scene in han("divisive").steps if scene.table)
+
+
+def test_dianas_legend_has_the_clusters_that_its_captions_number(han):
+    split = next(scene for scene in han("divisive").steps if "cluster 3 is" in str(scene.caption))
+    assert [*map(str, split.legend.values())] == ["Cluster 1", "Cluster 2", "Cluster 3"]

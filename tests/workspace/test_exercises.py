@@ -129,3 +129,10 @@ def test_a_shortened_solution_has_whole_rounds():
     leads = " ".join(each.lead for each in blocks if isinstance(each, Paragraph))
     last = str(replay.result.model.rounds)
     assert re.findall(r"Round (\d+)", leads) == ["1", "1", "2", "2", last, last]
+
+
+def test_a_problem_states_where_to_start():
+    assert "The first center is x1." in next(statement(results("max_min", Series(1))[0])).text
+    assert "first center is" not in next(statement(cluster(POINTS, "max_min", first=POINTS[2]))).text
+    [mixture] = results("gaussian_mixture", Series(1), k=2, max_iter=2)
+    assert "Start variance = 4" in next(statement(mixture)).text

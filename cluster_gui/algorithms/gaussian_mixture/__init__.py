@@ -30,7 +30,7 @@ from cluster_gui.algorithms.gaussian_mixture.story import (
 )
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.marks import Mark
-from cluster_gui.core.parameters import Choice, Number, PointList
+from cluster_gui.core.parameters import Choice, Number, PointList, Purpose
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.assignment import nearest_centers
@@ -120,6 +120,7 @@ class GaussianMixture(Algorithm[MixtureModel]):
         Text(
             "Start with equal weights and this variance on every axis, instead of the k-means clusters' own."
         ),
+        purpose=Purpose.STARTING_VARIANCE,
         above_minimum=True,
         data_units=True,
         advanced=True,
