@@ -1,6 +1,7 @@
 """What the charts write: names whole, sizes always, and no text on top of another."""
 
 import re
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -10,12 +11,20 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from cluster_gui.algorithms import find_algorithm
 from cluster_gui.charts.catalog import CHARTS
-from cluster_gui.charts.figure import Style
-from cluster_gui.charts.page import render
+from cluster_gui.charts.curves import criterion_figure
+from cluster_gui.charts.dendrogram import branches, dendrogram_figure
+from cluster_gui.charts.figure import Axis, Style
+from cluster_gui.charts.page import lay_out, render
+from cluster_gui.charts.scatter import scatter_figure
+from cluster_gui.charts.ticks import ticks
 from cluster_gui.core.table import Column, Role, Table
+from cluster_gui.core.text import Text
 from cluster_gui.files.memory import as_table
+from cluster_gui.files.reading import read_text
+from cluster_gui.methods.steps import Objective
 from cluster_gui.workspace.clustering import cluster_document
 from cluster_gui.workspace.document import Document, View
+from cluster_gui.workspace.replay import record
 from tests.analysis.support import customers, with_names
 from tests.support import blobs
 
@@ -101,3 +110,49 @@ def test_center_labels_avoid_the_names_of_points(qapp):
     points = [[0, 0], [0.3, 0.3], [0.5, 0.45], [0.9, 0.7], [9, 9], [8.7, 8.7], [9.2, 9.4], [0.15, 0.2]]
     texts = written(CHARTS["scatter"](clustering_of(points, "kmeans", k=2), View()))
     assert {"Z1", "Z2", "x1", "x7"} <= {text for text, *_ in texts}
+
+
+@pytest.mark.parametrize("sideways", [False, True])
+def test_no_branch_crosses_the_label_of_a_cut(qapp, sideways):
+    table = as_table(blobs(14, count=4)[0])
+    for k in range(2, 9):
+        clustering = cluster_document(Document(table, algorithm=find_algorithm("agglomerative")(k=k)))
+        figure = dendrogram_figure(clustering, clustering.result.charts[0], sideways=sideways)
+        [box] = [box for text, box, _ in written(figure, height=300) if text.startswith("cut at")]
+        frame = lay_out(figure, QRectF(0, 0, 776, 300), SCREEN, figure.bounds)
+        lines = zip(*branches(figure.layout, figure.merges, sideways=sideways), strict=True)
+        spans = [QRectF(frame.point(*line[:2]), frame.point(*line[2:])).normalized() for line in lines]
+        assert not any(span.adjusted(-1, -1, 1, 1).intersects(box) for span in spans)
+
+
+def test_the_note_of_a_scatter_covers_no_point(qapp):
+    table = read_text("0\n3 0\n9 7 0\n4 8 6 0\n")
+    document = Document(table, algorithm=find_algorithm("agglomerative")())
+    figure = scatter_figure(document, cluster_document(document), View())
+    [box] = [box for text, box, _ in written(figure) if text.startswith("An MDS map")]
+    assert not box.intersects(lay_out(figure, QRectF(0, 0, 776, 570), SCREEN, figure.bounds).area)
+
+
+@pytest.mark.parametrize("top", [0.45, 0.49, 4.4, 19.0])
+def test_a_low_chart_has_two_ticks_at_least(top):
+    assert len(ticks(Axis(), 0, top, 60, SCREEN, across=False)) >= 2
+
+
+@pytest.mark.parametrize(("scale", "is_said"), [("zscore", True), ("none", False)])
+def test_a_step_says_if_its_figures_are_not_in_the_units_of_the_axes(qapp, scale, is_said):
+    document = Document(as_table(blobs(12)[0]), algorithm=find_algorithm("kmeans")(k=2))
+    document = document.prepared_by(replace(document.preparation, scale=scale))
+    clustering = cluster_document(document)
+    step, whole = (
+        run_on(written(scatter_figure(document, clustering, View(), scene)))
+        for scene in (record(clustering.result)[1], None)
+    )
+    assert ("afterscaling" in step, "afterscaling" in whole) == (is_said, False)
+
+
+def test_a_criterion_whose_figures_read_alike_is_level():
+    replay = record(cluster_document(Document(as_table(blobs(12)[0]))).result)
+    values = 37.261, 37.263, 37.259, 36.5
+    steps = tuple(replace(replay[0], criterion=Objective(Text("Criterion J"), each)) for each in values)
+    replay = replace(replay, steps=steps)
+    assert [len(set(criterion_figure(replay, step).y)) for step in (2, 3)] == [1, 4]

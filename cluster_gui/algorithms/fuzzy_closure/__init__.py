@@ -1,20 +1,21 @@
 """Fuzzy equivalence: the max-min transitive closure of a similarity matrix, cut at a level."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from cluster_gui.algorithms.fuzzy_closure.similarity import fit_scale
-from cluster_gui.algorithms.fuzzy_closure.story import level_scene, spanning_scene, squaring_steps
+from cluster_gui.algorithms.fuzzy_closure.story import BUILD, level_scene, spanning_scene, squaring_steps
 from cluster_gui.core.arrays import NOISE, Floats, Ints
-from cluster_gui.core.charts import Dendrogram
+from cluster_gui.core.charts import Chart, Dendrogram
 from cluster_gui.core.parameters import Choice, Number
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset, Distance
 from cluster_gui.data.distances import DISTANCES, find_distance
 from cluster_gui.data.geometry import Need
+from cluster_gui.data.matrices import Dissimilarity
 from cluster_gui.kernels.distances import TIE
 from cluster_gui.kernels.merges import HEIGHT, linkage_matrix
 from cluster_gui.methods.algorithm import About, Algorithm, Cost, Family
@@ -43,6 +44,12 @@ _SIMILARITY = Choice(
     },
     when={"metric": [None, *(name for name, kind in DISTANCES.items() if not kind.is_given)]},
 )
+_FORMULAS = {
+    "distance": "r_{ij} = 1 − d_{ij} / max d",
+    "correlation": "r_{ij} = corr(x_i, x_j)",
+    "cosine": "r_{ij} = x_i · x_j / (|x_i| |x_j|)",
+    "max_min": "r_{ij} = Σ min(x_i, x_j) / Σ max(x_i, x_j)",
+}
 _ORDERED_ALIKE = {"correlation": "correlation", "cosine": "cosine", "max_min": "braycurtis"}
 
 
@@ -96,6 +103,11 @@ class FuzzyClosure(TreeMethod[ClosureModel]):
         tree = linkage_matrix(merges._replace(heights=scale.heights(merges.heights)))
         return ClosureModel(labels=np.zeros(len(data), np.int64), tree=tree, top=scale.top)
 
+    def formulas(self, data: Dataset) -> Mapping[int, str]:
+        if data.encoding.stage(Dissimilarity):  # R is given.
+            return {}
+        return {BUILD: _FORMULAS["distance" if data.is_matrix else self.similarity]}
+
     def _cut(self, model: ClosureModel) -> tuple[int | None, float | None]:
         """A level is known to fewer digits than the small height that it leaves."""
         return self.k, None if self.level is None else model.top - self.level + TIE * model.top
@@ -106,13 +118,18 @@ class FuzzyClosure(TreeMethod[ClosureModel]):
     def _estimate_cut(self, data: Dataset, tree: Floats) -> dict[str, int]:
         return single_linkage_cut(data, tree, self.min_size)
 
-    def _dendrogram(self, model: ClosureModel, height: float) -> Dendrogram:
-        return Dendrogram(model.tree, height, "level", top=model.top)
+    def charts(self, data: Dataset, model: ClosureModel) -> Sequence[Chart]:
+        """The line is at the level that the replay states, not halfway between two joins."""
+        height = model.top - self._level(model)
+        return [Dendrogram(model.tree, height, "level", top=model.top)] if len(model.tree) else []
+
+    def _level(self, model: ClosureModel) -> float:
+        """The given one, or else the highest that gives these clusters."""
+        kept = model.tree[: self._kept_merges(model), HEIGHT]
+        return model.top - float(kept.max(initial=0.0)) if self.level is None else self.level
 
     def closing_scenes(self, data: Dataset, model: ClosureModel) -> Sequence[Callable[[], Scene]]:
-        kept = model.tree[: self._kept_merges(model), HEIGHT]
-        level = model.top - float(kept.max(initial=0.0)) if self.level is None else self.level
-        return [partial(level_scene, data, model.labels, level)]
+        return [partial(level_scene, data, model.labels, self._level(model))]
 
     def explain(self, data: Dataset, model: ClosureModel, point: int) -> Text:
         if len(data) == 1 or model.labels[point] == NOISE:

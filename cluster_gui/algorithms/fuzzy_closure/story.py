@@ -15,7 +15,7 @@ from cluster_gui.methods.captions import CUT_PHASE
 from cluster_gui.methods.center_scenes import list_members
 from cluster_gui.methods.steps import Scene, Step, StepTable, unread
 
-_BUILD, _SQUARE, _CUT = range(3)
+BUILD, _SQUARE, _CUT = range(3)
 
 
 def squaring_steps(data: Dataset, top: float, heights: Floats) -> Iterator[Step]:
@@ -39,7 +39,7 @@ def _matrix_scene(data: Dataset, matrix: Floats) -> Scene:
     title = Text("Fuzzy similarity matrix R")
     caption = Text("R gives the similarity of each pair. It is reflexive and symmetric.")
     table = StepTable(title, data.names(), data.names(), matrix)
-    return Scene(title, caption, unread(data), _BUILD, table=table)
+    return Scene(title, caption, unread(data), BUILD, table=table)
 
 
 def _square_scene(data: Dataset, matrix: Floats, square: Floats, raised: Ints, power: int) -> Scene:
@@ -48,7 +48,7 @@ def _square_scene(data: Dataset, matrix: Floats, square: Floats, raised: Ints, p
         one, other = raised[0]
         via = int((np.minimum(matrix[one], matrix[other]) >= square[one, other] - TIE).argmax())
         caption = Text(
-            "{count} {count:pair rises|pairs rise}. Through {via}, {one} and {other} go from {before} "
+            "{count} {count:pair rises|pairs rise}. By way of {via}, r({one}, {other}) goes from {before} "
             "to min({first}, {second}) = {after}.",
             count=len(raised) // 2,
             via=data.name(via),

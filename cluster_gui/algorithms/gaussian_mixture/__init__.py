@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated
 
@@ -30,7 +30,7 @@ from cluster_gui.algorithms.gaussian_mixture.story import (
 )
 from cluster_gui.core.arrays import Floats, Ints, as_floats
 from cluster_gui.core.marks import Mark
-from cluster_gui.core.parameters import Choice, Number, PointList
+from cluster_gui.core.parameters import Choice, Number, PointList, Purpose
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.kernels.centers.assignment import nearest_centers
@@ -113,13 +113,14 @@ class GaussianMixture(Algorithm[MixtureModel]):
             "spherical": Text("Round (spherical)"),
         },
     ).default("full")
-    init: str = INIT.default("kmeans++")
+    init: str = replace(INIT, advanced=True).default("kmeans++")
     centers: PointList | None = CENTERS.default(None)
     start_variance: float | None = Number(
         Text("Start variance"),
         Text(
             "Start with equal weights and this variance on every axis, instead of the k-means clusters' own."
         ),
+        purpose=Purpose.STARTING_VARIANCE,
         above_minimum=True,
         data_units=True,
         advanced=True,
