@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -76,7 +77,7 @@ def test_a_project_needs_no_source_file_and_keeps_its_notes_translatable(reopen,
     again = reopen(Project(document, clustering=cluster_document(document)))
     with speaking("zh_CN"):
         notes = [*again.document.table.notes, *again.clustering.result.model.notes]
-        assert len(notes) == 3 and all(set("的个列") & set(str(note)) for note in notes)
+        assert len(notes) == 3 and all(re.search("[一-龥]{4}", str(note)) for note in notes)
 
 
 def test_a_project_without_a_result_or_without_rows_reopens(reopen):
