@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cluster_gui.core.errors import UserError
+from cluster_gui.core.parameters import Purpose
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.sheet import Field, Sheet, text_field
 from cluster_gui.core.text import Text, language, show, tr
@@ -103,6 +104,10 @@ def statement(result: Result) -> Iterator[Block]:
     ]
     if settings := [each.phrase() for each in stated_settings(result)]:
         sentences.append(Text("Settings: {settings}.", settings=settings))
+    if result.algorithm.name_for(Purpose.FIRST_CENTER) and not result.algorithm.value_for(
+        Purpose.FIRST_CENTER
+    ):
+        sentences.append(Text("The first center is {point}.", point=result.reading.data.name(0)))
     if not (data.is_matrix or data.encoding.keeps_units):
         sentences += preparation_sentences(data)
     if result.reading.order is not None and has_worked_solution(result):
@@ -122,6 +127,7 @@ def _working(result: Result, scenes: Sequence[Scene]) -> Iterator[Block]:
     steps = _written_steps(scenes)
     tables = new_tables(result.data, scenes, steps)
     tabled = steps_with_tables(tables) if steps else set()
+    last_title = ""
     for place, step in enumerate(steps):
         checkpoint()
         if place and step > steps[place - 1] + 1:
@@ -134,7 +140,10 @@ def _working(result: Result, scenes: Sequence[Scene]) -> Iterator[Block]:
         if table and step in tabled:
             rows, columns = table.values.shape
             sheet = step_sheet(table)
-            yield _turned(sheet) if columns + 1 < rows <= _MOST_ACROSS else sheet
+            if str(table.title) == last_title:  # A run of like tables is titled once.
+                sheet = replace(sheet, title="")
+            last_title = str(table.title)
+            yield _turned(sheet) if columns < rows <= _MOST_ACROSS else sheet
         elif table:
             yield Paragraph(tr("This step's table is left out for length. The replay shows it."), note=True)
 
@@ -144,7 +153,15 @@ def _written_steps(scenes: Sequence[Scene]) -> list[int]:
     rounds = [step for step, scene in enumerate(scenes) if scene.criterion]
     if len(rounds) <= _MOST_ROUNDS:
         return listed_steps(len(scenes))
-    return [*range(rounds[_FIRST_ROUNDS]), *range(rounds[-1], len(scenes))]
+    resumed, last = (_round_start(scenes, rounds[place]) for place in (_FIRST_ROUNDS, -1))
+    return [*range(resumed), *range(last, len(scenes))]
+
+
+def _round_start(scenes: Sequence[Scene], step: int) -> int:
+    """A round's phase may begin a step before its criterion is known."""
+    before, own = scenes[step - 1], scenes[step]
+    is_begun = own.phase and not before.criterion and str(before.phase) == str(own.phase)
+    return step - 1 if is_begun else step
 
 
 def _turned(sheet: Sheet) -> Sheet:

@@ -121,3 +121,18 @@ def test_a_solution_of_many_rounds_gives_the_first_two_and_the_last():
     told = " ".join(f"{each.lead} {each.text}" for each in blocks if isinstance(each, Paragraph))
     assert set(re.findall(r"Round (\d+)", told)) == {"1", "2", str(rounds)}
     assert f"Steps 6 to {2 * rounds - 1} are not listed." in told
+
+
+def test_a_shortened_solution_has_whole_rounds():
+    replay = record(cluster(POINTS, "affinity_propagation", preference=-10))
+    blocks = solution_report(Worked(replay.result, list(replay))).blocks
+    leads = " ".join(each.lead for each in blocks if isinstance(each, Paragraph))
+    last = str(replay.result.model.rounds)
+    assert re.findall(r"Round (\d+)", leads) == ["1", "1", "2", "2", last, last]
+
+
+def test_a_problem_states_where_to_start():
+    assert "The first center is x1." in next(statement(results("max_min", Series(1))[0])).text
+    assert "first center is" not in next(statement(cluster(POINTS, "max_min", first=POINTS[2]))).text
+    [mixture] = results("gaussian_mixture", Series(1), k=2, max_iter=2)
+    assert "Start variance = 4" in next(statement(mixture)).text

@@ -1,7 +1,7 @@
 """DIANA's clusters so far, and how the replay shows each split."""
 
 import heapq
-import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,11 @@ class _Split(NamedTuple):
     movers: Ints
     splinter: Group
     rest: Group
+
+    @property
+    def is_of_a_pair(self) -> bool:
+        """Two points leave nothing to work out."""
+        return len(self.whole.rows) == 2
 
 
 class Division:
@@ -83,8 +88,9 @@ class Division:
         name, labels = self.data.name(mover), self.labels.copy()
         labels[split.movers[moved + 1 :]] = label
         table = self._gains(split, moved)
-        to_rest, to_splinter, gain = table.values[table.lit[0][0]]
+        to_rest, *others = table.values[table.lit[0][0]]
         if moved:
+            to_splinter, gain = others
             title = Text("{point} joins the splinter group", point=name)
             caption = Text(
                 "On average, {point} is {to_rest} from the rest and {to_splinter} from the splinter group. "
@@ -105,9 +111,8 @@ class Division:
                 to_rest=to_rest,
             )
         marks = [Highlight(self.data.points[[mover]])]
-        return Scene(
-            title, caption, labels, _MOVE if moved else _SEED, marks, table, self._tree_row, phase=_SPLITTING
-        )
+        scene = Scene(title, caption, labels, _MOVE if moved else _SEED, marks, table)
+        return self._splitting(scene)
 
     def split_scene(self, split: _Split) -> Scene:
         whole, movers, splinter, rest = split
@@ -123,12 +128,21 @@ class Division:
             splinter=self._describe(splinter),
             splinter_diameter=splinter.diameter,
         )
+        if split.is_of_a_pair:
+            caption = Text(
+                "Cluster {cluster} is the widest. "
+                "Its two points, {one} and {other}, part at height {height}.",
+                cluster=cluster,
+                one=self.data.name(whole.rows[0]),
+                other=self.data.name(whole.rows[1]),
+                height=whole.diameter,
+            )
         table = (
             self._gains(split, len(movers)) if len(self.data) <= TABLE_ROWS and len(rest.rows) > 1 else None
         )
         marks = [Highlight(self.data.points[movers])] if len(movers) <= DETAILED_ROWS else []
         title = Text("Split cluster {cluster}", cluster=cluster)
-        return Scene(title, caption, self.labels, _SPLIT, marks, table, self._tree_row, phase=_SPLITTING)
+        return self._splitting(Scene(title, caption, self.labels, _SPLIT, marks, table))
 
     def batch_scene(self, start: int) -> Scene:
         caption = Text(
@@ -138,15 +152,17 @@ class Division:
             count=self.splits + 1,
         )
         title = Text("Splits {first} to {last}", first=start + 1, last=self.splits)
-        return Scene(title, caption, self.labels, _SPLIT, tree_row=self._tree_row, phase=_SPLITTING)
+        return self._splitting(Scene(title, caption, self.labels, _SPLIT))
 
     def duplicates_scene(self) -> Scene:
         caption = Text("The points that are still together are equal, so they part at height 0.")
         return Scene(Text("Only equal points remain"), caption, self.labels, _SPLIT)
 
-    @property
-    def _tree_row(self) -> int:
-        return len(self.data) - 1 - self.splits
+    def _splitting(self, scene: Scene) -> Scene:
+        """With its place in the tree. Captions speak of clusters by number, so the legend gives those."""
+        count = self.splits + 1 if self.splits < TABLE_ROWS else 0
+        legend = {label: Text("Cluster {number}", number=label + 1) for label in range(count)}
+        return replace(scene, tree_row=len(self.data) - 1 - self.splits, phase=_SPLITTING, legend=legend)
 
     def _describe(self, group: Group) -> Text | str:
         if len(group.rows) <= TABLE_ROWS:
@@ -158,11 +174,15 @@ class Division:
         staying = np.setdiff1d(split.whole.rows, split.movers[:moved])
         geometry, splinter = self.data.geometry, split.movers[:moved]
         to_rest = geometry.between(staying, staying).sum(axis=1) / (len(staying) - 1)
-        to_splinter = geometry.between(staying, splinter).sum(axis=1) / (moved or math.nan)
+        names, columns = [Text("Rest")], [to_rest]
+        if moved:
+            to_splinter = geometry.between(staying, splinter).mean(axis=1)
+            names += [Text("Splinter"), Text("Difference")]
+            columns += [to_splinter, to_rest - to_splinter]
         return StepTable(
             Text("Mean distances"),
             list(map(self.data.name, staying)),
-            [Text("Rest"), Text("Splinter"), Text("Difference")],
-            np.column_stack([to_rest, to_splinter, to_rest - to_splinter]),
+            names,
+            np.column_stack(columns),
             [(int(row), 2 if moved else 0) for row in staying.searchsorted(split.movers[moved : moved + 1])],
         )
