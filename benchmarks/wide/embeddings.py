@@ -37,10 +37,10 @@ def open_tsne(points):
     return lambda: np.array(TSNE(random_state=0, n_jobs=get_num_threads()).fit(points))
 
 
-def umap_learn(points):
+def umap_learn(points, classic=True):
     from umap import UMAP
 
-    model = partial(UMAP, compatibility_layout=False)  # Its newer pipeline.
+    model = partial(UMAP, compatibility_layout=classic)
     # It compiles its approximate search only for larger data than the warming run has.
     model(n_epochs=11, force_approximation_algorithm=True).fit(points[:500])
     return lambda: model().fit_transform(points)  # A seed would hold it to one thread.
@@ -78,6 +78,9 @@ COMPONENTS = Contest("scikit-learn", partial(ours, method="pca"), sklearn_compon
 SKLEARN_TSNE = Contest("scikit-learn", partial(ours, method="tsne"), sklearn_tsne, as_trustworthy)
 OPEN_TSNE = Contest("openTSNE", partial(ours, method="tsne"), open_tsne, as_trustworthy)
 UMAP_LEARN = Contest("umap-learn", partial(ours, method="umap"), umap_learn, as_trustworthy)
+NEWER_UMAP = UMAP_LEARN._replace(
+    peer="umap-learn, its optional newer layout", theirs=partial(umap_learn, classic=False)
+)
 
 CASES = [
     Case("Principal components", 100, 20_000, COMPONENTS, {}, 3, flat_clusters),
@@ -86,4 +89,5 @@ CASES = [
     Case("t-SNE", 20_000, 50, OPEN_TSNE, {}, 6, flat_clusters),
     Case("UMAP", 1797, 64, UMAP_LEARN, {}, 4, digits),
     Case("UMAP", 20_000, 50, UMAP_LEARN, {}, 4, flat_clusters),
+    Case("UMAP", 20_000, 50, NEWER_UMAP, {}, 2, flat_clusters),
 ]
