@@ -48,7 +48,7 @@ _DIGIT = re.compile(r"\d")
 
 _PART = r"(\d+(?:\.\d+)?)"
 _ANGLE = re.compile(rf"""([-+]?){_PART} ?° ?(?:{_PART}['′’] ?(?:{_PART}(?:["”]|['′’]{{2}}))?)? ?([NSEW])?""")
-_DEGREES = r"([-+]?\d{1,3}(?:\.\d+)?)°?"
+_DEGREES = r"([-+]?\d{1,3}(?:\.\d+)?(?:°(?: ?[NSEW])?)?)"
 POSITION = re.compile(rf"[(\[（]? *{_DEGREES}(?: *[,;，；] *| +){_DEGREES} *[)\]）]?")
 _PRECISE = re.compile(r"\.\d{3}.*\.\d{3}")  # To a hundred meters, unlike a blood pressure or a size.
 

@@ -11,7 +11,7 @@ from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.table import Column, Layout, Role
 from cluster_gui.core.text import Text
 from cluster_gui.files.reading.attempt import Attempt
-from cluster_gui.files.reading.cells import POSITION, is_position
+from cluster_gui.files.reading.cells import POSITION, is_position, to_number
 from cluster_gui.files.reading.columns import BATCH_CELLS
 
 _NAME = re.compile(r"(?i)gps|geo|loca|posi|coord|place|lat|位置|坐标|座標|定位|经纬|地点")
@@ -55,9 +55,12 @@ def _positions(column: Column, *, asked: bool) -> tuple[Floats, Floats] | None:
         if row % BATCH_CELLS == 0:
             checkpoint()
         if cell and (found := POSITION.fullmatch(cell)):
-            values[:, row] = float(found[1]), float(found[2])
-    first, second = values[::-1] if _LONGITUDE_FIRST.search(column.name) else values
-    if not (asked or _NAME.search(column.name)) and are_latitudes(first) and are_latitudes(second):
+            values[:, row] = to_number(found[1]), to_number(found[2])
+    sides = {cell.rstrip(" )]）")[-1] for cell in pairs}
+    is_longitude_first = sides & {"N", "S"} or _LONGITUDE_FIRST.search(column.name)
+    first, second = values[::-1] if is_longitude_first and not sides & {"E", "W"} else values
+    is_said = asked or _NAME.search(column.name) or sides & set("NSEW")
+    if not is_said and are_latitudes(first) and are_latitudes(second):
         return None  # Any two small numbers.
     for latitudes, longitudes in (first, second), (second, first):
         if are_latitudes(latitudes) and are_longitudes(longitudes):

@@ -90,7 +90,7 @@ def matrix_in_rows(
     rows = _with_names_first(rows)
     for top, has_header, has_names in _beginnings(rows, attempt.asked.header):
         body = rows[top + 1 :] if has_header else rows[top:]
-        units = body[:1] if has_header and _is_under_header(body[0], has_names) else []
+        units = body[:1] if has_header and _is_under_header(body, has_names) else []
         body = body[len(units) :]
         values = [row[1:] for row in body] if has_names else body
         if len(body) < 2 or abs(max(map(len, values)) - len(body)) > 1:
@@ -114,7 +114,14 @@ def matrix_in_rows(
                 )
             corner = header[0] if has_names and header and header[0] not in square.names else ""
             return matrix_columns(square.cells, square.names, corner, layout, attempt)
+        if _lists_the_rows(header, names):  # So it is no title, and no other beginning is right.
+            break
     return None
+
+
+def _lists_the_rows(header: list[str], names: list[str]) -> bool:
+    """Whether a header has just the rows' names, so that no object is left to be made up."""
+    return bool(names) and header in (names, ["", *names])
 
 
 def _trimmed(row: Row) -> Row:
@@ -159,8 +166,11 @@ def _is_footer(row: Row) -> bool:
     return bool(is_remark or SUMMARY.fullmatch(to_text(row[0])))
 
 
-def _is_under_header(row: Row, has_names: bool) -> bool:
-    """Whether it gives units, or is a rule."""
+def _is_under_header(body: Sequence[Row], has_names: bool) -> bool:
+    """Whether the first row gives units, or is a rule. One that names the other rows is the header itself."""
+    row, *others = body
+    if has_names and others and [to_text(other[0]) for other in others] == list(map(to_text, row[1:])):
+        return False
     return not has_number(row) and (sum(map(_is_word, row[1:])) > 1 or (has_names and not _is_word(row[0])))
 
 
@@ -182,7 +192,7 @@ def _beginnings(rows: Sequence[Row], header: bool | None) -> Iterator[tuple[int,
                 yield top, True, False
         if not header and (not are_named or kind_of(first[0]) is Kind.WORD):
             yield top, False, are_named
-        if header is not False and are_named and is_worded and _counts(first[1:]):
+        if header is not False and are_named and is_worded and len(first) > 1 and _counts(first[1:]):
             yield top, True, True  # As journals number the variables; tried last, as it may be data.
         is_count = len(first) == 1 and to_text(first[0]) == str(len(others))
         if not (is_count or (is_worded and not has_number(first[2:]))):
@@ -190,13 +200,20 @@ def _beginnings(rows: Sequence[Row], header: bool | None) -> Iterator[tuple[int,
 
 
 def _are_numbered(rows: Sequence[Row], header: Row) -> bool:
-    """Whether the rows start with numbers that name them: they count, or rise and head the columns."""
+    """Whether the rows start with numbers that name them: they count, or they head the columns too."""
     firsts = [row[0] for row in rows]
     if kind_of(header[0]) is Kind.NUMBER:
         return _counts(header) and _counts(firsts) and (to_text(header[0]), to_text(firsts[0])) != ("0", "1")
-    ids = [int(text) for text in map(to_text, firsts) if text.isdecimal()]
-    are_ids = len(ids) == len(firsts) and ids == sorted(set(ids))
-    return _counts(firsts) or (are_ids and {*map(to_text, firsts[1:-1])} <= {*map(to_text, header)})
+    ids = [int(text) for text in map(_as_id, firsts) if text.isdecimal()]
+    # A bare matrix repeats its first row in its first column too, but its corner is like its diagonal.
+    has_corner = _is_word(header[0]) or has_number(rows[0][1:2])
+    are_ids = len(set(ids)) == len(firsts) and (has_corner or ids == sorted(ids))
+    return _counts(firsts) or (are_ids and {*map(_as_id, firsts[1:-1])} <= {*map(_as_id, header)})
+
+
+def _as_id(cell: Cell) -> str:
+    """A program that held the ids as floats writes 205 as 205.0."""
+    return to_text(cell).removesuffix(".0")
 
 
 def _counts(cells: Row) -> bool:
@@ -234,6 +251,8 @@ def _judged(
 ) -> tuple[_Square, Layout] | None:
     squares = list(_squares(grid, header, names))
     squares = [square for square in squares if square.names_agree] or squares
+    if _lists_the_rows(header, names):
+        squares = [square for square in squares if len(square.cells) == len(names)]
     for square in squares:
         if asked and _suits(square.cells, Layout(asked)):
             return square, Layout(asked)

@@ -171,3 +171,35 @@ def test_a_class_for_each_column_makes_the_columns_samples(tmp_path, name, trans
         cells(read_table(tmp_path / "a.mat", transpose=transpose))
         == (POINTS if rows == 40 else POINTS.T).tolist()
     )
+
+
+@pytest.mark.parametrize("corner", ["", "station"])
+@pytest.mark.parametrize("ending", ["", ".0"])
+def test_objects_may_be_named_by_numbers_in_no_order(corner, ending):
+    ids = [f"{number}{ending}" for number in (205, 101, 633, 412)]
+    rows = [[name, *row] for name, row in zip(ids, DISTANCES, strict=True)]
+    table = read_text(_text([[corner, *ids], *rows]))
+    assert (table.layout, cells(table)) == ("distances", rows)
+
+
+def test_a_bare_matrix_with_no_diagonal_has_no_header():
+    assert len(read_text(",30,12,7\n30,,9,25\n12,9,,16\n7,25,16,")) == 4
+
+
+def test_a_triangle_of_covariances_gains_no_object():
+    table = read_text(",A,B,C,D\nA,4,,,\nB,2,9,,\nC,1,3,5,\nD,2,1,3,7")
+    assert (table.layout, len(table)) == ("points", 4)
+
+
+@pytest.mark.parametrize("cell", ["{0}° S, {1}° W", "{1}°W {0}°S"])
+def test_letters_say_which_number_of_a_cell_is_the_latitude(cell):
+    places = [(33.449, 70.669), (12.046, 77.043), (34.604, 58.382)]
+    table = read_text("city;at\n" + "\n".join(f"c{row};{cell.format(*at)}" for row, at in enumerate(places)))
+    assert [row[1:] for row in cells(table)] == (-np.array(places)).tolist()
+
+
+@pytest.mark.parametrize("title", ["Road survey,,,,", "From,To,,,", "sep=,"])
+def test_a_title_does_not_displace_the_header_of_a_matrix(title):
+    rows = [[name, *row] for name, row in zip("ABCD", DISTANCES, strict=True)]
+    table = read_text(f"{title}\ntown,A,B,C,D\n{_text(rows)}")
+    assert (table.layout, table.columns[0].name, cells(table)) == ("distances", "town", rows)
