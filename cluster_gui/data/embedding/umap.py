@@ -19,7 +19,7 @@ from cluster_gui.kernels.parallel import in_parts
 
 _MANY_POINTS = 10_000  # More than these settle in fewer rounds.
 _FIRST_SPREAD = 2.5
-_PUSHES_PER_PULL = 5
+_PUSHES_PER_PULL = 15  # The usual 5 leave more false neighbors, and save little time.
 _STRONGEST = 4.0
 _NODES_IN_A_PART = 1000
 _BATCH = 128  # Pushes that are worked out together.
