@@ -25,14 +25,17 @@ from cluster_gui.kernels.labels import cluster_means
 from cluster_gui.kernels.search.kdtree import build_tree
 from cluster_gui.kernels.search.neighbors import nearest_neighbors
 from cluster_gui.methods.driver import run
-from cluster_gui.methods.necks import Necks, has_many_columns, merit_of
+from cluster_gui.methods.necks import WORTH_OF_A_SPECK, Necks, has_many_columns, merit_of
 
 # Each kind of evidence counts for nothing up to its first figure, and in full from its second.
 _PATH_SILHOUETTE = (0.15, 0.45)
 _DIP_DEVIATIONS = (0.5, 2.5)
 _DIP_DEPTH = (0.0, 0.8)
 _NECK_WEIGHT = 0.55
-_BELL_WEIGHT = 0.8  # Bells assume a shape, so they remove at most this much of the doubt that the rest leave.
+_BELL_WEIGHT = 0.7  # Bells assume a shape, so they remove at most this much of the doubt that the rest leave.
+# In many columns the groups come in families, and those are always the clearer. So fineness counts for more:
+# a point is worth just the share of the points from which it is set off.
+_SPECK_IN_MANY_COLUMNS = 1.0
 _SILHOUETTE_WEIGHT = 0.02  # The silhouettes decide where nothing else does.
 # The best division of one cloud has evidence that adds up to this, and to more in small clusters.
 _BY_CHANCE, _MORE_BY_CHANCE, _MOST_BY_CHANCE = 0.5, 1.5, 0.9
@@ -105,7 +108,9 @@ class Judge:
         clarity = (1 - _NECK_WEIGHT) * np.maximum(by_gap, by_dip) + _NECK_WEIGHT * by_neck
         clarity += (1 - clarity) * _BELL_WEIGHT * by_bell + _SILHOUETTE_WEIGHT * (straight + by_path)
         shares = sizes / len(labels)
-        merit = merit_of(clarity, shares)
+        merit = merit_of(
+            clarity, shares, _SPECK_IN_MANY_COLUMNS if self.has_many_columns else WORTH_OF_A_SPECK
+        )
         return Evidence(by_gap, by_dip, by_neck, by_bell, shares, len(labels), merit, bells.are_separate)
 
     def normalized_cut(self, labels: Ints) -> float:

@@ -19,7 +19,7 @@ _FEW_COLUMNS = 3
 # A neck counts for nothing once it is this many times as wide as the cut through the middle. In many columns
 # a cluster touches its neighbors on every side, so real necks are wider there.
 _NO_NECK_IN_FEW, _NO_NECK_IN_MANY = 0.9, 1.5
-_WORTH_OF_A_SPECK = 1.3  # A point is worth this, less its cluster's share of the points.
+WORTH_OF_A_SPECK = 1.3  # A point is worth this, less its cluster's share of the points.
 _LOPSIDED = 0.45  # Below this entropy of its sizes, a clustering does little but set a few outliers aside.
 
 
@@ -56,11 +56,11 @@ class Necks:
         return merit_of(self.narrowness(labels), np.bincount(labels) / len(labels))
 
 
-def merit_of(clarity: Floats, shares: Floats) -> float:
+def merit_of(clarity: Floats, shares: Floats, speck: float = WORTH_OF_A_SPECK) -> float:
     """A clustering's, from how clearly each cluster is set off: of equally clear ones, the finest is best."""
     parts = shares[shares > 0] / shares.sum()
     entropy = -parts @ np.log(parts)
-    worth = _WORTH_OF_A_SPECK - shares / shares.sum()
+    worth = speck - shares / shares.sum()
     return float(shares @ (clarity * worth) * min(1, entropy / _LOPSIDED))
 
 

@@ -47,6 +47,14 @@ def test_the_first_suggestion_finds_the_groups(shape):
     assert metrics.adjusted_rand_score(classes, suggest(points)[0].labels) > 0.9
 
 
+@pytest.mark.parametrize("seed", [2, 3])
+def test_overlapping_groups_in_many_columns_win_over_their_two_clear_families(seed):
+    centers = np.eye(6, 10) * 2.4
+    centers[:3, -1] = 12
+    points = centers[np.arange(480) % 6] + np.random.default_rng(seed).normal(size=(480, 10))
+    assert suggest(points)[0].cluster_count == 6
+
+
 def test_handwritten_digits_are_told_apart():
     points, classes = datasets.load_digits(return_X_y=True)
     assert metrics.adjusted_rand_score(classes, suggest(points, scale="auto")[0].labels) > 0.8
