@@ -48,7 +48,7 @@ class Wine:
         shutil.copy(python / "ucrtbase.dll", windows / "system32")
         for font in _FONTS:  # Qt's offscreen platform, which the tests use, looks nowhere else.
             file = subprocess.check_output(["fc-match", "--format=%{file}", font], encoding="utf-8")
-            shutil.copy(file, windows / "Fonts")
+            shutil.copy(file, windows / "Fonts" / f"{Path(file).stem}.ttf")  # It passes over a .ttc.
         done.touch()
 
     def call(self, *words: str | Path, cwd: Path | None = None, **variables: str) -> int:
