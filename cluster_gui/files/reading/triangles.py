@@ -85,11 +85,12 @@ def matrix_in_rows(
     places = [place for place, row in enumerate(given) if is_content(row)]
     rows = _without_margin([_trimmed(given[place]) for place in places])
     remarks: list[Row] = []
-    while rows and _is_footer(rows[-1]):
+    while rows and (_is_footer(rows[-1]) or _ends_in_words(rows)):
         remarks.insert(0, rows.pop())
+    rows = _with_names_first(rows)
     for top, has_header, has_names in _beginnings(rows, attempt.asked.header):
         body = rows[top + 1 :] if has_header else rows[top:]
-        units = body[:1] if has_header and _is_under_header(body[0], has_names) else []
+        units = body[:1] if has_header and _is_under_header(body, has_names) else []
         body = body[len(units) :]
         values = [row[1:] for row in body] if has_names else body
         if len(body) < 2 or abs(max(map(len, values)) - len(body)) > 1:
@@ -113,7 +114,14 @@ def matrix_in_rows(
                 )
             corner = header[0] if has_names and header and header[0] not in square.names else ""
             return matrix_columns(square.cells, square.names, corner, layout, attempt)
+        if _lists_the_rows(header, names):  # So it is no title, and no other beginning is right.
+            break
     return None
+
+
+def _lists_the_rows(header: list[str], names: list[str]) -> bool:
+    """Whether a header has just the rows' names, so that no object is left to be made up."""
+    return bool(names) and header in (names, ["", *names])
 
 
 def _trimmed(row: Row) -> Row:
@@ -125,10 +133,32 @@ def _trimmed(row: Row) -> Row:
 
 
 def _without_margin(rows: list[Row]) -> list[Row]:
-    """Without the empty columns on the left."""
+    """Without the columns on the left that are empty, but for titles and remarks."""
     rows = [row for row in rows if row]
-    margin = min((next(place for place, cell in enumerate(row) if to_text(cell)) for row in rows), default=0)
-    return [row[margin:] for row in rows] if margin else rows
+    starts = [next(place for place, cell in enumerate(row) if to_text(cell)) for row in rows]
+    margin = min(
+        (start for start, row in zip(starts, rows, strict=True) if len(row) > start + 1 or has_number(row)),
+        default=0,
+    )
+    return [row[min(start, margin) :] for start, row in zip(starts, rows, strict=True)] if margin else rows
+
+
+def _with_names_first(rows: list[Row]) -> list[Row]:
+    """A road atlas writes the names on the diagonal, so that each ends its row."""
+    if all(len(row) == count and _is_word(row[-1]) for count, row in enumerate(rows, 1)):
+        return [[row[-1], *row[:-1]] for row in rows]
+    return rows
+
+
+def _ends_in_words(rows: Sequence[Row]) -> bool:
+    """Whether the last line is no object: it has no values, though the matrix has not tapered to its tip."""
+    *above, last = rows
+    if has_number(last) and not to_text(last[0]).startswith("*"):  # As in `* p < .05`.
+        return False
+    before = next(filter(has_number, reversed(above)), [])
+    headings = (to_text(cell) for row in above[: _MOST_TITLES + 1] for cell in row)
+    is_named = bool(to_text(last[0])) and to_text(last[0]) in headings
+    return not is_named and sum(kind_of(cell) is Kind.NUMBER for cell in before[1:]) > 1
 
 
 def _is_footer(row: Row) -> bool:
@@ -136,8 +166,11 @@ def _is_footer(row: Row) -> bool:
     return bool(is_remark or SUMMARY.fullmatch(to_text(row[0])))
 
 
-def _is_under_header(row: Row, has_names: bool) -> bool:
-    """Whether it gives units, or is a rule."""
+def _is_under_header(body: Sequence[Row], has_names: bool) -> bool:
+    """Whether the first row gives units, or is a rule. One that names the other rows is the header itself."""
+    row, *others = body
+    if has_names and others and [to_text(other[0]) for other in others] == list(map(to_text, row[1:])):
+        return False
     return not has_number(row) and (sum(map(_is_word, row[1:])) > 1 or (has_names and not _is_word(row[0])))
 
 
@@ -159,19 +192,28 @@ def _beginnings(rows: Sequence[Row], header: bool | None) -> Iterator[tuple[int,
                 yield top, True, False
         if not header and (not are_named or kind_of(first[0]) is Kind.WORD):
             yield top, False, are_named
+        if header is not False and are_named and is_worded and len(first) > 1 and _counts(first[1:]):
+            yield top, True, True  # As journals number the variables; tried last, as it may be data.
         is_count = len(first) == 1 and to_text(first[0]) == str(len(others))
         if not (is_count or (is_worded and not has_number(first[2:]))):
             return
 
 
 def _are_numbered(rows: Sequence[Row], header: Row) -> bool:
-    """Whether the rows start with numbers that name them: they count, or rise and head the columns."""
+    """Whether the rows start with numbers that name them: they count, or they head the columns too."""
     firsts = [row[0] for row in rows]
     if kind_of(header[0]) is Kind.NUMBER:
         return _counts(header) and _counts(firsts) and (to_text(header[0]), to_text(firsts[0])) != ("0", "1")
-    ids = [int(text) for text in map(to_text, firsts) if text.isdecimal()]
-    are_ids = len(ids) == len(firsts) and ids == sorted(set(ids))
-    return _counts(firsts) or (are_ids and {*map(to_text, firsts[1:-1])} <= {*map(to_text, header)})
+    ids = [int(text) for text in map(_as_id, firsts) if text.isdecimal()]
+    # A bare matrix repeats its first row in its first column too, but its corner is like its diagonal.
+    has_corner = _is_word(header[0]) or has_number(rows[0][1:2])
+    are_ids = len(set(ids)) == len(firsts) and (has_corner or ids == sorted(ids))
+    return _counts(firsts) or (are_ids and {*map(_as_id, firsts[1:-1])} <= {*map(_as_id, header)})
+
+
+def _as_id(cell: Cell) -> str:
+    """A program that held the ids as floats writes 205 as 205.0."""
+    return to_text(cell).removesuffix(".0")
 
 
 def _counts(cells: Row) -> bool:
@@ -209,6 +251,8 @@ def _judged(
 ) -> tuple[_Square, Layout] | None:
     squares = list(_squares(grid, header, names))
     squares = [square for square in squares if square.names_agree] or squares
+    if _lists_the_rows(header, names):
+        squares = [square for square in squares if len(square.cells) == len(names)]
     for square in squares:
         if asked and _suits(square.cells, Layout(asked)):
             return square, Layout(asked)
