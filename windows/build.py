@@ -59,18 +59,8 @@ def assemble(folder: Path) -> Path:
     link_copy(prepare_runtime(folder, python, wine), runtime)
 
     _say("The program")
-    run(
-        "uv",
-        "build",
-        "--quiet",
-        "--wheel",
-        "--clear",
-        "--python",
-        sys.executable,
-        "-o",
-        folder / "wheel",
-        ROOT,
-    )
+    options = ["--quiet", "--wheel", "--clear", "--python", sys.executable]
+    run("uv", "build", *options, "-o", folder / "wheel", ROOT)
     install_packages(runtime / SITE, "--no-deps", *(folder / "wheel").glob("*.whl"))
     remove(runtime / SITE, "cluster_gui-*/direct_url.json", "cluster_gui-*/uv_*")  # They name this machine.
     compile_bytecode(runtime, runtime / SITE / "cluster_gui", wine)

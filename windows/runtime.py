@@ -63,16 +63,7 @@ def fetch_python(folder: Path) -> Path:
     python = folder / f"python-{PYTHON_VERSION}"
     if not (python / "python.exe").exists():
         source = ["--platform=win-64", "--override-channels", "--channel=conda-forge"]
-        run(
-            "micromamba",
-            "create",
-            "--quiet",
-            "--yes",
-            "--prefix",
-            python,
-            *source,
-            f"python={PYTHON_VERSION}",
-        )
+        run("micromamba", "create", "-qy", "--prefix", python, *source, f"python={PYTHON_VERSION}")
     return python
 
 
@@ -97,8 +88,8 @@ def prepare_runtime(folder: Path, python: Path, wine: Wine) -> Path:
 
 def compile_bytecode(runtime: Path, sources: Path, wine: Wine) -> None:
     """Bytecode that is trusted whatever the files' dates, since unpacking a zip changes them."""
-    options = ["-q", "-f", "--invalidation-mode=unchecked-hash", "-s", runtime]
-    wine.check(runtime / "python.exe", "-I", "-B", "-m", "compileall", *options, sources)
+    options = ["-q", "-f", "--invalidation-mode=unchecked-hash"]
+    wine.check(runtime / "python.exe", "-I", "-B", "-m", "compileall", *options, "-s", runtime, sources)
 
 
 def gather_licenses(python: Path, runtime: Path, target: Path) -> None:

@@ -39,9 +39,8 @@ def run(*words: str | Path, cwd: Path | None = None) -> None:
 
 
 def install_packages(target: Path, *wanted: str | Path) -> None:
-    pinned = ["--constraints", HERE / "versions.txt"]
-    options = ["--quiet", "--python", sys.executable, "--link-mode=copy", *_FOR_WINDOWS, *pinned]
-    run("uv", "pip", "install", *options, "--target", target, *wanted)
+    options = ["--quiet", "--python", sys.executable, "--link-mode=copy", *_FOR_WINDOWS]
+    run("uv", "pip", "install", *options, "--constraints", HERE / "versions.txt", "--target", target, *wanted)
     remove(target, "bin", ".lock")  # Commands for the build machine, and uv's own file.
 
 

@@ -51,22 +51,31 @@ class Wine:
             shutil.copy(file, windows / "Fonts" / f"{Path(file).stem}.ttf")  # It passes over a .ttc.
         done.touch()
 
-    def call(self, *words: str | Path, cwd: Path | None = None, **variables: str) -> int:
+    def call(
+        self, *words: str | Path, cwd: Path | None = None, variables: dict[str, str] | None = None
+    ) -> int:
         """The exit status of a Windows program. Paths among the words are given as Windows spells them."""
         environment = os.environ | {
             "WINEPREFIX": str(self.prefix),
             "WINEDLLOVERRIDES": ";".join(_OVERRIDES),
             "WINEDEBUG": "-all",
         }
+        environment |= variables or {}
         spelled = [windows_path(word) if isinstance(word, Path) else word for word in words]
         # Through a pipe, since under Wine 8 Python refuses a file as its output. Wine's services inherit
         # the pipe and outlive the program, so its end is not waited for.
         relay = subprocess.Popen(["cat"], stdin=subprocess.PIPE)
         assert relay.stdin
         with relay.stdin:
-            streams = {"stdin": subprocess.DEVNULL, "stdout": relay.stdin, "stderr": relay.stdin}
-            return subprocess.call(["wine", *spelled], cwd=cwd, env=environment | variables, **streams)
+            return subprocess.call(
+                ["wine", *spelled],
+                cwd=cwd,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=relay.stdin,
+                stderr=relay.stdin,
+            )
 
     def check(self, *words: str | Path, **variables: str) -> None:
-        if status := self.call(*words, **variables):
+        if status := self.call(*words, variables=variables):
             sys.exit(f"Under Wine, {words[0]} ended with status {status}.")
