@@ -108,3 +108,9 @@ def test_every_chart_and_section_of_a_report_is_listed():
     assert [each for each in CHARTS if f"`{each}`" not in charts] == []
     rows = [f"| {each.title}{'' if each.usual else ' *'} | `{each.id}` |" for each in SECTIONS]
     assert [row for row in rows if row not in sections] == []
+
+
+@pytest.mark.parametrize("page", sorted((ROOT / "docs").glob("*.zh-CN.md")), ids=lambda page: page.name)
+def test_a_translation_links_to_translations(page):
+    linked = re.findall(r"\]\(([\w-]+)\.md", page.read_text("utf-8"))
+    assert [name for name in linked if page.with_name(f"{name}.zh-CN.md").exists()] == []
