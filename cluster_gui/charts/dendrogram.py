@@ -208,7 +208,15 @@ def dendrogram_figure(
     )
     if scene is None or scene.revealed is None:
         return figure
-    return replace(figure, made=as_ints(scene.revealed), merge_names=scene.merge_names)
+    made = as_ints(scene.revealed)
+    return replace(figure, layout=_known_only(layout, made), made=made, merge_names=scene.merge_names)
+
+
+def _known_only(layout: TreeLayout, made: Ints) -> TreeLayout:
+    """A cluster that is not split yet hangs to the foot of the tree, so no stem ends in mid-air."""
+    heights, known = np.zeros_like(layout.heights), len(layout.leaves) + made
+    heights[known] = layout.heights[known]
+    return layout._replace(heights=heights)
 
 
 def _height_axis(result: Result, chart: Dendrogram) -> tuple[Axis, Callable[[float], float]]:

@@ -19,6 +19,7 @@ from cluster_gui.data.projection import axis_choices
 from cluster_gui.data.sequences import is_sequence
 from cluster_gui.files.reading import SUFFIXES, AmbiguousTable, read_table, read_text
 from cluster_gui.files.reading.pictures import check_picture, picture_table
+from cluster_gui.gui.dialogs.file_labels import label_next_file_dialog
 from cluster_gui.gui.dialogs.generate import GenerateDialog
 from cluster_gui.gui.dialogs.import_options import ImportDialog
 from cluster_gui.gui.projects import Projects
@@ -34,6 +35,7 @@ def ask_table_path(window: QWidget, title: str, *, or_project: bool = False) -> 
     patterns = " ".join(f"*{suffix}" for suffix in ((*SUFFIXES, PROJECT_SUFFIX) if or_project else SUFFIXES))
     known, anything = tr("Tables and projects") if or_project else tr("Tables"), tr("All files")
     kinds = f"{known} ({patterns});;{anything} (*)"
+    label_next_file_dialog(window)
     name, _ = QFileDialog.getOpenFileName(window, title, str(last_folder()), kinds)
     return Path(name) if name else None
 

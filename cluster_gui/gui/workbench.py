@@ -163,6 +163,8 @@ class Workbench(QSplitter):
             self._unchecked = workspace.table
             if self.picture_page.applies():
                 self.turn_to(self.picture_page)
+            elif not isinstance(self.page.innermost(), DataPage | RowsPage):  # Those show the new table too.
+                self.turn_to(self.plot_page)
 
     def _show_pressing_check(self) -> None:
         if checks := self._workspace.adviser.checks:

@@ -6,6 +6,7 @@ from cluster_gui.core.arrays import Floats
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import Dataset
+from cluster_gui.methods.common_parameters import MAX_ITER
 
 
 def too_few_distinct(count: int, k: int) -> Text:
@@ -17,11 +18,11 @@ def too_few_distinct(count: int, k: int) -> Text:
 
 
 def closing_notes(converged: bool, max_iter: int, data: Dataset, centers: Floats, k: int) -> list[Text]:
-    """What to tell the user of a run that was cut short, or that ended with fewer than `k` clusters."""
-    stopped = (
-        [] if converged else [Text("Stopped at max_iter = {rounds} before converging.", rounds=max_iter)]
+    """What to tell the user of a run that `MAX_ITER` cut short, or that ended with under `k` clusters."""
+    stopped = Text(
+        "Stopped before converging, as “{setting}” is {rounds}.", setting=MAX_ITER.label, rounds=max_iter
     )
-    return stopped + shortfall_notes(data, centers, k)
+    return ([] if converged else [stopped]) + shortfall_notes(data, centers, k)
 
 
 def shortfall_notes(data: Dataset, centers: Floats, k: int) -> list[Text]:

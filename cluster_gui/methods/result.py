@@ -173,9 +173,9 @@ def with_points_encoded(algorithm: Algorithm, data: Dataset) -> Algorithm:
             if given != needed:
                 raise UserError(
                     tr(
-                        "Each point of {name} needs {needed} {needed:coordinate|coordinates}, one for each "
-                        "feature, but has {given}.",
-                        name=name,
+                        "Each point of “{setting}” needs {needed} {needed:coordinate|coordinates}, one for "
+                        "each feature, but has {given}.",
+                        setting=parameter.label,
                         needed=needed,
                         given=given,
                     )

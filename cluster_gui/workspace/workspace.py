@@ -44,6 +44,7 @@ class Tool(Enum):
 
 
 DRAWING_TOOLS = (Tool.POINT, Tool.SPRAY, Tool.ERASE)
+SNAPPING_TOOLS = (Tool.POINT, Tool.CENTERS)
 
 
 class Workspace(LiveDocument):
@@ -203,8 +204,8 @@ class Workspace(LiveDocument):
 
     @property
     def snaps(self) -> bool:
-        """Whether a point that is drawn now goes to the grid."""
-        return self.tool is Tool.POINT and bool(self.choices.get("snap"))
+        """Whether a point or a center that is placed now goes to the grid."""
+        return self.tool in SNAPPING_TOOLS and bool(self.choices.get("snap"))
 
     def set_snapping(self, snaps: bool) -> None:
         self.choices["snap"] = snaps

@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
-from cluster_gui import cluster
+from cluster_gui import UserError, cluster
 from cluster_gui.algorithms import all_algorithms, find_algorithm
 from cluster_gui.core.marks import Symbols
 from cluster_gui.core.text import speaking
@@ -153,11 +153,6 @@ def test_agnes_lights_the_pair_of_its_caption_and_keeps_the_rest_back():
     np.testing.assert_array_equal(replay[-2].labels, replay.result.labels)
 
 
-def test_diana_reveals_its_tree_from_the_top(han):
-    steps = han("divisive", k=2).steps
-    assert [list(steps[step].revealed) for step in (0, 1, -1)] == [[], [6], list(range(7))]
-
-
 def test_lvq_shows_the_classes_and_the_distances_that_belong_to_the_positions():
     replay = replay_of(example("Watermelon 4.0: Learning"))
     for point, scene in zip(replay.result.data.points, replay.steps[1:-1], strict=True):
@@ -284,3 +279,50 @@ def test_no_table_of_diana_has_an_empty_column(han):
 def test_dianas_legend_has_the_clusters_that_its_captions_number(han):
     split = next(scene for scene in han("divisive").steps if "cluster 3 is" in str(scene.caption))
     assert [*map(str, split.legend.values())] == ["Cluster 1", "Cluster 2", "Cluster 3"]
+
+
+def test_diana_draws_its_tree_from_the_top_each_split_once_its_points_have_moved(han):
+    splits = 0
+    for scene in han("divisive").steps:
+        is_split = str(scene.title).startswith("Split cluster")
+        splits += is_split
+        assert (list(scene.revealed), scene.tree_row is not None) == (list(range(7 - splits, 7)), is_split)
+
+
+def test_the_closures_tree_grows_as_the_matrix_is_squared():
+    chain = read_text("1\n0.9 1\n0.1 0.8 1\n0.1 0.1 0.7 1\n0.1 0.1 0.1 0.6 1\n")
+    steps = replay_of(Document(chain, algorithm=find_algorithm("fuzzy_closure")(k=2))).steps
+    # R to the power p spans p links of the chain.
+    assert [list(scene.revealed) for scene in steps] == [[0], [0, 1], [0, 1, 2, 3], [0, 1, 2, 3]]
+    [strongest] = record(cluster(np.random.default_rng(0).random((60, 2)), "fuzzy_closure", k=2)).steps
+    assert len(strongest.revealed) == 59
+
+
+def test_each_kind_of_covariance_has_its_formula(han):
+    kinds = "full", "diag", "tied", "spherical"
+    shown = [formulas(han("gaussian_mixture", k=2, covariance=kind))[2].split(",  ")[-1] for kind in kinds]
+    assert shown[0] == "Σ_j = Σ_i γ_{ij} (x_i − μ_j)(x_i − μ_j)^T / n_j"
+    assert len({each for each in shown if each.startswith("Σ_j = ")}) == 4
+
+
+def test_sampled_pam_has_a_curve_of_its_samples_and_then_improves_on_the_best(monkeypatch):
+    monkeypatch.setattr("cluster_gui.algorithms.kmedoids.EXACT_ROWS", 100)
+    monkeypatch.setattr("cluster_gui.algorithms.kmedoids._SAMPLE_ROWS", 50)
+    points = np.random.default_rng(0).random((400, 2))
+    replay = record(cluster(points, "kmedoids", k=3))
+    totals = [cdist(points, scene.marks[0].positions).min(axis=1).sum() for scene in replay.steps]
+    assert [each.value for each in replay.criteria(len(replay))] == pytest.approx(totals[:5])
+    assert [(str(name), first) for name, first in replay.phases] == [
+        ("Trials", 0),
+        ("Assignment", 5),
+        ("Result", 8),
+    ]
+    assert totals[5] == pytest.approx(replay.result.model.total_distance)
+    assert f"from {min(totals[:5]):.4g} to {totals[5]:.4g}" in str(replay[5].caption)
+
+
+def test_notes_and_refusals_name_a_setting_by_its_label(han):
+    [note] = han("kmeans", centers=[[2, 10], [5, 8], [1, 2]], max_iter=2).result.model.notes
+    assert str(note) == "Stopped before converging, as “Most rounds” is 2."
+    with pytest.raises(UserError, match="Each point of “First center” needs 2"):
+        han("max_min", first=[1, 2, 3])

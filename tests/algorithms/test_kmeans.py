@@ -85,7 +85,7 @@ def test_max_min_starts_from_the_first_row():
 
 
 def test_a_run_cut_short_says_so():
-    assert "max_iter" in cluster(blobs(500, spread=9)[0], "kmeans", k=9, init="first", max_iter=1).notes[0]
+    assert "Most rounds" in cluster(blobs(500, spread=9)[0], "kmeans", k=9, init="first", max_iter=1).notes[0]
 
 
 def test_k_must_agree_with_the_centers():

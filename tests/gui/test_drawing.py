@@ -236,3 +236,15 @@ def test_a_center_must_be_a_row_where_features_are_hidden(user):
     user.drag(user.canvas, (-1.5, 1))
     assert "click a point" in user.window.status.currentMessage()
     assert user.result.algorithm.centers is None
+
+
+def test_placed_centers_snap_to_the_grid(user):
+    user.paste(TEN_POINTS)
+    field, snap = user.bench.algorithm.fields["centers"], user.bench.plot_page.snap
+    field.menu.aboutToShow.emit()
+    field.menu.actions()[0].trigger()
+    assert snap.isVisible()
+    user.click(snap)
+    user.drag(user.canvas, (1.2, 4.3))
+    user.drag(user.canvas, (5.8, 0.8))
+    assert user.result.algorithm.centers == ((1, 4), (6, 1))

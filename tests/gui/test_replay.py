@@ -69,3 +69,13 @@ def test_long_pseudocode_leaves_the_lit_line_and_the_table_in_view(user):
     [lit] = [line for line in step.lines if line.property("kind") == "lit"]
     assert lit.visibleRegion().boundingRect() == lit.rect()
     assert step.table.visibleRegion().boundingRect().height() >= 100
+
+
+def test_a_cluster_that_is_not_split_yet_hangs_to_the_foot_of_the_tree(user):
+    user.paste("a(0,0), b(1,0), c(9,0), d(12,0)")
+    user.use("divisive", k=2)
+    slider = user.bench.plot_page.timeline.slider
+    user.key(slider, Qt.Key.Key_Home)
+    while user.workspace.scene.tree_row is None:
+        user.key(slider, Qt.Key.Key_Right)
+    assert user.bench.plot_page.charts.plot.figure.layout.heights[4:].tolist() == [0, 0, 12]

@@ -6,15 +6,24 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPalette
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLabel, QMessageBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLabel,
+    QMessageBox,
+)
 
 from cluster_gui import UserError
 from cluster_gui.algorithms import algorithm_ids
 from cluster_gui.analysis.colors import NOISE_COLOR
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.core.resources import RESOURCES
+from cluster_gui.core.text import speaking
 from cluster_gui.gui.dialogs.messages import report_error
 from cluster_gui.gui.settings import recent_files, settings
 from cluster_gui.gui.window import MainWindow
@@ -308,3 +317,31 @@ def test_a_click_on_a_tab_arms_no_button_and_the_plot_gets_its_keys_back(user):
     assert not user.bench.page.isAncestorOf(user.window.focusWidget())
     user.click(bar, bar.tabRect(user.bench.pages.index(user.bench.plot_page)).center())
     assert user.window.focusWidget() is user.canvas
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [("Quality", "Plot"), ("Compare", "Plot"), ("Data", "Data"), ("Rows", "Rows")]
+)
+def test_new_data_comes_into_view(user, before, after):
+    user.paste("a(0,0), b(1,0), c(9,9), d(9,8)")
+    bar = user.bench.tabs.tabBar()
+    user.click(bar, bar.tabRect([str(page.title) for page in user.bench.pages].index(before)).center())
+    user.set("k", 3)
+    assert str(user.bench.page.title) == before
+    user.paste("e(0,0), f(2,0), g(7,7), h(7,8)")
+    assert str(user.bench.page.title) == after
+
+
+def test_qts_own_file_dialog_is_in_chinese(user):
+    seen = []
+
+    def read_and_cancel():
+        dialog = user.window.findChild(QFileDialog)
+        seen.extend(each.text() for each in dialog.findChildren(QLabel))
+        dialog.reject()
+
+    with speaking("zh_CN"):
+        # Behind whatever the command itself puts in the queue.
+        QTimer.singleShot(0, lambda: QTimer.singleShot(0, read_and_cancel))
+        user.window.opener.choose_file()
+    assert {"查找范围(&L)：", "文件类型(&T)："} <= set(seen)

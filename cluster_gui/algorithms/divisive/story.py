@@ -112,7 +112,7 @@ class Division:
             )
         marks = [Highlight(self.data.points[[mover]])]
         scene = Scene(title, caption, labels, _MOVE if moved else _SEED, marks, table)
-        return self._splitting(scene)
+        return replace(self._splitting(scene), tree_row=None)  # The split is not made yet.
 
     def split_scene(self, split: _Split) -> Scene:
         whole, movers, splinter, rest = split

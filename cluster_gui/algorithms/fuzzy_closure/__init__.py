@@ -95,12 +95,12 @@ class FuzzyClosure(TreeMethod[ClosureModel]):
 
     def steps(self, data: Dataset) -> Steps[ClosureModel]:
         geometry, scale = data.geometry, fit_scale(data, self.similarity)
-        if len(data) <= TABLE_ROWS:
-            yield from squaring_steps(data, scale.top, scale.heights(geometry.table()))
         merges = geometry.spanning_tree(geometry.distinct(), 1).grown()
-        if len(data) > TABLE_ROWS:
-            yield Step(0.9, partial(spanning_scene, data, merges))
         tree = linkage_matrix(merges._replace(heights=scale.heights(merges.heights)))
+        if len(data) <= TABLE_ROWS:
+            yield from squaring_steps(data, scale.top, scale.heights(geometry.table()), tree)
+        else:
+            yield Step(0.9, partial(spanning_scene, data, merges))
         return ClosureModel(labels=np.zeros(len(data), np.int64), tree=tree, top=scale.top)
 
     def formulas(self, data: Dataset) -> Mapping[int, str]:

@@ -1,16 +1,17 @@
 """How the replay shows the closure: a matrix squared until it is transitive, and then cut."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats
+from cluster_gui.core.arrays import NOISE, Floats, Ints, as_floats, as_ints
 from cluster_gui.core.marks import MOST_MARKS, Links
 from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import TIE
-from cluster_gui.kernels.merges import Merges
+from cluster_gui.kernels.merges import HEIGHT, Merges
 from cluster_gui.methods.captions import CUT_PHASE
 from cluster_gui.methods.center_scenes import list_members
 from cluster_gui.methods.steps import Scene, Step, StepTable, unread
@@ -18,17 +19,33 @@ from cluster_gui.methods.steps import Scene, Step, StepTable, unread
 BUILD, _SQUARE, _CUT = range(3)
 
 
-def squaring_steps(data: Dataset, top: float, heights: Floats) -> Iterator[Step]:
+def squaring_steps(data: Dataset, top: float, heights: Floats, tree: Floats) -> Iterator[Step]:
     """The textbook's way to the closure, which takes cubic time and so serves small data only."""
     matrix, power = top - heights, 1
-    yield Step(0.1, partial(_matrix_scene, data, matrix))
+
+    def with_tree(scene: Callable[[], Scene], shown: Floats) -> Scene:
+        return replace(scene(), revealed=_settled_merges(tree, top - shown - TIE * top))
+
+    yield Step(0.1, partial(with_tree, partial(_matrix_scene, data, matrix), matrix))
     while True:
         square = np.minimum(matrix[:, :, None], matrix).max(axis=1)
         raised = np.argwhere(square > matrix + TIE * top)
-        yield Step(0.5, partial(_square_scene, data, matrix, square, raised, power))
+        scene = partial(_square_scene, data, matrix, square, raised, power)
+        yield Step(0.5, partial(with_tree, scene, square))
         if not len(raised):
             return
         matrix, power = square, 2 * power
+
+
+def _settled_merges(tree: Floats, heights: Floats) -> Ints:
+    """The rows of the tree within which every pair has come down to its final height."""
+    members, settled = {leaf: [leaf] for leaf in range(len(heights))}, []
+    for row, (left, right) in enumerate(tree[:, :HEIGHT].astype(int).tolist()):
+        one, other = members.get(left), members.get(right)
+        if one and other and heights[np.ix_(one, other)].max() <= tree[row, HEIGHT]:
+            members[len(heights) + row] = one + other
+            settled.append(row)
+    return as_ints(settled)
 
 
 def _power_name(power: int) -> str:
@@ -37,7 +54,10 @@ def _power_name(power: int) -> str:
 
 def _matrix_scene(data: Dataset, matrix: Floats) -> Scene:
     title = Text("Fuzzy similarity matrix R")
-    caption = Text("R gives the similarity of each pair. It is reflexive and symmetric.")
+    caption = Text(
+        "R gives the similarity of each pair. It is reflexive and symmetric. "
+        "A group appears in the tree once all its pairs have their final values."
+    )
     table = StepTable(title, data.names(), data.names(), matrix)
     return Scene(title, caption, unread(data), BUILD, table=table)
 
@@ -78,7 +98,9 @@ def spanning_scene(data: Dataset, merges: Merges) -> Scene:
         data.points[merges.these], data.points[merges.those], np.full(len(data) - 1, NOISE), dashed=False
     )
     marks = [edges] if len(data) <= MOST_MARKS else []
-    return Scene(Text("Strongest links"), caption, unread(data), _SQUARE, marks)
+    return Scene(
+        Text("Strongest links"), caption, unread(data), _SQUARE, marks, revealed=range(len(data) - 1)
+    )
 
 
 def level_scene(data: Dataset, labels: Ints, level: float) -> Scene:

@@ -1,7 +1,7 @@
 """A mixture of Gaussians, fitted by expectation and maximization."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated
@@ -23,6 +23,7 @@ from cluster_gui.algorithms.gaussian_mixture.starts import (
     rounding_variances,
 )
 from cluster_gui.algorithms.gaussian_mixture.story import (
+    MAXIMIZE,
     expect_scene,
     first_mixture_scene,
     maximize_scene,
@@ -48,6 +49,14 @@ from cluster_gui.methods.estimate_k import settle_k
 from cluster_gui.methods.model import Extent, Size, SoftModel, reported
 from cluster_gui.methods.notes import closing_notes
 from cluster_gui.methods.steps import Step, Steps
+
+_WEIGHTS_AND_MEANS = "n_j = Σ_i γ_{ij},  α_j = n_j / n,  μ_j = Σ_i γ_{ij} x_i / n_j"
+_COVARIANCES = {
+    "full": "Σ_j = Σ_i γ_{ij} (x_i − μ_j)(x_i − μ_j)^T / n_j",
+    "diag": "Σ_j = diag Σ_i γ_{ij} (x_i − μ_j)^2 / n_j",
+    "tied": "Σ_j = Σ_{i,l} γ_{il} (x_i − μ_l)(x_i − μ_l)^T / n",
+    "spherical": "Σ_j = I · Σ_i γ_{ij} |x_i − μ_j|^2 / (n_j dim x)",
+}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -91,10 +100,7 @@ class GaussianMixture(Algorithm[MixtureModel]):
                 Text("E step: find each point's posterior probability γ for each component"),
                 "γ_{ij} ∝ α_j N(x_i | μ_j, Σ_j)",
             ),
-            FormulaLine(
-                Text("M step: estimate α, μ and Σ from those probabilities"),
-                "α_j = Σ_i γ_{ij} / n,  μ_j = Σ_i γ_{ij} x_i / Σ_i γ_{ij}",
-            ),
+            Text("M step: estimate α, μ and Σ from those probabilities"),
             FormulaLine(
                 Text("Repeat until the log-likelihood stops rising"), "LL = Σ_i ln Σ_j α_j N(x_i | μ_j, Σ_j)"
             ),
@@ -200,6 +206,9 @@ class GaussianMixture(Algorithm[MixtureModel]):
         triangle = columns * (columns + 1) // 2
         shapes = {"full": k * triangle, "tied": triangle, "diag": k * columns, "spherical": k}
         return shapes[self.covariance] + k * columns + k - 1
+
+    def formulas(self, data: Dataset) -> Mapping[int, str]:
+        return {MAXIMIZE: f"{_WEIGHTS_AND_MEANS},  {_COVARIANCES[self.covariance]}"}
 
     def marks(self, data: Dataset, model: MixtureModel) -> Sequence[Mark]:
         return mixture_marks(model.mixture)

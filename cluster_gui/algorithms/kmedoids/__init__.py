@@ -12,6 +12,7 @@ from cluster_gui.algorithms.kmedoids.story import (
     assignment_scene,
     build_scene,
     given_scene,
+    polish_scene,
     sample_scene,
     stop_scene,
     swap_scene,
@@ -197,7 +198,9 @@ def _on_samples(data: Dataset, k: int, size: int, seed: int) -> Generator[Step, 
             best = found
         yield Step((number + 1) / SAMPLES, partial(sample_scene, data, number, SAMPLES, size, found, best))
     assert best
-    return _polished(data.geometry, best)
+    polished = _polished(data.geometry, best)
+    yield Step(1.0, partial(polish_scene, data, best, polished))
+    return polished
 
 
 def _polished(geometry: Geometry, solution: Medoids) -> Medoids:

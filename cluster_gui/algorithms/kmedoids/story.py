@@ -11,6 +11,7 @@ from cluster_gui.core.text import Text
 from cluster_gui.data.dataset import TABLE_ROWS, Dataset
 from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.methods.asking import medoid_questions, nearest_questions, swap_questions
+from cluster_gui.methods.captions import ASSIGN_PHASE
 from cluster_gui.methods.center_scenes import (
     center_marks,
     center_name,
@@ -148,7 +149,21 @@ def sample_scene(data: Dataset, number: int, samples: int, size: int, found: Med
     title = Text("Sample {number} of {samples}", number=number + 1, samples=samples)
     criterion = Objective(Text("Total distance of each sample"), found.total)
     marks = _marks(data, found.medoids, found.labels)
-    return Scene(title, caption, found.labels, SAMPLE, marks, criterion=criterion)
+    return Scene(title, caption, found.labels, SAMPLE, marks, phase=Text("Trials"), criterion=criterion)
+
+
+def polish_scene(data: Dataset, best: Medoids, polished: Medoids) -> Scene:
+    if polished.total < best.total * (1 - TOLERANCE):
+        caption = Text(
+            "The best sample's medoids move to more central rows of their clusters. "
+            "The total distance falls from {before} to {total}.",
+            before=best.total,
+            total=polished.total,
+        )
+    else:
+        caption = Text("No more central rows were found, so the best sample's medoids stay.")
+    marks = _marks(data, polished.medoids, polished.labels)
+    return Scene(Text("Improve among all rows"), caption, polished.labels, SAMPLE, marks, phase=ASSIGN_PHASE)
 
 
 def assignment_scene(data: Dataset, solution: Medoids) -> Scene:

@@ -37,12 +37,14 @@ from cluster_gui.methods.center_scenes import start_scene
 from cluster_gui.methods.common_parameters import CENTERS, SEED, K
 from cluster_gui.methods.estimate_k import settle_k
 from cluster_gui.methods.model import reported
-from cluster_gui.methods.notes import closing_notes
+from cluster_gui.methods.notes import shortfall_notes
 from cluster_gui.methods.steps import Step, Steps
 
 _TRIAL_ROWS = 4000  # Starts are compared on a sample of at least this many rows,
 _TRIAL_ROWS_FOR_A_CENTER = 256  # and of this many for each center.
 _TRIALS_SHARE = 0.5  # Of the progress bar.
+
+_CUT_SHORT = Text("Stopped before converging, after {rounds} rounds.", rounds=MOST_ROUNDS)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -112,7 +114,7 @@ class KPrototypes(CenterMethod[PrototypeModel]):
             total_cost=run.cost,
             gamma=run.gamma,
             estimates=self.estimated(k=k, gamma=run.gamma),
-            notes=closing_notes(not run.changed, MOST_ROUNDS, data, run.centers[filled], k),
+            notes=([_CUT_SHORT] if run.changed else []) + shortfall_notes(data, run.centers[filled], k),
         )
 
     def _best_start(self, run: Prototypes, k: int) -> Generator[Step, None, Floats]:

@@ -219,7 +219,11 @@ class Placing(Stroke):
                 )
         if plane.shows_everything and all(name in self._values(end) for name in plane.data.features):
             return np.array([self._values(end)[name] for name in plane.data.features])
-        moved = plane.locate(np.array(placement.frame.data_at(end))) - plane.locate(plane.place(scaled_start))
+        frame = placement.frame
+        x, y = frame.data_at(end)
+        if self.workspace.snaps:
+            x, y = on_lattice(x, frame.x_zoom), on_lattice(y, frame.y_zoom)
+        moved = plane.locate(np.array([x, y])) - plane.locate(plane.place(scaled_start))
         encoding = plane.data.encoding
         return np.asarray(encoding.cells(encoding.decode(scaled_start + moved)[None])[0])
 

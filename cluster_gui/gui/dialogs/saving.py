@@ -15,6 +15,7 @@ from cluster_gui.core.windows import reachable
 from cluster_gui.files.saving import same_file
 from cluster_gui.gui.bridge import worker_of
 from cluster_gui.gui.dialogs.dialog import Dialog
+from cluster_gui.gui.dialogs.file_labels import label_next_file_dialog
 from cluster_gui.gui.settings import documents_folder, last_folder, settings
 from cluster_gui.gui.widgets.controls import ProgressBar, label
 from cluster_gui.gui.widgets.layouts import STRETCH, row
@@ -47,6 +48,7 @@ class Exporter:
         suffixes = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
         folder = Path(str(settings().value("export_folder", last_folder())))
         offered = (folder if folder.is_dir() else documents_folder()) / (stem + next(iter(kinds)))
+        label_next_file_dialog(self.window)
         name, kind = QFileDialog.getSaveFileName(self.window, title, str(offered), ";;".join(suffixes))
         if not name:
             return None

@@ -21,7 +21,7 @@ from cluster_gui.gui.widgets.controls import Picker, label, show_text, tool_butt
 from cluster_gui.gui.widgets.layouts import STRETCH, column, row
 from cluster_gui.gui.widgets.lazy import LiveWidget
 from cluster_gui.workspace.topics import Topic
-from cluster_gui.workspace.workspace import Tool, Workspace
+from cluster_gui.workspace.workspace import SNAPPING_TOOLS, Tool, Workspace
 
 _MOST_CLASSES = 30
 
@@ -116,7 +116,7 @@ class PlotPage(Page, LiveWidget):
             classes = [(name, name) for name in _class_choices(table)]
             self.known_class.offer([(None, tr("None")), *classes], self.workspace.known_class)
             self._set_class(self.known_class.currentData())
-        self.snap.setVisible(self.workspace.tool is Tool.POINT)
+        self.snap.setVisible(self.workspace.tool in SNAPPING_TOOLS)
         self.snap.setChecked(self.workspace.snaps)
         self.known_class.setVisible(drawing)
         self._class_label.setVisible(drawing)
