@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints, as_floats
-from cluster_gui.kernels.centers.screening import Frame, Rounded, Screen, squared_distance
+from cluster_gui.kernels.centers.screening import Datum, Rounded, Screen, squared_distance
 from cluster_gui.kernels.centers.tally import UNWEIGHTED, rows_in_a_sum, weight_of
 from cluster_gui.kernels.distances import (
     EUCLIDEAN,
@@ -52,12 +52,12 @@ def nearest_centers(points: Floats, centers: Floats, norm: Norm = EUCLIDEAN) -> 
 
 def _nearest_by_screen(points: Floats, centers: Floats, norm: Norm) -> tuple[Ints, Floats]:
     labels, distances = np.empty(len(points), np.int64), np.empty(len(points))
-    frame = Frame.around(points)
-    screen = Screen(centers, frame)
+    datum = Datum.around(points)
+    screen = Screen(centers, datum)
 
     def scan(start: int, stop: int) -> None:
         tile = points[start:stop]
-        labels[start:stop] = screen.bounds(tile, Rounded.of(tile, frame), np.arange(len(tile)))[0]
+        labels[start:stop] = screen.bounds(tile, Rounded.of(tile, datum), np.arange(len(tile)))[0]
         _measure(points, labels, centers, norm, distances, start, stop)
 
     products_in_parts(scan, len(points), screen.tile_rows)

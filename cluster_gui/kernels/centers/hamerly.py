@@ -7,7 +7,7 @@ import numpy as np
 
 from cluster_gui.core.arrays import Floats, Ints
 from cluster_gui.kernels.centers.assignment import center_gaps, rows_in_a_part, two_nearest
-from cluster_gui.kernels.centers.screening import Frame, Rounded, Screen
+from cluster_gui.kernels.centers.screening import Datum, Rounded, Screen
 from cluster_gui.kernels.distances import EUCLIDEAN, TOLERANCE
 from cluster_gui.kernels.jit import kernel
 from cluster_gui.kernels.parallel import in_parts, products_in_parts
@@ -56,11 +56,11 @@ class ScreenedBounds(Bounds):
 
     def __init__(self, points: Floats) -> None:
         super().__init__(points)
-        self._frame = Frame.around(points)
-        self._rounded = Rounded.of(points, self._frame)
+        self._datum = Datum.around(points)
+        self._rounded = Rounded.of(points, self._datum)
 
     def _relabel(self, shifts: Floats) -> list[tuple[Ints, Ints]]:
-        bounds, screen = (self.labels, self._upper, self._lower), Screen(self._centers, self._frame)
+        bounds, screen = (self.labels, self._upper, self._lower), Screen(self._centers, self._datum)
         loosen = partial(_loosen, *bounds, shifts, np.zeros_like(shifts))
         doubtful = np.concatenate(in_parts(loosen, len(self.points), _ROWS_LOOSENED_AT_ONCE))
 

@@ -21,7 +21,7 @@ Singles = NDArray[np.float32]
 
 _LEAST_COLUMNS = 6
 _LEAST_VALUES = 50_000
-_ROWS_FOR_THE_FRAME = 31
+_ROWS_FOR_THE_DATUM = 31
 _FAR = 1e15  # Coordinates are clipped to this many typical ones, so that no square overflows.
 _UNDERFLOW = 1e-30  # More than a product can lose to numbers that are too small for single precision.
 _VALUES_IN_A_TILE = 200_000  # Its points and their products stay in the cache.
@@ -33,32 +33,32 @@ _FEW_CENTERS, _FEW_COLUMNS = 128, 32
 _TERMS_IN_A_PART = 10_000_000
 
 
-class Frame(NamedTuple):
+class Datum(NamedTuple):
     """An origin amid the points and their typical distance from it, which make the most of few digits."""
 
     origin: Floats
     unit: float
 
     @classmethod
-    def around(cls, points: Floats) -> "Frame":
-        sample = points[:: max(1, len(points) // _ROWS_FOR_THE_FRAME)]
+    def around(cls, points: Floats) -> "Datum":
+        sample = points[:: max(1, len(points) // _ROWS_FOR_THE_DATUM)]
         origin = np.sort(sample, axis=0)[len(sample) // 2]
         reaches = np.sort(np.abs(sample - origin).max(axis=1))
         return cls(origin, max(float(reaches[len(sample) // 2] or reaches[-1] or 1.0), 1e-300))
 
 
 class Rounded(NamedTuple):
-    """Points within a frame, in single precision."""
+    """Points within a datum, in single precision."""
 
     values: Singles
     squares: Singles  # Of each row's length.
 
     @classmethod
-    def of(cls, points: Floats, frame: Frame) -> "Rounded":
+    def of(cls, points: Floats, datum: Datum) -> "Rounded":
         rounded = cls(np.empty(points.shape, np.float32), np.empty(len(points), np.float32))
 
         def fill(start: int, stop: int) -> None:
-            _round(points, *frame, *rounded, start, stop)
+            _round(points, *datum, *rounded, start, stop)
 
         in_parts(fill, len(points), max(1, 4 * _VALUES_IN_A_TILE // points.shape[1]))
         return rounded
@@ -78,8 +78,8 @@ class Screen:
     def suits(points: Floats) -> bool:
         return points.shape[1] >= _LEAST_COLUMNS and points.size >= _LEAST_VALUES
 
-    def __init__(self, centers: Floats, frame: Frame) -> None:
-        self._centers = _Centers(centers, *Rounded.of(centers, frame), frame.unit)
+    def __init__(self, centers: Floats, datum: Datum) -> None:
+        self._centers = _Centers(centers, *Rounded.of(centers, datum), datum.unit)
         self._is_brief = len(centers) <= _FEW_CENTERS and centers.shape[1] <= _FEW_COLUMNS
         rows = _TERMS_IN_A_PART // centers.size if self._is_brief else _VALUES_IN_A_TILE // sum(centers.shape)
         self.tile_rows = max(_LEAST_TILE, min(rows, _MOST_TILE))

@@ -9,7 +9,7 @@ import numpy as np
 from cluster_gui.core.arrays import Floats, sample_rows
 from cluster_gui.core.progress import checkpoint
 from cluster_gui.kernels.centers.assignment import nearest_centers
-from cluster_gui.kernels.centers.screening import Frame
+from cluster_gui.kernels.centers.screening import Datum
 from cluster_gui.kernels.parallel import one_blas_thread, products_in_parts
 
 _LEAST_VALUES = 1_000_000  # A smaller table is quick as it is.
@@ -29,7 +29,7 @@ def sketch_columns(rows: int, columns: int, k: int) -> int:
 
 def sketch(points: Floats, count: int, seed: int) -> Floats:
     """The points' positions along about their `count` leading principal axes."""
-    origin = Frame.around(points).origin
+    origin = Datum.around(points).origin
     axes = _leading_axes(_telling_rows(points, origin, count, seed) - origin, count, seed)
 
     def project(start: int, stop: int) -> Floats:
