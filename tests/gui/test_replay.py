@@ -58,6 +58,21 @@ def test_large_data_is_recorded_on_request_in_batches(user):
     assert user.bench.plot_page.timeline.position.text().startswith("Batch 1 of")
 
 
+def test_pseudocode_is_whole_when_there_is_room_and_follows_the_windows_size(user):
+    user.paste("a(0,0), b(1,0), c(3,1), d(10,5), e(14,6)")
+    user.use("nearest_neighbor", threshold=4)
+    user.key(user.bench.plot_page.timeline.slider, Qt.Key.Key_Left)
+    lines = user.bench.step.lines
+    assert all(line.isVisible() for line in lines)
+    user.use("isodata", k=2)
+    user.window.resize(1100, 600)
+    user.key(user.bench.plot_page.timeline.slider, Qt.Key.Key_Left)
+    lines = user.bench.step.lines
+    assert not all(line.isVisible() for line in lines)
+    user.window.resize(1366, 1200)
+    user.qtbot.waitUntil(lambda: all(line.isVisible() for line in lines))
+
+
 def test_long_pseudocode_leaves_the_lit_line_and_the_table_in_view(user):
     user.window.resize(1100, 600)
     user.paste("a(0,0), b(1,0), c(3,1), d(10,5), e(14,6)")

@@ -2,8 +2,8 @@
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtGui import QGuiApplication, QResizeEvent
+from PySide6.QtWidgets import QLabel, QScrollArea, QWidget
 
 from cluster_gui.charts.scatter import scene_slots
 from cluster_gui.core.arrays import UNREAD
@@ -74,18 +74,24 @@ class StepPanel(LazyWidget):
                 + self.table.horizontalScrollBar().sizeHint().height()
             )
             self.table.setMaximumHeight(max(_LEAST_TABLE_HEIGHT, whole))
-        self._fit_code(scene)
+        self._fit_code()
 
-    def _fit_code(self, scene: Scene) -> None:
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_code()
+
+    def _fit_code(self) -> None:
         """Long pseudocode gives way, so that its lit line and the table's top are both in view."""
-        if not ((content := self.parentWidget()) and (viewport := content.parentWidget())):
+        scene, area = self.workspace.scene, self.parentWidget()
+        while area and not isinstance(area, QScrollArea):
+            area = area.parentWidget()
+        if not (scene and area):
             return
-        width = viewport.width() - _MARGINS
+        width = area.width() - _MARGINS  # Not the viewport's, which a scroll bar would change in turn.
         words = [self.title, self.caption, *([self.table_title] if scene.table else [])]
         taken = self.y() + self.copy.sizeHint().height() + _GAPS
         taken += sum(each.heightForWidth(width) for each in words)
         taken += _LEAST_TABLE_HEIGHT if scene.table else 0
-        self.code.keep_within(QSize(width, viewport.height() - taken), scene.line)
+        self.code.keep_within(QSize(width, area.height() - taken), scene.line)
 
     def _copy(self) -> None:
         if scene := self.workspace.scene:
