@@ -73,9 +73,9 @@ def film(name: str, language: str, source: Source) -> None:
             settle()  # The centers glide.
             frames.append(ImageQt.fromqpixmap(window.grab()).convert("RGB"))
     # One palette for all, so that a frame need hold only what has changed.
-    both = Image.fromarray(np.vstack([frames[len(frames) // 2], frames[-1]]))
-    palette = both.quantize(255, Image.Quantize.MAXCOVERAGE)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    strip = Image.fromarray(np.vstack(frames)).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1000)
+    width, height = frames[0].size
+    first, *rest = (strip.crop((0, top, width, top + height)) for top in range(0, strip.height, height))
     pauses = [STEP_MS] * len(rest) + [2 * STEP_MS]
     first.save(IMAGES / f"{name}.gif", save_all=True, append_images=rest, duration=pauses, loop=0)
 
