@@ -151,11 +151,16 @@ def open_wide(driver, rows):
     yield from _visit_tabs(driver, "20,000 columns, tab")
 
 
-def open_digits(driver, rows):
+def open_array(driver, rows, columns, target=None):
     with TemporaryDirectory() as folder:
-        path = Path(folder) / "digits.npy"
-        np.save(path, flat_clusters(rows, 784))
-        yield _open_file(driver, path, "Open an array of 784 columns, to colors")
+        path = Path(folder) / "points.npy"
+        np.save(path, flat_clusters(rows, columns))
+        yield _open_file(driver, path, f"Open an array of {columns} columns, to colors", target)
+
+
+open_table = partial(open_array, columns=10, target=2.0)
+open_embeddings = partial(open_array, columns=384)
+open_digits = partial(open_array, columns=784)
 
 
 def open_photo(driver, rows):
@@ -201,10 +206,10 @@ def _open(driver, document):
     driver.begin()
 
 
-def _open_file(driver, path, work):
+def _open_file(driver, path, work, target=None):
     driver.begin()
     return driver.reading(
-        work, driver.timed(partial(driver.window.opener.open_file, path), driver.is_colored)
+        work, driver.timed(partial(driver.window.opener.open_file, path), driver.is_colored), target
     )
 
 

@@ -24,6 +24,8 @@ SCENARIOS = {
     "edit": 1_000_000,
     "select_all": 10_000_000,
     "open_wide": 100,
+    "open_table": 100_000,
+    "open_embeddings": 100_000,
     "open_digits": 60_000,
     "open_photo": 12_000_000,
     "cancel": 1_000_000,
