@@ -173,10 +173,18 @@ def blocking_kernels(monkeypatch):
     assert not found, "The GUI thread called kernels."
 
 
+@pytest.fixture(scope="module", autouse=True)
+def quick_collections():
+    """What is alive by now is set aside, or each test's collection would walk through all of it."""
+    gc.collect()
+    gc.freeze()
+    yield
+    gc.collect()  # The last window, on this thread.
+
+
 @pytest.fixture
 def user(qtbot, profile, blocking_kernels):
     gc.disable()  # As in the application: a collection on a worker thread crashes Qt.
-    gc.freeze()  # Collecting this window then takes no walk through all that the other tests hold.
     window = MainWindow()
     window.showNormal()
     window.resize(1366, 700)
@@ -189,5 +197,4 @@ def user(qtbot, profile, blocking_kernels):
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
-    gc.unfreeze()
     gc.enable()
