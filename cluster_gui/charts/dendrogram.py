@@ -100,14 +100,15 @@ class TreeFigure(Figure):
         draw_lines(painter, frame.x(x1), frame.y(y1), frame.x(x2), frame.y(y2))
 
     def raster(self, frame: Frame) -> Pixels:
-        port, layout, merges = frame.viewport(), self.layout, self.merges
+        port, layout = frame.viewport(), self.layout
+        merges = slice(None) if self.made is None else self.made  # A slice copies nothing.
         x, y = (layout.heights, layout.places) if self.sideways else (layout.places, layout.heights)
         across, down = (x - port.left) * port.x_zoom, (y - port.top) * port.y_zoom
         along, height = (down, across) if self.sideways else (across, down)
         size = (port.width, port.height) if self.sideways else (port.height, port.width)
         colors = self.coloring.color_table(frame.style)[self.coloring.codes[merges]]
         weight = max(1, round(frame.style.pixel_ratio * frame.style.scale))
-        (left, right), top = layout.children[merges].T, as_floats(height[len(layout.leaves) + merges])
+        (left, right), top = layout.children[merges].T, as_floats(height[len(layout.leaves) :][merges])
         stems = np.zeros(size[::-1], np.uint32)
         for child in (left, right):
             paint_rules(along[child], height[child], top, colors, weight, stems)
