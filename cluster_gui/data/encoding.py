@@ -117,7 +117,7 @@ class Encoding:
     def _read_column(self, rows: Ints, feature: str, column: Column) -> Floats:
         if lexicon := self.lexicons.get(feature):
             return lexicon.read(column, rows)
-        return as_floats(column.values if len(rows) == len(column.values) else column.values[rows])
+        return np.asarray(column.values if len(rows) == len(column.values) else column.values[rows], float)
 
     def encode_cells(self, cells: Iterable[Iterable[Cell]]) -> Floats:
         """The points of a few rows that were typed, with a cell for each feature."""
