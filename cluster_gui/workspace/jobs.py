@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from threading import Event
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakSet, ref
 
@@ -15,6 +16,12 @@ Answer = TypeVar("Answer")
 Post = Callable[[Callable[[], object], float], object]
 _PATIENCE_SECONDS = 0.05
 OUT_OF_MEMORY = Text("There is not enough memory for this. Close other programs, or use fewer rows.")
+
+# An answer refreshes many views, and starts many jobs. If those ran at once, each of the views' calls into Qt
+# would have to win the GIL back from them. The limit is for an answer that opens a dialog.
+_owner_is_free = Event()
+_owner_is_free.set()
+_LONGEST_DEFERRAL_SECONDS = 0.1
 
 
 class Job(NamedTuple):
@@ -78,12 +85,14 @@ class Worker:
         if (job := self.job) is None or job.monitor is not monitor:
             return
         self.job = None
+        _owner_is_free.clear()
         try:
             if job.failed and isinstance(error := job.future.exception(), Exception):
                 job.failed(error)
             else:
                 job.done(job.future.result())
         finally:
+            _owner_is_free.set()
             self._changed()
 
 
@@ -131,6 +140,7 @@ def abandon_all() -> None:
 
 
 def _run(work: Callable[[], object], monitor: Monitor) -> object:
+    _owner_is_free.wait(_LONGEST_DEFERRAL_SECONDS)
     with monitored(monitor), suppress(MemoryError):
         checkpoint()
         return work()

@@ -76,7 +76,7 @@ class ClusterPanel(PatientWidget):
             self.only_these.setVisible(
                 clustering.result.cluster_count > 1 and not self.workspace.table.picture
             )
-            self.wait_for(lambda: _card_texts(clustering, cluster), self._show)
+            self.wait_for(self.behind_the_plot(lambda: _card_texts(clustering, cluster)), self._show)
 
     def _show(self, texts: list[str]) -> None:
         for line, text in zip((self.name, self.sentence, self.center, self.members), texts, strict=True):

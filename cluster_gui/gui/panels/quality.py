@@ -35,7 +35,8 @@ class QualityPanel(PatientWidget):
             self.show_waiting()
         else:
             result = clustering.result
-            self.wait_for(lambda: score_result(result, wanted), lambda scores: self._show(result, scores))
+            work = self.behind_the_plot(lambda: score_result(result, wanted))
+            self.wait_for(work, lambda scores: self._show(result, scores))
 
     def show_waiting(self) -> None:
         self.grid.show_sheet(score_sheet([Score(index, math.nan) for index in self._wanted()]))

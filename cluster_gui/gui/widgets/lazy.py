@@ -1,5 +1,6 @@
 """Views of the workspace that work only while they are shown."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -8,12 +9,15 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from cluster_gui.core.progress import checkpoint
 from cluster_gui.gui.bridge import follow, worker_of
 from cluster_gui.workspace.jobs import Answer
 from cluster_gui.workspace.topics import Topic
 from cluster_gui.workspace.workspace import Workspace
 
 _GRACE_MS = 150
+_SLOWLY_DRAWN_ROWS = 20_000
+_HEAD_START_SECONDS = 0.06  # About what the plot needs for new colors.
 
 
 class LazyWidget(QWidget):
@@ -107,6 +111,16 @@ class PatientWidget(LazyWidget):
         self.worker.start(work, done, failed)
         if not self._grace.isActive():
             self._grace.start()
+
+    def behind_the_plot(self, work: Callable[[], Answer]) -> Callable[[], Answer]:
+        """The same work, begun so late that it takes no core from a large table's new colors."""
+
+        def delayed() -> Answer:
+            time.sleep(_HEAD_START_SECONDS)
+            checkpoint()
+            return work()
+
+        return delayed if len(self.workspace.table) > _SLOWLY_DRAWN_ROWS else work
 
     def _lose_patience(self) -> None:
         if self.worker.busy:
