@@ -19,9 +19,9 @@ from cluster_gui.kernels.distances import TOLERANCE
 from cluster_gui.kernels.labels import size_order
 
 N_INIT = 10
-_LEAST_SAMPLE = 50_000
+_LEAST_SAMPLE = 25_000
 _SAMPLE_PER_CLUSTER = 1000
-_SAMPLED_ONE_IN = 4  # A larger share of the rows would save too little.
+_SAMPLED_ONE_IN = 3  # A larger share of the rows would save too little.
 _TRIAL_ROWS_PER_CHANGE = 1000  # A trial ends once no more than one point in this many changes cluster.
 
 
