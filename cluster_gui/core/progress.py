@@ -19,6 +19,7 @@ class Monitor:
     on_progress: Callable[[float], object] | None = None
     fraction: float = 0.0
     cancelled: bool = False
+    give_way: Callable[[], object] | None = None  # Called at each checkpoint, and may pause the job.
 
 
 _monitor: ContextVar[Monitor | None] = ContextVar("monitor", default=None)
@@ -49,6 +50,8 @@ def checkpoint(fraction: float | None = None) -> None:
     monitor = _monitor.get()
     if monitor is None:
         return
+    if monitor.give_way:
+        monitor.give_way()
     if monitor.cancelled:
         raise Cancelled
     if fraction is not None:

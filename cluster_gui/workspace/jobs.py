@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from threading import Event
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 from weakref import WeakSet, ref
 
 from cluster_gui.core.errors import UserError
@@ -17,12 +16,6 @@ Post = Callable[[Callable[[], object], float], object]
 _PATIENCE_SECONDS = 0.05
 OUT_OF_MEMORY = Text("There is not enough memory for this. Close other programs, or use fewer rows.")
 
-# An answer refreshes many views, and starts many jobs. If those ran at once, each of the views' calls into Qt
-# would have to win the GIL back from them. The limit is for an answer that opens a dialog.
-_owner_is_free = Event()
-_owner_is_free.set()
-_LONGEST_DEFERRAL_SECONDS = 0.1
-
 
 class Job(NamedTuple):
     monitor: Monitor
@@ -33,6 +26,8 @@ class Job(NamedTuple):
 
 class Worker:
     """A thread that does one job at a time: a new one cancels the old, whose answer is never delivered."""
+
+    give_way: ClassVar[Callable[[], object] | None] = None  # For an owner whose events keep running.
 
     def __init__(self, post: Post, changed: Callable[[], object] = lambda: None) -> None:
         """`changed` is called whenever a job has started or ended."""
@@ -58,7 +53,7 @@ class Worker:
     ) -> None:
         """Without `failed`, an error is raised on the owner's thread."""
         self.abandon()
-        monitor = Monitor()
+        monitor = Monitor(give_way=Worker.give_way)
         self.job = Job(monitor, self._thread.submit(_run, work, monitor), done, failed)
         # The thread holds neither job nor worker, so that it is never the one to free their callbacks.
         worker, post = ref(self), self._post
@@ -85,14 +80,12 @@ class Worker:
         if (job := self.job) is None or job.monitor is not monitor:
             return
         self.job = None
-        _owner_is_free.clear()
         try:
             if job.failed and isinstance(error := job.future.exception(), Exception):
                 job.failed(error)
             else:
                 job.done(job.future.result())
         finally:
-            _owner_is_free.set()
             self._changed()
 
 
@@ -140,7 +133,6 @@ def abandon_all() -> None:
 
 
 def _run(work: Callable[[], object], monitor: Monitor) -> object:
-    _owner_is_free.wait(_LONGEST_DEFERRAL_SECONDS)
     with monitored(monitor), suppress(MemoryError):
         checkpoint()
         return work()
