@@ -18,6 +18,7 @@ from cluster_gui.core.text import Text, tr
 from cluster_gui.data.dataset import Dataset
 from cluster_gui.data.distances import find_distance
 from cluster_gui.kernels.labels import number_by_first_row
+from cluster_gui.kernels.parallel import one_blas_thread
 from cluster_gui.methods.algorithm import Algorithm
 from cluster_gui.methods.captions import join
 from cluster_gui.methods.driver import run
@@ -88,7 +89,8 @@ def suggestions(data: Dataset) -> list[Suggestion]:
     sample = data if is_small else data.sample(_SAMPLE_CELLS)
     if len(sample) < 3 or not np.ptp(sample.points, axis=0).any():
         raise UserError(tr("There is nothing to suggest: it takes at least three rows, not all equal."))
-    ranked = _Search(sample.under(find_distance(data.usual_distance))).ranked()
+    with one_blas_thread():  # Its other threads would only spin, on matrices so small.
+        ranked = _Search(sample.under(find_distance(data.usual_distance))).ranked()
     has_groups = any(candidate.shows_groups for candidate in ranked[:1])
     sampled_rows = None if sample is data else len(sample)
 

@@ -30,9 +30,12 @@ _pool = ThreadPoolExecutor(THREADS, thread_name_prefix="kernel")
 def in_parts(work: Callable[[int, int], Part], total: int, size: int) -> list[Part]:
     """`work(start, stop)` for each run of `size` items out of `total`, with the answers in order.
 
-    A job can be cancelled between parts, so keep each under about 50 ms. The calling thread works too, which
-    makes a single part free, and means that neither nesting nor a busy pool can block it.
+    A job can be cancelled between parts, so keep each under about 50 ms. The calling thread works too, so
+    neither nesting nor a busy pool can block it.
     """
+    if 0 < total <= size:  # Small tables come here thousands of times a second.
+        checkpoint()
+        return [work(0, total)]
     starts = range(0, total, size)
     waiting = deque(starts)
     answers: dict[int, Part] = {}
