@@ -22,6 +22,7 @@ from cluster_gui.workspace.workspace import Tool
 
 _FRAME = 1 / 60
 _AT_ONCE = 0.1
+_CHOOSING_A_FILE = 1.0
 
 
 def launch(driver, rows):
@@ -207,6 +208,7 @@ def _open(driver, document):
 
 
 def _open_file(driver, path, work, target=None):
+    driver.rest(_CHOOSING_A_FILE)
     driver.begin()
     return driver.reading(
         work, driver.timed(partial(driver.window.opener.open_file, path), driver.is_colored), target

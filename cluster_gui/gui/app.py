@@ -12,13 +12,17 @@ from PySide6.QtGui import QIcon
 from cluster_gui.core.resources import RESOURCES
 from cluster_gui.core.text import tr
 from cluster_gui.gui.application import application
-from cluster_gui.gui.bridge import worker_of
+from cluster_gui.gui.bridge import follow, gui_thread, worker_of
 from cluster_gui.gui.dialogs.messages import report_error
 from cluster_gui.gui.window import MainWindow
-from cluster_gui.workspace.warmup import start_warm_up
+from cluster_gui.workspace.jobs import Worker
+from cluster_gui.workspace.right_of_way import RightOfWay
+from cluster_gui.workspace.topics import Topic
+from cluster_gui.workspace.warmup import preload, start_warm_up
 
 _SWITCH_SECONDS = 0.0005  # The GUI thread takes the GIL many times a frame, and must not wait long for it.
 _POLL_MS = 250
+_IDLE_MS = 300  # By then the window has been painted.
 
 
 def launch(start: Callable[[MainWindow], object] | None = None) -> int:
@@ -28,6 +32,7 @@ def launch(start: Callable[[MainWindow], object] | None = None) -> int:
     qt = application(on_screen=True)
     qt.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
     sys.setswitchinterval(_SWITCH_SECONDS)
+    Worker.give_way = RightOfWay(gui_thread()).give
     # It collects on the GUI thread only, as elsewhere that crashes Qt. Its timer also lets Python see Ctrl+C.
     collector = GarbageCollector()
     window = MainWindow()
@@ -39,9 +44,18 @@ def launch(start: Callable[[MainWindow], object] | None = None) -> int:
     window.projects.offer_recovery()
     # Without a warm-up, kernels still compile on first use, so its failure is no news to the user.
     worker_of(window).start(start_warm_up, partial(_note_warm_up, window), lambda _: None)
+    QTimer.singleShot(_IDLE_MS, window, partial(_preload, window))
     status = qt.exec()
     collector.timer.stop()
     return status
+
+
+def _preload(window: MainWindow) -> None:
+    """Use the seconds in which the user looks for a file."""
+    if not len(window.workspace.table):
+        worker = worker_of(window)
+        follow(window, window.workspace, Topic.DOCUMENT, worker.abandon)
+        worker.start(preload, lambda _: None)
 
 
 def _note_warm_up(window: MainWindow, process: Popen[bytes] | None) -> None:

@@ -71,10 +71,16 @@ def rehearse() -> None:
     for variant in _variants():
         run(variant, small)
     suggestions(small)
+    rehearse_opening()
     for embedding in EMBEDDINGS.values():
         embedding().places(small.geometry, 2)
     _draw_deep_points()
     _measure_pairwise(small)
+
+
+def rehearse_opening() -> None:
+    _draw_points()
+    suggestions(_blobs(300, 10))
 
 
 def _measure_pairwise(data: Dataset) -> None:
@@ -95,9 +101,8 @@ def _variants() -> Iterator[Algorithm]:
 
 def _blobs(rows: int, columns: int) -> Dataset:
     classes = np.arange(rows) % 3
-    points = np.random.default_rng(0).normal(
-        6.0 * (classes[:, None] + 1), size=(rows, columns)
-    )  # All positive.
+    means = 6.0 * (classes[:, None] + 1)  # So far from zero that all values are positive.
+    points = np.random.default_rng(0).normal(means, size=(rows, columns))
     return replace(Dataset.of(points), classes=classes, class_names=("a", "b", "c"))
 
 

@@ -51,6 +51,14 @@ def warm_up() -> None:
         (cache_folder() / _finished_mark()).touch()
 
 
+def preload() -> None:
+    """Load the libraries and kernels that the first table will need, unless that would mean compiling."""
+    if is_warm():
+        from cluster_gui.workspace.rehearsal import rehearse_opening
+
+        rehearse_opening()
+
+
 def _finished_mark() -> str:
     """One for each processor, since a profile may roam between machines."""
     from cluster_gui.kernels.dispatcher import processor

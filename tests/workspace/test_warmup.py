@@ -106,3 +106,14 @@ def test_an_upgrade_of_bytecode_alone_is_warmed_up_again(tmp_path, monkeypatch):
         (tmp_path / "kernels" / name).write_bytes(content)
         digests.append(warmup._source_digest.__wrapped__())
     assert digests[0] != digests[1] == digests[2]
+
+
+def test_preloading_waits_for_a_finished_warm_up(empty_cache, monkeypatch):
+    """Or it would compile in the window's own process."""
+    loads = []
+    monkeypatch.setattr(rehearsal, "rehearse", lambda: None)
+    monkeypatch.setattr(rehearsal, "rehearse_opening", lambda: loads.append(warmup.is_warm()))
+    warmup.preload()
+    warmup.warm_up()
+    warmup.preload()
+    assert loads == [True]
