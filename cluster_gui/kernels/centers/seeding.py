@@ -11,7 +11,7 @@ from cluster_gui.core.progress import checkpoint
 from cluster_gui.kernels.centers.assignment import nearest_centers
 from cluster_gui.kernels.centers.farthest_first import FarthestFirst
 from cluster_gui.kernels.distances import EUCLIDEAN, TOLERANCE, reduced_to_block
-from cluster_gui.kernels.jit import summing_kernel
+from cluster_gui.kernels.jit import fusing_kernel, summing_kernel
 
 RANDOM_INITS = ("kmeans++", "random")
 POOL = 10_000  # Above this many rows, or ten for each center, k-means++ draws from a weighted sample.
@@ -85,6 +85,16 @@ def _greedy_kmeans_plus_plus(points: Floats, weights: Floats, k: int, random: np
 
 
 @summing_kernel
+def _potential(weights: Floats, closest: Floats, reduced: Floats) -> float:
+    """A kernel of its own, so that its caller shares the helpers that `two_nearest` compiles anyway."""
+    potential = 0.0
+    for slot in range(len(weights)):
+        new, old = reduced[slot], closest[slot]
+        potential += weights[slot] * (new if new < old else old)
+    return potential
+
+
+@fusing_kernel
 def _add_centers(
     points: Floats,
     axes: Floats,
@@ -121,11 +131,7 @@ def _add_centers(
             block_weights, block_closest = weights[start:stop], closest[start:stop]
             for each in range(tries):
                 reduced_to_block(points, candidates[each], axes, start, stop, 2.0, reduced)
-                potential = 0.0
-                for slot in range(stop - start):
-                    new, old = reduced[slot], block_closest[slot]
-                    potential += block_weights[slot] * (new if new < old else old)
-                potentials[each] += potential
+                potentials[each] += _potential(block_weights, block_closest, reduced)
         best = 0
         for each in range(tries):
             if potentials[each] < potentials[best] * (1.0 - TOLERANCE):
