@@ -96,5 +96,5 @@ AWKWARD_SHAPES = ("uniform", "duplicates", "equal", "outlier", "sorted")
 
 def size_name(rows, columns):
     """Such as 200k x 16."""
-    unit, suffix = next(each for each in [(10**6, "M"), (1000, "k"), (1, "")] if rows >= each[0])
-    return f"{rows / unit:g}{suffix} x {columns}"
+    unit, suffix = next(each for each in [(10**6, "M"), (1000, "k"), (1, "")] if rows % each[0] == 0)
+    return f"{rows // unit:,}{suffix} x {columns}"

@@ -105,7 +105,7 @@ def no_heavier(ours, theirs):
     """An approximate tree may fall apart, and then stands its missing edges at a vast weight."""
     found = np.sort(theirs[theirs < 1e3 * ours.max()])
     ratio = ours[: len(found)].sum() / found.sum()
-    return f"{verdict(ratio < 1 + 1e-6)} ({ratio:.4f} of its weight; it lacks {len(ours) - len(found)} edges)"
+    return f"{verdict(ratio < 1 + 1e-6)} ({ratio:.4f} of its weight; edges missing: {len(ours) - len(found)})"
 
 
 APPROXIMATE_TREE = Contest("fast_hdbscan", rivals.our_linkage, fast_hdbscan_tree, no_heavier)
