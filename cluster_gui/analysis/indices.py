@@ -18,6 +18,7 @@ from cluster_gui.kernels.pairs.tiles import MeasuredPairs
 from cluster_gui.kernels.parallel import in_parts
 
 _ROUNDING = 1e-12  # Centers this close, relative to their clusters' spread, coincide.
+_COLUMNS_IN_A_PART = 32  # So that a wide table is not copied whole.
 _NO_SPREAD = Text("The points of each cluster coincide.")
 
 
@@ -84,9 +85,15 @@ class Dispersion(NamedTuple):
 
     @classmethod
     def of(cls, points: Floats, labels: Ints) -> Self:
-        shifted = points - points[0]
-        means, sizes = cluster_means(shifted, labels, int(labels.max()) + 1)
-        return cls(labels, means, sizes, _squares(shifted, labels, means))
+        sizes = np.bincount(labels)
+
+        def along(start: int, stop: int) -> tuple[Floats, Floats]:
+            shifted = points[:, start:stop] - points[0, start:stop]
+            means = cluster_means(shifted, labels, len(sizes))[0]
+            return means, _squares(shifted, labels, means)
+
+        means, squares = zip(*in_parts(along, points.shape[1], _COLUMNS_IN_A_PART), strict=True)
+        return cls(labels, np.hstack(means), sizes, np.sum(squares, axis=0))
 
     @classmethod
     def of_matrix(cls, geometry: Geometry, labels: Ints) -> Self:

@@ -52,5 +52,5 @@ def _leading_axes(offsets: Floats, count: int, seed: int) -> Floats:
     with one_blas_thread():
         for table in (offsets, offsets.T) * _REFINEMENTS:
             checkpoint()
-            axes = np.linalg.qr(table @ axes).Q
+            axes = np.linalg.svd(table @ axes, full_matrices=False).U  # Numpy's QR would hold the GIL.
     return axes
