@@ -103,7 +103,7 @@ def best_of(work, *, most=7, patience=2.0, clock=time.perf_counter):
 class Watch:
     """As a Monitor, it times the gaps between cancel checks, and cancels after `cap` seconds."""
 
-    on_progress = None
+    on_progress = give_way = None
 
     def __init__(self, cap, clock=time.perf_counter):
         self.fraction = self.longest_gap = self.seconds = 0.0
