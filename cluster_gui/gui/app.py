@@ -1,5 +1,6 @@
 """Opening the window."""
 
+import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -36,6 +37,7 @@ def launch(start: Callable[[MainWindow], object] | None = None) -> int:
     # It collects on the GUI thread only, as elsewhere that crashes Qt. Its timer also lets Python see Ctrl+C.
     collector = GarbageCollector()
     window = MainWindow()
+    _age_all_objects()
     sys.excepthook = lambda _kind, error, _trace: report_error(window, error)
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
     window.show()
@@ -55,7 +57,13 @@ def _preload(window: MainWindow) -> None:
     if not len(window.workspace.table):
         worker = worker_of(window)
         follow(window, window.workspace, Topic.DOCUMENT, worker.abandon)
-        worker.start(preload, lambda _: None)
+        worker.start(preload, lambda _: _age_all_objects())
+
+
+def _age_all_objects() -> None:
+    """Those of the libraries live for ever. In the oldest generation, the frequent collections skip them."""
+    gc.freeze()
+    gc.unfreeze()
 
 
 def _note_warm_up(window: MainWindow, process: Popen[bytes] | None) -> None:
