@@ -254,7 +254,7 @@ def test_the_options_used_read_the_file_the_same_way(tmp_path):
         (b"\x80\x04\x95\x10\x00\x00\x00\x00\x00\x00\x00]\x94(K\x01K\x02e.", "binary"),
         (b"<html><table><tr><td>1</td></tr></table>", "web page"),
         (b'x,y\n1,2\n3,4\n"5,6\n7,8\n', "quote opens in line 4"),
-        (gzip.compress(b"1,2\n" * 500)[:-12], "truncated"),
+        (gzip.compress(b"1,2\n" * 500, mtime=0)[:-12], "truncated"),
         ("x,y\n1,2\n".encode("utf-16")[:-1], "truncated"),
     ],
 )
