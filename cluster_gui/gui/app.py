@@ -53,11 +53,11 @@ def launch(start: Callable[[MainWindow], object] | None = None) -> int:
 
 
 def _preload(window: MainWindow) -> None:
-    """Use the seconds in which the user looks for a file."""
+    """Use the seconds in which the user looks for a file. As with the warm-up, a failure is no news."""
     if not len(window.workspace.table):
         worker = worker_of(window)
         follow(window, window.workspace, Topic.DOCUMENT, worker.abandon)
-        worker.start(preload, lambda _: _age_all_objects())
+        worker.start(preload, lambda _: _age_all_objects(), lambda _: None)
 
 
 def _age_all_objects() -> None:
